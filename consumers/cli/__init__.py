@@ -1,0 +1,1 @@
+"""The `streamer` command. Commands import their work late, so that help starts at once."""

@@ -1,0 +1,51 @@
+"""Results go to standard output, for people or as JSON; progress goes to standard error."""
+
+from functools import cache
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from pydantic import BaseModel
+    from rich.console import Console
+    from rich.progress import Progress
+    from rich.table import Table
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead.")]
+
+
+@cache
+def console(*, stderr: bool = False) -> "Console":
+    """Markup is off, so that users' text stays text; style with `rich.text.Text`."""
+    from rich.console import Console
+
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=True)
+
+
+def print_json(record: "BaseModel") -> None:
+    print(record.model_dump_json(), flush=True)
+
+
+def table(*headings: str) -> "Table":
+    from rich.table import Column, Table
+
+    columns = [Column(heading, overflow="fold") for heading in headings]
+    return Table(*columns, box=None, pad_edge=False, show_header=any(headings))
+
+
+def score_text(score: float | None) -> str:
+    return "-" if score is None else f"{score:.3f}"
+
+
+def progress_bar() -> "Progress":
+    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+    return Progress(
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        TimeElapsedColumn(),
+        console=console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+        disable=not console(stderr=True).is_terminal,
+    )

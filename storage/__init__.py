@@ -1,0 +1,1 @@
+"""Arrays and bytes on disk: accumulators in RocksDB, and segments."""

@@ -1,0 +1,1 @@
+"""Learns what phrases mean from a stream of text."""

@@ -1,0 +1,7 @@
+"""The limits that users are told of."""
+
+MAX_MESSAGE_BYTES = 1 << 20
+MAX_PARSED_TOKENS = 1_000
+MAX_COMPRESSED_TOKENS = 200
+MAX_NEIGHBORS = 1_000
+MAX_NBEST = 300

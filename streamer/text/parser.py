@@ -1,0 +1,69 @@
+"""spaCy's tagger, parser and entity recogniser, run on our own tokens and sentences."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager
+
+import spacy
+from spacy.tokens import Doc
+
+from streamer.errors import InputError, LimitError
+from streamer.limits import MAX_PARSED_TOKENS
+from streamer.text.pipeline import default_pipeline
+from streamer.text.tokens import Phrase, locate_tokens
+
+# The norms that spaCy's own tokeniser would set, and its models were trained with.
+_NORMS = {"n't": "not", "ca": "can", "wo": "will", "'ll": "will", "'re": "are", "'ve": "have"}
+_BATCH_SENTENCES = 64
+
+
+class Parser:
+    def __init__(self, pipeline: str | None = None) -> None:
+        try:
+            self._nlp = spacy.load(pipeline or default_pipeline())
+        except OSError as error:
+            raise InputError(f"No spaCy pipeline is named or stored at {pipeline!r}.") from error
+        if not {"tagger", "parser"} <= set(self._nlp.pipe_names):
+            raise InputError(f"The spaCy pipeline {pipeline!r} needs a tagger and a parser.")
+
+    @property
+    def name(self) -> str:
+        return "{lang}_{name}-{version}".format(**self._nlp.meta)
+
+    def scope(self) -> AbstractContextManager[object]:
+        """Frees the words met inside it. No `Doc` may outlive it, and it does not nest."""
+        return self._nlp.memory_zone()
+
+    def parse(
+        self, sentences: Iterable[str], *, entities: bool = True, lemmas: bool = True
+    ) -> Iterator[Doc]:
+        """One tree for each sentence. Token i is `tokenize(sentence)[i]`, as it was written."""
+        wanted = {"ner": entities, "lemmatizer": lemmas}
+        return self._nlp.pipe(
+            map(self._unparsed, sentences),
+            batch_size=_BATCH_SENTENCES,
+            disable=[name for name, on in wanted.items() if not on],
+        )
+
+    def _unparsed(self, sentence: str) -> Doc:
+        tokens = locate_tokens(sentence)
+        if len(tokens) > MAX_PARSED_TOKENS:
+            raise LimitError(
+                f"A sentence has {len(tokens):,} tokens; the parser takes {MAX_PARSED_TOKENS:,}."
+            )
+        doc = Doc(
+            self._nlp.vocab,
+            words=[sentence[token.start : token.end] or token.form for token in tokens],
+            spaces=[sentence[token.end : token.end + 1].isspace() for token in tokens],
+            sent_starts=[index == 0 for index in range(len(tokens))],
+            user_data={"forms": tuple(token.form for token in tokens)},
+        )
+        for index, token in enumerate(tokens):
+            if token.form in _NORMS:
+                doc[index].norm_ = _NORMS[token.form]
+        return doc
+
+
+def forms(doc: Doc) -> Phrase:
+    """The normalised tokens of a parsed sentence."""
+    tokens: Phrase = doc.user_data["forms"]
+    return tokens

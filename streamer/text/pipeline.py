@@ -1,0 +1,47 @@
+"""Finds a spaCy pipeline, and fetches the default one on first need."""
+
+import asyncio
+import logging
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from platformdirs import user_cache_path
+
+from streamer.errors import UnavailableError
+
+log = logging.getLogger(__name__)
+
+NAME, VERSION = "en_core_web_sm", "3.8.0"
+_SHA256 = "27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121"
+
+
+def default_pipeline() -> str | Path:
+    """What to hand to `spacy.load`: the installed package, or else our own copy."""
+    if find_spec(NAME):
+        return NAME
+    folder = user_cache_path("streamer", ensure_exists=True) / f"{NAME}-{VERSION}"
+    if not folder.exists():
+        log.info("Fetching the spaCy pipeline %s (13 MB) into %s", NAME, folder.parent)
+        try:
+            asyncio.run(_fetch(folder))
+        except Exception as error:  # rattler's errors share no base
+            raise UnavailableError(
+                f"Could not fetch the spaCy pipeline {NAME} ({error}). "
+                "Install one and name it with --pipeline."
+            ) from error
+    return folder
+
+
+async def _fetch(folder: Path) -> None:
+    from rattler import Client, Gateway
+    from rattler.package_streaming import download_and_extract
+
+    spec = f"spacy-model-{NAME} =={VERSION}"
+    [records] = await Gateway().query(["conda-forge"], ["noarch"], [spec], recursive=False)
+    [record] = [record for record in records if record.sha256 == bytes.fromhex(_SHA256)]
+    with TemporaryDirectory(dir=folder.parent) as scratch:
+        await download_and_extract(Client(), record.url, Path(scratch), record.sha256)
+        with suppress(OSError):  # another process got there first
+            Path(scratch, "site-packages", NAME, folder.name).rename(folder)
