@@ -1,0 +1,1 @@
+"""Repairs and summarises machine translations from their redundancy (Siddharthan and McKeown)."""

@@ -1,0 +1,103 @@
+"""The `repair` and `summarize` requests, and their results."""
+
+from enum import StrEnum
+from typing import Literal
+
+from pydantic import Field
+
+from streamer.records import BaseRequest, Record
+
+Translations = dict[str, list[str]]
+
+
+class Selector(StrEnum):
+    CONSENSUS = "consensus"
+    MUTUAL_INFORMATION = "mutual-information"
+
+
+class RepairRequest(BaseRequest):
+    op: Literal["repair"] = "repair"
+    translations: Translations = Field(
+        description="Each translation's sentences, by name. Sentence i is the same in all."
+    )
+    base: str | None = Field(
+        default=None,
+        description="The translation to rewrite. Default: the consensus choice for each sentence.",
+    )
+    selector: Selector = Field(
+        default=Selector.CONSENSUS, description="How to choose among coreferring noun phrases."
+    )
+
+
+class TranslatedDocument(Record):
+    translations: Translations
+
+
+class SummarizeRequest(BaseRequest):
+    op: Literal["summarize"] = "summarize"
+    documents: list[str | TranslatedDocument | Translations] = Field(
+        description="Reports of one event: each a text, or sentence-parallel translations by name."
+    )
+    max_words: int = Field(default=100, ge=1, description="The most words, without punctuation.")
+
+
+class Alternative(Record):
+    text: str
+    support: int = Field(description="How many translations or documents have this wording.")
+    sources: list[str] = Field(description="Their names.")
+    score: float | None = Field(default=None, description="The selector's score, if it gave one.")
+
+
+class Edit(Record):
+    kind: Literal["noun_phrase", "person", "sentence"] = Field(
+        description="`sentence` fills in for one that the base left empty or untranslated."
+    )
+    sentence: int = Field(description="An index into the result's `sentences`.")
+    start: int = Field(description="Where `after` starts in that sentence, in code points.")
+    end: int = Field(description="Where it ends.")
+    before: str
+    after: str
+    alternatives: list[Alternative] = Field(description="Every wording considered, best first.")
+
+
+class Person(Record):
+    name: str = Field(description="The most frequent full name.")
+    reference: str = Field(description="The generated first reference.")
+    surname: str = Field(description="The form for later references.")
+    role: str | None
+    temporal: str | None = Field(description='A modifier of the role, such as "former".')
+    affiliations: list[str] = Field(description="Countries, places and organisations, in order.")
+    spellings: list[str] = Field(description="Every form of the name, most frequent first.")
+    mentions: int
+
+
+class RepairResult(Record):
+    sentences: list[str]
+    sources: list[str | None] = Field(
+        description="The translation that each sentence started from; null where all are blank."
+    )
+    edits: list[Edit]
+    people: list[Person] = Field(description="Most mentioned first.")
+    warnings: list[str] = Field(description="Input that was left out, and why.")
+
+
+class Source(Record):
+    document: int = Field(description="An index into the request's `documents`.")
+    translation: str | None = Field(description="Null for a plain text.")
+    sentence: int = Field(description="The sentence's index in that document.")
+    text: str = Field(description="The sentence before repair and compression.")
+
+
+class SummarySentence(Record):
+    text: str
+    source: Source
+    support: int = Field(description="How many documents have a sentence in its cluster.")
+    compressed: bool
+
+
+class SummarizeResult(Record):
+    text: str
+    words: int
+    sentences: list[SummarySentence] = Field(description="Largest cluster first.")
+    people: list[Person] = Field(description="Most mentioned first.")
+    warnings: list[str] = Field(description="Input that was left out, and why.")
