@@ -1,0 +1,1 @@
+"""Paraphrase grammars: reading, packing, looking up and extracting them."""

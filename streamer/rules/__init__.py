@@ -1,0 +1,1 @@
+"""Paraphrase rules: their lines, alignments, phrase pairs and similarity."""

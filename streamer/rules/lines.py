@@ -1,0 +1,137 @@
+"""Reads one rule: a line of PPDB 1.0, PPDB 2.0 or Joshua, or a rule typed by hand.
+
+[label] ||| source ||| target ||| features ||| alignment ||| entailment
+"""
+
+import re
+from collections import Counter
+from functools import lru_cache, partial
+from itertools import accumulate, product
+
+from streamer.errors import InputError, LimitError
+from streamer.limits import MAX_RULE_TOKENS
+from streamer.rules.rule import ANY, Alignment, Gap, Rule, Side
+from streamer.text.tokens import cut, locate_tokens
+
+BARS = "|||"
+ARROW = re.compile(r"\s*(?:-+>|=+>|[→⇒])\s*")
+
+_LABEL = re.compile(r"\[([^\s\[\]]+)\]")
+_GAP = re.compile(r"\[([^\s\[\]]+),([0-9]{1,3})\]")
+_TYPED_GAP = re.compile(r"\[(?:([^\s\[\],]+) ?, ?([0-9]{1,3})|([A-Z][A-Z$+/\\]*))\]")
+_BARE_LABEL = re.compile(r"(?<![^\s|])(?:NP|VP|PP|ADJP|ADVP|SBAR|JJ|RB|NN[PS]?|VB[DGNPZ]?)(?=\s|$)")
+_LINK = re.compile(r"([0-9]{1,4})-([0-9]{1,4})")
+_FORM = "[NP] ||| one [JJ,1] instance ||| a [JJ,1] case"
+
+
+def parse_typed(text: str) -> Rule:
+    """As `parse_line`, but also "one JJ instance of NP -> a JJ case of NP"."""
+    if BARS not in text:
+        text = ARROW.sub(BARS, text, count=1)
+    if text.count(BARS) == 1 and "[" not in text:
+        text = text.replace(BARS, f" {BARS} ")
+        source, target = (sorted(_BARE_LABEL.findall(side)) for side in text.split(BARS))
+        if source == target:
+            text = _BARE_LABEL.sub(r"[\g<0>]", text)
+    rule = parse_line(text)
+    if not rule.target:
+        raise InputError(f"The rule has no target. Write it as: {_FORM}")
+    return rule
+
+
+def parse_line(line: str) -> Rule:
+    """Words become our own tokens, and the alignment follows them."""
+    label, source, target, features, links, entailment = split_fields(line)
+    if not (features or links) and "[" in source + target:
+        source, target = _number_gaps(source, target)
+    source_side, source_starts, source_gaps = _parse_side(source)
+    target_side, target_starts, target_gaps = _parse_side(target)
+    if not source_side:
+        raise InputError(f"The rule has no source. Write it as: {_FORM}")
+    if source_gaps != target_gaps:
+        odd = min(set(source_gaps) ^ set(target_gaps))
+        raise InputError(f"The gap {odd} is on one side of the rule only.")
+    alignment = _parse_alignment(links, source_starts, target_starts) if links else None
+    label = label[1:-1].upper()
+    return Rule(label, source_side, target_side, features, alignment, entailment or None, line)
+
+
+def split_fields(line: str) -> list[str]:
+    """All six fields as they were written, with those that were left out filled in."""
+    fields = [field.strip() for field in line.split(BARS)]
+    if not _LABEL.fullmatch(fields[0]):
+        if len(fields) > 2 and "=" not in fields[2] and fields[2]:
+            raise InputError(f"A rule of three fields or more starts with a label, as in: {_FORM}")
+        fields.insert(0, f"[{ANY}]")
+    if not 3 <= len(fields) <= 6:
+        raise InputError(f"A rule has a source and a target, and six fields at most: {_FORM}")
+    return fields + [""] * (6 - len(fields))
+
+
+def spell_target(rule: Rule) -> tuple[str, ...]:
+    """Each symbol of the target as it was written, with the space after it."""
+    target, spelling, start = split_fields(rule.line)[2], [], 0
+    for gap in [*_TYPED_GAP.finditer(target), None]:
+        words = target[start : gap.start() if gap else None]
+        for token in locate_tokens(words):
+            space = " " * words[token.end : token.end + 1].isspace()
+            spelling.append(words[token.start : token.end] + space)
+        if gap:
+            start = gap.end()
+            spelling.append(gap[0] + " " * target[start : start + 1].isspace())
+    return tuple(spelling)
+
+
+def _number_gaps(source: str, target: str) -> tuple[str, str]:
+    """Sets gaps apart from words. The second [NP] of one side is the second of the other."""
+    highest = max((int(index) for _, index, _ in _TYPED_GAP.findall(source) if index), default=0)
+    indices: dict[tuple[str, int], int] = {}
+
+    def numbered(seen: Counter[str], gap: re.Match[str]) -> str:
+        label, index, lone_label = gap.groups()
+        if lone_label:
+            seen[lone_label] += 1
+            index = indices.setdefault((lone_label, seen[lone_label]), highest + len(indices) + 1)
+        return f" [{label or lone_label},{index}] "
+
+    source, target = (_TYPED_GAP.sub(partial(numbered, Counter()), s) for s in (source, target))
+    return source, target
+
+
+def _parse_side(text: str) -> tuple[Side, tuple[int, ...], list[Gap]]:
+    """The symbols, the symbol at which each written word starts, and the gaps in sorted order."""
+    chunks = text.split(maxsplit=MAX_RULE_TOKENS)
+    pieces = list(map(_symbols, chunks[:MAX_RULE_TOKENS]))
+    side: Side = sum(pieces, ())
+    if max(len(side), len(chunks)) > MAX_RULE_TOKENS:
+        raise LimitError(f"A side of a rule may hold {MAX_RULE_TOKENS} tokens at most.")
+    gaps = sorted([each for each in side if isinstance(each, Gap)]) if "[" in text else []
+    if len(gaps) > 1 and len({gap.index for gap in gaps}) < len(gaps):
+        raise InputError("Two gaps on one side of the rule have the same number.")
+    return side, (0, *accumulate(map(len, pieces))), gaps
+
+
+def _symbols(chunk: str) -> Side:
+    return _cached_symbols(chunk) if len(chunk) < 64 else _cached_symbols.__wrapped__(chunk)
+
+
+@lru_cache(maxsize=1 << 17)
+def _cached_symbols(chunk: str) -> Side:
+    if gap := _GAP.fullmatch(chunk):
+        return (Gap(gap[1].upper(), int(gap[2])),)
+    return cut(chunk)
+
+
+@lru_cache(maxsize=1 << 12)
+def _parse_alignment(text: str, source: tuple[int, ...], target: tuple[int, ...]) -> Alignment:
+    links: set[tuple[int, int]] = set()
+    for written in set(text.split()):
+        if not (link := _LINK.fullmatch(written)):
+            raise InputError("An alignment is written as links like 0-0 1-2.")
+        left, right = int(link[1]), int(link[2])
+        if left + 1 >= len(source) or right + 1 >= len(target):
+            raise InputError(f"The link {written} points past the end of the rule.")
+        lefts, rights = range(*source[left : left + 2]), range(*target[right : right + 2])
+        same_length = len(lefts) == len(rights)
+        links.update(zip(lefts, rights, strict=True) if same_length else product(lefts, rights))
+    return tuple(sorted(links))

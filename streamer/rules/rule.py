@@ -1,0 +1,49 @@
+"""A synchronous rule: two sides of words and gaps, under one label."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+ANY = "X"
+"""The label that fits every span."""
+
+
+class Gap(NamedTuple):
+    label: str
+    index: int  # type: ignore[assignment]
+
+    def __str__(self) -> str:
+        return f"[{self.label},{self.index}]"
+
+
+Side = tuple[str | Gap, ...]
+
+Alignment = tuple[tuple[int, int], ...]
+"""Links from a position in the source to one in the target. Gaps count as positions."""
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    label: str
+    source: Side
+    target: Side
+    features: str = ""
+    alignment: Alignment | None = None
+    entailment: str | None = None
+    line: str = field(default="", compare=False, repr=False)
+    """As it was written, if it was read."""
+
+    def __str__(self) -> str:
+        fields = [f"[{self.label}]", side_text(self.source), side_text(self.target)]
+        optional = [self.features, alignment_text(self.alignment or ()), self.entailment or ""]
+        while optional and not optional[-1]:
+            optional.pop()
+        return " ||| ".join(fields + optional)
+
+
+def side_text(side: Side) -> str:
+    return " ".join(map(str, side))
+
+
+def alignment_text(links: Iterable[tuple[int, int]]) -> str:
+    return " ".join(f"{source}-{target}" for source, target in links)
