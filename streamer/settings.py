@@ -20,6 +20,36 @@ def setting(default: T, description: str, **option: object) -> T:
 
 
 @dataclass(frozen=True, kw_only=True)
+class IngestSettings:
+    """How text is learned from. The first four are fixed when a store is made."""
+
+    bits: int | None = setting(
+        None, "Bits in a signature, a multiple of 64. Default: 256.", min=64, max=4096
+    )
+    seed: int | None = setting(None, "Seed of the projection. Default: 0.", min=0, max=2**32 - 1)
+    syntax: bool = setting(False, "Also parse, for the syntax model. The store remembers this.")
+    syntax_share: float | None = setting(
+        None, "Parse only this share of the sentences, chosen by their hash.", min=0, max=1
+    )
+    parsers: int = setting(1, "Processes that parse.", min=1)
+    threshold: int = setting(
+        64, "Occurrences in one segment that earn a phrase its accumulator.", min=1
+    )
+    batch_tokens: int = setting(
+        4_000_000, "About the most tokens in one commit.", min=1, max=30_000_000
+    )
+    retain_gb: float | None = setting(None, "Drop the oldest text beyond this size.", min=0)
+    retain_days: float | None = setting(None, "Drop text older than this.", min=0)
+
+    @property
+    def fixed(self) -> dict[str, float]:
+        """Those of a store's fixed settings that were given."""
+        share = 1.0 if self.syntax and self.syntax_share is None else self.syntax_share
+        given = {"bits": self.bits, "seed": self.seed, "syntax_share": share}
+        return {name: value for name, value in given.items() if value is not None}
+
+
+@dataclass(frozen=True, kw_only=True)
 class EngineSettings:
     """What requests are answered with, beside the store."""
 

@@ -1,0 +1,45 @@
+"""Names for the array types, and the decorator that compiles hot loops."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+Bytes = NDArray[np.uint8]
+Ids = NDArray[np.uint32]
+Hashes = NDArray[np.uint64]
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float32]
+Mask = NDArray[np.bool_]
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_compile = partial(numba.njit, cache=True, nogil=True, fastmath=True, error_model="numpy")
+
+
+def kernel(function: F) -> F:
+    return cast(F, _compile(function))
+
+
+def inline_kernel(function: F) -> F:
+    """For small steps of a kernel: a real call would count references to each array."""
+    return cast(F, _compile(function, inline="always"))
+
+
+@kernel
+def mix(key: Any, value: Any) -> np.uint64:
+    """Folds a value into a 64-bit key, with MurmurHash3's finaliser."""
+    mixed = np.uint64(key) * np.uint64(0x9E3779B97F4A7C15) + np.uint64(value)
+    mixed = (mixed ^ (mixed >> np.uint64(33))) * np.uint64(0xFF51AFD7ED558CCD)
+    mixed = (mixed ^ (mixed >> np.uint64(33))) * np.uint64(0xC4CEB9FE1A85EC53)
+    return mixed ^ (mixed >> np.uint64(33))
+
+
+def offsets_of(lengths: Any) -> Ints:
+    """Where each of some consecutive runs starts, and where the last one ends."""
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=offsets[1:])
+    return offsets

@@ -1,0 +1,93 @@
+"""RocksDB, as bytes to bytes, with atomic and durable writes."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import cast
+
+import rocksdict
+
+from storage.errors import DamagedStoreError, StoreError, StreamerError
+
+
+@contextmanager
+def store_errors(folder: Path) -> Iterator[None]:
+    """Names the store in the errors of the disk, and of rocksdict, which raises bare ones."""
+    try:
+        yield
+    except StreamerError:
+        raise
+    except Exception as error:
+        if type(error) is not Exception and not isinstance(error, OSError):
+            raise
+        if "Corruption" in str(error):
+            raise DamagedStoreError(f"The store in {folder} is damaged: {error}") from error
+        raise StoreError(f"Cannot use the store in {folder}: {error}") from error
+
+
+class Database:
+    def __init__(self, path: Path, *, create: bool = False, follow_in: Path | None = None) -> None:
+        """With `follow_in`, a scratch folder, opens a secondary that reads beside the writer."""
+        self._path = path
+        access = rocksdict.AccessType.read_write()
+        if follow_in:
+            access = rocksdict.AccessType.secondary(str(follow_in))
+        with store_errors(path.parent):
+            self._db = rocksdict.Rdict(str(path), _options(create), access_type=access)
+
+    def get(self, keys: list[bytes]) -> list[bytes | None]:
+        with store_errors(self._path.parent):
+            return cast(list[bytes | None], self._db.get(keys))  # type: ignore[arg-type]
+
+    def scan(self, prefix: bytes) -> Iterator[tuple[bytes, bytes]]:
+        """The entries under a prefix, with the prefix cut from their keys."""
+        with store_errors(self._path.parent):
+            cursor = self._db.iter()
+            cursor.seek(prefix)
+            while cursor.valid() and (key := cursor.key()).startswith(prefix):
+                yield key[len(prefix) :], cursor.value()
+                cursor.next()
+            cursor.status()
+
+    def write(self, entries: Iterable[tuple[bytes, bytes]]) -> None:
+        """Writes all or nothing, straight to a synced table file.
+
+        A write-ahead log would write each byte twice, and make each reader replay it.
+        """
+        batch = rocksdict.WriteBatch(raw_mode=True)
+        for key, value in entries:
+            batch.put(key, value)
+        unlogged = rocksdict.WriteOptions()
+        unlogged.disable_wal = True  # type: ignore[assignment,method-assign]
+        with store_errors(self._path.parent):
+            self._db.write(batch, unlogged)
+            self._db.flush(wait=True)
+
+    def catch_up(self) -> None:
+        with store_errors(self._path.parent):
+            self._db.try_catch_up_with_primary()
+
+    def compact(self) -> None:
+        with store_errors(self._path.parent):
+            self._db.compact_range(None, None)
+
+    def close(self) -> None:
+        # rocksdict flushes on closing, which a secondary refuses. Nothing is ever left to flush.
+        with suppress(Exception):
+            self._db.close()
+
+
+def _options(create: bool) -> rocksdict.Options:
+    table = rocksdict.BlockBasedOptions()
+    table.set_bloom_filter(10, False)
+    table.set_block_cache(rocksdict.Cache(32 << 20))
+    options = rocksdict.Options(raw_mode=True)
+    options.set_block_based_table_factory(table)
+    options.create_if_missing(create)
+    options.set_compression_type(rocksdict.DBCompressionType.none())  # sums are noise
+    options.set_max_open_files(-1)  # a secondary must hold the files that the writer deletes
+    options.set_max_log_file_size(1 << 18)
+    options.set_keep_log_file_num(2)
+    options.set_max_manifest_file_size(4 << 20)
+    options.set_manifest_preallocation_size(1 << 16)
+    return options

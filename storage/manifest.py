@@ -1,0 +1,53 @@
+"""The one record that says what a store holds. Each commit writes it anew."""
+
+from uuid import uuid4
+
+from pydantic import BaseModel, Field, JsonValue
+
+FORMAT = 1
+
+
+class SegmentEntry(BaseModel, frozen=True):
+    name: str
+    size: int
+    checksum: int
+    tokens: int
+    sentences: int
+    oldest: float  # when its first and last text were written, in Unix time
+    newest: float
+
+
+class Corpus(BaseModel):
+    """The text behind one family of accumulators. Totals include what retention has dropped."""
+
+    segments: list[SegmentEntry] = []  # oldest first
+    tokens: int = 0
+    sentences: int = 0
+    accumulators: int = 0
+
+    @property
+    def retained_tokens(self) -> int:
+        return sum(entry.tokens for entry in self.segments)
+
+    @property
+    def retained_sentences(self) -> int:
+        return sum(entry.sentences for entry in self.segments)
+
+
+class Batch(BaseModel, frozen=True):
+    """Text that is on disk and not yet counted, with the notes that say where it came from."""
+
+    segments: dict[str, SegmentEntry]  # by corpus
+    notes: dict[str, str]
+
+
+class Manifest(BaseModel):
+    format: int = FORMAT
+    id: str = Field(default_factory=lambda: uuid4().hex[:16])
+    commit: int = 0
+    recipe: dict[str, JsonValue]  # how the store was made; opaque here
+    corpora: dict[str, Corpus]
+    pending: Batch | None = None
+
+    def segment_entries(self) -> list[SegmentEntry]:
+        return [entry for corpus in self.corpora.values() for entry in corpus.segments]

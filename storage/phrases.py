@@ -1,0 +1,86 @@
+"""Phrases as arrays of word hashes, the form in which segments are searched."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import mmh3
+import numpy as np
+
+from storage.arrays import Bytes, Hashes, Ints, Mask, kernel, mix
+
+MAX_PHRASE_TOKENS = 4
+_FILTER_BITS = 26
+
+
+def hash_words(words: Iterable[str]) -> Hashes:
+    """The empty word, which is a sentence's edge, hashes to 0."""
+    digests = b"".join([mmh3.mmh3_x64_128_digest(word.encode()) for word in words])
+    return np.frombuffer(digests, "<u8")[::2].copy()
+
+
+@dataclass(frozen=True)
+class Phrases:
+    words: Hashes  # one row a phrase, padded with zeros
+    lengths: Ints
+
+    @classmethod
+    def of(cls, phrases: Sequence[Sequence[str]]) -> Self:
+        lengths = np.array([len(phrase) for phrase in phrases], np.int64)
+        hashed = cls(np.zeros((len(phrases), MAX_PHRASE_TOKENS), np.uint64), lengths)
+        hashed.words[hashed.used] = hash_words(word for phrase in phrases for word in phrase)
+        return hashed
+
+    @classmethod
+    def of_words(cls, words: Hashes) -> Self:
+        rows = np.zeros((len(words), MAX_PHRASE_TOKENS), np.uint64)
+        rows[:, 0] = words
+        return cls(rows, np.ones(len(words), np.int64))
+
+    @property
+    def used(self) -> Mask:
+        """Which of `words` are not padding."""
+        return np.arange(MAX_PHRASE_TOKENS) < self.lengths[:, None]
+
+    def __len__(self) -> int:
+        return len(self.lengths)
+
+    def __getitem__(self, chosen: slice | Ints | Mask) -> "Phrases":
+        return Phrases(self.words[chosen], self.lengths[chosen])
+
+    def __add__(self, other: "Phrases") -> "Phrases":
+        return Phrases(
+            np.concatenate([self.words, other.words]), np.append(self.lengths, other.lengths)
+        )
+
+    def distinct(self) -> "Phrases":
+        return self[np.unique(self.fingerprints(), return_index=True)[1]]
+
+    def fingerprints(self) -> Hashes:
+        return _fingerprints(self.words, self.lengths)
+
+
+class PhraseFilter:
+    """A fixed-size set of fingerprints that may say yes wrongly, but never no."""
+
+    def __init__(self) -> None:
+        self.bits = np.zeros(1 << (_FILTER_BITS - 3), np.uint8)
+
+    def add(self, phrases: Phrases) -> None:
+        slots = phrases.fingerprints() >> np.uint64(64 - _FILTER_BITS)
+        np.bitwise_or.at(self.bits, slots // 8, (1 << slots % 8).astype(np.uint8))
+
+
+@kernel
+def may_hold(bits: Bytes, fingerprint: np.uint64) -> bool:
+    slot = np.int64(fingerprint >> np.uint64(64 - _FILTER_BITS))
+    return len(bits) > 0 and (bits[slot >> 3] >> (slot & 7)) & 1 == 1
+
+
+@kernel
+def _fingerprints(words: Hashes, lengths: Ints) -> Hashes:
+    fingerprints = np.zeros(len(lengths), np.uint64)
+    for phrase in range(len(lengths)):
+        for word in words[phrase, : lengths[phrase]]:
+            fingerprints[phrase] = mix(fingerprints[phrase], word)
+    return fingerprints

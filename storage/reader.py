@@ -1,0 +1,52 @@
+"""Reads a store, also while another process writes it."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TypeVar
+
+from storage.database import Database
+from storage.errors import StoreError
+from storage.state import DATABASE, State, exists
+
+T = TypeVar("T")
+_ATTEMPTS = 6
+
+
+class Reader(State):
+    """Stays on one commit until `catch_up` is called."""
+
+    def __init__(self, folder: Path) -> None:
+        if not exists(folder):
+            raise StoreError(f"There is no store in {folder}. `streamer ingest FILE` makes one.")
+        self._scratch = TemporaryDirectory(prefix="streamer-reader-")
+        scratch = Path(self._scratch.name)
+        super().__init__(folder, _retry(lambda: Database(folder / DATABASE, follow_in=scratch)))
+        self._seen: int | None = None
+        self.catch_up()
+
+    def catch_up(self) -> None:
+        if (last_commit := self._last_commit()) == self._seen:
+            return
+
+        def follow() -> None:
+            self._database.catch_up()
+            self._load(at_least=last_commit)
+
+        _retry(follow)
+        self._seen = last_commit
+
+    def close(self) -> None:
+        super().close()
+        self._scratch.cleanup()
+
+
+def _retry(step: Callable[[], T]) -> T:
+    """A file that a merge or a compaction has just removed looks like damage, but only once."""
+    for attempt in range(1, _ATTEMPTS):
+        try:
+            return step()
+        except StoreError:
+            time.sleep(0.005 * attempt**2)
+    return step()

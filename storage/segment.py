@@ -1,0 +1,102 @@
+"""An immutable run of text, in which a phrase's occurrences are one range of positions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from storage.arrays import Bytes, Ids, Ints, Mask, offsets_of
+from storage.lexicon import Lexicon
+from storage.phrases import MAX_PHRASE_TOKENS, PhraseFilter, Phrases
+from storage.suffixes import EDGE_ID, find_ranges, frequent_ranges, sort_positions
+
+_NO_FILTER = np.zeros(0, np.uint8)
+
+
+@dataclass(frozen=True)
+class Ranges:
+    """For each of some phrases, its occurrences in one segment."""
+
+    starts: Ints
+    ends: Ints
+    lengths: Ints  # of the phrases
+
+    @property
+    def counts(self) -> Ints:
+        return self.ends - self.starts
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def __getitem__(self, chosen: slice | Ints | Mask) -> "Ranges":
+        return Ranges(self.starts[chosen], self.ends[chosen], self.lengths[chosen])
+
+
+@dataclass(frozen=True)
+class Segment:
+    lexicon: Lexicon
+    tokens: Ids  # starts with an edge, and has one after each sentence
+    positions: Ids
+    word_starts: Ids
+    annotations: Bytes  # a row for each token, which may be empty; opaque here
+
+    @classmethod
+    def build(cls, lexicon: Lexicon, tokens: Ids, annotations: Bytes) -> Self:
+        """Indexes tokens whose ids refer to a lexicon in any order, repeats allowed."""
+        lexicon, new_ids = lexicon.sorted()
+        tokens = new_ids[tokens]
+        return cls(lexicon, tokens, *sort_positions(tokens, len(lexicon)), annotations)
+
+    @classmethod
+    def merge(cls, parts: Sequence["Segment"]) -> Self:
+        lexicon, new_ids = Lexicon.concatenate([part.lexicon for part in parts]).sorted()
+        first_ids = offsets_of([len(part.lexicon) for part in parts])
+        bodies = (
+            new_ids[first:][part.tokens[1:]] for part, first in zip(parts, first_ids, strict=False)
+        )
+        tokens = np.concatenate([parts[0].tokens[:1], *bodies])
+        annotations = np.concatenate(
+            [parts[0].annotations[:1], *(part.annotations[1:] for part in parts)]
+        )
+        return cls(lexicon, tokens, *sort_positions(tokens, len(lexicon)), annotations)
+
+    @property
+    def sentence_count(self) -> int:
+        return int(self.word_starts[EDGE_ID + 1]) - 1
+
+    @property
+    def token_count(self) -> int:
+        return len(self.tokens) - self.sentence_count - 1
+
+    def find(self, phrases: Phrases) -> Ranges:
+        starts, ends = find_ranges(
+            self.tokens,
+            self.positions,
+            self.word_starts,
+            self.lexicon.hashes,
+            phrases.words,
+            phrases.lengths,
+        )
+        return Ranges(starts, ends, phrases.lengths)
+
+    def frequent(self, floor: int, also: PhraseFilter | None = None) -> Ranges:
+        """The phrases that occur `floor` times here, and those of the filter that occur at all."""
+        wanted = also.bits if also else _NO_FILTER
+        return Ranges(
+            *frequent_ranges(self.tokens, self.positions, self.lexicon.hashes, floor, wanted)
+        )
+
+    def phrases(self, ranges: Ranges) -> Phrases:
+        ids, _ = self._ids(ranges)
+        return Phrases(self.lexicon.hashes[ids], ranges.lengths)
+
+    def spell(self, ranges: Ranges) -> list[bytes]:
+        ids, used = self._ids(ranges)
+        return self.lexicon.spell(ids[used], ranges.lengths)
+
+    def _ids(self, ranges: Ranges) -> tuple[Ids, Mask]:
+        depths = np.arange(MAX_PHRASE_TOKENS)
+        used = depths < ranges.lengths[:, None]
+        ids = self.tokens.take(self.positions[ranges.starts, None] + depths, mode="clip")
+        return ids * used, used

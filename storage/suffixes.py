@@ -1,0 +1,97 @@
+"""Kernels over a segment's positions, sorted by the four words that start at each."""
+
+import numpy as np
+
+from storage.arrays import Bytes, Hashes, Ids, Ints, kernel, mix
+from storage.phrases import MAX_PHRASE_TOKENS, may_hold
+
+EDGE_ID = 0
+
+
+@kernel
+def sort_positions(tokens: Ids, word_count: int) -> tuple[Ids, Ids]:
+    """The sorted positions, and where each word's range starts among them.
+
+    A radix sort. Stepping each position back by one, and bucketing it by the word found there,
+    turns an order by k words into an order by k + 1. The text is taken as a ring.
+    """
+    word_starts = np.zeros(word_count + 1, np.uint32)
+    for token in tokens:
+        word_starts[token + 1] += 1
+    for word in range(word_count):
+        word_starts[word + 1] += word_starts[word]
+    positions = np.arange(len(tokens), dtype=np.uint32)
+    spare = np.empty_like(positions)
+    for _ in range(MAX_PHRASE_TOKENS):
+        free = word_starts.copy()
+        for position in positions:
+            before = position - 1 if position else len(tokens) - 1
+            token = tokens[before]
+            spare[free[token]] = before
+            free[token] += 1
+        positions, spare = spare, positions
+    return positions, word_starts
+
+
+@kernel
+def _first_at_least(tokens: Ids, positions: Ids, low: int, high: int, depth: int, word: int) -> int:
+    while low < high:
+        middle = (low + high) // 2
+        at = positions[middle] + depth
+        if tokens[at if at < len(tokens) else at - len(tokens)] < word:
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
+@kernel
+def find_ranges(
+    tokens: Ids, positions: Ids, word_starts: Ids, hashes: Hashes, words: Hashes, lengths: Ints
+) -> tuple[Ints, Ints]:
+    starts, ends = np.zeros(len(lengths), np.int64), np.zeros(len(lengths), np.int64)
+    for phrase in range(len(lengths)):
+        low = high = 0
+        for depth in range(lengths[phrase]):
+            word = int(np.searchsorted(hashes, words[phrase, depth]))
+            if word == len(hashes) or hashes[word] != words[phrase, depth]:
+                high = low
+            elif depth == 0:
+                low, high = word_starts[word], word_starts[word + 1]
+            else:
+                low = _first_at_least(tokens, positions, low, high, depth, word)
+                high = _first_at_least(tokens, positions, low, high, depth, word + 1)
+            if low == high:
+                break
+        starts[phrase], ends[phrase] = low, high
+    return starts, ends
+
+
+@kernel
+def frequent_ranges(
+    tokens: Ids, positions: Ids, hashes: Hashes, floor: int, wanted: Bytes
+) -> tuple[Ints, Ints, Ints]:
+    """The start, end and length of each phrase that reaches `floor`, or that `wanted` may hold.
+
+    A phrase is looked at only if its prefix was taken, and comes after it.
+    """
+    found = [(0, len(positions), 0, np.uint64(0))]
+    next_words = np.empty(len(positions), np.uint32)
+    parent = 0
+    while parent < len(found) and found[parent][2] < MAX_PHRASE_TOKENS:
+        low, high, length, prefix = found[parent]
+        parent += 1
+        for at in range(low, high):  # a loop of its own lets the cache misses overlap
+            next_words[at] = tokens[positions[at] + length]
+        while low < high:
+            word, end = next_words[low], low + 1
+            while end < high and next_words[end] == word:
+                end += 1
+            fingerprint = mix(prefix, hashes[word])
+            if word != EDGE_ID and (end - low >= floor or may_hold(wanted, fingerprint)):
+                found.append((low, end, length + 1, fingerprint))
+            low = end
+    starts, ends, lengths = np.empty((3, len(found) - 1), np.int64)
+    for phrase in range(len(starts)):
+        starts[phrase], ends[phrase], lengths[phrase], _ = found[phrase + 1]
+    return starts, ends, lengths

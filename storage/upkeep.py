@@ -1,0 +1,52 @@
+"""Which segments to merge, and which to drop."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from storage.manifest import SegmentEntry
+
+LARGEST_SEGMENT = 256 << 20
+"""Bounds the memory of a merge."""
+
+_SMALLEST_TIER = 64 << 10
+_GROWTH = 3.5
+_PARTS_OF_RETENTION = 8
+
+
+@dataclass(frozen=True)
+class Retention:
+    size: float = math.inf  # bytes of segments, in each corpus
+    age: float = math.inf  # seconds
+
+    def expired(self, entries: Sequence[SegmentEntry], now: float) -> int:
+        """How many of the oldest segments to drop. Size alone never drops the newest."""
+        size = sum(entry.size for entry in entries)
+        for count, entry in enumerate(entries):
+            too_large = size > self.size and entry is not entries[-1]
+            if not too_large and now - entry.newest <= self.age:
+                return count
+            size -= entry.size
+        return len(entries)
+
+
+def choose_merge(entries: Sequence[SegmentEntry], retention: Retention) -> list[SegmentEntry]:
+    """The longest run of neighbours in which even the largest would grow severalfold.
+
+    So a token is rewritten a logarithmic number of times, and segments stay in order of age.
+    Under retention, none grows past a small part of what is kept.
+    """
+    cap = min(LARGEST_SEGMENT, retention.size / _PARTS_OF_RETENTION)
+    best: Sequence[SegmentEntry] = []
+    for first in range(len(entries)):
+        size = weight = heaviest = 0
+        for last, entry in enumerate(entries[first:], first):
+            size += entry.size
+            weight += max(entry.size, _SMALLEST_TIER)
+            heaviest = max(heaviest, entry.size, _SMALLEST_TIER)
+            span = entry.newest - entries[first].oldest
+            if size > cap or span > retention.age / _PARTS_OF_RETENTION:
+                break
+            if weight >= _GROWTH * heaviest and last + 1 - first > len(best):
+                best = entries[first : last + 1]
+    return list(best)

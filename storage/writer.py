@@ -1,0 +1,144 @@
+"""The one writer of a store. Every change goes through `commit`."""
+
+import fcntl
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import BinaryIO
+
+from storage.accumulators import Accumulators
+from storage.database import Database, store_errors
+from storage.errors import StoreError
+from storage.manifest import Manifest, SegmentEntry
+from storage.segment import Segment
+from storage.segment_file import SUFFIX, map_segment, sync, write_segment
+from storage.state import (
+    DATABASE,
+    LAST_COMMIT,
+    MANIFEST_KEY,
+    NOTE_PREFIX,
+    SEGMENTS,
+    State,
+    accumulator_prefix,
+    exists,
+)
+
+_LOCK = "writer.lock"
+
+
+class Change:
+    """What one commit will write."""
+
+    def __init__(self, manifest: Manifest) -> None:
+        self.manifest = manifest.model_copy(deep=True)
+        self.manifest.commit += 1
+        self.mapped: dict[str, Segment] = {}
+        self._entries: dict[bytes, bytes] = {}
+
+    def add_segment(self, corpus: str, entry: SegmentEntry, segment: Segment) -> None:
+        listed = self.manifest.corpora[corpus]
+        listed.segments.append(entry)
+        listed.tokens += entry.tokens
+        listed.sentences += entry.sentences
+        self.mapped[entry.name] = segment
+
+    def replace_segments(
+        self, corpus: str, parts: list[SegmentEntry], entry: SegmentEntry, merged: Segment
+    ) -> None:
+        entries = self.manifest.corpora[corpus].segments
+        first = entries.index(parts[0])
+        entries[first : first + len(parts)] = [entry]
+        self.mapped[entry.name] = merged
+
+    def put_accumulators(self, corpus: str, phrases: Iterable[bytes], rows: Accumulators) -> None:
+        prefix = accumulator_prefix(corpus)
+        self._entries.update(zip([prefix + text for text in phrases], rows.encode(), strict=True))
+
+    def put_notes(self, notes: Mapping[str, str]) -> None:
+        for key, value in notes.items():
+            self._entries[NOTE_PREFIX + key.encode()] = value.encode()
+
+    def drain(self) -> Iterator[tuple[bytes, bytes]]:
+        self._entries[MANIFEST_KEY] = self.manifest.model_dump_json().encode()
+        for key in sorted(self._entries):  # RocksDB inserts sorted keys fastest
+            yield key, self._entries.pop(key)
+
+
+class Writer(State):
+    def __init__(self, folder: Path, first_manifest: Callable[[], Manifest]) -> None:
+        """Opens the store, or makes one from `first_manifest` where there is none."""
+        self._lock = _lock(folder)
+        new = not exists(folder) and not any((folder / SEGMENTS).iterdir())
+        super().__init__(folder, Database(folder / DATABASE, create=new))
+        try:
+            if new:
+                self.commit(Change(first_manifest()))
+                sync(folder)
+            else:
+                self._load(at_least=self._last_commit() if exists(folder) else 0)
+                self._announce()
+        except BaseException:
+            self.close()
+            raise
+        listed = _files(self.manifest)
+        self._remove({path.name for path in (folder / SEGMENTS).glob(f"*{SUFFIX}")} - listed)
+
+    def write_segment(self, segment: Segment) -> SegmentEntry:
+        with store_errors(self.folder):
+            return write_segment(self.folder / SEGMENTS, segment)
+
+    def map_segment(self, entry: SegmentEntry) -> Segment:
+        with store_errors(self.folder):
+            return map_segment(self.folder / SEGMENTS, entry)
+
+    def change(self) -> Change:
+        return Change(self.manifest)
+
+    def commit(self, change: Change) -> None:
+        before = _files(self.manifest) if change.manifest.commit > 1 else set()
+        self._database.write(change.drain())
+        self._mapped |= change.mapped
+        self._adopt(change.manifest)
+        self._announce()
+        self._remove(before - _files(self.manifest))
+
+    def compact(self) -> None:
+        """Gives back the space of overwritten accumulators."""
+        self._database.compact()
+
+    def close(self) -> None:
+        super().close()
+        self._lock.close()
+
+    def _announce(self) -> None:
+        with store_errors(self.folder):
+            draft = self.folder / f"{LAST_COMMIT}.draft"
+            draft.write_text(str(self.manifest.commit))
+            draft.replace(self.folder / LAST_COMMIT)
+
+    def _remove(self, names: Iterable[str]) -> None:
+        for name in names:
+            (self.folder / SEGMENTS / name).unlink(missing_ok=True)
+
+
+def _files(manifest: Manifest) -> set[str]:
+    pending = manifest.pending.segments.values() if manifest.pending else ()
+    return {entry.name for entry in (*manifest.segment_entries(), *pending)}
+
+
+def _lock(folder: Path) -> BinaryIO:
+    with store_errors(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        names = {path.name for path in folder.iterdir()} - {"lost+found"}
+        if names and not names & {_LOCK, LAST_COMMIT}:
+            raise StoreError(f"{folder} holds other files and no store. Name an empty folder.")
+        lock = (folder / _LOCK).open("ab")
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            lock.close()
+            raise StoreError(
+                f"Another process is writing the store in {folder}, and a store has one writer. "
+                "Stop that process, or send the text to it."
+            ) from None
+        (folder / SEGMENTS).mkdir(exist_ok=True)
+    return lock

@@ -1,0 +1,56 @@
+"""Keeps one model's accumulators in step with its segments."""
+
+from collections.abc import Iterator
+from itertools import compress, islice
+
+from storage.accumulators import Accumulators
+from storage.phrases import PhraseFilter, Phrases
+from storage.segment import Ranges, Segment
+from storage.state import ROWS_AT_ONCE
+from storage.writer import Change, Writer
+from streamer.signatures.sums import Projector
+
+
+class Accumulation:
+    """A phrase is promoted when it reaches the threshold in one segment.
+
+    Its prefixes are at least as frequent, so they always have accumulators too.
+    """
+
+    def __init__(self, writer: Writer, projector: Projector, threshold: int) -> None:
+        self._writer, self._projector, self.threshold = writer, projector, threshold
+        self._model, self._bits = projector.model, projector.recipe.bits
+        self._promoted = PhraseFilter()  # spares RocksDB a lookup for every rare phrase
+        texts = writer.accumulated_phrases(self._model)
+        while block := [text.decode().split(" ") for text in islice(texts, ROWS_AT_ONCE)]:
+            self._promoted.add(Phrases.of(block))
+
+    def absorb(self, change: Change, segment: Segment) -> None:
+        """Counts a segment that the store does not list yet."""
+        for ranges in _blocks(segment.frequent(self.threshold, also=self._promoted)):
+            texts = segment.spell(ranges)
+            rows = self._writer.accumulators(self._model, texts, self._bits)
+            new = (rows.counts == 0) & (ranges.counts >= self.threshold)
+            kept = new | (rows.counts > 0)
+            rows[new] = self._start(change, segment.phrases(ranges[new]))
+            if not kept.all():
+                rows, ranges, texts = rows[kept], ranges[kept], list(compress(texts, kept))
+            self._projector.add(rows, segment, ranges)
+            change.put_accumulators(self._model, texts, rows)
+
+    def promote(self, change: Change, merged: Segment, frequent: Ranges) -> None:
+        """Starts accumulators for the phrases that a merge has made frequent."""
+        for ranges in _blocks(frequent):
+            texts = merged.spell(ranges)
+            new = ~self._writer.has_accumulators(self._model, texts)
+            rows = self._start(change, merged.phrases(ranges[new]))
+            change.put_accumulators(self._model, compress(texts, new), rows)
+
+    def _start(self, change: Change, phrases: Phrases) -> Accumulators:
+        self._promoted.add(phrases)
+        change.manifest.corpora[self._model].accumulators += len(phrases)
+        return self._projector.total(self._writer.segments(self._model), phrases)
+
+
+def _blocks(ranges: Ranges) -> Iterator[Ranges]:
+    return (ranges[at : at + ROWS_AT_ONCE] for at in range(0, len(ranges), ROWS_AT_ONCE))

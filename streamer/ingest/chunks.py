@@ -1,0 +1,130 @@
+"""Numbers the chunks of UTF-8 text, so that Python tokenises each distinct chunk only once."""
+
+from array import array
+
+import numpy as np
+
+from storage.arrays import Bytes, Hashes, Ids, Ints, inline_kernel, kernel, mix
+from storage.suffixes import EDGE_ID
+from streamer.text.sentences import VOTES_TO_SPLIT, closing_vote, opening_vote
+from streamer.text.tokens import EDGE, cut
+
+_FIRST_SLOTS = 1 << 16
+_MOST_BYTES, _ENTRY_BYTES = 96 << 20, 200
+
+# A code is a word's id, with its chunk's sentence votes in the top bits.
+_OPENING_SHIFT, _CLOSING_SHIFT = 30, 28
+_ID_MASK = (1 << _CLOSING_SHIFT) - 1
+_LINE_END = 0  # the number of a chunk that is one edge
+_LINE_FEED, _SPACE = b"\n "
+
+
+class ChunkTable:
+    def __init__(self) -> None:
+        self._keys = np.zeros(_FIRST_SLOTS, np.uint64)
+        self._numbers = np.zeros(_FIRST_SLOTS, np.uint32)
+        self._ids = {EDGE: EDGE_ID}
+        self._codes, self._code_ends = array("I", [EDGE_ID]), array("I", [1])
+        self._size = 0
+
+    @property
+    def full(self) -> bool:
+        return self._size > _MOST_BYTES
+
+    def number(self, text: bytes) -> Ids:
+        """The number of each chunk, in text that ends with a line feed."""
+        while len(self._keys) < 2 * len(self._code_ends) + len(text):  # at most half full
+            self._keys, self._numbers = _grow(self._keys, self._numbers)
+        numbers, new_starts, new_ends = _number(
+            np.frombuffer(text, np.uint8), self._keys, self._numbers, len(self._code_ends)
+        )
+        for start, end in zip(new_starts.tolist(), new_ends.tolist(), strict=True):
+            self._learn(text[start:end].decode())
+        return numbers
+
+    def expand(self, numbers: Ids) -> tuple[list[str], Ids]:
+        """The words that the chunks use, and their tokens with an edge around each sentence."""
+        codes, ends = np.array(self._codes), np.array(self._code_ends)
+        tokens, ids = _expand(numbers, codes, ends, len(self._ids))
+        words = list(self._ids)
+        return [words[word] for word in ids.tolist()], tokens
+
+    def _learn(self, text: str) -> None:
+        """The kernel splits on spaces and line feeds alone; other white space is met here."""
+        for index, line in enumerate(f"{text} ".splitlines()):
+            if index:
+                self._codes.append(EDGE_ID)
+            for chunk in line.split():
+                if tokens := cut(chunk):
+                    codes = [self._ids.setdefault(token, len(self._ids)) for token in tokens]
+                    codes[0] |= opening_vote(chunk) << _OPENING_SHIFT
+                    codes[-1] |= closing_vote(tokens) << _CLOSING_SHIFT
+                    self._codes.extend(codes)
+        self._code_ends.append(len(self._codes))
+        self._size += _ENTRY_BYTES + 4 * len(text)
+
+
+@inline_kernel
+def _slot(keys: Hashes, numbers: Ids, key: np.uint64) -> int:
+    mask = len(keys) - 1
+    slot = int(np.int64(mix(key, 0)) & mask)
+    while numbers[slot] and keys[slot] != key:
+        slot = (slot + 1) & mask
+    return slot
+
+
+@kernel
+def _grow(keys: Hashes, numbers: Ids) -> tuple[Hashes, Ids]:
+    new_keys, new_numbers = np.zeros(2 * len(keys), np.uint64), np.zeros(2 * len(keys), np.uint32)
+    for old in np.flatnonzero(numbers):
+        slot = _slot(new_keys, new_numbers, keys[old])
+        new_keys[slot], new_numbers[slot] = keys[old], numbers[old]
+    return new_keys, new_numbers
+
+
+@kernel
+def _number(text: Bytes, keys: Hashes, numbers: Ids, known: int) -> tuple[Ids, Ints, Ints]:
+    found = np.empty(len(text), np.uint32)
+    new_starts, new_ends = np.empty((2, len(text) // 2), np.int64)
+    size = new = start = 0
+    key = np.uint64(1)
+    for at, byte in enumerate(text):
+        if byte != _SPACE and byte != _LINE_FEED:
+            key = (key ^ np.uint64(byte)) * np.uint64(0x9E3779B97F4A7C15)
+            key ^= key >> np.uint64(32)
+            continue
+        if at > start:
+            slot = _slot(keys, numbers, key)
+            if not numbers[slot]:
+                keys[slot], numbers[slot] = key, known + new
+                new_starts[new], new_ends[new] = start, at
+                new += 1
+            found[size] = numbers[slot]
+            size += 1
+        if byte == _LINE_FEED:
+            found[size] = _LINE_END
+            size += 1
+        start, key = at + 1, np.uint64(1)
+    return found[:size].copy(), new_starts[:new], new_ends[:new]
+
+
+@kernel
+def _expand(numbers: Ids, codes: Ids, code_ends: Ids, word_count: int) -> tuple[Ids, Ids]:
+    """Tokens numbered by first use, and each new number's id in the table."""
+    tokens = [np.uint32(EDGE_ID)]
+    new_ids, old_ids = np.zeros(word_count, np.uint32), np.zeros(word_count, np.uint32)
+    used, closing = 1, 0
+    for number in numbers:
+        for at in range(code_ends[number - 1] if number else 0, code_ends[number]):
+            code = codes[at]
+            word = code & _ID_MASK
+            ends = word == EDGE_ID or closing + (code >> _OPENING_SHIFT) >= VOTES_TO_SPLIT
+            if ends and tokens[-1] != EDGE_ID:
+                tokens.append(np.uint32(EDGE_ID))
+            if word != EDGE_ID:
+                if new_ids[word] == 0:
+                    new_ids[word], old_ids[used] = used, word
+                    used += 1
+                tokens.append(new_ids[word])
+            closing = (code >> _CLOSING_SHIFT) & 3
+    return np.array(tokens), old_ids[:used]

@@ -1,0 +1,147 @@
+"""Parses a share of the sentences in worker processes, into an annotated segment."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Future
+from functools import cache
+from typing import TYPE_CHECKING, TypeVar
+
+import mmh3
+import numpy as np
+
+from storage.lexicon import Lexicon
+from storage.segment import Segment
+from streamer.errors import UnavailableError
+from streamer.limits import MAX_PARSED_TOKENS
+from streamer.processes import worker_pool
+from streamer.signatures.syntax import NODE, label_code
+from streamer.text.constituents import category
+from streamer.text.sentences import split_sentences
+from streamer.text.tokens import EDGE, Phrase, tokenize
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc, Token
+
+    from streamer.text.parser import Parser
+
+T = TypeVar("T")
+_TASK_CHARACTERS = 20_000  # about a third of a second
+_BATCH_TASKS = 64
+_EDGE_NODE = (0, 0, 0, 0, 0, 0)
+
+
+class ParserPool:
+    def __init__(self, pipeline: str | None, share: float, workers: int) -> None:
+        self._pipeline, self._share, self._workers = pipeline, share, workers
+        self._pool = worker_pool(workers)
+        self._texts: list[str] = []
+        self._characters = 0
+        self._running: deque[Future[Segment | None]] = deque()
+        self._done: list[Segment] = []
+
+    @property
+    def parser_name(self) -> str:
+        return _result(self._pool.submit(_parser_name, self._pipeline))
+
+    @property
+    def full(self) -> bool:
+        return len(self._done) >= _BATCH_TASKS * self._workers
+
+    def add(self, text: str) -> None:
+        """Waits while the workers are busy."""
+        self._texts.append(text)
+        self._characters += len(text)
+        if self._characters * max(self._share, 0.01) >= _TASK_CHARACTERS:
+            self._submit()
+            self._wait(leaving=2 * self._workers)
+
+    def take(self) -> Segment | None:
+        if self._texts:
+            self._submit()
+        self._wait(leaving=0)
+        parts, self._done = self._done, []
+        return Segment.merge(parts) if parts else None
+
+    def clear(self) -> None:
+        self._texts, self._characters, self._running, self._done = [], 0, deque(), []
+
+    def close(self) -> None:
+        self._pool.shutdown(kill_workers=True)  # type: ignore[call-arg]
+
+    def _submit(self) -> None:
+        try:
+            self._running.append(
+                self._pool.submit(_parse, self._texts, self._pipeline, self._share)
+            )
+        except BrokenExecutor as error:
+            raise UnavailableError(_DIED) from error
+        self._texts, self._characters = [], 0
+
+    def _wait(self, leaving: int) -> None:
+        while len(self._running) > leaving:
+            if segment := _result(self._running.popleft()):
+                self._done.append(segment)
+
+
+_DIED = "A parser process died. What was committed is safe; start again to go on."
+
+
+def _result(future: Future[T]) -> T:
+    try:
+        return future.result()
+    except BrokenExecutor as error:
+        raise UnavailableError(_DIED) from error
+
+
+def is_parsed(tokens: Phrase, share: float) -> bool:
+    """By the sentence's hash, so that the choice is the same on any node and in any order."""
+    chosen = mmh3.hash(" ".join(tokens), signed=False) < share * 2**32
+    return chosen and len(tokens) <= MAX_PARSED_TOKENS
+
+
+def annotated_segment(parses: Iterable[tuple[Phrase, "Doc"]]) -> Segment | None:
+    words, nodes = [EDGE], [_EDGE_NODE]
+    for tokens, doc in parses:
+        words += [*tokens, EDGE]
+        nodes += [*map(_node, doc), _EDGE_NODE]
+    if len(words) == 1:
+        return None
+    annotations = np.array(nodes, NODE).view(np.uint8).reshape(len(nodes), -1)
+    return Segment.build(Lexicon.of(words), np.arange(len(words), dtype=np.uint32), annotations)
+
+
+def _node(token: "Token") -> tuple[int, int, int, int, int, int]:
+    return (
+        label_code(token.tag_),
+        label_code(token.dep_),
+        label_code(category(token)),
+        token.head.i - token.i,
+        token.left_edge.i - token.i,
+        token.right_edge.i - token.i,
+    )
+
+
+@cache
+def _parser(pipeline: str | None) -> "Parser":
+    from streamer.text.parser import Parser
+
+    return Parser(pipeline)
+
+
+def _parser_name(pipeline: str | None) -> str:
+    return _parser(pipeline).name
+
+
+def _parse(texts: list[str], pipeline: str | None, share: float) -> Segment | None:
+    chosen = list(_choose(texts, share))
+    parser = _parser(pipeline)
+    with parser.scope():
+        docs = parser.parse((sentence for sentence, _ in chosen), entities=False, lemmas=False)
+        return annotated_segment(zip((tokens for _, tokens in chosen), docs, strict=True))
+
+
+def _choose(texts: list[str], share: float) -> Iterator[tuple[str, Phrase]]:
+    for text in texts:
+        for sentence in split_sentences(text):
+            if is_parsed(tokens := tokenize(sentence), share):
+                yield sentence, tokens

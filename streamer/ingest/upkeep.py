@@ -1,0 +1,84 @@
+"""Merges segments off the commit path, and drops those that retention lets go."""
+
+import math
+import time
+from collections.abc import Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+
+from storage.manifest import SegmentEntry
+from storage.segment import Ranges, Segment
+from storage.upkeep import Retention, choose_merge
+from storage.writer import Writer
+from streamer.ingest.accumulation import Accumulation
+from streamer.settings import IngestSettings, Model
+
+
+@dataclass(frozen=True)
+class _Merge:
+    model: Model
+    parts: list[SegmentEntry]
+    entry: SegmentEntry
+    segment: Segment
+    frequent: Ranges
+
+
+class Upkeep:
+    def __init__(
+        self, writer: Writer, models: Mapping[Model, Accumulation], settings: IngestSettings
+    ) -> None:
+        self._writer, self._models = writer, models
+        self._retention = Retention(
+            size=(settings.retain_gb or math.inf) * 1e9,
+            age=(settings.retain_days or math.inf) * 86_400,
+        )
+        self._thread = ThreadPoolExecutor(1, thread_name_prefix="merge")
+        self._running: Future[_Merge] | None = None
+
+    def step(self) -> None:
+        """Commits a merge that has finished and starts the next, without waiting for either."""
+        if self._running is None or self._running.done():
+            self._finish_merge()
+            self._expire()
+            self._start_merge()
+
+    def finish(self) -> None:
+        """Does all that there is to do."""
+        self.step()
+        while self._running:
+            self._finish_merge()
+            self.step()
+
+    def close(self) -> None:
+        self._thread.shutdown()
+
+    def _start_merge(self) -> None:
+        for model in self._models:
+            entries = self._writer.manifest.corpora[model].segments
+            if parts := choose_merge(entries, self._retention):
+                segments = self._writer.segments(model)[entries.index(parts[0]) :][: len(parts)]
+                self._running = self._thread.submit(self._merge, model, parts, segments)
+                return
+
+    def _merge(self, model: Model, parts: list[SegmentEntry], segments: list[Segment]) -> _Merge:
+        entry = self._writer.write_segment(Segment.merge(segments))
+        entry = entry.model_copy(update={"oldest": parts[0].oldest, "newest": parts[-1].newest})
+        merged = self._writer.map_segment(entry)
+        return _Merge(model, parts, entry, merged, merged.frequent(self._models[model].threshold))
+
+    def _finish_merge(self) -> None:
+        if self._running is None:
+            return
+        merge, self._running = self._running.result(), None
+        change = self._writer.change()
+        self._models[merge.model].promote(change, merge.segment, merge.frequent)
+        change.replace_segments(merge.model, merge.parts, merge.entry, merge.segment)
+        self._writer.commit(change)
+
+    def _expire(self) -> None:
+        for model in self._models:
+            entries = self._writer.manifest.corpora[model].segments
+            if count := self._retention.expired(entries, time.time()):
+                change = self._writer.change()
+                del change.manifest.corpora[model].segments[:count]
+                self._writer.commit(change)

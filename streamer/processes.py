@@ -1,0 +1,40 @@
+"""Worker processes that never outlive their parent."""
+
+import os
+import signal
+import time
+from collections.abc import Callable
+from concurrent.futures import Executor
+from threading import Thread
+from typing import cast
+
+ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+
+
+def follow_parent(parent: int) -> None:
+    """Leaves stop signals to the parent, which ends its children in order; dies if it does."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.1)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    Thread(target=watch, daemon=True).start()
+
+
+def worker_pool(workers: int, prepare: Callable[[], None] | None = None) -> Executor:
+    """loky's, because the standard pool runs a user's script again in each worker."""
+    from loky import ProcessPoolExecutor
+
+    pool = ProcessPoolExecutor(
+        workers, initializer=_start_worker, initargs=(os.getpid(), prepare), env=ONE_THREAD
+    )
+    return cast(Executor, pool)
+
+
+def _start_worker(parent: int, prepare: Callable[[], None] | None) -> None:
+    follow_parent(parent)
+    if prepare:
+        prepare()

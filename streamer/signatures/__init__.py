@@ -1,0 +1,1 @@
+"""Online LSH: the features of a context, and their random projection."""

@@ -1,0 +1,32 @@
+"""A phrase's count and sums, worked out from its occurrences in segments."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from storage.accumulators import Accumulators
+from storage.phrases import Phrases
+from storage.segment import Ranges, Segment
+from streamer.recipe import Recipe
+from streamer.settings import Model
+from streamer.signatures import ngram, syntax
+from streamer.signatures.projection import make_pool
+
+_ADD_CONTEXTS = {Model.NGRAM: ngram.add_contexts, Model.SYNTAX: syntax.add_contexts}
+
+
+@dataclass(frozen=True)
+class Projector:
+    model: Model
+    recipe: Recipe
+
+    def add(self, rows: Accumulators, segment: Segment, ranges: Ranges) -> None:
+        rows.counts[:] += ranges.counts
+        pool = make_pool(self.recipe.seed, self.recipe.bits)
+        _ADD_CONTEXTS[self.model](rows.sums, pool, segment, ranges)
+
+    def total(self, segments: Iterable[Segment], phrases: Phrases) -> Accumulators:
+        """Sums are linear, so this is what the phrases' accumulators would hold."""
+        rows = Accumulators.zeros(len(phrases), self.recipe.bits)
+        for segment in segments if len(phrases) else ():
+            self.add(rows, segment, segment.find(phrases))
+        return rows

@@ -1,0 +1,1 @@
+"""Phrases, their similarity and their neighbours."""

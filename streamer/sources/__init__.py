@@ -1,0 +1,1 @@
+"""Where evidence comes from: one store, or several summed."""

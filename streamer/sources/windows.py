@@ -1,0 +1,84 @@
+"""The words around a phrase's occurrences."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from storage.arrays import Floats, Hashes, Ids, Ints, kernel, offsets_of
+from storage.phrases import Phrases
+from storage.segment import Segment
+from storage.suffixes import EDGE_ID
+
+REACH = 3
+BEYOND = np.uint64(1)
+"""Fills a window past its sentence's edge."""
+
+
+@dataclass(frozen=True)
+class Windows:
+    offsets: Ints  # each phrase's rows
+    words: Hashes  # by row, side (left, right) and distance
+    weights: Floats  # how many occurrences a row stands for
+
+    @classmethod
+    def sample(cls, segments: Sequence[Segment], phrases: Phrases, limit: int) -> Self:
+        """By stride, since a range is sorted by the words that follow."""
+        found = [segment.find(phrases) for segment in segments]
+        counts = sum((ranges.counts for ranges in found), np.zeros(len(phrases), np.int64))
+        sizes = np.minimum(counts, limit)
+        offsets = offsets_of(sizes)
+        words = np.empty((offsets[-1], 2, REACH), np.uint64)
+        passed = np.zeros_like(counts)
+        for segment, ranges in zip(segments, found, strict=True):
+            text = segment.tokens, segment.positions, segment.lexicon.hashes
+            _fill(words, offsets, counts, passed, *text, ranges.starts, ranges.ends, ranges.lengths)
+            passed += ranges.counts
+        weights = (counts / np.maximum(sizes, 1)).astype(np.float32)
+        return cls(offsets, words, np.repeat(weights, sizes))
+
+    def __add__(self, other: "Windows") -> "Windows":
+        phrases = np.arange(len(self.offsets) - 1)
+        owners = [np.repeat(phrases, np.diff(part.offsets)) for part in (self, other)]
+        order = np.argsort(np.concatenate(owners), kind="stable")
+        return Windows(
+            self.offsets + other.offsets,
+            np.concatenate([self.words, other.words])[order],
+            np.concatenate([self.weights, other.weights])[order],
+        )
+
+
+@kernel
+def _fill(
+    words: Hashes,
+    offsets: Ints,
+    counts: Ints,
+    passed: Ints,
+    tokens: Ids,
+    positions: Ids,
+    hashes: Hashes,
+    starts: Ints,
+    ends: Ints,
+    lengths: Ints,
+) -> None:
+    """Row r takes occurrence r * count // size, numbered over all segments."""
+    for phrase in np.flatnonzero(ends > starts):
+        count, size = counts[phrase], offsets[phrase + 1] - offsets[phrase]
+        before, here = passed[phrase], ends[phrase] - starts[phrase]
+        first, stop = -(-before * size // count), -(-(before + here) * size // count)
+        for row in range(
+            first, stop
+        ):  # first the ids alone, with no branch, so that cache misses overlap
+            position = np.int64(positions[starts[phrase] + row * count // size - before])
+            for distance in range(REACH):
+                left, right = position - 1 - distance, position + lengths[phrase] + distance
+                words[offsets[phrase] + row, 0, distance] = tokens[max(left, 0)]
+                words[offsets[phrase] + row, 1, distance] = tokens[min(right, len(tokens) - 1)]
+        for row in range(offsets[phrase] + first, offsets[phrase] + stop):
+            for side in range(2):
+                ended = False
+                for distance in range(REACH):
+                    word = words[row, side, distance]
+                    words[row, side, distance] = BEYOND if ended else hashes[word]
+                    ended |= word == EDGE_ID
