@@ -17,8 +17,8 @@ BARS = "|||"
 ARROW = re.compile(r"\s*(?:-+>|=+>|[→⇒])\s*")
 
 _LABEL = re.compile(r"\[([^\s\[\]]+)\]")
-_GAP = re.compile(r"\[([^\s\[\]]+),([0-9]{1,3})\]")
-_TYPED_GAP = re.compile(r"\[(?:([^\s\[\],]+) ?, ?([0-9]{1,3})|([A-Z][A-Z$+/\\]*))\]")
+_GAP = re.compile(r"\[([^\s\[\]]+),(0|[1-9][0-9]{0,2})\]")
+_TYPED_GAP = re.compile(r"\[(?:([^\s\[\],]+) ?, ?([1-9][0-9]?)|([A-Z][A-Z$+/\\]*))\]")
 _BARE_LABEL = re.compile(r"(?<![^\s|])(?:NP|VP|PP|ADJP|ADVP|SBAR|JJ|RB|NN[PS]?|VB[DGNPZ]?)(?=\s|$)")
 _LINK = re.compile(r"([0-9]{1,4})-([0-9]{1,4})")
 _FORM = "[NP] ||| one [JJ,1] instance ||| a [JJ,1] case"
@@ -43,7 +43,7 @@ def parse_line(line: str) -> Rule:
     """Words become our own tokens, and the alignment follows them."""
     label, source, target, features, links, entailment = split_fields(line)
     if not (features or links) and "[" in source + target:
-        source, target = _number_gaps(source, target)
+        source, target = number_gaps(source, target)
     source_side, source_starts, source_gaps = _parse_side(source)
     target_side, target_starts, target_gaps = _parse_side(target)
     if not source_side:
@@ -51,7 +51,7 @@ def parse_line(line: str) -> Rule:
     if source_gaps != target_gaps:
         odd = min(set(source_gaps) ^ set(target_gaps))
         raise InputError(f"The gap {odd} is on one side of the rule only.")
-    alignment = _parse_alignment(links, source_starts, target_starts) if links else None
+    alignment = parse_alignment(links, source_starts, target_starts) if links else None
     label = label[1:-1].upper()
     return Rule(label, source_side, target_side, features, alignment, entailment or None, line)
 
@@ -68,6 +68,10 @@ def split_fields(line: str) -> list[str]:
     return fields + [""] * (6 - len(fields))
 
 
+def is_gap(written: str) -> bool:
+    return bool(_GAP.fullmatch(written))
+
+
 def spell_target(rule: Rule) -> tuple[str, ...]:
     """Each symbol of the target as it was written, with the space after it."""
     target, spelling, start = split_fields(rule.line)[2], [], 0
@@ -82,7 +86,7 @@ def spell_target(rule: Rule) -> tuple[str, ...]:
     return tuple(spelling)
 
 
-def _number_gaps(source: str, target: str) -> tuple[str, str]:
+def number_gaps(source: str, target: str) -> tuple[str, str]:
     """Sets gaps apart from words. The second [NP] of one side is the second of the other."""
     highest = max((int(index) for _, index, _ in _TYPED_GAP.findall(source) if index), default=0)
     indices: dict[tuple[str, int], int] = {}
@@ -94,7 +98,10 @@ def _number_gaps(source: str, target: str) -> tuple[str, str]:
             index = indices.setdefault((lone_label, seen[lone_label]), highest + len(indices) + 1)
         return f" [{label or lone_label},{index}] "
 
-    source, target = (_TYPED_GAP.sub(partial(numbered, Counter()), s) for s in (source, target))
+    source, target = (
+        " ".join(_TYPED_GAP.sub(partial(numbered, Counter()), side).split())
+        for side in (source, target)
+    )
     return source, target
 
 
@@ -123,14 +130,14 @@ def _cached_symbols(chunk: str) -> Side:
 
 
 @lru_cache(maxsize=1 << 12)
-def _parse_alignment(text: str, source: tuple[int, ...], target: tuple[int, ...]) -> Alignment:
+def parse_alignment(text: str, source: tuple[int, ...], target: tuple[int, ...]) -> Alignment:
     links: set[tuple[int, int]] = set()
     for written in set(text.split()):
         if not (link := _LINK.fullmatch(written)):
             raise InputError("An alignment is written as links like 0-0 1-2.")
         left, right = int(link[1]), int(link[2])
         if left + 1 >= len(source) or right + 1 >= len(target):
-            raise InputError(f"The link {written} points past the end of the rule.")
+            raise InputError(f"The link {written} points past the last word.")
         lefts, rights = range(*source[left : left + 2]), range(*target[right : right + 2])
         same_length = len(lefts) == len(rights)
         links.update(zip(lefts, rights, strict=True) if same_length else product(lefts, rights))

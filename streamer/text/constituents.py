@@ -18,6 +18,9 @@ Span = tuple[int, int]
 
 Labels = dict[Span, tuple[str, ...]]
 
+LABELLING = 1
+"""Raise it when any tree gets other labels, and rebuild the default grammar."""
+
 _PHRASES = {
     **dict.fromkeys(["NN", "NNS", "NNP", "NNPS", "PRP", "CD", "WP", "DT", "$"], "NP"),
     **dict.fromkeys(["VB", "VBD", "VBG", "VBN", "VBP", "VBZ", "MD"], "VP"),
@@ -27,7 +30,8 @@ _PHRASES = {
     "UH": "INTJ",
 }
 # A subtree is also labelled by its job, so that "at this time" and "now" have a label in common.
-_FUNCTIONS = {**dict.fromkeys(["prep", "advmod", "advcl", "npadvmod"], "ADV"), "cc": "CC"}
+_FUNCTION_OF = {**dict.fromkeys(["prep", "advmod", "advcl", "npadvmod"], "ADV"), "cc": "CC"}
+FUNCTIONS = set(_FUNCTION_OF.values())
 _SUBJECTS = {"nsubj", "nsubjpass", "csubj", "csubjpass", "expl"}
 _NOMINALS = {"nsubj", "nsubjpass", "dobj", "pobj", "attr", "dative"}
 _COMPLEMENTS = {"dobj", "pobj", "pcomp", "attr", "acomp", "xcomp", "ccomp", "oprd", "prt"}
@@ -90,11 +94,14 @@ def constituents(tree: Tree) -> Labels:
 
 
 def span_labels(tree: Tree) -> Labels:
-    r"""The constituents, and each span that is a constituent but for another at one end.
+    return with_slashes(constituents(tree), len(tree.tags))
+
+
+def with_slashes(whole: Labels, max_tokens: int) -> Labels:
+    r"""Adds the spans of up to `max_tokens` that are a constituent but for another at one end.
 
     `NP/NN` lacks an NN on its right, and `S\NP` an NP on its left.
     """
-    whole = constituents(tree)
     starting, ending = defaultdict(list), defaultdict(list)
     for (start, end), names in whole.items():
         starting[start].append((end, names))
@@ -103,10 +110,10 @@ def span_labels(tree: Tree) -> Labels:
     labels = defaultdict(list, {span: list(names) for span, names in whole.items()})
     for (start, end), names in whole.items():
         for middle, missing in ending[end]:
-            if middle > start:
+            if 0 < middle - start <= max_tokens:
                 labels[start, middle] += [f"{name}/{each}" for name in names for each in missing]
         for middle, missing in starting[start]:
-            if middle < end:
+            if 0 < end - middle <= max_tokens:
                 labels[middle, end] += [f"{name}\\{each}" for name in names for each in missing]
     return {span: tuple(dict.fromkeys(names)) for span, names in labels.items()}
 
@@ -152,7 +159,7 @@ def _steps(tree: Tree, head: int, children: list[list[int]]) -> Iterator[tuple[i
             yield child, "NX"
         else:
             yield child, phrase
-    yield head, _FUNCTIONS.get(relations[head])
+    yield head, _FUNCTION_OF.get(relations[head])
 
 
 def _beyond_the_verb_phrase(tree: Tree, right: list[int], children: list[list[int]]) -> list[int]:

@@ -1,0 +1,1 @@
+"""From a bitext to a paraphrase grammar, in stages that are kept on disk."""

@@ -1,0 +1,30 @@
+"""What to extract from, and which rules to keep."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from streamer.settings import setting
+
+
+@dataclass(frozen=True)
+class Bitext:
+    """Files with one line for each sentence pair."""
+
+    english: Path
+    foreign: Path
+    alignment: Path | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class PruningSettings:
+    min_probability: float = setting(
+        0.001, "Drop paraphrases less probable than this in either direction.", min=0, max=1
+    )
+    min_occurrences: int = setting(
+        2, "Pivot only translation rules that were seen this often.", min=1
+    )
+    min_pivots: int = setting(1, "Foreign phrases that the two sides must share.", min=1)
+    shorter: bool = setting(False, "Keep only rules whose target has fewer characters.")
+    only: Path | None = setting(
+        None, "Keep only the rules that this file lists. One without a label stands for any label."
+    )

@@ -1,0 +1,29 @@
+"""The folder where each finished step waits, so that a later run need not repeat it."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from hashlib import blake2b
+from pathlib import Path
+
+from streamer.errors import InputError
+
+
+@dataclass(frozen=True)
+class Workspace:
+    folder: Path
+
+    def step(self, name: str, inputs: Iterable[object], write: Callable[[Path], object]) -> Path:
+        """The file that `write` makes from these inputs, which are part of its name."""
+        digest = blake2b(digest_size=8)
+        for each in inputs:
+            digest.update(f"{each}\n".encode())
+        path = self.folder / f"{digest.hexdigest()}.{name}"
+        if not path.exists():
+            unfinished = path.with_name(f"unfinished.{path.name}")
+            try:
+                self.folder.mkdir(parents=True, exist_ok=True)
+                write(unfinished)
+                unfinished.replace(path)
+            except OSError as error:
+                raise InputError(f"Cannot write in {self.folder}: {error}") from None
+        return path
