@@ -59,3 +59,7 @@ class EngineSettings:
     grammar: tuple[Path, ...] = setting(
         (), "Paraphrase rules for compress: PPDB lines, or two columns. Repeat for several files."
     )
+    language_model: Path | None = setting(
+        None, "ARPA or KenLM file of lower-cased text, to use in place of the shipped model."
+    )
+    weights: Path | None = setting(None, "Weights for compress, written by `streamer tune`.")

@@ -1,0 +1,1 @@
+"""Shortens sentences by paraphrase and deletion."""

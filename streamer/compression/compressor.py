@@ -1,0 +1,164 @@
+"""Answers `compress`."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from heapq import nlargest
+
+from streamer.compression.decoder import Candidate, Decoder, Problem, rescore
+from streamer.compression.deletion.cuts import find_cuts
+from streamer.compression.deletion.model import DeletionModel, shipped_deletion_model
+from streamer.compression.edits import list_edits
+from streamer.compression.length import Measure, at_ratio, count_words, share
+from streamer.compression.options import Option
+from streamer.compression.paraphrases import is_plausible, place_rules
+from streamer.compression.punctuation import Punctuation
+from streamer.compression.request import Compression, CompressRequest, CompressResult, Edit, Style
+from streamer.compression.safety import Guard
+from streamer.compression.scoring import add_fluency, add_similarity, cut_features
+from streamer.compression.sentence import Sentence
+from streamer.compression.weights import SHIPPED_WEIGHTS, read_weights
+from streamer.errors import InputError, LimitError
+from streamer.evidence import Evidence
+from streamer.grammar.grammar import Grammar
+from streamer.language_model.common_words import is_english
+from streamer.language_model.model import LanguageModel
+from streamer.limits import MAX_COMPRESSED_CHARS, MAX_COMPRESSED_SENTENCES, MAX_COMPRESSED_TOKENS
+from streamer.settings import EngineSettings, Model
+from streamer.text.parser import Parser
+from streamer.text.sentences import locate_sentences
+from streamer.text.tokens import Phrase, tokenize
+
+DEFAULT_RATIOS = {Style.CONCISE: 0.8, Style.HEADLINE: 0.5}
+
+# How many more of the chart's outputs than were asked for are rescored.
+_SPARE_CANDIDATES = 5
+# An unreviewed rule may make its sentence this many nats less likely.
+_LEAST_FLUENCY = -6.0
+
+
+class Compressor:
+    def __init__(self, parser: Parser, settings: EngineSettings) -> None:
+        self.parser = parser
+        self.grammar = Grammar.open(settings.grammar)
+        self.language_model = LanguageModel(settings.language_model)
+        self.weights = read_weights(SHIPPED_WEIGHTS)
+        if settings.weights:
+            self.weights |= read_weights(settings.weights)
+        self.deletion_model: DeletionModel = shipped_deletion_model()
+
+    def compress(self, request: CompressRequest, evidence: Evidence) -> CompressResult:
+        text, weights = request.text, self.weights[request.style]
+        places = _locate(text)
+        sentences = self.parse(text[place] for place in places)
+        keep = [tokenize(phrase) for phrase in request.keep]
+        problems = self.prepare(sentences, request.style, evidence, keep)
+
+        measure, limit = _length_limit(request)
+        decoders = [Decoder(problem, weights, measure) for problem in problems]
+        lengths = [decoder.length for decoder in decoders]
+        between_sentences = measure(text) - sum(lengths)
+        allowances = share(limit - between_sentences, lengths, [d.shortest for d in decoders])
+        count = min(request.nbest, 2 * request.nbest // len(places)) + _SPARE_CANDIDATES
+        lists = [
+            (decoder.problem.sentence, decoder.candidates(allowance, count))
+            for decoder, allowance in zip(decoders, allowances, strict=True)
+        ]
+        rescore(lists, weights, self.language_model, evidence)
+
+        best, *others = (
+            _assemble(text, zip(places, sentences, choice, strict=True), measure, limit)
+            for choice in _choices([candidates for _, candidates in lists], request.nbest)
+        )
+        return CompressResult(**dict(best), alternatives=others)
+
+    def parse(self, sentences: Iterable[str]) -> list[Sentence]:
+        texts = list(sentences)
+        return list(map(Sentence, texts, self.parser.parse(texts)))
+
+    def prepare(
+        self,
+        sentences: Sequence[Sentence],
+        style: Style,
+        evidence: Evidence,
+        keep: Sequence[Phrase] = (),
+    ) -> list[Problem]:
+        """Finds each sentence's safe options, with their features."""
+        found: list[tuple[Sentence, Punctuation, list[Option]]] = []
+        rules = []
+        for sentence in sentences:
+            marks, options = Punctuation(sentence), list[Option]()
+            found.append((sentence, marks, options))
+            if not is_english(sentence.text):
+                continue
+            guard = Guard(sentence, marks, style, keep)
+            survival = self.deletion_model.survival(sentence, style)
+            for option in find_cuts(sentence, marks, guard, style):
+                option.features = cut_features(sentence, marks, guard, survival, option)
+                options.append(option)
+            for paraphrase, option in place_rules(sentence, self.grammar):
+                if guard.allows_paraphrase(option) and is_plausible(sentence, paraphrase, option):
+                    rules.append((paraphrase.rule, option))
+                    options.append(option)
+        add_similarity(rules, evidence, tuple(Model))
+        add_fluency([(each, options) for each, _, options in found], self.language_model, evidence)
+        return [
+            Problem(sentence, marks, list(filter(_reads_well, options)))
+            for sentence, marks, options in found
+        ]
+
+
+def _locate(text: str) -> list[slice]:
+    if not count_words(text):
+        raise InputError("There are no words to compress.")
+    places = []
+    for place in locate_sentences(text):
+        places.append(place)
+        if len(places) > MAX_COMPRESSED_SENTENCES:
+            raise LimitError(f"compress takes {MAX_COMPRESSED_SENTENCES} sentences at a time.")
+        check_length(text[place])
+    return places
+
+
+def check_length(sentence: str) -> None:
+    if len(sentence) > MAX_COMPRESSED_CHARS or len(tokenize(sentence)) > MAX_COMPRESSED_TOKENS:
+        raise LimitError(
+            f"The sentence that begins {sentence[:30]!r} is too long: compress takes "
+            f"{MAX_COMPRESSED_TOKENS} tokens and {MAX_COMPRESSED_CHARS:,} characters a sentence."
+        )
+
+
+def _length_limit(request: CompressRequest) -> tuple[Measure, int]:
+    if request.max_chars:
+        return len, request.max_chars
+    ratio = request.ratio or DEFAULT_RATIOS[request.style]
+    return count_words, request.max_words or at_ratio(count_words(request.text), ratio)
+
+
+def _reads_well(option: Option) -> bool:
+    return "pivoted_rules" not in option.features or option.features["fluency"] > _LEAST_FLUENCY
+
+
+def _choices(lists: Sequence[Sequence[Candidate]], count: int) -> Iterator[list[Candidate]]:
+    """The best for each sentence, then the best ways to change one of them."""
+    best = [candidates[0] for candidates in lists]
+    yield best
+    changes = ((at, other) for at, candidates in enumerate(lists) for other in candidates[1:])
+    for at, other in nlargest(count - 1, changes, lambda c: c[1].score - best[c[0]].score):
+        yield [*best[:at], other, *best[at + 1 :]]
+
+
+def _assemble(
+    source: str, parts: Iterable[tuple[slice, Sentence, Candidate]], measure: Measure, limit: int
+) -> Compression:
+    text, end, score, edits = "", 0, 0.0, list[Edit]()
+    for place, sentence, candidate in parts:
+        text += source[end : place.start] + candidate.text
+        end, score = place.stop, score + candidate.score
+        edits += list_edits(sentence, candidate.options, candidate.pieces, place.start)
+    text += source[end:]
+    return Compression(
+        text=text,
+        ratio=count_words(text) / count_words(source),
+        met=measure(text) <= limit,
+        score=round(score, 4),
+        edits=edits,
+    )

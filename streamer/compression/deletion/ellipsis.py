@@ -1,0 +1,89 @@
+"""Function words that English lets a writer leave out, at no cost in meaning."""
+
+from collections.abc import Iterator
+
+from streamer.compression import lexicon
+from streamer.compression.options import Option, cut
+from streamer.compression.sentence import SUBJECTS, Node, Sentence
+
+ELLIPSIS = "implied words"
+
+_COPULAS = {"is", "are", "was", "were"}
+_BRIDGE_VERBS = (lexicon.REPORTING_VERBS | lexicon.HEDGING_VERBS | {"know", "feel", "mean"}) - {
+    "write",
+    "inform",
+}
+
+
+def ellipses(sentence: Sentence) -> Iterator[Option]:
+    for node, following in zip(sentence.nodes[1:], sentence.nodes[2:], strict=False):
+        previous = sentence.nodes[node.at - 1]
+        if _opens_a_reducible_clause(previous, node, following) or _is_linking_to_be(
+            previous, node, following
+        ):
+            yield cut(range(node.at, node.at + 2), ELLIPSIS)
+        elif _is_optional_that(previous, node, following) or _is_repeated(previous, node):
+            yield cut(range(node.at, node.at + 1), ELLIPSIS)
+    for node in sentence.nodes:
+        quantifies = node.form == "of" and sentence.form(node.at - 1) in ("all", "both", "half")
+        if (
+            quantifies and sentence.form(node.at + 1) in ("the", "these", "those", "his", "their")
+        ) or (node.form == "both" and node.relation == "preconj"):
+            yield cut(range(node.at, node.at + 1), ELLIPSIS)
+
+
+def _opens_a_reducible_clause(previous: Node, node: Node, following: Node) -> bool:
+    """ "The man who was arrested in May", "Leeds, which is a city"."""
+    verb = node.head
+    if not (
+        node.form in ("which", "who", "that")
+        and node.relation in SUBJECTS
+        and verb.relation == "relcl"
+        and following.form in _COPULAS
+        and (previous.is_noun or previous.form == ",")
+        and not verb.dependents("conj", "neg", "ccomp")
+    ):
+        return False
+    later = [each for each in verb.children if each.at > verb.at and each.extent]
+    if verb is not following:
+        return following.head is verb and verb.tag in ("VBN", "VBG") and bool(later)
+    if not later or later[0].extent.start != verb.at + 1:
+        return False
+    if later[0].relation == "attr":
+        return previous.form == "," and verb.head.at == previous.at - 1
+    return later[0].relation == "acomp" and later[0].extent.stop > later[0].at + 1
+
+
+def _is_linking_to_be(previous: Node, node: Node, following: Node) -> bool:
+    """ "It proved to be wrong"."""
+    return (
+        (node.form, following.form) == ("to", "be")
+        and previous.lemma in ("seem", "appear", "prove", "consider", "deem")
+        and bool(following.dependents("acomp") or previous.lemma in ("consider", "deem"))
+        and following.relation != "auxpass"
+    )
+
+
+def _is_optional_that(previous: Node, node: Node, following: Node) -> bool:
+    """ "She said that it rained", "the book that I read"."""
+    subjects = node.head.dependents(*SUBJECTS)
+    if not subjects or subjects[0].extent.start != following.at:
+        return False
+    if node.form == "that" and node.relation == "mark":
+        is_only_clause = not any(each.dependents("mark") for each in node.head.dependents("conj"))
+        return previous.is_verb and previous.lemma in _BRIDGE_VERBS and is_only_clause
+    is_object = node.relation == "dobj" and node.head.relation == "relcl"
+    return node.form in ("that", "which", "whom") and is_object and previous is node.head.head
+
+
+def _is_repeated(previous: Node, node: Node) -> bool:
+    """ "To eat and to drink", "he came and he saw", "of France and of Spain"."""
+    if previous.form != "and":
+        return False
+    if node.relation == "conj" and node.tag == "IN":
+        objects = node.head.dependents("pobj")
+        is_simple = bool(objects) and objects[0].at == previous.at - 1
+        return node.form == node.head.form and is_simple
+    is_droppable = node.form == "to" or (node.tag == "PRP" and node.relation in SUBJECTS)
+    earlier = node.head.head.dependents(node.relation) if node.head.relation == "conj" else []
+    return is_droppable and any(each.form == node.form for each in earlier)

@@ -1,0 +1,173 @@
+"""Subtrees that their heads can do without."""
+
+from collections.abc import Iterator
+from math import log
+
+from streamer.compression import lexicon
+from streamer.compression.options import Option, cut
+from streamer.compression.punctuation import Punctuation
+from streamer.compression.request import Style
+from streamer.compression.safety import Guard
+from streamer.compression.sentence import SUBJECTS, Node, Sentence
+from streamer.language_model.model import shipped_model
+
+_NAMES = {
+    "acl": "clause on a noun",
+    "advcl": "adverbial clause",
+    "advmod": "adverb",
+    "agent": "agent",
+    "amod": "adjective",
+    "appos": "apposition",
+    "compound": "noun modifier",
+    "intj": "interjection",
+    "nmod": "noun modifier",
+    "npadvmod": "adverbial phrase",
+    "nummod": "count",
+    "parataxis": "aside",
+    "poss": "possessor",
+    "prep": "prepositional phrase",
+    "relcl": "relative clause",
+}
+_BEFORE_NOUNS = {"amod", "compound", "nmod", "nummod", "poss"}
+_COMPLEMENTS = ("dobj", "attr", "acomp", "ccomp", "xcomp", "oprd")
+# A head that is followed by a preposition this often selects it, as "depend" does "on".
+_SELECTION = {Style.CONCISE: log(0.25), Style.HEADLINE: log(0.5)}
+
+
+def optional_modifiers(
+    sentence: Sentence, marks: Punctuation, guard: Guard, style: Style
+) -> Iterator[Option]:
+    attractions = shipped_model().log_probs([(n.head.form, n.form) for n in sentence.nodes])
+    for node in sentence.nodes:
+        if node.relation not in _NAMES or not node.extent:
+            continue
+        span = marks.enclose(node.extent)
+        if not _is_subtree(sentence, node, span) or _is_needed_anywhere(sentence, node, style):
+            continue
+        if not marks.sets_off(node) or node.relation in _BEFORE_NOUNS:
+            is_selected = node.at > node.head.at and attractions[node.at] > _SELECTION[style]
+            if is_selected or guard.is_restriction(node) or _is_needed(sentence, node, style):
+                continue
+        span = marks.with_separators(span)
+        if node.relation in _BEFORE_NOUNS and _follows_a_sister(sentence, node, span):
+            span = range(span.start - 1, span.stop)
+        yield cut(span, _NAMES[node.relation])
+
+
+def _is_subtree(sentence: Sentence, node: Node, span: range) -> bool:
+    words = (each for each in sentence[span] if each.is_word and each is not node)
+    return node.head.at not in span and all(each.head.at in span for each in words)
+
+
+def _follows_a_sister(sentence: Sentence, node: Node, span: range) -> bool:
+    """As "red" does in "a big, red car"."""
+    return sentence.form(span.start - 1) == "," and node.head.extent.start < span.start - 1
+
+
+def _is_needed_anywhere(sentence: Sentence, node: Node, style: Style) -> bool:
+    """Even between commas."""
+    if node.relation == "advcl" and node.at < node.head.at and node.tag == "VB":
+        return not node.dependents("aux")  # "Should it rain", "Be it so"
+    if node.is_verb and node.dependents("aux") and not node.dependents("mark"):
+        opening = sentence.nodes[node.extent.start]
+        if opening.form in ("had", "should", "were"):
+            return True
+    if any(each.form in ("respectively", "between") for each in node.head.children):
+        return node.relation == "appos"
+    attributes = node.form == "according" or (
+        node.relation in ("parataxis", "advcl") and node.lemma in lexicon.REPORTING_VERBS
+    )
+    if node.relation == "parataxis" and node.lemma not in lexicon.REPORTING_VERBS:
+        return node.is_verb and not node.dependents("dobj", "attr", "acomp", "prep")
+    return attributes and style is Style.CONCISE
+
+
+def _is_needed(sentence: Sentence, node: Node, style: Style) -> bool:
+    head, relation = node.head, node.relation
+    if head.tag in ("CD", "$") or head.form in ("%", "percent") or _measures(sentence, node):
+        return relation != "prep" or node.form in ("of", "per", "to", "out", "in")
+    if head.relation in ("prep", "agent") and node.at > head.at:
+        return not any(each.at < node.at for each in head.dependents("pobj", "pcomp"))
+    if relation in _BEFORE_NOUNS:
+        return _is_needed_before_noun(node, style)
+    if relation == "advmod" and node.form in lexicon.NEEDED_MODIFIERS:
+        return style is Style.CONCISE or node.form not in ("later", "earlier", "here", "ago")
+    if node.at < head.at:
+        return node.tag == "WRB" or _inverts(node) or _leads_a_clause(sentence, node)
+    if head.is_verb:
+        return _is_needed_after_verb(node, style)
+    if head.tag.startswith(("JJ", "RB", "DT", "PRP", "W")) or node.form == "than":
+        return style is Style.CONCISE or node is _first_after(head)
+    if node is not _first_after(head):
+        return False
+    if style is Style.HEADLINE:
+        return node.form == "of" and head.lemma in lexicon.INCOMPLETE_NOUNS
+    is_defined = any(each.form in ("the", "those") for each in head.children)
+    is_defined &= not head.dependents("amod", "compound") and relation in ("relcl", "acl")
+    return (
+        head.lemma in lexicon.INCOMPLETE_NOUNS
+        or node.form in ("of", "between")
+        or is_defined
+        or head.relation == "attr"
+        or (head.relation in SUBJECTS and not head.dependents("det", "poss"))
+    )
+
+
+def _measures(sentence: Sentence, node: Node) -> bool:
+    """ "About" in "about 5", "per day" and "a day" after a number, and "from 5" beside "to 9"."""
+    if node.relation == "advmod" and node.at < node.head.at:
+        return lexicon.is_number(sentence.form(node.extent.stop))
+    if node.relation == "npadvmod":
+        return node.head.tag[:2] in ("JJ", "RB", "IN") or sentence.form(node.at - 1) in ("a", "an")
+    ends = {each.form for each in node.head.dependents("prep")}
+    return node.form == "per" or (node.form in ("from", "to") and {"from", "to"} <= ends)
+
+
+def _is_needed_before_noun(node: Node, style: Style) -> bool:
+    head = node.head
+    if not head.is_noun or node.at > head.at:
+        return True
+    if node.relation in ("poss", "nummod"):
+        is_bare_noun_fine = head.tag in ("NNS", "NNP", "NNPS") and head.entity in ("", "PERSON")
+        return style is Style.CONCISE or not is_bare_noun_fine or node.relation == "nummod"
+    if style is Style.HEADLINE:
+        return node.form in ("other", "same", "more", "most", "last", "next", "many")
+    return (
+        node.form in lexicon.NEEDED_MODIFIERS
+        or node.tag in ("JJR", "JJS")
+        or head.lemma in lexicon.INCOMPLETE_NOUNS
+        or (head.relation == "attr" and not any(each.at > head.at for each in head.children))
+    )
+
+
+def _is_needed_after_verb(node: Node, style: Style) -> bool:
+    verb = node.head
+    if node is _first_after(verb) and not verb.dependents(*_COMPLEMENTS):
+        is_reduced = verb.relation in ("acl", "amod", "prep") or not verb.dependents(
+            *SUBJECTS, "aux"
+        )
+        if style is Style.HEADLINE:
+            return verb.lemma == "be" or verb.relation == "acl"
+        return is_reduced or verb.lemma in lexicon.INCOMPLETE_VERBS or verb.relation == "relcl"
+    if style is Style.HEADLINE:
+        return False
+    is_first = not any(verb.at < each.at < node.at for each in verb.dependents("prep", "agent"))
+    is_goal = node.form in ("as", "into", "to", "from", "with", "of", "on")
+    return is_first and is_goal and verb.lemma in lexicon.INCOMPLETE_VERBS
+
+
+def _first_after(head: Node) -> Node | None:
+    later = (each for each in head.children if each.at > head.at and each.extent)
+    return next((each for each in later if each.relation != "prt"), None)
+
+
+def _inverts(node: Node) -> bool:
+    """As "Among them" does in "Among them were two children"."""
+    subjects = node.head.dependents(*SUBJECTS)
+    verbs = [node.head, *node.head.dependents("aux", "auxpass")]
+    return bool(subjects) and min(each.at for each in verbs) < subjects[0].at
+
+
+def _leads_a_clause(sentence: Sentence, node: Node) -> bool:
+    """As "in which" does."""
+    return node.relation != "advcl" and any(each.tag[0] == "W" for each in sentence[node.extent])

@@ -1,0 +1,69 @@
+"""Lists what a rendering changed, as replacements that turn the source into the output."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from streamer.compression.options import Option
+from streamer.compression.rendering import Piece, text_of
+from streamer.compression.request import Edit, EditKind
+from streamer.compression.sentence import Sentence
+
+_ADJUSTMENT = "punctuation, capitals and articles"
+
+
+class _Stretch(NamedTuple):
+    start: int
+    end: int
+    target: str
+    option: Option | None
+    is_changed: bool = True
+
+
+def list_edits(
+    sentence: Sentence, options: Sequence[Option], pieces: Sequence[Piece], offset: int
+) -> Iterator[Edit]:
+    """`offset` is where the sentence starts in the request's text."""
+    stretches = _stretches(sentence, options, pieces)
+    for (is_changed, option), group in groupby(stretches, lambda s: (s.is_changed, s.option)):
+        if not is_changed:
+            continue
+        run = list(group)
+        start, end, target = run[0].start, run[-1].end, "".join(each.target for each in run)
+        if sentence.text[start:end][:1] == target[:1] == " ":
+            start, target = start + 1, target[1:]
+        yield Edit(
+            kind=option.kind if option else EditKind.ADJUSTMENT,
+            start=offset + start,
+            end=offset + end,
+            source=sentence.text[start:end],
+            target=target,
+            rule=option.rule if option else _ADJUSTMENT,
+            scores=option.scores if option else None,
+        )
+
+
+def _stretches(
+    sentence: Sentence, options: Sequence[Option], pieces: Sequence[Piece]
+) -> Iterator[_Stretch]:
+    """Each source token with the space before it, and each insertion, in order."""
+    takers = {
+        at: option
+        for option in reversed(options)  # an outer reordering answers for all inside it
+        for at in (option.span if option.reorders else option.removed)
+    }
+    copies, insertions = {}, defaultdict(list)
+    for piece in pieces:
+        if piece.maker or piece.source is None:
+            insertions[piece.place].append(piece)
+        else:
+            copies[piece.place] = text_of([piece])
+    start = 0
+    for at in range(len(sentence) + 1):
+        for piece in insertions[at]:
+            yield _Stretch(start, start, text_of([piece]), piece.maker)
+        if at < len(sentence):
+            end, target = sentence.nodes[at].end, copies.get(at, "")
+            yield _Stretch(start, end, target, takers.get(at), target != sentence.text[start:end])
+            start = end

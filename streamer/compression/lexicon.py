@@ -1,0 +1,85 @@
+"""Closed classes of words that safety and grammar depend on."""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+NEGATIONS = _words(
+    "not n't no never none nothing nobody nowhere neither nor without non hardly scarcely barely "
+    "rarely seldom unable"
+)
+# Lemmas that deny what follows them.
+NEGATIVE_PREDICATES = _words(
+    "fail failure refuse refusal deny denial lack absence inability prevent avoid ban prohibit "
+    "forbid reject impossible unlikely unwilling"
+)
+NEGATIVE_MODIFIERS = _words(
+    "unsuccessfully unsuccessful falsely false wrongly incorrectly mistakenly erroneously failed "
+    "fake less least few little except excluding instead rather despite against unlike anti ex "
+    "former formerly"
+)
+CONDITIONS = _words("if unless whether provided providing assuming supposing until depending")
+HEDGES = CONDITIONS | _words(
+    "may might could would should can must allegedly alleged reportedly reputedly supposedly "
+    "supposed purportedly purported apparently apparent seemingly ostensibly presumably presumed "
+    "possibly possible potentially potential probably probable perhaps maybe likely arguably "
+    "suspected accused rumoured rumored proposed planned expected estimated projected attempted "
+    "hopefully theoretically hypothetically ideally almost nearly virtually partly partially "
+    "approximately roughly sometimes occasionally unconfirmed disputed prospective"
+)
+# Lemmas that leave open whether their complement is true.
+HEDGING_VERBS = _words(
+    "allege claim believe think suspect seem appear suggest assume suppose hope fear expect "
+    "speculate doubt accuse"
+)
+# A headline states what these report.
+REPORTING_VERBS = _words(
+    "say tell announce report confirm reveal show find add note state write explain inform learn "
+    "disclose declare"
+)
+
+NUMBERS = _words(
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
+    "fifteen sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty "
+    "ninety hundred thousand million billion trillion dozen hundreds thousands millions billions "
+    "dozens half twice first second third fourth fifth sixth seventh eighth ninth tenth percent "
+    "% $ £ €"
+)
+# A noun under one of these is true only with all its restrictions.
+RESTRICTORS = _words("all every any each only sole first second third last next same")
+# Lemmas that say little without their prepositional phrase or clause.
+INCOMPLETE_NOUNS = _words(
+    "number amount part kind sort type lot series variety range majority minority rest couple "
+    "pair group set piece bit member portion share percent percentage proportion total form way "
+    "thing fact matter case end beginning start middle top bottom side edge front result lack "
+    "use term behalf spite addition order favour favor light face sake course means basis deal "
+    "level rate degree sense source cause example one period point place time area idea view "
+    "respect regard accordance response wake midst hand host handful plenty ability need effort "
+    "attempt right opportunity chance possibility question issue purpose aim role size age"
+)
+INCOMPLETE_VERBS = _words(
+    "be put place set lay base depend rely consist refer belong lead result deal look come go "
+    "get live lie stand stay remain locate situate regard describe know see view treat serve act "
+    "account amount focus stem derive compose comprise involve engage associate relate link "
+    "compare contribute turn bring take make give keep leave call aim subject devote dedicate "
+    "range date last head bear name follow accompany surround cause characterize characterise "
+    "deprive accuse charge provide replace divide convert transform do fare behave feel"
+)
+# Adjectives and adverbs that a phrase does not survive.
+NEEDED_MODIFIERS = _words(
+    "how when where why so as too enough more most other same such only own many much several "
+    "last next ago back away out up down off together apart longer long far well else there here "
+    "forward ahead home no yet least prior due regardless along earlier later either ever once"
+)
+AWAITING_WORDS = _words(
+    "of to for with from at by in on into onto than as about and or but the a an very such"
+)
+FUNCTION_WORDS = _words(
+    "a an the of in on at to for by with from as is are was were be been being has have had "
+    "and or that it 's"
+)
+
+
+def is_number(form: str) -> bool:
+    return form in NUMBERS or any(map(str.isdigit, form))

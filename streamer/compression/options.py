@@ -1,0 +1,68 @@
+"""A rule placed on a span of a sentence: what the chart chooses among."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from streamer.compression.request import EditKind
+from streamer.records import Scores
+
+Features = dict[str, float]
+Weights = Mapping[str, float]
+
+
+class NewWord(NamedTuple):
+    form: str
+    text: str
+    is_attached: bool
+    """No space comes before it."""
+
+
+Symbol = int | NewWord | range
+"""A token of the sentence to copy, a word to add, or a gap that other options may rewrite."""
+
+
+@dataclass(eq=False, slots=True)
+class Option:
+    kind: EditKind
+    span: range
+    target: tuple[Symbol, ...]
+    rule: str
+    features: Features = field(default_factory=dict)
+    scores: Scores | None = None
+
+    @property
+    def gaps(self) -> list[range]:
+        return [symbol for symbol in self.target if isinstance(symbol, range)]
+
+    @property
+    def added(self) -> list[NewWord]:
+        return [symbol for symbol in self.target if isinstance(symbol, NewWord)]
+
+    @property
+    def removed(self) -> list[int]:
+        if not self.target:
+            return list(self.span)
+        kept = set(self.output())
+        return [at for at in self.span if at not in kept]
+
+    @property
+    def reorders(self) -> bool:
+        kept = [token for token in self.output() if isinstance(token, int)]
+        return kept != sorted(kept)
+
+    def output(self) -> Iterator[int | NewWord]:
+        """The target, with its gaps as they stand in the sentence."""
+        for symbol in self.target:
+            if isinstance(symbol, range):
+                yield from symbol
+            else:
+                yield symbol
+
+
+def cut(span: range, name: str, *kept: Symbol) -> Option:
+    return Option(EditKind.DELETION, span, kept, name)
+
+
+def weigh(features: Features, weights: Weights) -> float:
+    return sum(value * weights.get(name, 0.0) for name, value in features.items())

@@ -1,0 +1,147 @@
+"""Places a grammar's rules on the spans of a parse."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from math import log
+
+from streamer.compression import lexicon
+from streamer.compression.options import Features, NewWord, Option, Symbol
+from streamer.compression.request import EditKind
+from streamer.compression.sentence import Sentence
+from streamer.grammar.grammar import Grammar
+from streamer.grammar.paraphrase import Origin, Paraphrase
+from streamer.language_model.common_words import common_words
+from streamer.rules.rule import ANY, Gap, Rule, Side, side_text
+from streamer.text.tokens import is_word
+
+Placed = tuple[Paraphrase, Option]
+
+# These bound the work on a sentence, whatever the size of the grammar.
+_RULES_A_SOURCE = 10
+_PLACEMENTS_A_RULE = 50
+_ATTACHED = {"n't", "'s", "'re", "'ve", "'ll", "'d", "'m", "'", ",", ".", ";", ":", "?", "!", "%"}
+
+
+def place_rules(sentence: Sentence, grammar: Grammar) -> Iterator[Placed]:
+    by_source = defaultdict(list)
+    for paraphrase in grammar.rules_for(sentence.forms):
+        rule = paraphrase.rule
+        if (
+            _size(rule.target) < _size(rule.source)
+            or len(rule.target) < len(rule.source)
+            or paraphrase.origin is Origin.OWN
+        ):
+            by_source[rule.label, rule.source].append(paraphrase)
+    for (label, source), paraphrases in by_source.items():
+        paraphrases.sort(key=lambda each: -(each.probabilities.forward or 0))
+        placements = (
+            spans
+            for start in range(len(sentence))
+            for spans in _match(sentence, source, start)
+            if label == ANY or label in sentence.labels.get((start, spans[-1].stop), ())
+        )
+        for spans, _ in zip(placements, range(_PLACEMENTS_A_RULE), strict=False):
+            for paraphrase in paraphrases[:_RULES_A_SOURCE]:
+                yield paraphrase, _option(sentence, paraphrase, spans)
+
+
+def is_plausible(sentence: Sentence, paraphrase: Paraphrase, option: Option) -> bool:
+    """Screens out pivoting's usual faults: a lost article or copula, and a name out of nowhere."""
+    if paraphrase.origin is Origin.DEFAULT:
+        return True
+    if paraphrase.origin is Origin.OWN:
+        return not any(_looks_like_a_name(word) for word in option.added)
+    removed = [sentence.nodes[at] for at in option.removed]
+    added = [word.form for word in option.added if is_word(word.form)]
+    if not added and not option.reorders:
+        return not all(node.form in lexicon.FUNCTION_WORDS or node.is_verb for node in removed)
+    return all(form in common_words() for form in added)
+
+
+def _looks_like_a_name(word: NewWord) -> bool:
+    return word.text.istitle() and word.form not in common_words()
+
+
+def _size(side: Side) -> int:
+    return sum(len(symbol) + 1 for symbol in side if isinstance(symbol, str))
+
+
+def _match(sentence: Sentence, source: Side, start: int) -> Iterator[tuple[range, ...]]:
+    """Each way to give the symbols consecutive spans. A gap labelled X takes a constituent."""
+    if not source:
+        yield ()
+        return
+    symbol = source[0]
+    if isinstance(symbol, str):
+        stops = [start + 1] if sentence.form(start) == symbol else []
+    else:
+        known = sentence.constituents if symbol.label == ANY else sentence.labels
+        stops = [
+            stop
+            for stop in range(start + 1, len(sentence) + 1)
+            if (labels := known.get((start, stop))) and symbol.label in (ANY, *labels)
+        ]
+    for stop in stops:
+        for rest in _match(sentence, source[1:], stop):
+            yield range(start, stop), *rest
+
+
+def _option(sentence: Sentence, paraphrase: Paraphrase, spans: tuple[range, ...]) -> Option:
+    rule = paraphrase.rule
+    placed = list(zip(rule.source, spans, strict=True))
+    gaps = {symbol.index: span for symbol, span in placed if isinstance(symbol, Gap)}
+    unused = [span.start for symbol, span in placed if isinstance(symbol, str)]
+    target: list[Symbol] = []
+    for at, symbol in enumerate(rule.target):
+        if isinstance(symbol, Gap):
+            target.append(gaps[symbol.index])
+        elif same := [each for each in unused if sentence.forms[each] == symbol]:
+            target.append(same[-1] if at == len(rule.target) - 1 and at else same[0])
+            unused.remove(same[-1] if at == len(rule.target) - 1 and at else same[0])
+        else:
+            target.append(_new_word(paraphrase, at))
+    name = f"[{rule.label}] ||| {side_text(rule.source)} ||| {side_text(rule.target)}"
+    kind = EditKind.PARAPHRASE if target else EditKind.DELETION
+    span = range(spans[0].start, spans[-1].stop)
+    return Option(kind, span, tuple(target), name, _features(paraphrase))
+
+
+def _new_word(paraphrase: Paraphrase, at: int) -> NewWord:
+    target = paraphrase.rule.target
+    form = str(target[at])
+    if spelling := paraphrase.spelling:
+        is_glued = at > 0 and not spelling[at - 1].endswith(" ")
+        return NewWord(form, spelling[at].strip(), is_glued or form in _ATTACHED)
+    is_glued = "-" in target[max(at - 1, 0) : at + 1] or target[at - 1 : at + 1] == ("can", "not")
+    return NewWord(form, "I" if form == "i" else form, is_glued or form in _ATTACHED)
+
+
+def _features(paraphrase: Paraphrase) -> Features:
+    """The paper's features of a rule. Those that are sums over words come from `scoring`."""
+    known, rule = paraphrase.probabilities, paraphrase.rule
+    (source_words, source_chars), (target_words, target_chars) = map(
+        _lengths, (rule.source, rule.target)
+    )
+    features = {
+        f"{paraphrase.origin}_rules": 1.0,
+        "source_words": source_words,
+        "target_words": target_words,
+        "source_chars": source_chars / 10,
+        "target_chars": target_chars / 10,
+        "word_ratio": log(max(target_words, 1) / max(source_words, 1)),
+        "char_ratio": log(max(target_chars, 1) / max(source_chars, 1)),
+        "gaps": _gaps(rule),
+    }
+    for name in ("forward", "backward", "lexical_forward", "lexical_backward", "rarity"):
+        if (value := getattr(known, name)) is not None:
+            features[name] = value
+    return features
+
+
+def _lengths(side: Side) -> tuple[int, int]:
+    words = [symbol for symbol in side if isinstance(symbol, str)]
+    return len(words), sum(map(len, words))
+
+
+def _gaps(rule: Rule) -> int:
+    return sum(isinstance(symbol, Gap) for symbol in rule.source)

@@ -1,0 +1,183 @@
+"""Writes a derivation out, with its punctuation, spacing, capitals and articles put right."""
+
+import re
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from streamer.compression.options import NewWord, Option
+from streamer.compression.punctuation import DASHES, STOPS, Punctuation
+from streamer.compression.request import EditKind
+from streamer.compression.sentence import Sentence
+from streamer.text.tokens import is_word
+
+_VOWEL_SOUND = re.compile(
+    r"(?i:(?!eu|ew|onc?e\b|u[bkrstv][aeiou]|ukr|un(?:i[^mnd]|anim)|u\b|u\.)[aeiou])"
+    r"|(?i:hour|hono|honest|heir)|8|1[18](?:\d\d)?(?!\d)|[FHLMNRSX](?:[A-Z]{1,2}\b|\b|[^a-zAEIOU]+$)"
+)
+_SPELT_WITH_U = re.compile(r"U[A-Z]")
+
+
+@dataclass(slots=True)
+class Piece:
+    """A token of the output."""
+
+    form: str
+    text: str
+    source: int | None
+    """The token that it copies."""
+    place: int
+    """The source token that it stands at or, if it is new or moved, before."""
+    maker: Option | None = None
+    """The option that added or moved it."""
+    is_attached: bool = False
+    space: str = ""
+
+    def follows(self, other: "Piece") -> bool:
+        return other.source is not None and self.source == other.source + 1
+
+
+def render(sentence: Sentence, marks: Punctuation, options: Sequence[Option]) -> list[Piece]:
+    pieces = list(_expand(sentence, range(len(sentence)), deque(options)))
+    if options:
+        pieces = _without_strays(marks, _without_orphans(sentence, marks, options, pieces))
+        _close(sentence, marks, pieces)
+        _mend_articles(pieces)
+        _mend_capitals(sentence, marks, pieces)
+    for left, right in pairwise(pieces):
+        right.space = _space(sentence, marks, left, right)
+    return pieces
+
+
+def text_of(pieces: Sequence[Piece]) -> str:
+    return "".join(piece.space + piece.text for piece in pieces)
+
+
+def article_for(word: str) -> str:
+    return "an" if _VOWEL_SOUND.match(word) and not _SPELT_WITH_U.match(word) else "a"
+
+
+def _expand(sentence: Sentence, span: range, options: deque[Option]) -> Iterator[Piece]:
+    at = span.start
+    while at < span.stop:
+        if options and options[0].span.start == at:
+            option = options.popleft()
+            for piece in _apply(sentence, option, options):
+                if option.reorders:
+                    piece.place, piece.maker = at, option
+                yield piece
+            at = option.span.stop
+        else:
+            yield Piece(sentence.forms[at], sentence.nodes[at].text, at, at)
+            at += 1
+
+
+def _apply(sentence: Sentence, option: Option, later: deque[Option]) -> Iterator[Piece]:
+    place = option.span.start
+    for symbol in option.target:
+        if isinstance(symbol, NewWord):
+            text = symbol.text.upper() if sentence.text.isupper() else symbol.text
+            yield Piece(symbol.form, text, None, place, option, symbol.is_attached)
+        elif isinstance(symbol, range):
+            yield from _expand(sentence, symbol, later)
+            place = symbol.stop
+        else:
+            yield from _expand(sentence, range(symbol, symbol + 1), deque())
+            place = symbol + 1
+
+
+def _without_orphans(
+    sentence: Sentence, marks: Punctuation, options: Sequence[Option], pieces: list[Piece]
+) -> list[Piece]:
+    """Drops the separators whose phrases have all gone."""
+    gone = {at for option in options if option.kind is EditKind.DELETION for at in option.removed}
+    orphans = {
+        mark
+        for mark, owners in marks.owners.items()
+        if all(gone.issuperset(sentence.nodes[owner].extent) for owner in owners)
+    }
+    return [piece for piece in pieces if piece.source not in orphans]
+
+
+def _without_strays(marks: Punctuation, pieces: list[Piece]) -> list[Piece]:
+    """Drops the separators that edits have left at an edge, or beside another."""
+
+    def separates(piece: Piece) -> bool:
+        return piece.form == "," if piece.source is None else marks.is_separator(piece.source)
+
+    line: list[Piece] = []
+    for piece in pieces:
+        if not line:
+            if separates(piece) and piece.source != 0:
+                continue
+        elif not piece.follows(line[-1]):
+            if separates(piece) and (line[-1].source in marks.openers or line[-1].form in STOPS):
+                continue
+            if separates(line[-1]) and piece.form == ",":
+                continue
+            if separates(line[-1]) and (separates(piece) or piece.form in STOPS | {")", "]"}):
+                line.pop()
+        line.append(piece)
+    return line
+
+
+def _close(sentence: Sentence, marks: Punctuation, pieces: list[Piece]) -> None:
+    """A sentence that ended with a stop still does, with one, and no comma before it."""
+    last = len(sentence) - 1
+    if pieces[-1].source == last and len(pieces) > 1 and pieces[-1].follows(pieces[-2]):
+        return
+    stop = pieces.pop() if len(pieces) > 1 and pieces[-1].form in STOPS else None
+    end = len(pieces) - 1
+    while end and pieces[end].source in marks.closers:
+        end -= 1
+    if end and marks.is_separator(pieces[end].source or -1) and pieces[end].source != last:
+        del pieces[end]
+        end -= 1
+    while last in marks.closers:
+        last -= 1
+    if stop and stop.form != ".":
+        pieces.append(stop)
+    elif not pieces[end].form.endswith(tuple(STOPS)) and sentence.forms[last][-1] in STOPS:
+        pieces.append(stop or Piece(".", ".", None, len(sentence), is_attached=True))
+
+
+def _mend_articles(pieces: list[Piece]) -> None:
+    words = [piece for piece in pieces if piece.form not in "\"'(["]
+    for article, word in pairwise(words):
+        is_article = article.form in ("a", "an") and (article is words[0] or article.text != "A")
+        if is_article and not word.follows(article) and is_word(word.form):
+            article.form = article_for(word.text)
+            ending = article.form[1:]
+            article.text = article.text[0] + (ending.upper() if article.text == "AN" else ending)
+
+
+def _mend_capitals(sentence: Sentence, marks: Punctuation, pieces: list[Piece]) -> None:
+    first = next((node for node in sentence.nodes if node.is_word), sentence.nodes[0])
+    wants_capital = first.text[0].isupper() or first.text[0].isdigit()
+    for piece in pieces:
+        if is_word(piece.form):
+            if wants_capital and piece.text.islower():
+                piece.text = piece.text[0].upper() + piece.text[1:]
+            elif not wants_capital and piece.source == first.at and piece is not pieces[0]:
+                is_proper = first.tag.startswith("NNP") or first.entity or first.form == "i"
+                piece.text = piece.form if first.text.istitle() and not is_proper else piece.text
+            wants_capital = False
+        elif piece.source is not None and piece.source in marks.pairs:
+            opening = sentence.nodes[piece.source + 1]
+            wants_capital |= opening.text.istitle() and not opening.tag.startswith("NNP")
+
+
+def _space(sentence: Sentence, marks: Punctuation, left: Piece, right: Piece) -> str:
+    if right.source is not None and right.follows(left):
+        return sentence.space_before(right.source)
+    if right.is_attached or (left.source is None and left.form == "-"):
+        return ""
+    if right.source and not sentence.space_before(right.source):
+        opens = right.source in marks.openers or sentence.nodes[right.source].tag == "$"
+        if right.form in ("'s", "n't") or not (opens or is_word(right.form)):
+            return ""
+    is_opening = left.source in marks.openers or left.form in DASHES
+    if left.source is not None and is_opening and not sentence.space_before(left.source + 1):
+        return ""
+    return " "

@@ -1,0 +1,76 @@
+"""The `compress` request and its result."""
+
+from enum import StrEnum
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from streamer.limits import MAX_KEPT_PHRASES, MAX_NBEST
+from streamer.records import BaseRequest, Record, Scores
+
+
+class Style(StrEnum):
+    CONCISE = "concise"
+    HEADLINE = "headline"
+
+
+class CompressRequest(BaseRequest):
+    """Shortens a text. With no length given, `concise` aims at 0.8 and `headline` at 0.5."""
+
+    op: Literal["compress"] = "compress"
+    text: str = Field(description="A sentence or a paragraph.")
+    ratio: float | None = Field(
+        default=None, gt=0, le=1, description="At most this share of the words."
+    )
+    max_words: int | None = Field(default=None, ge=1, description="At most this many words.")
+    max_chars: int | None = Field(default=None, ge=1, description="At most this many characters.")
+    keep: tuple[str, ...] = Field(
+        default=(),
+        max_length=MAX_KEPT_PHRASES,
+        description="Words or phrases that stay as they are, wherever they occur.",
+    )
+    nbest: int = Field(
+        default=1, ge=1, le=MAX_NBEST, description="How many outputs, the best one included."
+    )
+    style: Style = Field(
+        default=Style.CONCISE,
+        description="`concise` keeps the meaning; `headline` keeps the main event.",
+    )
+
+    @model_validator(mode="after")
+    def _one_length(self) -> Self:
+        if [self.ratio, self.max_words, self.max_chars].count(None) < 2:
+            raise ValueError("give only one of ratio, max_words and max_chars")
+        return self
+
+
+class EditKind(StrEnum):
+    PARAPHRASE = "paraphrase"
+    DELETION = "deletion"
+    ADJUSTMENT = "adjustment"
+
+
+class Edit(Record):
+    """Putting each edit's `target` in place of `text[start:end]` gives the output."""
+
+    kind: EditKind = Field(
+        description="An `adjustment` mends a capital, `a` or `an`, a comma or a space."
+    )
+    start: int = Field(description="Offset in the request's text, in code points.")
+    end: int
+    source: str
+    target: str
+    rule: str = Field(description="The rule behind the edit.")
+    scores: Scores | None = Field(default=None, description="A paraphrase's live similarity.")
+
+
+class Compression(Record):
+    text: str
+    ratio: float = Field(description="Words out over words in.")
+    met: bool = Field(description="False when no safe output fits the length.")
+    score: float = Field(description="The model's score, comparable within one reply.")
+    edits: list[Edit]
+
+
+class CompressResult(Compression):
+    alternatives: list[Compression] = Field(description="The next best outputs, in order.")

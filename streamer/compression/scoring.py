@@ -1,0 +1,119 @@
+"""The features of options: what they remove, how the result reads, and live similarity."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+from math import log
+
+from streamer.compression import lexicon
+from streamer.compression.deletion.ellipsis import ELLIPSIS
+from streamer.compression.deletion.model import Survival
+from streamer.compression.options import Features, Option
+from streamer.compression.punctuation import Punctuation
+from streamer.compression.request import EditKind
+from streamer.compression.safety import Guard, is_hedge, is_negative
+from streamer.compression.sentence import Sentence
+from streamer.evidence import Evidence
+from streamer.language_model.model import LanguageModel
+from streamer.rules.rule import Rule
+from streamer.rules.similarity import score_rules
+from streamer.settings import Model
+from streamer.text.tokens import EDGE, Phrase
+
+
+def cut_features(
+    sentence: Sentence, marks: Punctuation, guard: Guard, survival: Survival, option: Option
+) -> Features:
+    removed = set(option.removed)
+    words = [sentence.nodes[at] for at in option.removed if sentence.nodes[at].is_word]
+    if option.rule == ELLIPSIS:
+        return {ELLIPSIS: 1.0, "ellipsis_value": sum(survival.chance[n.at] for n in words)}
+    cut_odds = inner_odds = 0.0
+    for node in words:
+        stays = survival.with_head[node.at]
+        if node.is_root or node.head.at not in removed:
+            cut_odds += log((1 - stays) / stays)
+        else:
+            inner_odds += log((1 - survival.without_head[node.at]) / stays)
+        for child in node.children:
+            if child.extent and child.at not in removed:
+                cut_odds += log(survival.without_head[child.at] / survival.with_head[child.at])
+    return {
+        option.rule: 1.0,
+        "cuts": 1.0,
+        "cut_odds": cut_odds,
+        "inner_odds": inner_odds,
+        "lost_value": sum(survival.chance[node.at] for node in words),
+        "lost_words": sum(word.start in removed for word in sentence.written_words),
+        "lost_content": sum(node.tag[0] in "NVJC" and node.tag != "CC" for node in words),
+        "lost_names": len(removed & guard.names),
+        "lost_numbers": sum(lexicon.is_number(node.form) for node in words),
+        "lost_qualifiers": sum(is_negative(node) or is_hedge(node) for node in words),
+        "quoted": float(marks.is_quoted(option.span.start)),
+    }
+
+
+def add_similarity(
+    placed: Sequence[tuple[Rule, Option]], evidence: Evidence, models: Sequence[Model]
+) -> None:
+    rules = list(dict.fromkeys(rule for rule, _ in placed))
+    scores = dict(zip(rules, score_rules(rules, evidence, models), strict=True))
+    for rule, option in placed:
+        option.scores = scores[rule]
+        for model in models:
+            if (score := scores[rule].of(model)) is None:
+                option.features[f"no_{model}"] = 1.0
+            else:
+                option.features[model.value] = score
+
+
+def add_fluency(
+    sentences: Sequence[tuple[Sentence, Sequence[Option]]], model: LanguageModel, evidence: Evidence
+) -> None:
+    """`fluency` is the change in log probability if this option alone applies.
+
+    Dropping words always raises it, so their own `surprisal` is taken out, as another feature.
+    """
+    ngrams: list[Phrase] = []
+    changes: list[tuple[slice, list[int]]] = []
+    starts = []
+    for sentence, options in sentences:
+        starts.append(len(ngrams))
+        line = (EDGE, *sentence.forms, EDGE)
+        ngrams += [line[max(end - model.order, 0) : end] for end in range(2, len(line) + 1)]
+        for option in options:
+            new, replaced = _changed_ngrams(sentence, option, model.order)
+            changes.append((slice(len(ngrams), len(ngrams) + len(new)), replaced))
+            ngrams += new
+    log_probs = model.log_probs(ngrams, evidence).tolist()
+    remaining = iter(changes)
+    for (_, options), start in zip(sentences, starts, strict=True):
+        for option, (new_rows, replaced) in zip(options, remaining, strict=False):
+            surprisal = -sum(log_probs[start + at] for at in option.removed)
+            fluency = sum(log_probs[new_rows]) - sum(log_probs[start + at] for at in replaced)
+            if option.kind is EditKind.DELETION:
+                option.features |= {"fluency": fluency, "surprisal": surprisal}
+            else:
+                option.features["fluency"] = fluency + surprisal
+
+
+def _changed_ngrams(
+    sentence: Sentence, option: Option, order: int
+) -> tuple[list[Phrase], list[int]]:
+    """The output's n-grams that the source lacks, and the copied tokens that they end with."""
+    before = range(max(option.span.start - order + 1, -1), option.span.start)
+    after = range(option.span.stop, min(option.span.stop + order - 1, len(sentence) + 1))
+    line = [*before, *option.output(), *after]
+    forms = [sentence.form(each) if isinstance(each, int) else each.form for each in line]
+    breaks = accumulate(
+        not (isinstance(previous, int) and token == previous + 1)
+        for previous, token in zip([before.start - 1, *line], line, strict=False)
+    )
+    runs = list(breaks)
+    ngrams, replaced = [], []
+    for at in range(len(before), len(line)):
+        start = max(at - order + 1, 0)
+        if runs[at] != runs[start]:
+            ngrams.append(tuple(forms[start : at + 1]))
+            if isinstance(token := line[at], int):
+                replaced.append(token)
+    return ngrams, replaced

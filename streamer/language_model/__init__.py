@@ -1,0 +1,1 @@
+"""How likely a word is after the words before it."""

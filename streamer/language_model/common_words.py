@@ -1,0 +1,43 @@
+"""The words that are not names, which a model of lower-cased text cannot tell."""
+
+import gzip
+import re
+from collections import Counter
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+from streamer.text.files import read_lines
+
+_MIN_COUNT = 4
+_MIN_LOWER_CASE_SHARE = 0.25
+_MIN_ENGLISH_SHARE = 0.7
+_LETTERS = re.compile(r"[^\W\d_]{2,}")
+
+
+@cache
+def common_words() -> frozenset[str]:
+    lines = read_lines(Path(__file__).with_name("common-words.txt.gz"))
+    return frozenset(map(str.strip, lines))
+
+
+def is_english(sentence: str) -> bool:
+    """Going by the words in lower case, or by all if none is: names may be of any language."""
+    words = _LETTERS.findall(sentence)
+    judged = [word for word in words if not word[0].isupper()] or [w.lower() for w in words]
+    known = sum(word in common_words() for word in judged)
+    return known >= _MIN_ENGLISH_SHARE * len(judged) > 0
+
+
+def save_common_words(sentences: Iterable[str], path: Path) -> None:
+    """Those that are often written in lower case inside a sentence."""
+    written: Counter[str] = Counter()
+    for sentence in sentences:
+        written.update(sentence.split()[1:])
+    words = [
+        word
+        for word, count in written.items()
+        if word.isalpha() and word.islower() and count >= _MIN_COUNT
+        if count >= _MIN_LOWER_CASE_SHARE * (count + written[word.title()] + written[word.upper()])
+    ]
+    path.write_bytes(gzip.compress("\n".join(sorted(words)).encode(), mtime=0))
