@@ -63,3 +63,6 @@ class EngineSettings:
         None, "ARPA or KenLM file of lower-cased text, to use in place of the shipped model."
     )
     weights: Path | None = setting(None, "Weights for compress, written by `streamer tune`.")
+    frames: Path | None = setting(
+        None, "Frames for references to people, from `frames learn`. Default: the shipped ones."
+    )
