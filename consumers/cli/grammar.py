@@ -27,6 +27,10 @@ def extract(
         list[Path] | None,
         typer.Option(help="Your own links, like 0-0 1-2, English first. Default: run eflomal."),
     ] = None,
+    pairs: Annotated[
+        int | None,
+        typer.Option(min=1, help="Stop reading soon after this many sentence pairs."),
+    ] = None,
     work: Annotated[
         Path | None, typer.Option(help="Folder for finished stages. Default: OUTPUT.work")
     ] = None,
@@ -65,6 +69,7 @@ def extract(
             parser=Parser(pipeline),
             work=work or Path(f"{output}.work"),
             pruning=pruning,
+            enough_pairs=pairs,
             progress=show,
         )
     if as_json:

@@ -4,21 +4,21 @@
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import lru_cache, partial
-from itertools import accumulate, product
+from itertools import accumulate, count, product
 
 from streamer.errors import InputError, LimitError
-from streamer.limits import MAX_RULE_TOKENS
+from streamer.limits import MAX_RULE_LINKS, MAX_RULE_TOKENS
 from streamer.rules.rule import ANY, Alignment, Gap, Rule, Side
 from streamer.text.tokens import cut, locate_tokens
 
 BARS = "|||"
-ARROW = re.compile(r"\s*(?:-+>|=+>|[→⇒])\s*")
+ARROW = re.compile(r"-{1,3}>|={1,3}>|[→⇒]")
 
 _LABEL = re.compile(r"\[([^\s\[\]]+)\]")
 _GAP = re.compile(r"\[([^\s\[\]]+),(0|[1-9][0-9]{0,2})\]")
-_TYPED_GAP = re.compile(r"\[(?:([^\s\[\],]+) ?, ?([1-9][0-9]?)|([A-Z][A-Z$+/\\]*))\]")
+_TYPED_GAP = re.compile(r"\[(?:([^\s\[\]]+) ?, ?(0|[1-9][0-9]{0,2})|([A-Z][A-Z$+/\\]*))\]")
 _BARE_LABEL = re.compile(r"(?<![^\s|])(?:NP|VP|PP|ADJP|ADVP|SBAR|JJ|RB|NN[PS]?|VB[DGNPZ]?)(?=\s|$)")
 _LINK = re.compile(r"([0-9]{1,4})-([0-9]{1,4})")
 _FORM = "[NP] ||| one [JJ,1] instance ||| a [JJ,1] case"
@@ -42,7 +42,7 @@ def parse_typed(text: str) -> Rule:
 def parse_line(line: str) -> Rule:
     """Words become our own tokens, and the alignment follows them."""
     label, source, target, features, links, entailment = split_fields(line)
-    if not (features or links) and "[" in source + target:
+    if not features and "[" in source + target:
         source, target = number_gaps(source, target)
     source_side, source_starts, source_gaps = _parse_side(source)
     target_side, target_starts, target_gaps = _parse_side(target)
@@ -51,7 +51,7 @@ def parse_line(line: str) -> Rule:
     if source_gaps != target_gaps:
         odd = min(set(source_gaps) ^ set(target_gaps))
         raise InputError(f"The gap {odd} is on one side of the rule only.")
-    alignment = parse_alignment(links, source_starts, target_starts) if links else None
+    alignment = _rule_alignment(links, source_starts, target_starts) if links else None
     label = label[1:-1].upper()
     return Rule(label, source_side, target_side, features, alignment, entailment or None, line)
 
@@ -88,14 +88,15 @@ def spell_target(rule: Rule) -> tuple[str, ...]:
 
 def number_gaps(source: str, target: str) -> tuple[str, str]:
     """Sets gaps apart from words. The second [NP] of one side is the second of the other."""
-    highest = max((int(index) for _, index, _ in _TYPED_GAP.findall(source) if index), default=0)
-    indices: dict[tuple[str, int], int] = {}
+    taken = {index for _, index, _ in _TYPED_GAP.findall(source)}
+    free = (index for index in map(str, count(1)) if index not in taken)
+    indices: dict[tuple[str, int], str] = defaultdict(partial(next, free))
 
     def numbered(seen: Counter[str], gap: re.Match[str]) -> str:
         label, index, lone_label = gap.groups()
         if lone_label:
             seen[lone_label] += 1
-            index = indices.setdefault((lone_label, seen[lone_label]), highest + len(indices) + 1)
+            index = indices[lone_label, seen[lone_label]]
         return f" [{label or lone_label},{index}] "
 
     source, target = (
@@ -130,7 +131,16 @@ def _cached_symbols(chunk: str) -> Side:
 
 
 @lru_cache(maxsize=1 << 12)
+def _rule_alignment(text: str, source: tuple[int, ...], target: tuple[int, ...]) -> Alignment:
+    if len(text) <= 8 * MAX_RULE_LINKS:
+        alignment = parse_alignment(text, source, target)
+        if len(alignment) <= MAX_RULE_LINKS:
+            return alignment
+    raise LimitError(f"A rule's alignment may hold {MAX_RULE_LINKS} links at most.")
+
+
 def parse_alignment(text: str, source: tuple[int, ...], target: tuple[int, ...]) -> Alignment:
+    """Links between written words become links between their tokens, which start at these."""
     links: set[tuple[int, int]] = set()
     for written in set(text.split()):
         if not (link := _LINK.fullmatch(written)):

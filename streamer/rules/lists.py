@@ -63,7 +63,7 @@ class Layout:
 def _splitters() -> Iterator[Splitter]:
     """In order of preference: the first are the least likely to be part of a phrase."""
     yield partial(_cells, "\t")
-    yield lambda line: ARROW.split(line.strip())
+    yield lambda line: [cell.strip() for cell in ARROW.split(line)]
     for separator in ";|=,":
         yield partial(_cells, separator)
     yield lambda line: re.split(r"\s{2,}", line.strip())

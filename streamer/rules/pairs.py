@@ -23,7 +23,7 @@ def phrase_pairs(rule: Rule) -> list[PhrasePair]:
 
 
 # A grammar of millions of rules has only thousands of shapes.
-@lru_cache(maxsize=1 << 13)
+@lru_cache(maxsize=1 << 12)
 def _consistent_places(
     source_gaps: tuple[bool, ...], target_gaps: tuple[bool, ...], alignment: Alignment
 ) -> list[tuple[slice, slice]]:

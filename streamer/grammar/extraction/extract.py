@@ -39,6 +39,7 @@ def extract_grammar(
     parser: Parser,
     work: Path,
     pruning: PruningSettings,
+    enough_pairs: int | None = None,
     progress: Progress = lambda *_: None,
 ) -> Extracted:
     """Each stage's result stays in `work`, where a run with the same inputs finds it."""
@@ -48,7 +49,7 @@ def extract_grammar(
     only = list(read_rules(pruning.only)) if pruning.only else None
     workspace = Workspace(work)
     with write_lines(output) as write:
-        shards = _tokenize(bitexts, workspace, progress)
+        shards = _tokenize(bitexts, enough_pairs, workspace, progress)
         progress("Aligning words", 0, None)
         alignment = None if is_aligned else align_shards(shards, workspace)
         corpus = Corpus.load(shards, alignment)
@@ -79,13 +80,18 @@ def extract_grammar(
     )
 
 
-def _tokenize(bitexts: Sequence[Bitext], workspace: Workspace, progress: Progress) -> list[Path]:
+def _tokenize(
+    bitexts: Sequence[Bitext], enough_pairs: int | None, workspace: Workspace, progress: Progress
+) -> list[Path]:
     shards: list[Path] = []
-    for bitext in bitexts:
-        for shard in write_shards(bitext, workspace):
-            progress("Reading", len(shards), None)
-            if pq.read_metadata(shard).num_rows:
-                shards.append(shard)
+    pairs = 0
+    for shard in (shard for bitext in bitexts for shard in write_shards(bitext, workspace)):
+        progress("Reading", len(shards), None)
+        if rows := pq.read_metadata(shard).num_rows:
+            shards.append(shard)
+            pairs += rows
+        if enough_pairs and pairs >= enough_pairs:
+            break
     if not shards:
         raise InputError(f"The bitext has no English line of 1 to {MAX_WORDS} words.")
     return shards

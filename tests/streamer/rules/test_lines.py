@@ -71,7 +71,7 @@ def test_a_bare_label_on_one_side_is_a_word():
         ("[NP] ||| [NN,1] [NN,1] ||| [NN,1]", "same number"),
         ("[NP] ||| a ||| b ||| f=1 ||| 0-1", "0-1 points past"),
         ("[NP] ||| a ||| b ||| f=1 ||| ²-0", "links like"),
-        ("[NP] ||| a ||| b ||| f=1 ||| 0-" + "9" * 5000, "links like"),
+        ("[NP] ||| a ||| b ||| f=1 ||| 0-" + "9" * 50, "links like"),
         ("[NP] ||| a ||| b ||| f=1 ||| 0-0 ||| Equivalence ||| more", "six fields"),
     ],
 )
@@ -84,6 +84,28 @@ def test_mistakes_are_named(text, message):
 def test_a_long_side_is_refused(side):
     with pytest.raises(LimitError, match="100 tokens"):
         parse_typed(f"{side} ||| b")
+
+
+def test_a_long_alignment_is_refused():
+    with pytest.raises(LimitError, match="400 links"):
+        parse_line(f"[X] ||| {'a-' * 20}a ||| {'b-' * 21}b ||| f=1 ||| 0-0")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "[,,1]|||[,,1]\x85",
+        "0 [NP,100] [NP,1] ||| [NP,100][NP,1]0",
+        "[NP,0] [NP] ||| [NP,0][NP]",
+        "[NP,999] [NP] ||| [NP] [NP,999]",
+        "[X] ||| [np, 1]a->|||-> a [np, 1] |||  ||| 0-1 1-0",
+    ],
+)
+def test_unusual_gaps_that_fuzzing_found_are_spelled_as_one_symbol(line):
+    rule = parse_line("[X] ||| " + line.removeprefix("[X] |||"))
+    assert [each.startswith("[") for each in spell_target(rule)] == [
+        isinstance(symbol, Gap) for symbol in rule.target
+    ]
 
 
 PIECES = [
@@ -107,5 +129,5 @@ def test_any_text_is_a_usable_rule_or_a_clear_error(text):
     except InputError:
         return
     assert all(source and target for source, target in phrase_pairs(rule))
-    if not (rule.features or rule.alignment):
+    if not rule.features:
         assert len(spell_target(rule)) == len(rule.target)

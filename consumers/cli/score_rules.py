@@ -1,0 +1,50 @@
+"""`streamer score-rules`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from consumers.cli.output import progress_bar
+from consumers.cli.target import StoreSettings
+from streamer.errors import InputError
+from streamer.settings import Model
+
+
+def score_rules(
+    grammar: Annotated[
+        Path, typer.Argument(help="PPDB lines or two columns, plain or compressed; - for stdin.")
+    ],
+    place: StoreSettings,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", help="A name in .gz or .xz compresses.")
+    ] = Path("-"),
+    model: Annotated[
+        list[Model] | None,
+        typer.Option(help="Repeat for several. Default: ngram, and syntax if the store has it."),
+    ] = None,
+    align: Annotated[
+        bool,
+        typer.Option("--align", help="Align with eflomal the rules that have no alignment."),
+    ] = False,
+) -> None:
+    """Add similarity features to each line of a grammar of any size.
+
+    Example: streamer score-rules ppdb.gz --store corpus -o scored.gz
+    """
+    from streamer.grammar.scoring import align_grammar, score_grammar
+    from streamer.rules.files import read_rules, write_lines
+    from streamer.store import Store
+
+    with Store(place.store) as store, write_lines(output) as write, progress_bar() as bar:
+        evidence = store.evidence()
+        recipe = evidence.source.recipe
+        models = list(dict.fromkeys(model or recipe.lsh_models))
+        if missing := [each for each in models if each not in recipe.models]:
+            raise InputError(f"The store {place.store} has no {missing[0]} model.")
+        rules = align_grammar(read_rules(grammar)) if align else read_rules(grammar)
+        task = bar.add_task("Scoring", total=None, visible=str(output) != "-")
+        for done, line in enumerate(score_grammar(rules, evidence, models), 1):
+            write(line)
+            if done % 10_000 == 0:
+                bar.update(task, description=f"{done:,} rules")
