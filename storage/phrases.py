@@ -54,7 +54,10 @@ class Phrases:
         )
 
     def distinct(self) -> "Phrases":
-        return self[np.unique(self.fingerprints(), return_index=True)[1]]
+        """Roughly in the order of a segment's positions, which searches run fastest in."""
+        firsts = np.unique(self.fingerprints(), return_index=True)[1]
+        order = self.words[firsts, 0] >> 32 << 32 | self.words[firsts, 1] >> 32
+        return self[firsts[np.argsort(order)]]
 
     def fingerprints(self) -> Hashes:
         return _fingerprints(self.words, self.lengths)

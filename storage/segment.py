@@ -80,6 +80,11 @@ class Segment:
         )
         return Ranges(starts, ends, phrases.lengths)
 
+    def occurrences(self, phrase: Phrases) -> Ids:
+        """The positions of a single phrase."""
+        ranges = self.find(phrase)
+        return self.positions[ranges.starts[0] : ranges.ends[0]]
+
     def frequent(self, floor: int, also: PhraseFilter | None = None) -> Ranges:
         """The phrases that occur `floor` times here, and those of the filter that occur at all."""
         wanted = also.bits if also else _NO_FILTER

@@ -70,6 +70,10 @@ class State:
         while block := dict(islice(entries, ROWS_AT_ONCE)):
             yield list(block), Accumulators.decode(list(block.values()), bits)
 
+    def entries(self) -> Iterator[tuple[bytes, bytes]]:
+        """All accumulators and notes, as they are stored."""
+        return (entry for entry in self._database.scan(b"") if entry[0] != MANIFEST_KEY)
+
     def note(self, key: str) -> str | None:
         [value] = self._database.get([NOTE_PREFIX + key.encode()])
         return None if value is None else value.decode()

@@ -32,7 +32,7 @@ class Change:
         self.manifest = manifest.model_copy(deep=True)
         self.manifest.commit += 1
         self.mapped: dict[str, Segment] = {}
-        self._entries: dict[bytes, bytes] = {}
+        self.entries: dict[bytes, bytes] = {}
 
     def add_segment(self, corpus: str, entry: SegmentEntry, segment: Segment) -> None:
         listed = self.manifest.corpora[corpus]
@@ -51,16 +51,16 @@ class Change:
 
     def put_accumulators(self, corpus: str, phrases: Iterable[bytes], rows: Accumulators) -> None:
         prefix = accumulator_prefix(corpus)
-        self._entries.update(zip([prefix + text for text in phrases], rows.encode(), strict=True))
+        self.entries.update(zip([prefix + text for text in phrases], rows.encode(), strict=True))
 
     def put_notes(self, notes: Mapping[str, str]) -> None:
         for key, value in notes.items():
-            self._entries[NOTE_PREFIX + key.encode()] = value.encode()
+            self.entries[NOTE_PREFIX + key.encode()] = value.encode()
 
     def drain(self) -> Iterator[tuple[bytes, bytes]]:
-        self._entries[MANIFEST_KEY] = self.manifest.model_dump_json().encode()
-        for key in sorted(self._entries):  # RocksDB inserts sorted keys fastest
-            yield key, self._entries.pop(key)
+        self.entries[MANIFEST_KEY] = self.manifest.model_dump_json().encode()
+        for key in sorted(self.entries):  # RocksDB inserts sorted keys fastest
+            yield key, self.entries.pop(key)
 
 
 class Writer(State):

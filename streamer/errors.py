@@ -1,6 +1,4 @@
-from storage.errors import StreamerError
-
-__all__ = ["ConflictError", "InputError", "LimitError", "StreamerError", "UnavailableError"]
+from storage.errors import StreamerError as StreamerError
 
 
 class InputError(StreamerError):
@@ -23,3 +21,23 @@ class UnavailableError(StreamerError):
     """Something that the job needs cannot be reached now."""
 
     code = "unavailable"
+
+
+class BusyError(UnavailableError):
+    code = "busy"
+
+
+class DeadlineError(UnavailableError):
+    code = "deadline_exceeded"
+
+
+class UnreachableError(UnavailableError):
+    """A store of the cluster does not answer."""
+
+    def __init__(self, message: str, store: str) -> None:
+        super().__init__(message)
+        self.store = store
+
+
+class MovedOnError(BusyError):
+    """Another node no longer has the state that a request began to read."""

@@ -1,13 +1,15 @@
 """How a store was made: the settings that its sums depend on."""
 
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from storage.errors import StoreError
-from storage.state import State
 from streamer.records import Record
 from streamer.settings import Model
 from streamer.text.tokens import TOKENIZER
+
+if TYPE_CHECKING:
+    from storage.state import State
 
 
 class Recipe(Record):
@@ -19,7 +21,7 @@ class Recipe(Record):
     from_counts: bool = False
 
     @classmethod
-    def of(cls, state: State) -> Self:
+    def of(cls, state: "State") -> Self:
         recipe = cls.model_validate(state.manifest.recipe)
         recipe.require(state.folder, tokenizer=TOKENIZER)
         return recipe

@@ -1,6 +1,6 @@
 """What all requests and results have in common."""
 
-from pydantic import BaseModel, ConfigDict, JsonValue
+from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
 from streamer.settings import Model
 
@@ -10,7 +10,10 @@ class Record(BaseModel):
 
 
 class BaseRequest(Record):
-    id: JsonValue = None
+    id: JsonValue = Field(default=None, description="Echoed in the reply.")
+    allow_partial: bool = Field(
+        default=False, description="In a cluster, answer even if a store cannot be reached."
+    )
 
 
 class Scores(Record):

@@ -14,9 +14,27 @@ class Model(StrEnum):
     PPMI = "ppmi"
 
 
+class FileFormat(StrEnum):
+    TEXT = "text"
+    JSONL = "jsonl"
+    CSV = "csv"
+    TSV = "tsv"
+
+
 def setting(default: T, description: str, **option: object) -> T:
     """A dataclass field with its help text and any bounds (`min`, `max`)."""
     return field(default=default, metadata={"help": description, **option})
+
+
+@dataclass(frozen=True, kw_only=True)
+class FileSettings:
+    """How files are read."""
+
+    format: FileFormat | None = setting(
+        None, "Default: by the first line and the suffix.", case_sensitive=False
+    )
+    field: str | None = setting(None, "The JSON field or the column with the text. Default: text.")
+    paragraphs: bool = setting(False, "Join hard-wrapped lines; an empty line ends a paragraph.")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -15,6 +15,8 @@ from streamer.ingest.upkeep import Upkeep
 from streamer.recipe import Recipe
 from streamer.settings import IngestSettings, Model
 from streamer.signatures.sums import Projector
+from streamer.similarity.derived import refresh_snapshot
+from streamer.sources.shard import Shard
 
 # A batch holds its changed accumulators in memory, and a low threshold makes many.
 _TOKENS_PER_THRESHOLD = 1 << 16
@@ -115,6 +117,12 @@ class Learner:
         self._notes = {}
         if self._parsers:
             self._parsers.clear()
+
+    def finish(self) -> None:
+        """Leaves the store small and quick to ask, when no more text is coming."""
+        self.upkeep.finish()
+        self.writer.compact()
+        refresh_snapshot(self.writer, Shard(self.writer))
 
     def close(self) -> None:
         self._opened.close()

@@ -51,3 +51,12 @@ def _add_side(
         for slot in taken[:taken_count]:
             add_feature(row, pool, mix(side, hashes[words[slot]]), counts[slot])
             counts[slot] = 0
+
+
+@kernel
+def add_counted(
+    sums: Ints, pool: Pool, rows: Ints, sides: Hashes, words: Hashes, counts: Ints
+) -> None:
+    """For contexts that come already counted."""
+    for at, row in enumerate(rows):
+        add_feature(sums[row], pool, mix(sides[at], words[at]), counts[at])

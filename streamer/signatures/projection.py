@@ -39,7 +39,7 @@ def add_feature(sums: Ints, pool: Pool, key: np.uint64, count: int) -> None:
         sums[bit] += count * np.int16(first[bit] + second[bit] - third[bit] - fourth[bit])
 
 
-def signatures(sums: Ints) -> Bytes:
+def sign_bits(sums: Ints) -> Bytes:
     """A bit is 1 where its sum is positive; the first bit is the highest."""
     return np.packbits(sums > 0, axis=-1)
 

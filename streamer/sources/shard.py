@@ -7,10 +7,11 @@ import numpy as np
 
 from storage.accumulators import Accumulators
 from storage.arrays import Hashes, Ints
-from storage.phrases import Phrases
+from storage.phrases import MAX_PHRASE_TOKENS, Phrases, hash_words
 from storage.segment import Segment
-from storage.state import State
+from storage.state import State, size_on_disk
 from storage.suffixes import EDGE_ID
+from streamer.info import StoreInfo
 from streamer.recipe import Recipe
 from streamer.settings import Model
 from streamer.signatures.sums import Projector
@@ -34,9 +35,35 @@ class Shard:
         corpus = self.state.manifest.corpora[Model.NGRAM]
         return Totals(corpus.retained_tokens, corpus.retained_sentences, corpus.tokens)
 
+    def describe(self) -> list[StoreInfo]:
+        manifest = self.state.manifest
+        text, parsed = manifest.corpora[Model.NGRAM], manifest.corpora.get(Model.SYNTAX)
+        info = StoreInfo(
+            id=manifest.id,
+            sentences=text.sentences,
+            tokens=text.tokens,
+            accumulators=sum(corpus.accumulators for corpus in manifest.corpora.values()),
+            parsed_tokens=parsed.tokens if parsed else 0,
+            retained_tokens=text.retained_tokens,
+            segments=len(manifest.segment_entries()),
+            bytes=size_on_disk(self.state.folder),
+        )
+        return [info]
+
     def counts(self, phrases: Phrases) -> Ints:
         counts = (segment.find(phrases).counts for segment in self._segments)
         return sum(counts, np.zeros(len(phrases), np.int64))
+
+    def count_long(self, phrase: Phrase) -> int:
+        start, words = Phrases.of([phrase[:MAX_PHRASE_TOKENS]]), hash_words(phrase)
+        count = 0
+        for segment in self._segments:
+            positions = segment.occurrences(start)
+            for depth in range(MAX_PHRASE_TOKENS, len(phrase)):
+                next_words = segment.lexicon.hashes[segment.tokens[positions + depth]]
+                positions = positions[next_words == words[depth]]
+            count += len(positions)
+        return count
 
     def accumulators(self, model: Model, phrases: Sequence[Phrase]) -> Accumulators:
         texts = (" ".join(phrase).encode() for phrase in phrases)
@@ -46,8 +73,8 @@ class Shard:
             rows[rare] = Projector(model, self.recipe).total(self.state.segments(model), wanted)
         return rows
 
-    def windows(self, phrases: Phrases, limit: int) -> Windows:
-        return Windows.sample(self._segments, phrases, limit)
+    def windows(self, phrases: Phrases, limit: int, reach: int) -> Windows:
+        return Windows.sample(self._segments, phrases, limit, reach)
 
     def examples(self, phrase: Phrase, limit: int) -> list[str]:
         """The newest segment's come first."""
@@ -92,8 +119,7 @@ class Shard:
 
     def _sentences(self, phrase: Phrases, each: int) -> Iterator[str]:
         for segment in reversed(self._segments):
-            ranges = segment.find(phrase)
-            positions = segment.positions[ranges.starts[0] : ranges.ends[0]]
+            positions = segment.occurrences(phrase)
             for position in positions[:: max(1, len(positions) // each)][:each].tolist():
                 before = segment.tokens[max(0, position - _EXAMPLE_REACH) : position]
                 after = segment.tokens[position : position + _EXAMPLE_REACH]

@@ -7,6 +7,7 @@ from typing import Protocol
 from storage.accumulators import Accumulators
 from storage.arrays import Hashes, Ints
 from storage.phrases import Phrases
+from streamer.info import StoreInfo
 from streamer.recipe import Recipe
 from streamer.settings import Model
 from streamer.sources.windows import Windows
@@ -33,13 +34,18 @@ class Source(Protocol):
 
     def totals(self) -> Totals: ...
 
+    def describe(self) -> list[StoreInfo]: ...
+
     def counts(self, phrases: Phrases) -> Ints:
         """In the retained text. A phrase may start or end with an edge."""
+
+    def count_long(self, phrase: Phrase) -> int:
+        """For a phrase of more than 4 tokens."""
 
     def accumulators(self, model: Model, phrases: Sequence[Phrase]) -> Accumulators:
         """Stored, or else worked out from the segments."""
 
-    def windows(self, phrases: Phrases, limit: int) -> Windows:
+    def windows(self, phrases: Phrases, limit: int, reach: int) -> Windows:
         """The words around up to `limit` occurrences of each phrase, in each store."""
 
     def examples(self, phrase: Phrase, limit: int) -> list[str]: ...

@@ -12,6 +12,7 @@ import numpy as np
 from storage.accumulators import Accumulators
 from storage.arrays import Hashes, Ints
 from storage.phrases import Phrases
+from streamer.info import StoreInfo
 from streamer.recipe import Recipe
 from streamer.settings import Model
 from streamer.sources.source import Source, Totals
@@ -30,10 +31,16 @@ class Union:
     def totals(self) -> Totals:
         return self._sum(lambda part: part.totals(), Totals)
 
+    def describe(self) -> list[StoreInfo]:
+        return self._sum(lambda part: part.describe(), list)
+
     def counts(self, phrases: Phrases) -> Ints:
         return self._sum(
             lambda part: part.counts(phrases), lambda: np.zeros(len(phrases), np.int64)
         )
+
+    def count_long(self, phrase: Phrase) -> int:
+        return self._sum(lambda part: part.count_long(phrase), int)
 
     def accumulators(self, model: Model, phrases: Sequence[Phrase]) -> Accumulators:
         return self._sum(
@@ -41,9 +48,10 @@ class Union:
             lambda: Accumulators.zeros(len(phrases), self.recipe.bits),
         )
 
-    def windows(self, phrases: Phrases, limit: int) -> Windows:
+    def windows(self, phrases: Phrases, limit: int, reach: int) -> Windows:
         return self._sum(
-            lambda part: part.windows(phrases, limit), lambda: Windows.sample([], phrases, limit)
+            lambda part: part.windows(phrases, limit, reach),
+            lambda: Windows.sample([], phrases, limit, reach),
         )
 
     def examples(self, phrase: Phrase, limit: int) -> list[str]:

@@ -11,7 +11,6 @@ from storage.phrases import Phrases
 from storage.segment import Segment
 from storage.suffixes import EDGE_ID
 
-REACH = 3
 BEYOND = np.uint64(1)
 """Fills a window past its sentence's edge."""
 
@@ -23,13 +22,13 @@ class Windows:
     weights: Floats  # how many occurrences a row stands for
 
     @classmethod
-    def sample(cls, segments: Sequence[Segment], phrases: Phrases, limit: int) -> Self:
+    def sample(cls, segments: Sequence[Segment], phrases: Phrases, limit: int, reach: int) -> Self:
         """By stride, since a range is sorted by the words that follow."""
         found = [segment.find(phrases) for segment in segments]
         counts = sum((ranges.counts for ranges in found), np.zeros(len(phrases), np.int64))
         sizes = np.minimum(counts, limit)
         offsets = offsets_of(sizes)
-        words = np.empty((offsets[-1], 2, REACH), np.uint64)
+        words = np.empty((offsets[-1], 2, reach), np.uint64)
         passed = np.zeros_like(counts)
         for segment, ranges in zip(segments, found, strict=True):
             text = segment.tokens, segment.positions, segment.lexicon.hashes
@@ -63,6 +62,7 @@ def _fill(
     lengths: Ints,
 ) -> None:
     """Row r takes occurrence r * count // size, numbered over all segments."""
+    reach = words.shape[2]
     for phrase in np.flatnonzero(ends > starts):
         count, size = counts[phrase], offsets[phrase + 1] - offsets[phrase]
         before, here = passed[phrase], ends[phrase] - starts[phrase]
@@ -71,14 +71,14 @@ def _fill(
             first, stop
         ):  # first the ids alone, with no branch, so that cache misses overlap
             position = np.int64(positions[starts[phrase] + row * count // size - before])
-            for distance in range(REACH):
+            for distance in range(reach):
                 left, right = position - 1 - distance, position + lengths[phrase] + distance
                 words[offsets[phrase] + row, 0, distance] = tokens[max(left, 0)]
                 words[offsets[phrase] + row, 1, distance] = tokens[min(right, len(tokens) - 1)]
         for row in range(offsets[phrase] + first, offsets[phrase] + stop):
             for side in range(2):
                 ended = False
-                for distance in range(REACH):
+                for distance in range(reach):
                     word = words[row, side, distance]
                     words[row, side, distance] = BEYOND if ended else hashes[word]
                     ended |= word == EDGE_ID

@@ -1,0 +1,45 @@
+"""What a command asks: a store on disk, or a running service."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from streamer.settings import EngineSettings, setting
+
+if TYPE_CHECKING:
+    from streamer.api import Streamer
+    from streamer.store import Store
+
+DEFAULT_STORE = Path("streamer-store")
+
+
+@dataclass(frozen=True, kw_only=True)
+class StoreSettings:
+    store: Path = setting(DEFAULT_STORE, "The store's folder.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class EmbeddedSettings(StoreSettings):
+    engine: EngineSettings = field(default_factory=EngineSettings)
+
+    def open(self, *, store_needed: bool = True) -> "Store":
+        """Work that needs no store gets an empty one where there is none."""
+        from storage.state import exists
+        from streamer.store import Store
+
+        folder = self.store if store_needed or exists(self.store) else None
+        return Store(folder, engine=self.engine)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TargetSettings:
+    embedded: EmbeddedSettings = field(default_factory=EmbeddedSettings)
+    url: str | None = setting(None, "Ask the service at this address instead of a store.")
+    token: str | None = setting(None, "The service's token. Prefer STREAMER_TOKEN.")
+
+    def open(self, *, store_needed: bool = True) -> "Streamer":
+        if not self.url:
+            return self.embedded.open(store_needed=store_needed)
+        from consumers.client import Client
+
+        return Client(self.url, token=self.token)

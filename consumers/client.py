@@ -1,0 +1,71 @@
+"""A running service, asked over HTTP."""
+
+from collections.abc import Iterable, Iterator
+from uuid import uuid4
+
+import httpx
+from pydantic_core import to_json
+
+from streamer.api import Streamer
+from streamer.errors import InputError, UnavailableError
+from streamer.limits import MAX_MESSAGE_BYTES
+from streamer.requests import Reply, Request
+
+
+class Client(Streamer):
+    def __init__(
+        self, url: str = "http://127.0.0.1:8000", *, token: str | None = None, timeout: float = 150
+    ) -> None:
+        self._url = url if "://" in url else f"http://{url}"
+        headers = {"Content-Type": "application/json"}
+        if token:
+            headers["Authorization"] = f"Bearer {token}"
+        try:
+            self._http = httpx.Client(base_url=self._url, headers=headers, timeout=timeout)
+        except (httpx.InvalidURL, UnicodeError):
+            raise InputError("The service's address or token is malformed.") from None
+
+    def add(self, texts: Iterable[str], *, idempotency_key: str | None = None) -> None:
+        """Posts 1 MiB at a time. With the same key and texts, a repeat is counted once."""
+        key = idempotency_key or uuid4().hex
+        for part, body in enumerate(_bodies([texts] if isinstance(texts, str) else texts)):
+            response = self._post("/v1/sentences", body, {"Idempotency-Key": f"{key}/{part}"})
+            if not response.is_success:
+                self._decode(response, op="").unwrap()
+
+    def reply(self, request: Request) -> Reply:
+        response = self._post("/v1/query", request.model_dump_json().encode(), {})
+        return self._decode(response, request.op)
+
+    def close(self) -> None:
+        self._http.close()
+
+    def _post(self, path: str, body: bytes, headers: dict[str, str]) -> httpx.Response:
+        try:
+            return self._http.post(path, content=body, headers=headers)
+        except httpx.LocalProtocolError:  # its message would repeat the token
+            raise InputError("The token or the idempotency key is malformed.") from None
+        except httpx.HTTPError as error:
+            raise UnavailableError(f"Cannot reach the service at {self._url}: {error}.") from None
+
+    def _decode(self, response: httpx.Response, op: str) -> Reply:
+        try:
+            return Reply.decode(response.content, op)
+        except (ValueError, TypeError):
+            raise UnavailableError(
+                f"{self._url} answered with status {response.status_code}, and not as Streamer does."
+            ) from None
+
+
+def _bodies(texts: Iterable[str]) -> Iterator[bytes]:
+    part: list[str] = []
+    size = empty = len(to_json({"texts": []}))
+    for text in texts:
+        added = len(to_json(text)) + 1
+        if part and size + added > MAX_MESSAGE_BYTES:
+            yield to_json({"texts": part})
+            part, size = [], empty
+        part.append(text)
+        size += added
+    if part:
+        yield to_json({"texts": part})

@@ -1,0 +1,133 @@
+"""Makes a store of accumulators alone from n-gram count files, as the paper did.
+
+Lines are `w1 w2 ... <tab> count`, as in Web 1T. "w p" adds its count of the feature (left, w)
+to the phrase p, and "p v" adds it of (right, v). A phrase's own line gives its count.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress, islice
+from pathlib import Path
+from shutil import rmtree
+
+import numpy as np
+
+from storage.accumulators import Accumulators
+from storage.copying import building
+from storage.database import Database
+from storage.phrases import MAX_PHRASE_TOKENS, hash_words
+from storage.writer import Writer
+from streamer.errors import InputError
+from streamer.ingest.learner import first_manifest
+from streamer.recipe import Recipe
+from streamer.settings import Model
+from streamer.signatures.ngram import LEFT, RIGHT, add_counted
+from streamer.signatures.projection import make_pool
+from streamer.similarity.derived import refresh_snapshot
+from streamer.sources.shard import Shard
+from streamer.text.files import read_lines
+from streamer.text.tokens import EDGE, Phrase, normalize
+
+_EDGES = {"<S>", "</S>", "<s>", "</s>"}
+_LINES_AT_ONCE = 50_000
+_LARGEST_COUNT = 10**14  # keeps sums far inside 64 bits
+
+
+def store_from_counts(folder: Path, paths: Sequence[Path], recipe: Recipe, floor: int) -> None:
+    """Reads the files twice: for the phrases that reach the floor, then for their contexts."""
+    recipe = recipe.model_copy(update={"from_counts": True})
+    with building(folder, first_manifest(recipe)) as writer:
+        _start_accumulators(writer, paths, recipe, floor)
+        for block in _blocks(paths):
+            _add_contexts(writer, block, recipe)
+        writer.compact()
+        refresh_snapshot(writer, Shard(writer))
+
+
+def _start_accumulators(writer: Writer, paths: Sequence[Path], recipe: Recipe, floor: int) -> None:
+    """Counts are summed on disk first, since spellings that differ in case lie far apart."""
+    scratch = Database(writer.folder / "counts", create=True)
+    change = writer.change()
+    totals = change.manifest.corpora[Model.NGRAM]
+    for block in _blocks(paths):
+        totals.tokens += sum(
+            count for ngram, count in block.items() if len(ngram) == 1 and ngram[0]
+        )
+        totals.sentences += block[EDGE,] // 2  # each has a start and an end
+        counts = {_text(ngram): count for ngram, count in block.items() if _is_phrase(ngram)}
+        before = scratch.get(list(counts))
+        scratch.write(
+            (text, b"%d" % (count + int(old or 0)))
+            for (text, count), old in zip(counts.items(), before, strict=True)
+        )
+    if not totals.tokens:
+        raise InputError("The files hold no single words. Give all orders, from 1-grams up.")
+    writer.commit(change)
+    frequent = ((text, int(count)) for text, count in scratch.scan(b"") if int(count) >= floor)
+    while counts := dict(islice(frequent, _LINES_AT_ONCE)):
+        rows, change = Accumulators.zeros(len(counts), recipe.bits), writer.change()
+        rows.counts[:] = list(counts.values())
+        change.put_accumulators(Model.NGRAM, counts, rows)
+        change.manifest.corpora[Model.NGRAM].accumulators += len(counts)
+        writer.commit(change)
+    scratch.close()
+    rmtree(writer.folder / "counts")
+
+
+def _add_contexts(writer: Writer, block: Counter[Phrase], recipe: Recipe) -> None:
+    contexts = [
+        (_text(phrase), side, word, count)
+        for ngram, count in block.items()
+        for phrase, side, word in ((ngram[1:], LEFT, ngram[0]), (ngram[:-1], RIGHT, ngram[-1]))
+        if _is_phrase(phrase)
+    ]
+    texts = list({text for text, *_ in contexts})
+    texts = list(compress(texts, writer.has_accumulators(Model.NGRAM, texts)))
+    if not texts:
+        return
+    row_of = {text: row for row, text in enumerate(texts)}
+    phrases, sides, words, counts = zip(
+        *(each for each in contexts if each[0] in row_of), strict=True
+    )
+    rows = writer.accumulators(Model.NGRAM, texts, recipe.bits)
+    targets, pool = (
+        np.array([row_of[text] for text in phrases]),
+        make_pool(recipe.seed, recipe.bits),
+    )
+    add_counted(rows.sums, pool, targets, np.array(sides), hash_words(words), np.array(counts))
+    change = writer.change()
+    change.put_accumulators(Model.NGRAM, texts, rows)
+    writer.commit(change)
+
+
+def _blocks(paths: Iterable[Path]) -> Iterator[Counter[Phrase]]:
+    block: Counter[Phrase] = Counter()
+    for path in paths:
+        for number, line in enumerate(read_lines(path), 1):
+            if not (cells := line.split()):
+                continue
+            *words, count = cells
+            if not (
+                words and count.isdecimal() and len(count) < 20 and int(count) <= _LARGEST_COUNT
+            ):
+                raise InputError(f"{path}, line {number}: expected words, a tab and a whole count.")
+            if ngram := _ngram(words):
+                block[ngram] += int(count)
+            if len(block) >= _LINES_AT_ONCE:
+                yield block
+                block = Counter()
+    yield block
+
+
+def _ngram(words: list[str]) -> Phrase:
+    """The file's own tokens are kept, normalised: cutting one would change the n-gram's order."""
+    ngram = tuple(EDGE if word in _EDGES else normalize(word) or word for word in words)
+    return ngram if len(ngram) <= MAX_PHRASE_TOKENS + 1 else ()
+
+
+def _is_phrase(ngram: Phrase) -> bool:
+    return 0 < len(ngram) <= MAX_PHRASE_TOKENS and EDGE not in ngram
+
+
+def _text(phrase: Phrase) -> bytes:
+    return " ".join(phrase).encode()

@@ -1,0 +1,69 @@
+"""Which offsets of which partitions a store has counted."""
+
+from collections.abc import Iterable
+from typing import Self
+
+from storage.state import State
+from streamer.records import Record
+
+Span = tuple[int, int]
+"""The first offset and the one after the last. An empty one marks where reading starts."""
+
+NOTE = "coverage"
+
+
+class Coverage(Record):
+    topics: dict[str, str] = {}
+    """Each topic's id, by name. A topic that is deleted and made again gets another id."""
+    spans: dict[str, list[Span]] = {}
+    """By partition, as `topic id/number`; sorted, with gaps between them."""
+    absorbed: list[str] = []
+    """The stores that were merged into this one."""
+
+    @classmethod
+    def of(cls, state: State) -> Self:
+        return cls.model_validate_json(state.note(NOTE) or "{}")
+
+    def __or__(self, other: "Coverage") -> "Coverage":
+        spans = {
+            partition: _join([*self.spans.get(partition, ()), *other.spans.get(partition, ())])
+            for partition in self.spans | other.spans
+        }
+        absorbed = sorted({*self.absorbed, *other.absorbed})
+        return Coverage(topics=self.topics | other.topics, spans=spans, absorbed=absorbed)
+
+    def without(self, other: "Coverage") -> dict[str, list[Span]]:
+        """The offsets that are here and not there."""
+        rest = {
+            partition: [
+                part for span in spans for part in _cut(span, other.spans.get(partition, ()))
+            ]
+            for partition, spans in self.spans.items()
+        }
+        return {partition: spans for partition, spans in rest.items() if spans}
+
+    def overlaps(self, other: "Coverage") -> bool:
+        return self.without(other) != self.without(Coverage())
+
+    def end(self, partition: str) -> int:
+        return self.spans[partition][-1][1] if partition in self.spans else 0
+
+
+def _join(spans: list[Span]) -> list[Span]:
+    joined: list[Span] = []
+    for start, end in sorted(spans):
+        if joined and start <= joined[-1][1]:
+            joined[-1] = joined[-1][0], max(end, joined[-1][1])
+        else:
+            joined.append((start, end))
+    return joined
+
+
+def _cut(span: Span, holes: Iterable[Span]) -> list[Span]:
+    start, end = span
+    parts = []
+    for low, high in holes:
+        if low < high:
+            parts.append((start, min(low, end)))
+            start = max(start, high)
+    return [(low, high) for low, high in [*parts, (start, end)] if low < high]

@@ -1,0 +1,59 @@
+"""Writes the commonest phrases' vectors or signatures for other tools."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from xopen import xopen
+
+from storage.phrases import Phrases
+from storage.state import ROWS_AT_ONCE
+from streamer.errors import InputError
+from streamer.evidence import Evidence
+from streamer.settings import Model
+from streamer.text.tokens import Phrase
+
+
+def export_vectors(
+    evidence: Evidence, phrases: Sequence[Phrase], path: Path, *, binary: bool
+) -> int:
+    """In word2vec's format, where `_` joins a phrase's tokens. Cosines are `ppmi` scores."""
+    if Model.PPMI not in evidence.models:
+        raise InputError("A store made from counts has no vectors. Export it to a .parquet file.")
+    vectors = {}
+    for block in _blocks(phrases):
+        for phrase, vector in zip(block, evidence.space.vectors(Phrases.of(block)), strict=True):
+            if vector.any():
+                vectors.setdefault("_".join(phrase), vector)
+    with xopen(path, "wb", threads=0) as file:
+        file.write(f"{len(vectors)} {len(evidence.space.basis.center)}\n".encode())
+        for name, vector in vectors.items():
+            values = vector.astype("<f4").tobytes() if binary else _digits(vector.tolist())
+            file.write(b"%s %s\n" % (name.encode(), values))
+    return len(vectors)
+
+
+def export_signatures(evidence: Evidence, phrases: Sequence[Phrase], path: Path) -> int:
+    """As Parquet: `phrase`, `count`, `signature`, and the same two for the syntax model."""
+    import pyarrow as pa
+    from pyarrow import parquet
+
+    recipe = evidence.source.recipe
+    columns = {"phrase": pa.array([" ".join(phrase) for phrase in phrases], pa.string())}
+    for model in recipe.lsh_models:
+        found = evidence.signatures(model, phrases)
+        prefix = "" if model is Model.NGRAM else f"{model}_"
+        bits = [row.tobytes() for row in found.bits]
+        columns[f"{prefix}count"] = pa.array(found.counts)
+        columns[f"{prefix}signature"] = pa.array(
+            bits, pa.binary(recipe.bits // 8), mask=found.counts == 0
+        )
+    parquet.write_table(pa.table(columns, metadata={"recipe": recipe.model_dump_json()}), path)
+    return len(phrases)
+
+
+def _blocks(phrases: Sequence[Phrase]) -> Iterator[Sequence[Phrase]]:
+    return (phrases[start : start + ROWS_AT_ONCE] for start in range(0, len(phrases), ROWS_AT_ONCE))
+
+
+def _digits(values: list[float]) -> bytes:
+    return (" ".join(["%.6f"] * len(values)) % tuple(values)).encode()

@@ -1,0 +1,61 @@
+"""Folds one store into another, in one commit."""
+
+import heapq
+import json
+from itertools import groupby, islice
+
+from storage.copying import copy_segments
+from storage.errors import StoreError
+from storage.state import ROWS_AT_ONCE
+from storage.writer import Change, Writer
+from streamer.ingest import bookmarks, coverage
+from streamer.ingest.coverage import Coverage
+from streamer.recipe import Recipe
+from streamer.settings import Model
+from streamer.sources.shard import Shard
+from streamer.sources.union import Union
+
+
+def merge_stores(source: Writer, target: Writer) -> None:
+    """The target's coverage names the source, which retires it in the ledger at the next start."""
+    recipe = Recipe.of(target)
+    Recipe.of(source).require(source.folder, **dict(recipe))
+    theirs = Coverage.of(source) | Coverage(absorbed=[source.manifest.id])
+    ours = Coverage.of(target)
+    if {target.manifest.id, *ours.absorbed} & set(theirs.absorbed):
+        raise StoreError(f"{target.folder} already holds the text of {source.folder}.")
+    if ours.overlaps(theirs):
+        raise StoreError(
+            f"{source.folder} and {target.folder} have counted some of the same Kafka offsets."
+        )
+    change = target.change()
+    change.manifest.pending = None  # if it counts, it is replayed
+    for model in recipe.lsh_models:
+        _add_corpus(change, model, source, target)
+    _add_notes(change, source, target)
+    change.put_notes({coverage.NOTE: (theirs | ours).model_dump_json()})
+    target.commit(change)
+
+
+def _add_corpus(change: Change, model: Model, source: Writer, target: Writer) -> None:
+    corpus, added = change.manifest.corpora[model], source.manifest.corpora[model]
+    corpus.segments += copy_segments(source, model, target)
+    corpus.segments.sort(key=lambda entry: entry.newest)
+    corpus.tokens += added.tokens
+    corpus.sentences += added.sentences
+    corpus.accumulators = 0
+    both = Union([Shard(source), Shard(target)], Recipe.of(target))
+    merged = heapq.merge(source.accumulated_phrases(model), target.accumulated_phrases(model))
+    distinct = (text for text, _ in groupby(merged))
+    while texts := list(islice(distinct, ROWS_AT_ONCE)):
+        phrases = [tuple(text.decode().split(" ")) for text in texts]
+        change.put_accumulators(model, texts, both.accumulators(model, phrases))
+        corpus.accumulators += len(texts)
+
+
+def _add_notes(change: Change, source: Writer, target: Writer) -> None:
+    for key, value in source.all_notes():
+        if (own := target.note(key)) is None:
+            change.put_notes({key: value})
+        elif key.startswith(bookmarks.NOTE_PREFIX):
+            change.put_notes({key: json.dumps(json.loads(own) + json.loads(value))})

@@ -1,0 +1,74 @@
+"""Keeps the basis and the index in step with the stream, with no training step for the user."""
+
+import time
+from dataclasses import dataclass
+
+from storage.state import State
+from streamer.evidence import Evidence
+from streamer.similarity.basis import Basis
+from streamer.similarity.candidates import Candidates
+from streamer.similarity.index import Index
+from streamer.similarity.snapshot import Snapshot
+from streamer.sources.source import Source
+
+_SMALL_STORE = 20_000  # tokens; up to here, everything is worked out anew for each state
+
+
+@dataclass(frozen=True)
+class Patience:
+    """How stale a basis and an index may be before they are worked out on the spot."""
+
+    basis_growth: float
+    index_seconds: float
+    index_tokens: int  # a smaller store's index is never left stale
+
+
+IMPATIENT = Patience(basis_growth=1.25, index_seconds=0, index_tokens=0)
+"""For whoever keeps the snapshot fresh."""
+EMBEDDED = Patience(basis_growth=2, index_seconds=30, index_tokens=1_000_000)
+SERVED = Patience(basis_growth=8, index_seconds=float("inf"), index_tokens=_SMALL_STORE)
+
+
+class Derived:
+    def __init__(self, state: State, patience: Patience) -> None:
+        self._state, self._patience = state, patience
+        self._snapshot = Snapshot(state.folder)
+        self._basis: Basis | None = None
+        self._index: Index | None = None
+
+    def basis(self, source: Source) -> Basis:
+        tokens = source.totals().tokens_ever
+        for basis in filter(None, [self._snapshot.basis(), self._basis]):
+            growth = self._patience.basis_growth if basis.tokens > _SMALL_STORE else 1
+            if tokens <= growth * basis.tokens:
+                return basis
+        self._basis = Basis.learn(source)
+        return self._basis
+
+    def index(self, evidence: Evidence) -> Index:
+        """The evidence must take its basis from here."""
+        basis = evidence.basis
+        fitting = [
+            index
+            for index in (self._snapshot.index(), self._index)
+            if index is not None and index.basis_tokens == (basis.tokens if basis else 0)
+        ]
+        latest = max(fitting, key=lambda index: index.tokens, default=None)
+        if latest is not None and self._will_do(latest, evidence):
+            return latest
+        candidates = Candidates.for_index(evidence.source, self._state)
+        self._index = Index.build(evidence, candidates, latest)
+        return self._index
+
+    def _will_do(self, index: Index, evidence: Evidence) -> bool:
+        recent = time.time() - index.built_at < self._patience.index_seconds
+        large = index.tokens > self._patience.index_tokens
+        return index.tokens == evidence.totals.tokens_ever or (recent and large)
+
+
+def refresh_snapshot(state: State, source: Source) -> None:
+    derived = Derived(state, IMPATIENT)
+    evidence, began = Evidence(source, derived.basis), time.time()
+    index = derived.index(evidence)
+    if index.built_at >= began:
+        Snapshot(state.folder).save(evidence.basis, index)

@@ -1,0 +1,85 @@
+"""The `phrase`, `similarity` and `neighbors` requests, and their results."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from streamer.limits import MAX_NEIGHBORS, MAX_PHRASE_CHARACTERS
+from streamer.records import BaseRequest, Record, Scores
+from streamer.settings import Model
+
+Text = Annotated[str, Field(max_length=MAX_PHRASE_CHARACTERS)]
+Place = Literal["left", "right", "near"]
+
+
+class PhraseRequest(BaseRequest):
+    op: Literal["phrase"] = "phrase"
+    phrase: Text = Field(description="1 to 4 tokens.")
+
+
+class Context(Record):
+    side: Place
+    word: str = Field(description="Empty for a sentence's edge.")
+    count: int = Field(description="Estimated from a sample past 65,536 occurrences.")
+
+
+class PhraseResult(Record):
+    phrase: str = Field(description="As normalised, with a space between tokens.")
+    count: int
+    signature: str | None = Field(description="The n-gram bits in hex; null if never seen.")
+    syntax_signature: str | None
+    contexts: list[Context] = Field(description="The commonest adjacent words on each side.")
+    examples: list[str] = Field(description="Sentences, as normalised.")
+
+
+class SimilarityRequest(BaseRequest):
+    op: Literal["similarity"] = "similarity"
+    a: Text = Field(description="Phrases of more than 4 tokens are compared as a rule.")
+    b: Text
+    model: Model | None = Field(default=None, description="Default: the store's most accurate.")
+    explain: bool = Field(default=False, description="List the contexts that the two share.")
+
+
+class SharedContext(Record):
+    side: Place = Field(description="`near` is within five words on either side.")
+    word: str
+    weight: float = Field(description="Its part in the cosine of the two phrases' contexts.")
+
+
+class SimilarityResult(Record):
+    a: str = Field(description="As normalised.")
+    b: str
+    model: Model
+    score: float | None
+    scores: Scores
+    counts: tuple[int, int]
+    composed: tuple[bool, bool] = Field(
+        description="True for a phrase never seen whole, whose score comes from its parts."
+    )
+    shared_contexts: list[SharedContext] | None
+
+
+class NeighborsRequest(BaseRequest):
+    op: Literal["neighbors"] = "neighbors"
+    phrase: Text = Field(description="1 to 4 tokens.")
+    k: int = Field(default=10, ge=1, le=MAX_NEIGHBORS)
+    model: Model | None = Field(default=None, description="Default: the store's most accurate.")
+    min_count: int = Field(default=1, ge=1, description="Raises the index's own count floor.")
+    unfiltered: bool = Field(
+        default=False, description="Also list extensions, fragments and padded phrases."
+    )
+
+
+class Neighbor(Record):
+    phrase: str
+    score: float
+    count: int
+
+
+class NeighborsResult(Record):
+    phrase: str = Field(description="As normalised.")
+    model: Model
+    count: int
+    composed: bool = Field(description="True if it was never seen, and is composed of its words.")
+    min_count: int = Field(description="The count floor that was applied.")
+    neighbors: list[Neighbor]

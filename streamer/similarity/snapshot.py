@@ -1,0 +1,92 @@
+"""A basis and an index in one file beside the store.
+
+The file is a cache: if it is missing or damaged, its content is worked out again.
+"""
+
+import fcntl
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import fields
+from pathlib import Path
+from typing import Any, BinaryIO, TypeVar
+
+import numpy as np
+
+from storage.database import store_errors
+from streamer.settings import Model
+from streamer.similarity.basis import Basis
+from streamer.similarity.contexts import Contexts
+from streamer.similarity.index import Index
+
+T = TypeVar("T")
+FILE = "derived-1.npz"
+
+
+class Snapshot:
+    """Follows the file as it is replaced, and reads each part only when asked for it."""
+
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / FILE
+        self._basis: Basis | None = None
+        self._index: Index | None = None
+        self._read: dict[str, tuple[int, int]] = {}
+
+    def basis(self) -> Basis | None:
+        self._basis = self._follow("basis", self._basis, self._read_basis)
+        return self._basis
+
+    def index(self) -> Index | None:
+        self._index = self._follow("index", self._index, _read_index)
+        return self._index
+
+    def save(self, basis: Basis | None, index: Index) -> None:
+        arrays = _arrays("index", index) | {
+            f"codes.{model}": index.codes[model] for model in index.codes
+        }
+        if basis:
+            arrays |= _arrays("basis", basis) | _arrays("contexts", basis.contexts)
+        with self.replacing() as file:
+            np.savez(file, **arrays)
+
+    @contextmanager
+    def replacing(self) -> Iterator[BinaryIO]:
+        draft = self.path.with_suffix(".draft")
+        with store_errors(self.path.parent), self.path.with_suffix(".lock").open("ab") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            with draft.open("wb") as file:
+                yield file
+            draft.replace(self.path)
+
+    def _follow(self, part: str, known: T | None, read: Callable[[Any], T]) -> T | None:
+        try:
+            status = self.path.stat()
+            if self._read.get(part) == (version := (status.st_ino, status.st_mtime_ns)):
+                return known
+            self._read[part] = version
+            with np.load(self.path) as arrays:
+                return read(arrays)
+        except Exception:  # zipfile and numpy report damage in many ways
+            return None
+
+    def _read_basis(self, arrays: Any) -> Basis:
+        if self._basis and self._basis.tokens == arrays["basis.tokens"]:
+            return self._basis
+        contexts = Contexts(**_fields("contexts", arrays))
+        return Basis(**_fields("basis", arrays), contexts=contexts)
+
+
+def _read_index(arrays: Any) -> Index:
+    codes = {Model(model): code for model, code in _fields("codes", arrays).items()}
+    return Index(**_fields("index", arrays), codes=codes)
+
+
+def _arrays(name: str, record: Any) -> dict[str, Any]:
+    values = {f"{name}.{field.name}": getattr(record, field.name) for field in fields(record)}
+    return {
+        key: value for key, value in values.items() if isinstance(value, np.ndarray | int | float)
+    }
+
+
+def _fields(name: str, arrays: Any) -> dict[str, Any]:
+    found = {key.partition(".")[2]: arrays[key] for key in arrays if key.startswith(f"{name}.")}
+    return {field: array if array.ndim else array.item() for field, array in found.items()}

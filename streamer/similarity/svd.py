@@ -1,0 +1,80 @@
+"""A randomised, truncated SVD of a sparse matrix that is far wider than it is tall.
+
+Products go a column at a time, so that nothing as wide as the matrix is ever held in floats.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from storage.arrays import Floats, Ints, kernel
+
+Quantized = NDArray[np.int8]
+_OVERSAMPLING, _POWER_ITERATIONS = 32, 2
+
+
+@dataclass(frozen=True)
+class SparseColumns:
+    height: int
+    offsets: Ints
+    rows: NDArray[np.int32]
+    values: Floats
+
+    def gram_times(self, vectors: Floats) -> Floats:
+        """A @ A.T @ vectors."""
+        return _gram_times(self.offsets, self.rows, self.values, np.ascontiguousarray(vectors))
+
+    def quantized_transpose_times(self, vectors: Floats) -> tuple[Quantized, Floats]:
+        """A.T @ vectors, in 8 bits and a scale for each row."""
+        return _transpose_times(self.offsets, self.rows, self.values, np.ascontiguousarray(vectors))
+
+
+def left_singular_vectors(
+    matrix: SparseColumns, row_weights: Floats, rank: int
+) -> tuple[Floats, Floats]:
+    """Of the matrix with its rows weighted; and the singular values, none of them near zero."""
+    weights = row_weights[:, None]
+    shape = matrix.height, min(matrix.height, rank + _OVERSAMPLING)
+    span = np.random.default_rng(0).standard_normal(shape, np.float32)
+    for _ in range(_POWER_ITERATIONS):
+        span = np.linalg.qr(weights * matrix.gram_times(weights * span)).Q
+    squares, rotation = np.linalg.eigh(span.T @ (weights * matrix.gram_times(weights * span)))
+    kept = np.flatnonzero(squares > 1e-5 * squares.max(initial=0))[-rank:]
+    return span @ rotation[:, kept], np.sqrt(squares[kept])
+
+
+@kernel
+def _combine(total: Floats, rows: NDArray[np.int32], values: Floats, vectors: Floats) -> None:
+    total[:] = 0
+    for at, row in enumerate(rows):
+        value, vector = values[at], vectors[row]
+        for dimension in range(len(total)):
+            total[dimension] += value * vector[dimension]
+
+
+@kernel
+def _gram_times(offsets: Ints, rows: NDArray[np.int32], values: Floats, vectors: Floats) -> Floats:
+    product, total = np.zeros_like(vectors), np.empty(vectors.shape[1], np.float32)
+    for column in range(len(offsets) - 1):
+        start, end = offsets[column], offsets[column + 1]
+        _combine(total, rows[start:end], values[start:end], vectors)
+        for at in range(start, end):
+            value, row = values[at], product[rows[at]]
+            for dimension in range(len(total)):
+                row[dimension] += value * total[dimension]
+    return product
+
+
+@kernel
+def _transpose_times(
+    offsets: Ints, rows: NDArray[np.int32], values: Floats, vectors: Floats
+) -> tuple[Quantized, Floats]:
+    product = np.empty((len(offsets) - 1, vectors.shape[1]), np.int8)
+    scales, total = np.empty(len(product), np.float32), np.empty(vectors.shape[1], np.float32)
+    for column in range(len(product)):
+        start, end = offsets[column], offsets[column + 1]
+        _combine(total, rows[start:end], values[start:end], vectors)
+        scales[column] = max(np.abs(total).max(), 1e-12) / 127
+        product[column] = np.rint(total / scales[column])
+    return product, scales

@@ -1,0 +1,71 @@
+"""A store embedded in a Python program."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+from threading import Lock
+
+from streamer.api import Streamer
+from streamer.engine import Engine
+from streamer.errors import InputError
+from streamer.evidence import Evidence
+from streamer.ingest.learner import Learner
+from streamer.requests import Reply, Request
+from streamer.settings import EngineSettings, IngestSettings
+
+
+class Store(Streamer):
+    """Reads beside any writer. From the first `add` until `close`, it is the writer itself.
+
+    Without a folder it is empty, which is enough for `compress`, `repair` and `summarize`.
+    """
+
+    def __init__(
+        self,
+        folder: Path | str | None = None,
+        *,
+        ingest: IngestSettings | None = None,
+        engine: EngineSettings | None = None,
+    ) -> None:
+        self._folder = None if folder is None else Path(folder)
+        self._ingest_settings = ingest or IngestSettings()
+        self._engine_settings = engine or EngineSettings()
+        self._learner: Learner | None = None
+        self._lock = Lock()
+
+    def add(self, texts: Iterable[str]) -> None:
+        """Commits a batch at a time. If this raises, the batch it was gathering is dropped."""
+        if self._folder is None:
+            raise InputError("A store needs a folder to keep text in.")
+        with self._lock:
+            learner = self._learner = self._learner or Learner(
+                self._folder, self._ingest_settings, self._engine_settings.pipeline
+            )
+            try:
+                for text in [texts] if isinstance(texts, str) else texts:
+                    learner.add(text)
+                    if learner.full:
+                        learner.commit()
+                learner.commit()
+            finally:
+                learner.discard()
+
+    def reply(self, request: Request) -> Reply:
+        with self._lock:
+            return self._engine.reply(request)
+
+    def evidence(self) -> Evidence:
+        """The latest committed state, for many lookups at once. It lasts until the next call."""
+        return self._engine.evidence()
+
+    def close(self) -> None:
+        if engine := self.__dict__.pop("_engine", None):
+            engine.close()
+        if learner := self._learner:
+            self._learner = None
+            with learner:
+                learner.finish()
+
+    @cached_property
+    def _engine(self) -> Engine:
+        return Engine(self._folder, self._engine_settings)
