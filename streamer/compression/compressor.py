@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from heapq import nlargest
 
+from streamer.compression.choices import Style
 from streamer.compression.decoder import Candidate, Decoder, Problem, rescore
 from streamer.compression.deletion.cuts import find_cuts
 from streamer.compression.deletion.model import DeletionModel, shipped_deletion_model
@@ -11,7 +12,7 @@ from streamer.compression.length import Measure, at_ratio, count_words, share
 from streamer.compression.options import Option
 from streamer.compression.paraphrases import is_plausible, place_rules
 from streamer.compression.punctuation import Punctuation
-from streamer.compression.request import Compression, CompressRequest, CompressResult, Edit, Style
+from streamer.compression.request import Compression, CompressRequest, CompressResult, Edit
 from streamer.compression.safety import Guard
 from streamer.compression.scoring import add_fluency, add_similarity, cut_features
 from streamer.compression.sentence import Sentence
@@ -91,8 +92,8 @@ class Compressor:
                 continue
             guard = Guard(sentence, marks, style, keep)
             survival = self.deletion_model.survival(sentence, style)
-            for option in find_cuts(sentence, marks, guard, style):
-                option.features = cut_features(sentence, marks, guard, survival, option)
+            for option in find_cuts(sentence, marks, guard, survival, style):
+                option.features |= cut_features(sentence, marks, guard, survival, option)
                 options.append(option)
             for paraphrase, option in place_rules(sentence, self.grammar):
                 if guard.allows_paraphrase(option) and is_plausible(sentence, paraphrase, option):

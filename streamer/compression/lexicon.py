@@ -16,10 +16,15 @@ NEGATIVE_PREDICATES = _words(
 )
 NEGATIVE_MODIFIERS = _words(
     "unsuccessfully unsuccessful falsely false wrongly incorrectly mistakenly erroneously failed "
-    "fake less least few little except excluding instead rather despite against unlike anti ex "
-    "former formerly"
+    "fake less least few little"
 )
-CONDITIONS = _words("if unless whether provided providing assuming supposing until depending")
+# These qualify a claim without reversing it. A headline may drop them.
+LIMITS = _words(
+    "except excluding instead rather until provided former formerly ex mostly mainly largely "
+    "usually typically generally normally often average total annual net gross minimum maximum "
+    "median"
+)
+CONDITIONS = _words("if unless whether assuming supposing depending")
 HEDGES = CONDITIONS | _words(
     "may might could would should can must allegedly alleged reportedly reputedly supposedly "
     "supposed purportedly purported apparently apparent seemingly ostensibly presumably presumed "
@@ -33,10 +38,18 @@ HEDGING_VERBS = _words(
     "allege claim believe think suspect seem appear suggest assume suppose hope fear expect "
     "speculate doubt accuse"
 )
+HEDGING_NOUNS = _words("opinion view theory principle proposal scenario condition assumption")
 # A headline states what these report.
 REPORTING_VERBS = _words(
     "say tell announce report confirm reveal show find add note state write explain inform learn "
-    "disclose declare"
+    "disclose declare admit acknowledge warn stress insist observe indicate hear rule conclude "
+    "remark comment assert affirm reiterate emphasize emphasise tweet discover determine know "
+    "confess prove proclaim concede recall mention testify demonstrate agree decide learn maintain"
+)
+# "That" can go after these.
+BRIDGE_WORDS = HEDGING_VERBS | _words(
+    "say announce confirm reveal show find admit insist warn hear know feel mean ensure realise "
+    "realize agree understand discover decide confident sure clear aware glad convinced"
 )
 
 NUMBERS = _words(
@@ -65,6 +78,10 @@ INCOMPLETE_VERBS = _words(
     "compare contribute turn bring take make give keep leave call aim subject devote dedicate "
     "range date last head bear name follow accompany surround cause characterize characterise "
     "deprive accuse charge provide replace divide convert transform do fare behave feel"
+)
+CONTROL_VERBS = _words(
+    "allow ask urge want force help let make order require enable encourage persuade cause lead "
+    "get have keep expect invite permit advise call compel prompt convince"
 )
 # Adjectives and adverbs that a phrase does not survive.
 NEEDED_MODIFIERS = _words(

@@ -5,13 +5,11 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
+from streamer.compression.choices import Style
 from streamer.limits import MAX_KEPT_PHRASES, MAX_NBEST
 from streamer.records import BaseRequest, Record, Scores
 
-
-class Style(StrEnum):
-    CONCISE = "concise"
-    HEADLINE = "headline"
+__all__ = ["CompressRequest", "CompressResult", "Compression", "Edit", "EditKind", "Style"]
 
 
 class CompressRequest(BaseRequest):

@@ -5,13 +5,15 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import pairwise
 
 from streamer.compression import lexicon
+from streamer.compression.choices import Style
 from streamer.compression.options import Option
 from streamer.compression.punctuation import Punctuation
-from streamer.compression.request import Style
 from streamer.compression.sentence import SUBJECTS, Node, Sentence
+from streamer.language_model.common_words import common_words
 from streamer.text.tokens import Phrase
 
 _QUANTITIES = {"CARDINAL", "ORDINAL", "MONEY", "PERCENT", "QUANTITY", "DATE", "TIME"}
+_RATES = {"of", "per", "to", "from", "out", "more", "less"}
 _NOUN_MODIFIERS = {"amod", "compound", "nmod"}
 _DENYING_FORMS = lexicon.NEGATIONS | {
     form + ending for form in lexicon.NEGATIVE_PREDICATES for ending in ("", "s", "d", "ed", "ing")
@@ -25,7 +27,9 @@ def is_negative(node: Node) -> bool:
 def is_hedge(node: Node) -> bool:
     if node.is_verb and node.lemma in lexicon.HEDGING_VERBS:
         return True
-    return node.form in lexicon.HEDGES and not node.is_noun
+    if node.is_noun:
+        return node.lemma in lexicon.HEDGING_NOUNS and node.head.form in ("in", "under", "on")
+    return node.form in lexicon.HEDGES
 
 
 class Guard:
@@ -38,7 +42,7 @@ class Guard:
         self.kept = {at for span in kept for at in span}
         self.names = {node.at for node in sentence.nodes if _is_name(node)}
         self.numbers = {node.at for node in sentence.nodes if lexicon.is_number(node.form)}
-        wholes = [*kept, *sentence.written_words, *self._names_and_numbers()]
+        wholes = [*kept, *sentence.written_words, *self._bound_pairs()]
         self._joints = {at for span in wholes for at in span[1:]}
         self._scopes = {node.at: _scope(node) for node in sentence.nodes if self._qualifies(node)}
         self._reversers = list(self._find_reversers())
@@ -71,16 +75,34 @@ class Guard:
 
         "It did not cut deaths by half" does not entail "It did not cut deaths".
         """
+        if self._qualifies_a_number(node):
+            return True
         for each in (node, *node.ancestors()):
             if self._marks.sets_off(each) or _stands_alone(each):
                 return False
             if any(each.head is scope and at < node.at for at, scope in self._reversers):
                 return True
+            if each.head.relation in ("ccomp", "relcl") and each.head.dependents(*SUBJECTS):
+                return False  # deep in a clause of its own
         return False
+
+    def _qualifies_a_number(self, node: Node) -> bool:
+        """As do "about" before one, "per day" and "a day" after it, and "from 5" beside "to 9"."""
+        sentence, head = self._sentence, node.head
+        if head.tag in ("CD", "$") or head.form in ("%", "percent"):
+            return node.at < head.at or node.form in _RATES or node.relation == "npadvmod"
+        if node.relation == "advmod" and node.at < head.at:
+            return node.extent.stop in self.numbers
+        if node.relation == "npadvmod":
+            return sentence.form(node.at - 1) in ("a", "an", "each", "every")
+        ends = {each.form for each in head.dependents("prep") if self.numbers & set(each.extent)}
+        return node.form == "per" or (node.form in ("from", "to") and {"from", "to"} <= ends)
 
     def _qualifies(self, node: Node) -> bool:
         if node.at in self.names and node.entity:
             return False
+        if self._is_strict and node.form in lexicon.LIMITS:
+            return True
         return is_negative(node) or is_hedge(node) or node.form in lexicon.NEGATIVE_MODIFIERS
 
     def _find_reversers(self) -> Iterator[tuple[int, Node]]:
@@ -119,23 +141,28 @@ class Guard:
         added = [word.text.replace(".", "") for word in option.added]
         return len(initials) > 1 and "".join(initials).upper() in added
 
-    def _names_and_numbers(self) -> Iterator[range]:
-        nodes, start = self._sentence.nodes, 0
-        for left, right in pairwise(nodes):
-            if right.begins_entity or not right.entity:
-                start = right.at
-            pair = range(left.at, right.at + 1)
-            if right.at > start and (self._is_strict or right.entity not in ("DATE", "TIME")):
-                yield pair
-            elif left.at in self.names and right.at in self.names:
-                begins_another = right.begins_entity and right.entity in ("PERSON", "DATE")
-                ends_date = left.entity == "DATE" and right.entity != "DATE"
-                if self._is_strict or not (begins_another or ends_date):
-                    yield pair
-            elif (left.at in self.numbers and (right.at in self.numbers or left.head is right)) or (
-                right.at in self.numbers and right.head is left
-            ):
-                yield pair
+    def _bound_pairs(self) -> Iterator[range]:
+        for left, right in pairwise(self._sentence.nodes):
+            if self._belong_together(left, right):
+                yield range(left.at, right.at + 1)
+
+    def _belong_together(self, left: Node, right: Node) -> bool:
+        if left.form in lexicon.NEGATIONS and right.tag[:2] in ("RB", "DT", "PD"):
+            return True  # "not only", "no longer", "not all"
+        if left.form == "the":
+            return False
+        if right.entity and not right.begins_entity:
+            return self._is_strict or right.entity not in ("DATE", "TIME") or right.tag == "CD"
+        if left.at in self.names and right.at in self.names:
+            # A headline may part a title from a person, and a name from another.
+            is_another = right.entity in ("PERSON", "DATE") or bool(left.entity and right.entity)
+            is_title = left.form in common_words() and not left.entity and bool(right.entity)
+            return self._is_strict or not (
+                is_another or is_title or left.entity in ("DATE", "NORP", "GPE")
+            )
+        if left.at in self.numbers:
+            return right.at in self.numbers or left.head is right
+        return right.at in self.numbers and right.head is left
 
 
 def _is_name(node: Node) -> bool:
@@ -155,9 +182,13 @@ def _scope(node: Node) -> int:
         return node.head.head.at
     if node.relation in _NOUN_MODIFIERS or node.form in lexicon.CONDITIONS:
         return node.head.at
-    if node.is_noun or (node.is_verb and node.tag != "MD" and node.relation != "prep"):
+    if node.relation == "advmod" and not node.head.is_verb and node.form not in lexicon.NEGATIONS:
+        return node.head.at
+    if (node.is_noun and not is_hedge(node)) or (
+        node.is_verb and node.tag != "MD" and node.relation != "prep"
+    ):
         return node.at
-    return _predicate(node).at
+    return (node.head if node.relation in ("aux", "neg") else _predicate(node)).at
 
 
 def _stands_alone(node: Node) -> bool:

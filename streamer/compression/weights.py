@@ -4,13 +4,12 @@ from pathlib import Path
 
 from pydantic import FiniteFloat, TypeAdapter, ValidationError
 
+from streamer.compression.choices import Style
 from streamer.compression.options import Features
-from streamer.compression.request import Style
 from streamer.errors import InputError
 from streamer.text.files import read_lines
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("weights.json")
-STARTING_WEIGHTS = Path(__file__).with_name("starting-weights.json")
 
 _TABLES = TypeAdapter(dict[Style, dict[str, FiniteFloat]])
 

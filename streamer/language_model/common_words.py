@@ -9,6 +9,8 @@ from pathlib import Path
 
 from streamer.text.files import read_lines
 
+COMMON_WORDS = Path(__file__).with_name("common-words.txt.gz")
+
 _MIN_COUNT = 4
 _MIN_LOWER_CASE_SHARE = 0.25
 _MIN_ENGLISH_SHARE = 0.7
@@ -17,8 +19,7 @@ _LETTERS = re.compile(r"[^\W\d_]{2,}")
 
 @cache
 def common_words() -> frozenset[str]:
-    lines = read_lines(Path(__file__).with_name("common-words.txt.gz"))
-    return frozenset(map(str.strip, lines))
+    return frozenset(map(str.strip, read_lines(COMMON_WORDS)))
 
 
 def is_english(sentence: str) -> bool:

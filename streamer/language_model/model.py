@@ -11,6 +11,8 @@ from streamer.language_model.backoff import BackoffModel, Floats
 from streamer.language_model.user_models import open_model
 from streamer.text.tokens import EDGE, Phrase
 
+SHIPPED_MODEL = Path(__file__).with_name("background.npz")
+
 # For unigrams, bigrams and trigrams: how many sightings of a context the estimate from the
 # order below is worth. These counts add across segments and nodes, as Kneser-Ney's do not.
 _PRIOR_STRENGTHS = (1_000_000, 500, 50)
@@ -19,7 +21,7 @@ _LIVE_SHARE = 0.5
 
 @cache
 def shipped_model() -> BackoffModel:
-    return BackoffModel.load(Path(__file__).with_name("background.npz"))
+    return BackoffModel.load(SHIPPED_MODEL)
 
 
 class LanguageModel:

@@ -1,168 +1,158 @@
-"""Cuts that are no subtree: members of a list, and whatever surrounds an inner clause."""
+"""For headlines: cuts that remove a head, and let something below it take its place."""
 
 from collections.abc import Iterator
 
 from streamer.compression import lexicon
-from streamer.compression.options import Option, cut
+from streamer.compression.options import Option, Symbol, cut
 from streamer.compression.punctuation import STOPS, Punctuation
-from streamer.compression.request import Style
-from streamer.compression.safety import Guard, is_hedge, is_negative
+from streamer.compression.safety import is_hedge, is_negative
 from streamer.compression.sentence import SUBJECTS, Node, Sentence
 
 _FINITE = {"VBD", "VBZ", "VBP", "MD"}
-_PAIRING = {"between", "both", "respectively", "either", "neither", "together", "only"}
+_FACTUAL_OPENERS = {"after", "as", "because", "while", "although", "though", "when", "since"}
+_CONTENTS = {"ccomp", "xcomp", "pcomp", "acl", "csubj"}
+_OBJECTS = ("dobj", "attr", "acomp")
 
 
-def shorter_lists(sentence: Sentence, marks: Punctuation, guard: Guard) -> Iterator[Option]:
-    for first in sentence.nodes:
-        if first.relation == "conj" or not first.dependents("conj"):
-            continue
-        members = _members(first)
-        joints = [joint for member in members for joint in member.dependents("cc")]
-        spans = [marks.enclose(_own_extent(member)) for member in members]
-        if not _can_shrink(sentence, members, joints):
-            continue
-        end = spans[-1].stop
-        for at in range(1, len(members)):
-            if guard.is_restriction(members[at]) or spans[at - 1].stop > spans[at].start:
-                break
-            since = spans[at - 1].stop
-            joint = next((each for each in joints if since <= each.at < spans[at].start), None)
-            if at == 1 or any(each.at < since for each in joints):
-                if _ends_well(members[at - 1], members[-1]) and not _needs_plural(first):
-                    yield cut(range(since, end), "conjunct")
-            elif joints and _ends_well(members[at - 1], members[-1]):
-                tail = range(spans[at - 2].stop, end)
-                yield cut(tail, "end of a list", joints[-1].at, spans[at - 1])
-            if joint is None and at + 1 < len(members):
-                leaves_a_pair = len(members) == 3 and sentence.form(spans[at].stop + 1) == "and"
-                yield cut(range(since, spans[at].stop + leaves_a_pair), "member of a list")
-
-
-def inner_clauses(sentence: Sentence, marks: Punctuation, style: Style) -> Iterator[Option]:
-    """A clause that can stand as the sentence, and a name that can stand for its description."""
-    root = sentence.top_down[0]
-    yield from _opening_conjunction(sentence, root)
-    if style is Style.CONCISE:
-        return
+def promotions(sentence: Sentence, marks: Punctuation) -> Iterator[Option]:
     yield from _names_in_apposition(sentence, marks)
-    stop = max((node.at for node in sentence.nodes if node.is_word), default=0) + 1
-    final = [node.at for node in sentence.nodes[stop:] if node.form in STOPS][-1:]
-    for clause in sentence.top_down[1:]:
-        if not (_is_finite_clause(clause) and _is_asserted(clause)):
-            continue
-        openers = [each.at for each in clause.children if each.relation == "mark"]
-        span = marks.enclose(
-            range(max([clause.extent.start - 1, *openers]) + 1, clause.extent.stop)
-        )
-        ending = [at for at in final if at >= span.stop]
-        if clause.at in span and not _qualified_from_outside(sentence, clause):
-            yield cut(range(len(sentence)), "all but an inner clause", span, *ending)
-    if _is_finite_clause(root):
-        for clause in root.dependents("ccomp"):
-            is_spliced = clause.at < root.at and root.dependents("dobj", "attr", "acomp", "auxpass")
-            if is_spliced and root.lemma not in lexicon.REPORTING_VERBS:
-                yield cut(marks.with_separators(marks.enclose(clause.extent)), "opening clause")
+    if "?" in sentence.forms:
+        return
+    last_word = max((node.at for node in sentence.nodes if node.is_word), default=0)
+    stops = [node.at for node in sentence.nodes[last_word + 1 :] if node.form in STOPS][-1:]
+    for verb in sentence.top_down[1:]:
+        if _is_finite(verb) and _is_asserted(verb):
+            for name, *parts in _clauses(sentence, marks, verb):
+                ending: list[Symbol] = [at for at in stops if at >= parts[-1].stop]
+                yield cut(range(len(sentence)), name, *parts, *ending)
 
 
-def _members(first: Node) -> list[Node]:
-    members = [first]
-    for member in members:
-        members.extend(each for each in member.dependents("conj") if each.extent)
-    return sorted(members, key=lambda member: member.at)
-
-
-def _own_extent(member: Node) -> range:
-    later = [each.extent.start for each in member.dependents("cc", "conj") if each.at > member.at]
-    limit = min(later, default=member.extent.stop)
-    stops = [each.extent.stop for each in member.children if 0 < each.extent.stop <= limit]
-    return range(member.extent.start, max([member.at + 1, *stops]))
-
-
-def _can_shrink(sentence: Sentence, members: list[Node], joints: list[Node]) -> bool:
-    """Dropping an alternative would assert the rest."""
-    first = members[0]
-    around = {first.head.form, *(each.form for each in (*first.children, *first.head.children))}
-    return (
-        all(joint.form in ("and", "but", "&", "as", "yet", "so") for joint in joints)
-        and around.isdisjoint(_PAIRING)
-        and "respectively" not in sentence.forms
-        and all(member.tag != "CD" for member in members)
+def _clauses(
+    sentence: Sentence, marks: Punctuation, verb: Node
+) -> Iterator[tuple[str, *tuple[range, ...]]]:
+    """The ways to make a sentence of a verb: with its subject, or the one that this stands for."""
+    subjects = verb.dependents(*SUBJECTS)
+    openers = [each.at for each in verb.children if _is_opener(each) and each.at < verb.at]
+    start = max([verb.extent.start - 1, *openers]) + 1
+    end = verb.extent.stop
+    while end in marks.closers and marks.closers[end] >= start:
+        end += 1
+    end += marks.is_separator(end)  # which cuts inside may need to take
+    is_relative = (
+        any(each.tag[0] == "W" and each.at >= start for each in verb.children)
+        or verb.relation == "relcl"
     )
+    if subjects and not is_relative and start <= subjects[0].at < verb.at:
+        yield "all but an inner clause", marks.enclose(range(start, end))
+    if noun := _antecedent(verb):
+        stop = verb.extent.start if verb.relation == "relcl" else noun.extent.stop
+        while stop > noun.at + 1 and marks.is_separator(stop - 1):
+            stop -= 1
+        subject = marks.enclose(range(noun.extent.start, stop))
+        if marks.owners.get(subject.stop) and verb.relation != "relcl":
+            subject = range(subject.start, subject.stop + 1)
+        start = subjects[0].at + 1 if subjects else start
+        if subject.stop <= start <= verb.at and sentence.nodes[start].is_word:
+            rest = range(start, end)
+            if not sentence.forms[start].startswith("'") or sentence.forms[start] == "'s":
+                yield "all but a subject and a later verb", subject, rest
 
 
-def _ends_well(last_kept: Node, last: Node) -> bool:
-    """Not so "to design" in "to design and build houses", where the object is shared."""
+def _antecedent(verb: Node) -> Node | None:
+    """ "Acme" in "Acme said it will close", "Acme, which will close" and "Acme lost and closed"."""
+    subject = next(iter(verb.dependents(*SUBJECTS)), None)
+    if verb.relation == "relcl":
+        is_plain = subject and subject.form in ("who", "which") and subject.at == verb.extent.start
+        return verb.head if is_plain and verb.head.is_noun else None
+    outer = (noun for each in verb.ancestors() for noun in each.dependents(*SUBJECTS))
+    noun = next(outer, None)
+    if noun is None or not noun.is_noun or noun.at > verb.at:
+        return noun if noun and subject is None and verb.relation == "conj" else None
+    if subject is None:
+        is_shared = verb.relation == "conj" and noun.head is verb.head
+        has_own_tense = verb.dependents("aux", "auxpass") or verb.head.tag == verb.tag
+        return noun if is_shared and has_own_tense else None
+    return noun if verb.relation == "ccomp" and _can_refer(subject, noun) else None
 
-    def is_completed(node: Node) -> bool:
-        later = (each for each in node.children if each.at > node.at and each.extent)
-        return any(each.relation not in ("cc", "conj") for each in later)
 
-    return last_kept.is_noun or is_completed(last_kept) or not is_completed(last)
-
-
-def _needs_plural(first: Node) -> bool:
-    if first.relation not in SUBJECTS or first.tag in ("NNS", "NNPS"):
+def _can_refer(pronoun: Node, noun: Node) -> bool:
+    """Only a name says surely who is meant: in "Police say they fled", it is not the police."""
+    kinds = {noun.entity, *(each.entity for each in noun.dependents("appos"))}
+    if pronoun.form in ("he", "she"):
+        return "PERSON" in kinds or (noun.tag == "NNP" and "GPE" not in kinds)
+    if pronoun.form == "they":
+        return noun.tag.startswith("NNP") and noun.form != "police"
+    if pronoun.form != "it" or noun.tag == "NNS":
         return False
-    verbs = [first.head, *first.head.dependents("aux", "auxpass")]
-    return any(verb.tag == "VBP" or verb.form == "were" for verb in verbs)
-
-
-def _opening_conjunction(sentence: Sentence, root: Node) -> Iterator[Option]:
-    for joint in root.dependents("cc"):
-        if joint.at == root.extent.start and joint.form in ("and", "but", "so", "yet"):
-            stop = joint.at + 1 + (sentence.form(joint.at + 1) == ",")
-            yield cut(range(joint.at, stop), "opening conjunction")
+    is_placeholder = pronoun.head.dependents("acomp", "attr") and pronoun.head.dependents(
+        "xcomp", "ccomp"
+    )
+    return not is_placeholder  # "it is hard to say"
 
 
 def _names_in_apposition(sentence: Sentence, marks: Punctuation) -> Iterator[Option]:
     for name in sentence.nodes:
         described = name.head
-        if name.relation == "appos" and name.tag == "NNP" and described.tag == "NN":
+        if name.relation == "appos" and name.tag == "NNP" and described.tag in ("NN", "NNP"):
             stop = described.extent.stop
             if name.extent.stop == stop and not described.dependents("conj", "case"):
                 stop += marks.owners.get(stop) == [name.at]
-                yield cut(range(described.extent.start, stop), "description", name.extent)
+                if described.tag == "NN" or name.entity == "PERSON":
+                    yield cut(range(described.extent.start, stop), "description", name.extent)
 
 
-def _is_finite_clause(verb: Node) -> bool:
-    subjects = verb.dependents(*SUBJECTS)
-    verbs = [verb, *verb.dependents("aux", "auxpass")]
-    return (
-        bool(subjects)
-        and subjects[0].at < verb.at
-        and any(each.tag in _FINITE for each in verbs)
-        and not any(each.tag[0] == "W" for each in verb.children)
-    )
+def _is_opener(node: Node) -> bool:
+    return node.relation == "mark" or node.tag == "WRB"
+
+
+def _is_finite(verb: Node) -> bool:
+    return any(each.tag in _FINITE for each in (verb, *verb.dependents("aux", "auxpass")))
 
 
 def _is_asserted(clause: Node) -> bool:
     """Whether each step up to the root commits the writer, or a source, to the clause."""
     for node in (clause, *clause.ancestors()):
-        opening = {each.form for each in node.dependents("mark")}
-        if node.relation == "ccomp":
-            is_reported = node.head.lemma in lexicon.REPORTING_VERBS
-            is_spliced = node.at < node.head.at and node.head.dependents("dobj", "attr", "acomp")
-            holds = bool(is_reported or is_spliced) and opening <= {"that"}
-        elif node.relation == "conj":
-            holds = not any(each.form in ("or", "nor") for each in node.head.children)
-        elif node.relation == "advcl":
-            holds = bool(opening & {"after", "as", "because", "while", "although", "though"})
-        else:
-            holds = node.is_root
-        if not holds:
+        opening = {each.form for each in node.children if _is_opener(each)}
+        if opening & lexicon.CONDITIONS:
+            return False
+        if node.is_root:
+            break
+        above = node.head
+        others = [each for each in above.children if each is not node]
+        if any(_is_condition(each) for each in others):
+            return False
+        if node.relation == "conj":
+            if any(each.form in ("or", "nor") for each in others):
+                return False
+            if node.dependents(*SUBJECTS):
+                continue
+        elif node.relation == "advcl" and opening:
+            if not opening & _FACTUAL_OPENERS or ("when" in opening and above.tag == "VBP"):
+                return False
+        elif node.relation in _CONTENTS and not _is_reported(node):
+            return False
+        others += [word for each in above.dependents(*SUBJECTS) for word in each.dependents("det")]
+        if any(is_negative(each) or _is_doubt(each) for each in (above, *others)):
             return False
     return True
 
 
-def _qualified_from_outside(sentence: Sentence, clause: Node) -> bool:
-    if "?" in sentence.forms:
-        return True
-    for verb in clause.ancestors():
-        nearby = [verb, *verb.children]
-        nearby += [
-            each for child in verb.children if child is not clause for each in child.children
-        ]
-        if any(is_negative(each) or is_hedge(each) for each in nearby if each is not clause):
-            return True
-    return False
+def _is_condition(node: Node) -> bool:
+    return node.relation == "advcl" and any(c.form in lexicon.CONDITIONS for c in node.children)
+
+
+def _is_doubt(node: Node) -> bool:
+    """ "Can" is none in "we can reveal that"."""
+    return is_hedge(node) and node.form != "can" and node.relation not in ("conj", "advcl")
+
+
+def _is_reported(clause: Node) -> bool:
+    """Or else no complement at all: the parser also hangs a clause on the next by `ccomp`."""
+    above = clause.head
+    if clause.relation == "acl":
+        above = next((each for each in clause.ancestors() if each.is_verb), above)
+    if above.lemma in lexicon.REPORTING_VERBS:
+        return not any(each.tag in ("WP", "WRB") for each in clause.children)
+    complements = above.dependents(*_OBJECTS, "prep", "auxpass", "xcomp", "ccomp")
+    is_earlier = clause.relation == "ccomp" and clause.at < above.at
+    return is_earlier and any(each is not clause for each in complements)

@@ -9,10 +9,6 @@ from streamer.compression.sentence import SUBJECTS, Node, Sentence
 ELLIPSIS = "implied words"
 
 _COPULAS = {"is", "are", "was", "were"}
-_BRIDGE_VERBS = (lexicon.REPORTING_VERBS | lexicon.HEDGING_VERBS | {"know", "feel", "mean"}) - {
-    "write",
-    "inform",
-}
 
 
 def ellipses(sentence: Sentence) -> Iterator[Option]:
@@ -25,11 +21,17 @@ def ellipses(sentence: Sentence) -> Iterator[Option]:
         elif _is_optional_that(previous, node, following) or _is_repeated(previous, node):
             yield cut(range(node.at, node.at + 1), ELLIPSIS)
     for node in sentence.nodes:
-        quantifies = node.form == "of" and sentence.form(node.at - 1) in ("all", "both", "half")
-        if (
-            quantifies and sentence.form(node.at + 1) in ("the", "these", "those", "his", "their")
-        ) or (node.form == "both" and node.relation == "preconj"):
+        if (node.form, node.relation) == ("both", "preconj") or _is_optional_of(sentence, node):
             yield cut(range(node.at, node.at + 1), ELLIPSIS)
+
+
+def _is_optional_of(sentence: Sentence, node: Node) -> bool:
+    """As in "all of the time"."""
+    return (
+        node.form == "of"
+        and sentence.form(node.at - 1) in ("all", "both", "half")
+        and sentence.form(node.at + 1) in ("the", "these", "those", "his", "their", "our", "its")
+    )
 
 
 def _opens_a_reducible_clause(previous: Node, node: Node, following: Node) -> bool:
@@ -71,7 +73,9 @@ def _is_optional_that(previous: Node, node: Node, following: Node) -> bool:
         return False
     if node.form == "that" and node.relation == "mark":
         is_only_clause = not any(each.dependents("mark") for each in node.head.dependents("conj"))
-        return previous.is_verb and previous.lemma in _BRIDGE_VERBS and is_only_clause
+        return (
+            previous is node.head.head and previous.lemma in lexicon.BRIDGE_WORDS and is_only_clause
+        )
     is_object = node.relation == "dobj" and node.head.relation == "relcl"
     return node.form in ("that", "which", "whom") and is_object and previous is node.head.head
 

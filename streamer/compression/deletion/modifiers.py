@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from math import log
 
 from streamer.compression import lexicon
+from streamer.compression.choices import Style
 from streamer.compression.options import Option, cut
 from streamer.compression.punctuation import Punctuation
-from streamer.compression.request import Style
 from streamer.compression.safety import Guard
 from streamer.compression.sentence import SUBJECTS, Node, Sentence
 from streamer.language_model.model import shipped_model
@@ -27,17 +27,22 @@ _NAMES = {
     "poss": "possessor",
     "prep": "prepositional phrase",
     "relcl": "relative clause",
+    "xcomp": "infinitive",
+    "ccomp": "clause",
 }
 _BEFORE_NOUNS = {"amod", "compound", "nmod", "nummod", "poss"}
-_COMPLEMENTS = ("dobj", "attr", "acomp", "ccomp", "xcomp", "oprd")
+_TIME_AND_PLACE = {"later", "earlier", "here", "ago", "once", "last", "next", "yet", "ever"}
+_OBJECTS = ("dobj", "attr", "acomp")
+_COMPLEMENTS = (*_OBJECTS, "ccomp", "xcomp", "oprd")
 # A head that is followed by a preposition this often selects it, as "depend" does "on".
-_SELECTION = {Style.CONCISE: log(0.25), Style.HEADLINE: log(0.5)}
+_SELECTION = {Style.CONCISE: log(0.25), Style.HEADLINE: log(0.6)}
 
 
 def optional_modifiers(
     sentence: Sentence, marks: Punctuation, guard: Guard, style: Style
 ) -> Iterator[Option]:
-    attractions = shipped_model().log_probs([(n.head.form, n.form) for n in sentence.nodes])
+    after_head = shipped_model().log_probs([(n.head.form, n.form) for n in sentence.nodes])
+    attractions = after_head - shipped_model().log_probs([(form,) for form in sentence.forms])
     for node in sentence.nodes:
         if node.relation not in _NAMES or not node.extent:
             continue
@@ -45,13 +50,17 @@ def optional_modifiers(
         if not _is_subtree(sentence, node, span) or _is_needed_anywhere(sentence, node, style):
             continue
         if not marks.sets_off(node) or node.relation in _BEFORE_NOUNS:
-            is_selected = node.at > node.head.at and attractions[node.at] > _SELECTION[style]
+            is_selected = node.at > node.head.at and after_head[node.at] > _SELECTION[style]
             if is_selected or guard.is_restriction(node) or _is_needed(sentence, node, style):
                 continue
         span = marks.with_separators(span)
         if node.relation in _BEFORE_NOUNS and _follows_a_sister(sentence, node, span):
             span = range(span.start - 1, span.stop)
-        yield cut(span, _NAMES[node.relation])
+        option = cut(span, _NAMES[node.relation])
+        if node.at > node.head.at and not marks.sets_off(node):
+            option.features["attraction"] = max(float(attractions[node.at]) - 1, 0)
+            option.features["first_after_head"] = float(node is _first_after(node.head))
+        yield option
 
 
 def _is_subtree(sentence: Sentence, node: Node, span: range) -> bool:
@@ -66,6 +75,8 @@ def _follows_a_sister(sentence: Sentence, node: Node, span: range) -> bool:
 
 def _is_needed_anywhere(sentence: Sentence, node: Node, style: Style) -> bool:
     """Even between commas."""
+    if node.relation in ("xcomp", "ccomp"):
+        return style is Style.CONCISE or not _is_spare_clause(node)
     if node.relation == "advcl" and node.at < node.head.at and node.tag == "VB":
         return not node.dependents("aux")  # "Should it rain", "Be it so"
     if node.is_verb and node.dependents("aux") and not node.dependents("mark"):
@@ -82,22 +93,30 @@ def _is_needed_anywhere(sentence: Sentence, node: Node, style: Style) -> bool:
     return attributes and style is Style.CONCISE
 
 
+def _is_spare_clause(node: Node) -> bool:
+    """The parser calls it a complement, but its verb has an object or is passive."""
+    verb = node.head
+    is_complete = any(each.at < node.at or node.at < verb.at for each in verb.dependents(*_OBJECTS))
+    takes_clauses = verb.lemma in lexicon.REPORTING_VERBS | lexicon.CONTROL_VERBS
+    return is_complete and not takes_clauses and verb.lemma != "be"
+
+
 def _is_needed(sentence: Sentence, node: Node, style: Style) -> bool:
     head, relation = node.head, node.relation
-    if head.tag in ("CD", "$") or head.form in ("%", "percent") or _measures(sentence, node):
-        return relation != "prep" or node.form in ("of", "per", "to", "out", "in")
     if head.relation in ("prep", "agent") and node.at > head.at:
         return not any(each.at < node.at for each in head.dependents("pobj", "pcomp"))
     if relation in _BEFORE_NOUNS:
         return _is_needed_before_noun(node, style)
     if relation == "advmod" and node.form in lexicon.NEEDED_MODIFIERS:
-        return style is Style.CONCISE or node.form not in ("later", "earlier", "here", "ago")
+        return style is Style.CONCISE or (not node.children and node.form not in _TIME_AND_PLACE)
+    if relation == "npadvmod" and head.tag[:2] in ("JJ", "RB", "IN"):
+        return True  # "years" in "years ago"
     if node.at < head.at:
         return node.tag == "WRB" or _inverts(node) or _leads_a_clause(sentence, node)
     if head.is_verb:
         return _is_needed_after_verb(node, style)
     if head.tag.startswith(("JJ", "RB", "DT", "PRP", "W")) or node.form == "than":
-        return style is Style.CONCISE or node is _first_after(head)
+        return style is Style.CONCISE or (node is _first_after(head) and head.tag[0] != "J")
     if node is not _first_after(head):
         return False
     if style is Style.HEADLINE:
@@ -111,16 +130,6 @@ def _is_needed(sentence: Sentence, node: Node, style: Style) -> bool:
         or head.relation == "attr"
         or (head.relation in SUBJECTS and not head.dependents("det", "poss"))
     )
-
-
-def _measures(sentence: Sentence, node: Node) -> bool:
-    """ "About" in "about 5", "per day" and "a day" after a number, and "from 5" beside "to 9"."""
-    if node.relation == "advmod" and node.at < node.head.at:
-        return lexicon.is_number(sentence.form(node.extent.stop))
-    if node.relation == "npadvmod":
-        return node.head.tag[:2] in ("JJ", "RB", "IN") or sentence.form(node.at - 1) in ("a", "an")
-    ends = {each.form for each in node.head.dependents("prep")}
-    return node.form == "per" or (node.form in ("from", "to") and {"from", "to"} <= ends)
 
 
 def _is_needed_before_noun(node: Node, style: Style) -> bool:
@@ -148,10 +157,13 @@ def _is_needed_after_verb(node: Node, style: Style) -> bool:
         )
         if style is Style.HEADLINE:
             return verb.lemma == "be" or verb.relation == "acl"
+        is_reduced |= bool(verb.dependents("prt"))
         return is_reduced or verb.lemma in lexicon.INCOMPLETE_VERBS or verb.relation == "relcl"
     if style is Style.HEADLINE:
         return False
     is_first = not any(verb.at < each.at < node.at for each in verb.dependents("prep", "agent"))
+    if any(each.tag == "NN" and not each.children for each in node.dependents("pobj")):
+        return is_first and not node.dependents("pobj")[0].entity  # "under control", "in mind"
     is_goal = node.form in ("as", "into", "to", "from", "with", "of", "on")
     return is_first and is_goal and verb.lemma in lexicon.INCOMPLETE_VERBS
 

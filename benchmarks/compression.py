@@ -1,0 +1,105 @@
+"""Compression quality on the lines that nothing was tuned on, and its speed.
+
+python -m benchmarks.compression $DATA f1
+python -m benchmarks.compression $DATA table --store STORE --paper-grammar UNREVIEWED.gz
+python -m benchmarks.compression $DATA speed [--store STORE]
+"""
+
+import argparse
+import time
+from pathlib import Path
+from random import Random
+from statistics import median
+
+from benchmarks.compression_data import Sets
+from consumers.cli.evaluate_compression import print_report
+from streamer import Store
+from streamer.compression.choices import Style, System
+from streamer.compression.compressor import Compressor
+from streamer.compression.length import count_words
+from streamer.compression.request import CompressRequest
+from streamer.evaluation.compression import Experiment, evaluate_compression
+from streamer.evaluation.compression_judges import Judges
+from streamer.evidence import Evidence
+from streamer.grammar.grammar import Grammar
+from streamer.settings import EngineSettings
+from streamer.text.parser import Parser
+
+JUDGED_SENTENCES, TUNING_SENTENCES, TIMED_SENTENCES = 200, 300, 40
+
+
+def token_f1(sets: Sets, compressor: Compressor) -> None:
+    for name, pairs, style, system in (
+        ("google.dev", sets.google(report=True), Style.HEADLINE, System.DEFAULT),
+        ("clarke-written", sets.clarke(report=True), Style.CONCISE, System.DELETION),
+        ("clarke-written", sets.clarke(report=True), Style.HEADLINE, System.DELETION),
+    ):
+        print(f"\n{name}, {style}")
+        experiment = Experiment(compressor, Evidence(), pairs, style=style)
+        print_report(evaluate_compression(experiment, [system, System.FIRST_WORDS]))
+
+
+def table(sets: Sets, compressor: Compressor, evidence: Evidence, grammar: Path | None) -> None:
+    paper_grammar = Grammar.open([grammar], default=False) if grammar else None
+    all_systems = [each for each in System if each is not System.DELETION]
+    for name, read, ratio, systems in (
+        ("WMT", sets.wmt, 0.8, all_systems),
+        ("wiki-concise", sets.wiki, 0.85, [System.DEFAULT, System.ILP]),
+    ):
+        print(f"\n{name}")
+        pairs = read(report=True)
+        long = [pair for pair in pairs if count_words(pair.source) >= 15]
+        print_report(
+            evaluate_compression(Experiment(compressor, evidence, long, ratio), [System.DEFAULT])
+        )
+        experiment = Experiment(
+            compressor,
+            evidence,
+            Random(0).sample(pairs, JUDGED_SENTENCES),
+            ratio,
+            paper_grammar=paper_grammar,
+            tuning_pairs=Random(0).sample(read(report=False), TUNING_SENTENCES),
+        )
+        print_report(evaluate_compression(experiment, systems, Judges()))
+
+
+def speed(sets: Sets, compressor: Compressor, evidence: Evidence) -> None:
+    """Longer sentences are made by joining those of 25 words. The peer is spaCy's parse."""
+    sources = [pair.source for pair in sets.google(report=False)]
+    clauses = [source.rstrip(".") for source in sources if count_words(source) == 25]
+    compressor.compress(CompressRequest(text=clauses[0]), evidence)
+    print("words  CPU ms  x spaCy")
+    for joined in (1, 2, 4, 6):
+        ours, spacy = [], []
+        for at in range(TIMED_SENTENCES):
+            text = ", and ".join(clauses[at * joined : (at + 1) * joined]) + "."
+            times = [time.process_time()]
+            compressor.compress(CompressRequest(text=text), evidence)
+            times.append(time.process_time())
+            list(compressor.parser.parse([text]))
+            ours.append(times[1] - times[0])
+            spacy.append(time.process_time() - times[1])
+        print(
+            f"{26 * joined - 1:5}  {1000 * median(ours):6.1f}  {median(ours) / median(spacy):7.1f}"
+        )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("part", choices=["f1", "table", "speed"])
+    parser.add_argument("--store", type=Path)
+    parser.add_argument("--paper-grammar", type=Path)
+    arguments = parser.parse_args()
+    sets, compressor = Sets(arguments.data), Compressor(Parser(), EngineSettings())
+    with Store(arguments.store) as store:
+        if arguments.part == "f1":
+            token_f1(sets, compressor)
+        elif arguments.part == "table":
+            table(sets, compressor, store.evidence(), arguments.paper_grammar)
+        else:
+            speed(sets, compressor, store.evidence())
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,138 @@
+"""Looks for unsafe outputs in real sentences, and samples paraphrase edits for labelling.
+
+The checks read only the two texts and the edits' offsets, not the parse or the product's word
+lists. They over-report, so each finding is printed to be read.
+
+python -m benchmarks.compression_safety $DATA [--sentences 5000] [--edits edits.tsv]
+"""
+
+import argparse
+import re
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from random import Random
+
+from streamer.compression.compressor import Compressor
+from streamer.compression.length import count_words
+from streamer.compression.request import CompressRequest, CompressResult, EditKind, Style
+from streamer.evidence import Evidence
+from streamer.settings import EngineSettings
+from streamer.text.files import read_lines
+from streamer.text.parser import Parser
+from streamer.text.sentences import split_sentences
+
+CORPORA = (
+    "wikipedia-2015-part1",
+    "bbc-news-2004-2005",
+    "reuters21578",
+    "sotu-1946-2026",
+    "ungdc-1994-2024",
+)
+NEGATION = re.compile(
+    r"(?i)\b(?:not|no|never|none|nothing|nobody|neither|nor|without|cannot|unable|hardly|"
+    r"(?:fail|refus)(?:s|es|ed|ing)? to)\b|n['’]t\b"
+)
+HEDGE = re.compile(
+    r"\b(?:[Ii]f|[Uu]nless|may|might|could|alleged(?:ly)?|reportedly|[Pp]erhaps|possibly|probably|"
+    r"[Aa]pparently|supposedly)\b"
+)
+NUMBER = re.compile(
+    r"(?i)(?:\b(?:nearly|almost|at least|at most|more than|less than|roughly) )?[$£€]?"
+    r"\d+(?:[.,:/-]\d+)*(?:%| (?:million|billion|mln|pct|percent|per cent)\b)?"
+)
+NAME = re.compile(r"[A-Z][\w-]*(?: [A-Z][\w-]*)*")
+DANGLING = re.compile(
+    r"(?i)\b(?:and|or|but|of|to|for|with|from|at|by|than|into|the|an?)"
+    r"(?:[.,;:!?)]|$| (?:and|or|but|of)\b(?!-))|, ?[,.;]|\( ?\)"
+)
+CONTRACTION = re.compile(r"['’](?:t|s|re|ve|ll|d|m)\b|not$")
+
+
+def faults(source: str, result: CompressResult) -> Iterator[str]:
+    output = result.text
+    if len(NEGATION.findall(output)) > len(NEGATION.findall(source)):
+        yield "polarity"
+    for name, pattern in (("polarity", NEGATION), ("hedge", HEDGE)):
+        if len(pattern.findall(output)) < len(pattern.findall(source)):
+            yield from (name for cue in pattern.finditer(source) if _dropped_alone(cue, result))
+    if Counter(NUMBER.findall(output)) - Counter(NUMBER.findall(source)):
+        yield "number"
+    names = set(NAME.findall(source))
+    names |= {name.partition(" ")[2] for name in NAME.findall(source)[:1]}
+    for name in NAME.finditer(output):
+        opens = not output[: name.start()].strip("\"'`“‘(") or output[name.start() - 1] in "\"'“‘"
+        if name[0] not in names and not (opens and name[0].partition(" ")[2] in {"", *names}):
+            yield "name"
+    if len(DANGLING.findall(output)) > len(DANGLING.findall(source)):
+        yield "dangling"
+    if _imbalance(output) != _imbalance(source):
+        yield "bracket or quote"
+
+
+def _dropped_alone(cue: re.Match[str], result: CompressResult) -> bool:
+    """The cue is gone, but not as part of a clause: too little around it went with it."""
+    for edit in result.edits:
+        if edit.start <= cue.start() < edit.end:
+            before = count_words(cue.string[edit.start : cue.start()])
+            after = count_words(cue.string[cue.end() : edit.end])
+            opens_a_clause = cue[0].lower() in ("if", "unless", "without")
+            return not after or (opens_a_clause and not before)
+    return False
+
+
+def _imbalance(text: str) -> list[int]:
+    pairs = [text.count(a) - text.count(b) for a, b in ("()", "[]", "“”", ("``", "''"))]
+    return [*pairs, text.count('"') % 2]
+
+
+def sample_sentences(data: Path, count: int, seed: int) -> list[str]:
+    random, sentences = Random(seed), []
+    for name in CORPORA:
+        lines = list(read_lines(data / "corpus" / f"{name}.txt.xz"))
+        random.shuffle(lines)
+        usable = (
+            line.strip()
+            for line in lines
+            if 8 <= count_words(line) <= 80 and len(split_sentences(line)) == 1
+        )
+        sentences += [next(usable) for _ in range(count // len(CORPORA))]
+    return sentences
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--sentences", type=int, default=5000)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--style", type=Style, default=Style.CONCISE)
+    parser.add_argument("--edits", type=Path, help="Write 200 paraphrase edits here.")
+    arguments = parser.parse_args()
+    sentences = sample_sentences(arguments.data, arguments.sentences, arguments.seed)
+    compressor, evidence = Compressor(Parser(), EngineSettings()), Evidence()
+    for ratio in (0.5, 0.8):
+        found, met, edits, paraphrased = Counter(), [], [], 0
+        for source in sentences:
+            request = CompressRequest(text=source, ratio=ratio, style=arguments.style)
+            result = compressor.compress(request, evidence)
+            for fault in set(faults(source, result)):
+                found[fault] += 1
+                print(f"{fault}:\n  {source}\n  {result.text}")
+            met += [result.met] * (count_words(source) >= 15)
+            made = [edit for edit in result.edits if edit.kind is EditKind.PARAPHRASE]
+            made = list(
+                {edit.rule: edit for edit in made if not CONTRACTION.search(edit.rule)}.values()
+            )
+            paraphrased += bool(made)
+            edits += [f"{edit.rule}\t{source}\t{result.text}\n" for edit in made]
+        print(
+            f"Ratio {ratio}, {len(sentences):,} sentences: findings {dict(found)}; "
+            f"met {sum(met) / len(met):.1%} of those of 15 words or more; "
+            f"a paraphrase other than a contraction in {paraphrased / len(sentences):.1%}"
+        )
+    if arguments.edits:
+        arguments.edits.write_text("".join(Random(0).sample(edits, min(len(edits), 200))))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,130 @@
+"""`streamer compress`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from consumers.cli.output import AsJson, console, print_json
+from consumers.cli.target import TargetSettings
+from streamer.compression.choices import Style
+from streamer.errors import InputError
+
+if TYPE_CHECKING:
+    from rich.text import Text
+
+    from streamer.compression.request import Compression, CompressResult
+
+
+def compress(
+    target: TargetSettings,
+    text: Annotated[
+        str | None, typer.Argument(help="A sentence or a paragraph; `-` reads standard input.")
+    ] = None,
+    file: Annotated[
+        Path | None, typer.Option(help="Compress this file instead. A length is for each line.")
+    ] = None,
+    ratio: Annotated[
+        float | None,
+        typer.Option(help="At most this share of the words. Default: 0.8, or 0.5 for a headline."),
+    ] = None,
+    max_words: Annotated[int | None, typer.Option(help="At most this many words.")] = None,
+    max_chars: Annotated[int | None, typer.Option(help="At most this many characters.")] = None,
+    style: Annotated[
+        Style, typer.Option(case_sensitive=False, help="Keep the meaning, or the main event.")
+    ] = Style.CONCISE,
+    keep: Annotated[
+        list[str] | None, typer.Option(help="A word or phrase that must stay. Repeat for more.")
+    ] = None,
+    nbest: Annotated[int, typer.Option(help="How many outputs to give.")] = 1,
+    paragraphs: Annotated[
+        bool, typer.Option("--paragraphs", help="Join a file's hard-wrapped lines.")
+    ] = False,
+    diff: Annotated[
+        bool | None, typer.Option(help="Show the edits. Default: only in a terminal.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Shorten text by paraphrase and deletion, sentence by sentence.
+
+    Example: streamer compress "We met in order to talk about the new budget." --ratio 0.8
+    """
+    from streamer.compression.length import count_words
+
+    if (text is None) == (file is None):
+        raise InputError("Give either a text or --file.")
+    diff = console().is_terminal if diff is None else diff
+    with target.open(store_needed=False) as streamer:
+
+        def answer(source: str) -> None:
+            result = streamer.compress(
+                source,
+                ratio=ratio,
+                max_words=max_words,
+                max_chars=max_chars,
+                keep=keep or (),
+                nbest=nbest,
+                style=style,
+            )
+            if as_json:
+                print_json(result)
+            else:
+                _print_result(source, result, diff=diff)
+
+        if text is not None and text != "-":
+            answer(text)
+            return
+        for number, passage in _passages(file or Path("-"), paragraphs=paragraphs):
+            try:
+                if count_words(passage):
+                    answer(passage)
+                elif not as_json:
+                    print(passage)
+            except InputError as error:
+                raise type(error)(f"Line {number}: {error}") from None
+
+
+def _passages(path: Path, *, paragraphs: bool) -> Iterator[tuple[int, str]]:
+    """Lines, or runs of lines, each with the number of its first."""
+    from itertools import groupby
+
+    from streamer.text.files import read_lines
+
+    lines = enumerate((line.rstrip("\r\n") for line in read_lines(path)), start=1)
+    for has_text, run in groupby(lines, lambda numbered: bool(numbered[1].strip())):
+        if has_text and paragraphs:
+            numbers, texts = zip(*run, strict=True)
+            yield numbers[0], " ".join(map(str.strip, texts))
+        else:
+            yield from run
+
+
+def _print_result(source: str, result: "CompressResult", *, diff: bool) -> None:
+    for output in (result, *result.alternatives):
+        if diff:
+            console().print(_diff(source, output))
+            console().print(output.text, style="bold")
+        else:
+            print(output.text, flush=True)
+    if not result.met:
+        message = f"No safe output is that short; this one has ratio {result.ratio:.2f}."
+        console(stderr=True).print(message, style="yellow")
+
+
+def _diff(source: str, output: "Compression") -> "Text":
+    """In colour or, without it, marked as `git diff --word-diff` does."""
+    from rich.text import Text
+
+    in_colour = console().color_system and not console().no_color
+    removed, added = ("{}", "{}") if in_colour else ("[-{}-]", "{{+{}+}}")
+    text, end = Text(), 0
+    for edit in output.edits:
+        words = edit.source.lstrip()
+        text.append(source[end : edit.end - len(words)])
+        if words:
+            text.append(removed.format(words), "red strike")
+        if edit.target:
+            text.append(added.format(edit.target), "green")
+        end = edit.end
+    return text.append(source[end:])

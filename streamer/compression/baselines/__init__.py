@@ -1,0 +1,1 @@
+"""The systems that compression is compared with."""

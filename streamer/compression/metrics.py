@@ -1,0 +1,43 @@
+"""How close an output is to its references."""
+
+from collections import Counter
+from collections.abc import Sequence
+from math import exp
+
+from sacrebleu import BLEU
+
+from streamer.compression.length import CHUNK_OR_DASHED_PART, count_words
+from streamer.text.tokens import is_word, tokenize
+
+_SENTENCE_BLEU = BLEU(tokenize="none", effective_order=True)
+_LENGTH_STRICTNESS = 10
+
+
+def token_f1(output: str, references: Sequence[str]) -> float:
+    """Over words, in any order and case, against the closest reference."""
+    found = _words(output)
+    return max(
+        2 * (found & wanted).total() / (found.total() + wanted.total())
+        for wanted in map(_words, references)
+    )
+
+
+def bleu(output: str, references: Sequence[str]) -> float:
+    """Smoothed sentence BLEU on our own tokens, from 0 to 1."""
+    first, *others = (" ".join(tokenize(text)) for text in (output, *references))
+    return _SENTENCE_BLEU.sentence_score(first, others).score / 100
+
+
+def precis(source: str, output: str, references: Sequence[str], ratio: float) -> float:
+    """BLEU, less for an output that is longer than the ratio allows."""
+    excess = max(count_words(output) / count_words(source) - ratio, 0)
+    return bleu(output, references) * exp(-_LENGTH_STRICTNESS * excess)
+
+
+def first_words(text: str, count: int) -> str:
+    words = [word for word in CHUNK_OR_DASHED_PART.finditer(text) if is_word(word[0])]
+    return text if len(words) <= count else text[: words[max(count, 1) - 1].end()]
+
+
+def _words(text: str) -> Counter[str]:
+    return Counter(filter(is_word, tokenize(text)))

@@ -1,0 +1,189 @@
+"""Compares compressors at matched length, as in the paper's Table 1."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from streamer.compression import metrics
+from streamer.compression.baselines.ilp import ilp_deletion
+from streamer.compression.baselines.paper import STARTING_WEIGHTS, paper_problems
+from streamer.compression.baselines.plain import random_deletion
+from streamer.compression.choices import Objective, Style, System
+from streamer.compression.compressor import Compressor
+from streamer.compression.decoder import Problem
+from streamer.compression.length import at_ratio, count_words
+from streamer.compression.options import Weights
+from streamer.compression.pairs import Pair
+from streamer.compression.request import EditKind
+from streamer.compression.sentence import Sentence
+from streamer.compression.tuning import Case, decode, tune
+from streamer.evaluation.compression_judges import Judges
+from streamer.evaluation.compression_report import Comparison, CompressionReport, Row
+from streamer.evaluation.statistics import bootstrap, sign_test
+from streamer.evidence import Evidence
+from streamer.grammar.grammar import Grammar
+from streamer.settings import Model
+
+_SIMILARITY = {System.PP: (), System.PP_NGRAM: (Model.NGRAM,), System.PP_SYNTAX: (Model.SYNTAX,)}
+_TUNING_ROUNDS = 3
+_CANDIDATES = 6
+_MATCHED_WITHIN = 0.1
+
+Measures = dict[str, list[float]]
+
+
+@dataclass(frozen=True)
+class Experiment:
+    compressor: Compressor
+    evidence: Evidence
+    pairs: Sequence[Pair]
+    ratio: float | None = None
+    """Without one, each sentence gets its first reference's length."""
+    style: Style = Style.CONCISE
+    paper_grammar: Grammar | None = None
+    """For the PP systems, in place of the compressor's."""
+    tuning_pairs: Sequence[Pair] = ()
+    """For the PP systems."""
+
+    @cached_property
+    def sentences(self) -> list[Sentence]:
+        return self.compressor.parse(pair.source for pair in self.pairs)
+
+    @cached_property
+    def allowances(self) -> list[int]:
+        if self.ratio:
+            return [max(at_ratio(count_words(pair.source), self.ratio), 1) for pair in self.pairs]
+        return [count_words(pair.references[0]) for pair in self.pairs]
+
+    def outputs(self, system: System) -> list[str]:
+        tasks = zip(self.sentences, self.allowances, strict=True)
+        match system:
+            case System.DEFAULT | System.DELETION:
+                return self._decode(
+                    list(self._own_problems(system)), self.compressor.weights[self.style]
+                )
+            case System.ILP:
+                model = self.compressor.language_model
+                return [ilp_deletion(*task, model, self.evidence) for task in tasks]
+            case System.RANDOM:
+                return [random_deletion(*task) for task in tasks]
+            case System.FIRST_WORDS:
+                return [metrics.first_words(sentence.text, count) for sentence, count in tasks]
+        problems = self._paper_problems(self.sentences, system)
+        return self._decode(problems, self._paper_weights(system))
+
+    def _own_problems(self, system: System) -> Iterator[Problem]:
+        for problem in self.compressor.prepare(self.sentences, self.style, self.evidence):
+            cuts = [each for each in problem.options if each.kind is EditKind.DELETION]
+            yield (
+                Problem(problem.sentence, problem.marks, cuts)
+                if system is System.DELETION
+                else problem
+            )
+
+    def _paper_problems(self, sentences: Sequence[Sentence], system: System) -> list[Problem]:
+        grammar, model = (
+            self.paper_grammar or self.compressor.grammar,
+            self.compressor.language_model,
+        )
+        return paper_problems(sentences, grammar, _SIMILARITY[system], model, self.evidence)
+
+    def _paper_weights(self, system: System) -> Weights:
+        """Tuned as in the paper, by PRO on PRECIS."""
+        if not self.tuning_pairs:
+            return STARTING_WEIGHTS | dict.fromkeys(_SIMILARITY[system], 1.0)
+        sentences = self.compressor.parse(pair.source for pair in self.tuning_pairs)
+        problems = self._paper_problems(sentences, system)
+        cases = [
+            Case.of(problem, pair, Objective.PRECIS, self.ratio)
+            for problem, pair in zip(problems, self.tuning_pairs, strict=True)
+        ]
+        model = self.compressor.language_model
+        *_, last = tune(cases, STARTING_WEIGHTS, model, self.evidence, _TUNING_ROUNDS)
+        return last.weights
+
+    def _decode(self, problems: Sequence[Problem], weights: Weights) -> list[str]:
+        tasks = list(zip(problems, self.allowances, strict=True))
+        lists = decode(tasks, weights, self.compressor.language_model, self.evidence, _CANDIDATES)
+        return [best.text for best, *_ in lists]
+
+
+def evaluate_compression(
+    experiment: Experiment,
+    systems: Sequence[System],
+    judges: Judges | None = None,
+    announce: Callable[[System], object] = lambda system: None,
+) -> CompressionReport:
+    """Each system is compared with the first, and each paper system with the one before it."""
+    outputs, measures = {}, {}
+    for system in systems:
+        announce(system)
+        outputs[system] = experiment.outputs(system)
+        measures[system] = _measure(experiment, outputs[system], judges)
+    rivals = [(systems[0], other) for other in systems[1:]]
+    rivals += [(System.PP, System.ILP), (System.PP_NGRAM, System.PP), (System.PP_SYNTAX, System.PP)]
+    return CompressionReport(
+        sentences=len(experiment.pairs),
+        ratio=experiment.ratio,
+        style=experiment.style,
+        rows=[
+            Row(
+                system=system,
+                scores={name: bootstrap(values) for name, values in measures[system].items()},
+                outputs=outputs[system],
+            )
+            for system in systems
+        ],
+        comparisons=[
+            comparison
+            for a, b in dict.fromkeys(rivals)
+            if a in measures and b in measures
+            for comparison in _compare(a, b, measures[a], measures[b])
+        ],
+    )
+
+
+def _measure(experiment: Experiment, outputs: Sequence[str], judges: Judges | None) -> Measures:
+    cases = list(zip(experiment.pairs, outputs, experiment.allowances, strict=True))
+    measures: Measures = {
+        "ratio": [count_words(out) / count_words(pair.source) for pair, out, _ in cases],
+        "met": [count_words(out) <= allowance for _, out, allowance in cases],
+        "bleu": [metrics.bleu(out, pair.references) for pair, out, _ in cases],
+        "precis": [
+            metrics.precis(pair.source, out, pair.references, allowance / count_words(pair.source))
+            for pair, out, allowance in cases
+        ],
+        "f1": [
+            metrics.token_f1(metrics.first_words(out, allowance), pair.references)
+            for pair, out, allowance in cases
+        ],
+    }
+    if judges:
+        forward = judges.entailment([(pair.source, out) for pair, out, _ in cases])
+        backward = judges.entailment([(out, pair.source) for pair, out, _ in cases])
+        measures["entailed"], measures["entails"] = forward, backward
+        measures["meaning"] = np.mean([forward, backward], axis=0).tolist()
+        measures["grammar"] = judges.grammar(outputs)
+    return measures
+
+
+def _compare(a: System, b: System, first: Measures, second: Measures) -> Iterator[Comparison]:
+    """On the sentences where the two outputs are of nearly one length, as the paper does."""
+    ratios = np.array([first["ratio"], second["ratio"]])
+    matched = np.ptp(ratios, axis=0) <= _MATCHED_WITHIN * ratios.max(axis=0)
+    for name in ("f1", "meaning", "grammar"):
+        if name in first and matched.any():
+            gains = np.subtract(first[name], second[name])[matched]
+            wins, losses = int((gains > 0).sum()), int((gains < 0).sum())
+            yield Comparison(
+                system=a,
+                rival=b,
+                measure=name,
+                gain=bootstrap(gains),
+                wins=wins,
+                ties=len(gains) - wins - losses,
+                losses=losses,
+                p=sign_test(wins, losses),
+            )

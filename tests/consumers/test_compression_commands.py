@@ -1,0 +1,71 @@
+import json
+
+import pytest
+from typer.testing import CliRunner
+
+from consumers.cli.main import app
+from streamer.errors import InputError, LimitError
+
+SOURCE = "However, the mayor, a lawyer, resigned."
+PAIRS = [
+    ("The very old bridge finally collapsed on Monday.", "The old bridge collapsed on Monday."),
+    ("We met in the small back room of the old hotel.", "We met in the room of the hotel."),
+    ("She quickly sold her big red car to a local dealer.", "She sold her car to a dealer."),
+]
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "pairs.tsv").write_text("\n".join(map("\t".join, PAIRS)))
+    return lambda *arguments, stdin=None: CliRunner().invoke(
+        app, arguments, input=stdin, catch_exceptions=False
+    )
+
+
+def test_compress_needs_no_store_and_can_show_a_diff(run, tmp_path):
+    lines = run("compress", SOURCE, "--max-words", "3", "--diff").stdout.splitlines()
+    assert lines[0] == "[-However,-] [-the-]{+The+} mayor[-, a lawyer,-] resigned."
+    assert lines[1:] == ["The mayor resigned."]
+    assert [each.name for each in tmp_path.iterdir()] == ["pairs.tsv"]
+
+
+def test_a_file_keeps_its_paragraphs_and_a_miss_is_reported(run, tmp_path):
+    text = f"{SOURCE.replace(' a ', chr(10) + 'a ')}\n\nIt did not rain.\n"
+    (tmp_path / "in.txt").write_text(text, encoding="utf-8-sig", newline="\r\n")
+    result = run("compress", "--file", "in.txt", "--paragraphs", "--ratio", "0.5")
+    assert result.stdout == "The mayor resigned.\n\nIt did not rain.\n"
+    assert "ratio 1.00" in result.stderr
+
+
+def test_a_line_past_the_limit_is_named(run, tmp_path):
+    (tmp_path / "in.txt").write_text("It rained.\n" + "word " * 300)
+    with pytest.raises(LimitError, match="Line 2"):
+        run("compress", "--file", "in.txt")
+
+
+def test_tuned_weights_are_used(run, tmp_path):
+    report = json.loads(run("tune", "pairs.tsv", "--rounds", "1", "--json").stdout)
+    assert (report["pairs"], len(report["objective"])) == (3, 2)
+    weights = json.loads((tmp_path / "weights.json").read_text())
+    weights["concise"]["adverb"] = -100
+    (tmp_path / "weights.json").write_text(json.dumps(weights))
+    result = run("compress", SOURCE, "--max-words", "5", "--weights", "weights.json", "--json")
+    assert json.loads(result.stdout)["text"] == "However, the mayor resigned."
+
+
+def test_tune_does_not_overwrite_another_kind_of_file(run):
+    with pytest.raises(InputError, match="holds no weights"):
+        run("tune", "pairs.tsv", "--output", "pairs.tsv")
+
+
+def test_evaluation_reports_every_system_at_the_references_lengths(run):
+    report = json.loads(
+        run("evaluate", "compression", "pairs.tsv", "--tune-on", "pairs.tsv", "--json").stdout
+    )
+    scores = {row["system"]: row["scores"] for row in report["rows"]}
+    assert {"default", "ilp", "pp", "pp+ngram", "pp+syntax", "random"} < scores.keys()
+    assert scores["first-words"]["f1"]["value"] == pytest.approx((4 / 6 + 6 / 8 + 4 / 7) / 3)
+    assert scores["default"]["f1"]["value"] > scores["random"]["f1"]["value"]
+    against_random = next(each for each in report["comparisons"] if each["rival"] == "random")
+    assert against_random["wins"] > against_random["losses"]

@@ -1,0 +1,50 @@
+import pytest
+
+from streamer.compression.compressor import Compressor
+from streamer.compression.request import CompressRequest
+from streamer.evidence import Evidence
+from streamer.grammar.grammar import Grammar
+from streamer.settings import EngineSettings
+
+
+@pytest.fixture(scope="session")
+def compressor(parser):
+    return Compressor(parser, EngineSettings())
+
+
+@pytest.fixture(scope="session")
+def compress(compressor):
+    return lambda text, **fields: compressor.compress(
+        CompressRequest(text=text, **fields), Evidence()
+    )
+
+
+@pytest.fixture
+def with_rules(parser, tmp_path):
+    """A `compress` with only these rules."""
+
+    def build(*lines):
+        path = tmp_path / "rules.txt"
+        path.write_text("\n".join(lines))
+        compressor = Compressor(parser, EngineSettings())
+        compressor.grammar = Grammar.open([path], default=False)
+        return lambda text, evidence=None, **fields: compressor.compress(
+            CompressRequest(text=text, **fields), evidence or Evidence()
+        )
+
+    return build
+
+
+@pytest.fixture(scope="session")
+def every_output(compress):
+    """All that the decoder offers for a sentence, at any length and in either style."""
+
+    def outputs(text, styles=("concise", "headline"), **fields):
+        results = [
+            compress(text, ratio=ratio, nbest=100, style=style, **fields)
+            for ratio in (0.1, 0.5, 0.7, 0.99)
+            for style in styles
+        ]
+        return {each.text for result in results for each in (result, *result.alternatives)}
+
+    return outputs

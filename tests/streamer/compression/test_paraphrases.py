@@ -1,0 +1,68 @@
+import pytest
+
+from streamer import Store
+
+
+@pytest.mark.parametrize(
+    ("rules", "text", "length", "expected"),
+    [
+        (["automobile\tcar"], "We bought an automobile.", {"max_chars": 16}, "We bought a car."),
+        (["in order to\tto"], "In order to win, we ran.", {"max_words": 4}, "To win, we ran."),
+        (["do not\tdon't"], "We do not care.", {"max_words": 3}, "We don't care."),
+        (
+            ["World Health Organization\tWHO"],
+            "We asked the World Health Organization.",
+            {"max_words": 4},
+            "We asked the WHO.",
+        ),
+        (
+            ["[VP] ||| took [NP,1] into account ||| considered [NP,1]"],
+            "We took the cost into account.",
+            {"max_words": 4},
+            "We considered the cost.",
+        ),
+        (
+            ["[NP] ||| the [NN,1] of [NP,2] ||| [NP,2] 's [NN,1]"],
+            "The decision of the court surprised us.",
+            {"max_words": 5},
+            "The court's decision surprised us.",
+        ),
+        (
+            ["[NP] ||| the [NN,1] of [NP,2] ||| [NP,2] 's [NN,1]", "[X] ||| law court ||| court"],
+            "The decision of the law court surprised us.",
+            {"max_words": 5},
+            "The court's decision surprised us.",
+        ),
+    ],
+)
+def test_lexical_phrasal_gapped_and_reordering_rules_apply(
+    with_rules, rules, text, length, expected
+):
+    result = with_rules(*rules)(text, **length)
+    assert (result.text, result.met) == (expected, True)
+
+
+def test_a_rule_needs_its_label_to_fit(with_rules):
+    compress = with_rules("[VBD] ||| purchased ||| bought")
+    assert compress("We purchased it.", max_chars=13).text == "We bought it."
+    assert not compress("It has been purchased.", max_chars=19).met
+
+
+def test_an_edit_gives_its_place_and_its_rule(with_rules):
+    [edit] = with_rules("in order to\tto")("We ran in order to win.", max_words=4).edits
+    assert (edit.kind, edit.start, edit.source) == ("paraphrase", 6, " in order")
+    assert edit.rule == "[X] ||| in order to ||| to"
+
+
+def test_streaming_more_text_changes_which_paraphrase_is_picked(with_rules, tmp_path):
+    compress = with_rules("took a look at\tviewed", "took a look at\tchecked")
+    text = "They took a look at the engine."
+    first = compress(text, max_words=4).text
+    [rival] = {"viewed", "checked"} - set(first.split())
+    with Store(tmp_path / "store") as store:
+        uses = [(who, what) for who in ("They", "We", "She") for what in ("engine", "roof", "map")]
+        for verb in (rival, "took a look at"):
+            store.add([f"{who} {verb} the {what}." for who, what in uses] * 20)
+        result = compress(text, store.evidence(), max_words=4)
+    assert result.text == f"They {rival} the engine."
+    assert result.edits[0].scores.ngram > 0.9

@@ -1,0 +1,93 @@
+import re
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("text", "if_this_stays", "so_does_this"),
+    [
+        (
+            "The drug did not reduce deaths by 12% in 2019.",
+            "reduce",
+            "did not reduce deaths by 12%",
+        ),
+        (
+            "The old firm no longer makes large cars in Leeds.",
+            "makes",
+            "no longer makes large cars",
+        ),
+        ("It is not only a sweet dessert but also a popular snack.", "dessert", "not only .* but"),
+        ("The new plan fails to protect the workers at night.", "protect", "fails to protect"),
+        ("She left the old house without her coat on Monday.", "left", "without her coat"),
+        ("Officials denied that the old bridge collapsed on Monday.", "collapsed", "denied"),
+        ("Police did not say that the man was arrested on Monday.", "arrested", "not say"),
+        ("The match will be cancelled if it rains on Monday.", "cancelled", "if it rains"),
+        (
+            "If it rains, the big match will be cancelled, officials said.",
+            "cancelled",
+            "If it rains",
+        ),
+        ("The young man allegedly stole a red car on Monday.", "stole", "allegedly"),
+        ("The new drug may reduce deaths in older patients.", "reduce", "may"),
+        ("Critics claim that the young mayor took large bribes.", "bribes", "claim"),
+        ("The alleged killer was arrested in Leeds on Monday.", "killer", "alleged killer"),
+        ("He will pay the large fine or go to prison next month.", "pay", "or go"),
+        ("Nearly 500 people attended the big rally on Monday.", "500", "Nearly 500"),
+        ("The old firm lost more than $3.5 million last year.", "lost", r"more than \$3.5 million"),
+        ("The big shop pays its workers $15 per hour.", "15", "per hour"),
+        ("Prices rose sharply from 5% to 9% last year.", "%", "from 5% to 9%"),
+        ("The New York Times praised the Bank of England on Monday.", "Times", "New York Times"),
+        ("The New York Times praised the Bank of England on Monday.", "Bank", "Bank of England"),
+        ("The long talks between France and Spain ended on Monday.", "between", "France and Spain"),
+        ("They made a long-term plan for the old city.", "term", "long-term"),
+    ],
+)
+def test_what_qualifies_a_claim_stays_with_it(every_output, text, if_this_stays, so_does_this):
+    outputs = [each for each in every_output(text) if if_this_stays in each]
+    assert outputs
+    assert [each for each in outputs if not re.search(so_does_this, each)] == []
+
+
+def test_concise_keeps_who_said_it(every_output):
+    text = "The old bridge collapsed on Monday, according to local police."
+    assert all("according to" in each for each in every_output(text, ["concise"]))
+
+
+def test_kept_phrases_survive_in_any_case(every_output):
+    text = "The very old bridge finally collapsed on Monday after heavy rain."
+    assert any("Monday" not in each for each in every_output(text))
+    outputs = every_output(text, keep=["MONDAY", "very old", "absent", ""])
+    assert len(outputs) > 2
+    assert all("Monday" in each and "very old" in each for each in outputs)
+
+
+def test_outputs_are_whole_and_balanced(every_output):
+    text = (
+        'However, the mayor (an old friend of ours) called it "a very bad, costly idea" and, '
+        "in the end, voted against it with Ann, Bob and Cy."
+    )
+    outputs = every_output(text)
+    assert len(outputs) > 50
+    for each in outputs:
+        assert each.count("(") == each.count(")")
+        assert each.count('"') % 2 == 0
+        assert re.fullmatch(r"[A-Z].*\bmayor\b.*[^ ,]\.", each)
+        assert not re.search(r'\b(and|of|with|in|the|an?)\.|, ?[,.)"]|\( | [,.)]|  ', each), each
+
+
+@pytest.mark.parametrize(
+    ("rule", "text", "forbidden"),
+    [
+        ("did not\tdid", "The plan did not work.", "did work"),
+        ("is quite\tisn't", "The plan is quite good.", "n't"),
+        ("about 12\t20", "We saw about 12 birds.", "20"),
+        ("New York\tParis", "We flew to New York.", "Paris"),
+        ("the prime minister\tZapatero", "We met the prime minister.", "Zapatero"),
+        ("may be\tis", "The plan may be good.", " is "),
+        ("[X] ||| the minister ||| blair ||| p(e|f)=0.1", "We met the minister.", "blair"),
+        ("[X] ||| of the ||| of ||| p(e|f)=0.1", "We saw the end of the film.", "of film"),
+    ],
+)
+def test_an_unsafe_rule_is_not_applied(with_rules, rule, text, forbidden):
+    result = with_rules(rule)(text, ratio=0.99, nbest=50)
+    assert not any(forbidden in each.text for each in (result, *result.alternatives))
