@@ -53,7 +53,7 @@ class Client(Streamer):
             return Reply.decode(response.content, op)
         except (ValueError, TypeError):
             raise UnavailableError(
-                f"{self._url} answered with status {response.status_code}, and not as Streamer does."
+                f"{self._url} answered with status {response.status_code}, not as Streamer does."
             ) from None
 
 

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from storage.database import Database
 from storage.errors import StoreError
-from storage.state import DATABASE, State, exists
+from storage.state import DATABASE, State, require_store
 
 T = TypeVar("T")
 _ATTEMPTS = 6
@@ -18,13 +18,16 @@ class Reader(State):
     """Stays on one commit until `catch_up` is called."""
 
     def __init__(self, folder: Path) -> None:
-        if not exists(folder):
-            raise StoreError(f"There is no store in {folder}. `streamer ingest FILE` makes one.")
+        require_store(folder)
         self._scratch = TemporaryDirectory(prefix="streamer-reader-")
         scratch = Path(self._scratch.name)
         super().__init__(folder, _retry(lambda: Database(folder / DATABASE, follow_in=scratch)))
         self._seen: int | None = None
         self.catch_up()
+
+    @property
+    def behind(self) -> bool:
+        return self._last_commit() != self._seen
 
     def catch_up(self) -> None:
         if (last_commit := self._last_commit()) == self._seen:

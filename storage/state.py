@@ -32,6 +32,11 @@ def exists(folder: Path) -> bool:
     return (folder / LAST_COMMIT).exists()
 
 
+def require_store(folder: Path) -> None:
+    if not exists(folder):
+        raise StoreError(f"There is no store in {folder}. `streamer ingest FILE` makes one.")
+
+
 def size_on_disk(folder: Path) -> int:
     size = 0
     for path in folder.rglob("*"):

@@ -20,6 +20,7 @@ from storage.state import (
     State,
     accumulator_prefix,
     exists,
+    require_store,
 )
 
 _LOCK = "writer.lock"
@@ -64,13 +65,15 @@ class Change:
 
 
 class Writer(State):
-    def __init__(self, folder: Path, first_manifest: Callable[[], Manifest]) -> None:
+    def __init__(self, folder: Path, first_manifest: Callable[[], Manifest] | None = None) -> None:
         """Opens the store, or makes one from `first_manifest` where there is none."""
+        if first_manifest is None:
+            require_store(folder)
         self._lock = _lock(folder)
         new = not exists(folder) and not any((folder / SEGMENTS).iterdir())
         super().__init__(folder, Database(folder / DATABASE, create=new))
         try:
-            if new:
+            if new and first_manifest:
                 self.commit(Change(first_manifest()))
                 sync(folder)
             else:

@@ -89,7 +89,7 @@ class Evidence:
         for model in (model for model in self.models if pairs and model in models):
             if model is Model.PPMI:
                 vectors = self.space.vectors(Phrases.of(list(rows))).astype(np.float64)
-                known = vectors.any(axis=1)
+                known = np.count_nonzero(vectors, axis=1) > 0
                 cosines = np.vecdot(vectors[firsts], vectors[seconds]).clip(-1, 1)
             else:
                 found = self.signatures(model, list(rows))

@@ -51,9 +51,10 @@ def _flag(field: Field[Any], panel: str) -> Parameter:
         rich_help_panel=panel,
         **field.metadata,
     )
-    kind, default = field.type, field.default
+    kind: Any = field.type
+    default: Any = field.default
     if get_origin(kind) is tuple:
-        kind, default = GenericAlias(list, get_args(kind)[0]), list(default) or None  # type: ignore[call-overload]
+        kind, default = GenericAlias(list, get_args(kind)[0]), list(default) or None
     return Parameter(
         field.name, Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind, option]
     )

@@ -1,23 +1,100 @@
 """Gathers the commands, and turns a user's mistake into one message."""
 
 import logging
+import os
 import sys
+from collections.abc import Callable
 
 import typer
 
+from consumers.cli import (
+    ask,
+    compress,
+    dead_letters,
+    demo,
+    evaluate_compression,
+    evaluate_repair,
+    evaluate_similarity,
+    frames,
+    grammar,
+    ingest,
+    repair,
+    rule,
+    score_rules,
+    serve,
+    stores,
+    tune,
+)
+from consumers.cli.flags import with_settings
+from consumers.service.logs import set_levels
 from streamer.errors import StreamerError
+from streamer.processes import ONE_THREAD
+
+Command = Callable[..., None]
 
 app = typer.Typer(
-    help="Learns what phrases mean from a live stream of text.",
+    help="Learns what phrases mean from a live stream of text. Start with `streamer demo`.",
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
 
 
+def _add(panel: str, *commands: Command) -> None:
+    for command in commands:
+        app.command(rich_help_panel=panel)(with_settings(command))
+
+
+def _add_group(panel: str, name: str, description: str, **commands: Command) -> None:
+    group = typer.Typer(help=description, no_args_is_help=True)
+    for command_name, command in commands.items():
+        group.command(command_name)(with_settings(command))
+    app.add_typer(group, name=name, rich_help_panel=panel)
+
+
+_add("Learn", demo.demo, ingest.ingest, serve.serve, ingest.produce)
+_add("Ask", ask.phrase, ask.similar, ask.neighbors, rule.rule, compress.compress)
+_add("Ask", repair.repair, repair.summarize, ask.query)
+_add("Operate", ask.info, stores.verify, stores.backup, stores.restore, stores.merge, stores.export)
+_add_group(
+    "Operate",
+    "dead-letters",
+    "List and replay refused messages.",
+    list=dead_letters.list_letters,
+    replay=dead_letters.replay,
+)
+_add("Adapt", score_rules.score_rules, tune.tune)
+_add_group(
+    "Adapt",
+    "grammar",
+    "Learn and index paraphrase grammars.",
+    extract=grammar.extract,
+    pack=grammar.pack,
+)
+_add_group("Adapt", "frames", "Learn how news refers to people.", learn=frames.learn)
+_add_group(
+    "Adapt",
+    "evaluate",
+    "Measure quality on your own data.",
+    similarity=evaluate_similarity.evaluate_similarity,
+    compression=evaluate_compression.evaluate_compression,
+    repair=evaluate_repair.evaluate_repair,
+)
+
+
 def main() -> None:
+    # Products here are small, and BLAS threads would only spin.
+    os.environ.update(ONE_THREAD | dict(os.environ))
     logging.basicConfig(format="%(message)s")
-    logging.getLogger("streamer").setLevel(logging.INFO)
+    set_levels()
     try:
         app()
-    except StreamerError as error:
+    except (StreamerError, OSError) as error:
         sys.exit(f"Error: {error}")
+    except ValueError as error:
+        from pydantic import ValidationError
+
+        from streamer.requests import explain
+
+        if not isinstance(error, ValidationError):
+            raise
+        sys.exit(f"Error: {explain(error)}")

@@ -94,10 +94,7 @@ def _find(names: list[str], field: str) -> int | None:
 
 def _table_texts(path: Path, lines: Iterator[str], field: str, kind: FileFormat) -> Iterator[str]:
     number, header, column, separator = _header(path, lines, field, kind)
-    if separator == "\t":
-        rows = _tab_rows(lines)
-    else:
-        rows = _csv_rows(lines, separator, len(header))
+    rows = _tab_rows(lines) if separator == "\t" else _csv_rows(lines, separator, len(header))
     try:
         for line_count, cells in rows:
             if any(map(str.strip, cells[len(header) :])) or (

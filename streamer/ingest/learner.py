@@ -118,11 +118,12 @@ class Learner:
         if self._parsers:
             self._parsers.clear()
 
-    def finish(self) -> None:
+    def finish(self, *, index: bool = True) -> None:
         """Leaves the store small and quick to ask, when no more text is coming."""
         self.upkeep.finish()
         self.writer.compact()
-        refresh_snapshot(self.writer, Shard(self.writer))
+        if index:
+            refresh_snapshot(self.writer, Shard(self.writer))
 
     def close(self) -> None:
         self._opened.close()

@@ -1,25 +1,43 @@
 """Writes the commonest phrases' vectors or signatures for other tools."""
 
+import heapq
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from xopen import xopen
 
+from storage.arrays import Floats
 from storage.phrases import Phrases
-from storage.state import ROWS_AT_ONCE
+from storage.state import ROWS_AT_ONCE, State
 from streamer.errors import InputError
 from streamer.evidence import Evidence
 from streamer.settings import Model
+from streamer.similarity.candidates import frequent_phrases
+from streamer.similarity.derived import EMBEDDED, Derived
+from streamer.sources.shard import Shard
 from streamer.text.tokens import Phrase
 
 
-def export_vectors(
+def export(state: State, path: Path, *, min_count: int, limit: int, words_only: bool) -> int:
+    """The commonest phrases first, in the format that the file's suffix names."""
+    shard = Shard(state)
+    counted = frequent_phrases(shard, state, min_count)
+    wanted = (each for each in counted if len(each[1]) == 1 or not words_only)
+    phrases = [phrase for _, phrase in heapq.nlargest(limit, wanted)]
+    evidence = Evidence(shard, Derived(state, EMBEDDED).basis)
+    suffixes = [suffix.lower() for suffix in path.suffixes]
+    if suffixes[-1:] == [".parquet"]:
+        return _export_signatures(evidence, phrases, path)
+    return _export_vectors(evidence, phrases, path, binary=".bin" in suffixes)
+
+
+def _export_vectors(
     evidence: Evidence, phrases: Sequence[Phrase], path: Path, *, binary: bool
 ) -> int:
     """In word2vec's format, where `_` joins a phrase's tokens. Cosines are `ppmi` scores."""
     if Model.PPMI not in evidence.models:
         raise InputError("A store made from counts has no vectors. Export it to a .parquet file.")
-    vectors = {}
+    vectors: dict[str, Floats] = {}
     for block in _blocks(phrases):
         for phrase, vector in zip(block, evidence.space.vectors(Phrases.of(block)), strict=True):
             if vector.any():
@@ -32,7 +50,7 @@ def export_vectors(
     return len(vectors)
 
 
-def export_signatures(evidence: Evidence, phrases: Sequence[Phrase], path: Path) -> int:
+def _export_signatures(evidence: Evidence, phrases: Sequence[Phrase], path: Path) -> int:
     """As Parquet: `phrase`, `count`, `signature`, and the same two for the syntax model."""
     import pyarrow as pa
     from pyarrow import parquet

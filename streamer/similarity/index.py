@@ -12,8 +12,8 @@ from storage.phrases import Phrases
 from storage.state import ROWS_AT_ONCE
 from streamer.evidence import Evidence
 from streamer.settings import Model
-from streamer.similarity.svd import Quantized
 from streamer.similarity.candidates import Candidates
+from streamer.similarity.svd import Quantized
 from streamer.text.tokens import Phrase
 
 _STALE_GROWTH = 0.1

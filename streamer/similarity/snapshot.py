@@ -39,8 +39,16 @@ class Snapshot:
         self._index = self._follow("index", self._index, _read_index)
         return self._index
 
+    def content(self, known_version: int) -> tuple[int, bytes | None]:
+        """For another node: the file's version, and its bytes unless that version is known."""
+        try:
+            version = self.path.stat().st_mtime_ns
+        except FileNotFoundError:
+            return 0, None
+        return version, None if version == known_version else self.path.read_bytes()
+
     def save(self, basis: Basis | None, index: Index) -> None:
-        arrays = _arrays("index", index) | {
+        arrays: dict[str, Any] = _arrays("index", index) | {
             f"codes.{model}": index.codes[model] for model in index.codes
         }
         if basis:

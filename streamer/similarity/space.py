@@ -30,7 +30,7 @@ class Space:
         words = self._word_vectors(distinct)
         firsts = np.cumsum(phrases.lengths) - phrases.lengths
         vectors = normalized(np.add.reduceat(words[indices], firsts))
-        known = np.logical_and.reduceat(words.any(axis=1)[indices], firsts)
+        known = np.logical_and.reduceat(words[indices].any(axis=1), firsts)
         longer = phrases.lengths > 1
         vectors[longer] += self.basis.vectors(self._source, phrases[longer])
         vectors[~known] = 0

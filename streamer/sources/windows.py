@@ -67,18 +67,19 @@ def _fill(
         count, size = counts[phrase], offsets[phrase + 1] - offsets[phrase]
         before, here = passed[phrase], ends[phrase] - starts[phrase]
         first, stop = -(-before * size // count), -(-(before + here) * size // count)
-        for row in range(
-            first, stop
-        ):  # first the ids alone, with no branch, so that cache misses overlap
-            position = np.int64(positions[starts[phrase] + row * count // size - before])
-            for distance in range(reach):
-                left, right = position - 1 - distance, position + lengths[phrase] + distance
-                words[offsets[phrase] + row, 0, distance] = tokens[max(left, 0)]
-                words[offsets[phrase] + row, 1, distance] = tokens[min(right, len(tokens) - 1)]
-        for row in range(offsets[phrase] + first, offsets[phrase] + stop):
-            for side in range(2):
-                ended = False
-                for distance in range(reach):
-                    word = words[row, side, distance]
-                    words[row, side, distance] = BEYOND if ended else hashes[word]
-                    ended |= word == EDGE_ID
+        rows, length = words[offsets[phrase] + first : offsets[phrase] + stop], lengths[phrase]
+        chosen = np.empty(len(rows), np.int64)
+        for row in range(len(rows)):
+            chosen[row] = positions[starts[phrase] + (first + row) * count // size - before]
+        for row in range(len(rows)):  # a tight loop lets the cache misses overlap
+            rows[row, 0, 0], rows[row, 1, 0] = tokens[chosen[row] - 1], tokens[chosen[row] + length]
+        for row in range(len(rows)):
+            left, right = chosen[row] - 1, chosen[row] + length
+            word_left, word_right = np.uint32(rows[row, 0, 0]), np.uint32(rows[row, 1, 0])
+            rows[row, 0, 0], rows[row, 1, 0] = hashes[word_left], hashes[word_right]
+            for distance in range(1, reach):  # once at an edge, a side stays there
+                moves_left, moves_right = word_left != EDGE_ID, word_right != EDGE_ID
+                left, right = left - moves_left, right + moves_right
+                word_left, word_right = tokens[left], tokens[right]
+                rows[row, 0, distance] = hashes[word_left] if moves_left else BEYOND
+                rows[row, 1, distance] = hashes[word_right] if moves_right else BEYOND

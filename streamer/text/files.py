@@ -1,8 +1,8 @@
-"""Opens text files, plain or compressed."""
+"""Opens text files, plain or compressed. The path `-` is standard input."""
 
-import lzma
-import zlib
+import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
@@ -13,11 +13,16 @@ from streamer.limits import MAX_MESSAGE_BYTES
 
 
 def read_lines(source: Path | BinaryIO, name: str | None = None) -> Iterator[str]:
-    """The lines of a UTF-8 file, each with its line feed. The path `-` is standard input."""
+    """The lines of a UTF-8 file, each with its line feed."""
     name = name or str(source)
     number = 0
-    try:
-        with xopen(source, "rt", encoding="utf-8-sig", errors="surrogateescape", threads=0) as file:
+    with (
+        _read_errors(name),
+        xopen(
+            _stream(source), "rt", encoding="utf-8-sig", errors="surrogateescape", threads=0
+        ) as file,
+    ):
+        try:
             while line := file.readline(MAX_MESSAGE_BYTES + 1):
                 number += 1
                 if len(line.encode()) > MAX_MESSAGE_BYTES:
@@ -25,9 +30,29 @@ def read_lines(source: Path | BinaryIO, name: str | None = None) -> Iterator[str
                 if "\0" in line:
                     raise UnicodeError
                 yield line
-    except UnicodeError:
-        raise InputError(f"{name}, line {number}: not UTF-8 text. Save it as UTF-8.") from None
-    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
-        raise InputError(
-            f"Cannot read {name}: {getattr(error, 'strerror', None) or error}."
-        ) from None
+        except UnicodeError:
+            raise InputError(f"{name}, line {number}: not UTF-8 text. Save it as UTF-8.") from None
+
+
+def read_raw_lines(path: Path, limit: int) -> Iterator[bytes]:
+    """For lines that each stand or fall alone. One over the limit is cut just past it."""
+    with _read_errors(str(path)), xopen(_stream(path), "rb", threads=0) as file:
+        while line := file.readline(limit + 2):
+            yield line.rstrip(b"\r\n")
+            while line and not line.endswith(b"\n"):
+                line = file.readline(limit)
+
+
+def _stream(source: Path | BinaryIO) -> Path | BinaryIO:
+    return sys.stdin.buffer if source == Path("-") else source
+
+
+@contextmanager
+def _read_errors(name: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:  # each codec has an error class of its own
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"Cannot read {name}: {cause}.") from None

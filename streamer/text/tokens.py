@@ -108,7 +108,7 @@ def _spacy_tokenizer() -> "Tokenizer":
     from spacy.tokenizer import Tokenizer
     from spacy.vocab import Vocab
 
-    english = English().tokenizer
+    english: Tokenizer = English().tokenizer
     rules = {
         text.lower(): [{ORTH: piece[ORTH].lower()} for piece in pieces]
         for text, pieces in english.rules.items()

@@ -1,0 +1,35 @@
+PYTHON ?= python3
+PORT ?= 9092
+BIN := .venv/bin
+INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint constraints.txt
+
+.PHONY: install demo broker test lint
+
+install: .venv/installed
+
+demo: install
+	$(BIN)/streamer demo
+
+broker: install
+	exec $(BIN)/python -m tests.broker $(PORT)
+
+test: lint
+	$(BIN)/pytest
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+$(BIN)/uv:
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet uv
+
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/uv
+	$(INSTALL) --compile-bytecode --editable .
+	touch $@
+
+.venv/installed-dev: .venv/installed
+	$(INSTALL) --compile-bytecode --editable '.[dev]'
+	touch $@

@@ -1,0 +1,66 @@
+"""`streamer dead-letters list` and `replay`."""
+
+import codecs
+import json
+from base64 import b64encode
+from contextlib import closing
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from consumers.cli.output import AsJson
+from consumers.settings import KafkaSettings
+from streamer.errors import InputError, LimitError
+
+
+def list_letters(kafka: KafkaSettings, as_json: AsJson = False) -> None:
+    """List the refused messages, with their origin and reason. JSON has each value in base64.
+
+    Example: streamer dead-letters list --brokers 127.0.0.1:9092
+    """
+    from consumers.kafka.dead_letters import read_dead_letters
+
+    for letter in read_dead_letters(kafka):
+        if as_json:
+            value = None if letter.value is None else b64encode(letter.value).decode()
+            print(json.dumps(asdict(letter) | {"value": value}))
+        else:
+            print(f"{letter.origin}  {letter.reason}  {(letter.value or b'')[:60]!r}")
+
+
+def replay(
+    kafka: KafkaSettings,
+    encoding: Annotated[str | None, typer.Option(help="Read not_utf8 letters as this.")] = None,
+    field: Annotated[str | None, typer.Option(help="Read this field of no_text letters.")] = None,
+    as_text: Annotated[
+        bool, typer.Option("--as-text", help="Read broken_json letters as plain text.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Send the letters that can be mended to the sentences topic. Each counts only once.
+
+    Letters that were too large are sent in parts, and need no option.
+
+    Example: streamer dead-letters replay --encoding cp1252 --brokers 127.0.0.1:9092
+    """
+    from consumers.kafka.dead_letters import read_dead_letters
+    from consumers.kafka.sentence_producer import SentenceProducer, pack
+    from streamer.text.sentences import split_sentences
+
+    try:
+        codecs.lookup(encoding or "utf-8")
+    except LookupError:
+        raise InputError(f"There is no encoding {encoding!r}.") from None
+    replayed = left = 0
+    with closing(SentenceProducer(kafka)) as producer:
+        for letter in read_dead_letters(kafka):
+            text = letter.mended(encoding=encoding, field=field, as_text=as_text)
+            try:
+                for part, packed in enumerate(pack(split_sentences(text or ""))):
+                    producer.send(packed, f"dead-letter/{letter.origin}/{part}".encode())
+            except LimitError:  # a single sentence is over the limit
+                text = None
+            replayed, left = replayed + (text is not None), left + (text is None)
+    summary = f"Replayed {replayed:,} letters; {left:,} cannot be mended with these options."
+    print(json.dumps({"replayed": replayed, "left": left}) if as_json else summary)

@@ -1,0 +1,35 @@
+"""`streamer evaluate similarity`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from consumers.cli.output import AsJson, console, print_json, table
+from consumers.cli.target import EmbeddedSettings
+
+
+def evaluate_similarity(
+    files: Annotated[list[Path], typer.Argument(help="Rows of two phrases and a rating.")],
+    target: EmbeddedSettings,
+    min_count: Annotated[int, typer.Option(help="Skip pairs with a rarer phrase.", min=0)] = 5,
+    as_json: AsJson = False,
+) -> None:
+    """Correlate each model's scores with your own ratings, with 95% intervals.
+
+    Example: streamer evaluate similarity rated-pairs.tsv --store corpus
+    """
+    from streamer.evaluation import similarity
+
+    with target.open() as store:
+        evidence = store.evidence()
+        reports = [similarity.evaluate_similarity(file, evidence, min_count) for file in files]
+    rows = table("file", "model", "pairs", "coverage", "Spearman")
+    for file, report in zip(files, reports, strict=True):
+        if as_json:
+            print_json(report)
+        for model, found in report.models.items():
+            spearman = f"{found.spearman}" if found.spearman else "-"
+            rows.add_row(file.name, model, f"{found.pairs:,}", f"{found.coverage:.0%}", spearman)
+    if not as_json:
+        console().print(rows)

@@ -1,0 +1,139 @@
+"""`streamer ingest` and `produce`."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from threading import Event, Thread
+from typing import TYPE_CHECKING, Annotated, BinaryIO
+
+import typer
+
+from consumers.cli.output import AsJson, console, progress_bar
+from consumers.cli.target import EmbeddedSettings
+from consumers.settings import KafkaSettings
+from streamer.errors import InputError
+from streamer.settings import FileSettings, IngestSettings
+
+if TYPE_CHECKING:
+    from streamer.ingest.files import Watch
+
+Files = Annotated[
+    list[Path],
+    typer.Argument(help="Text, JSON Lines, CSV or TSV, perhaps compressed; - is standard input."),
+]
+
+
+def ingest(
+    files: Files,
+    target: EmbeddedSettings,
+    reading: FileSettings,
+    settings: IngestSettings,
+    again: Annotated[bool, typer.Option("--again", help="Count what was counted before.")] = False,
+    index: Annotated[
+        bool,
+        typer.Option(help="End by indexing neighbours. Leave this to the last of several runs."),
+    ] = True,
+    counts: Annotated[
+        bool, typer.Option("--counts", help="The files are n-gram counts, for a new store.")
+    ] = False,
+    min_count: Annotated[int, typer.Option(help="With --counts, skip rarer phrases.", min=1)] = 1,
+    as_json: AsJson = False,
+) -> None:
+    """Add files to a store. What the store has already counted of a file is skipped.
+
+    Example: streamer ingest speeches.txt.gz tweets.jsonl --store corpus
+    """
+    from streamer.ingest.counts import store_from_counts
+    from streamer.ingest.files import ingest_files
+    from streamer.ingest.learner import Learner
+    from streamer.recipe import Recipe
+
+    _require_files(files)
+    if counts:
+        if settings.fixed.get("syntax_share") or Path("-") in files:
+            raise InputError("Count files are read twice and never parsed: no --syntax, and no -.")
+        with console(stderr=True).status("Reading counts"):
+            store_from_counts(target.store, files, Recipe.model_validate(settings.fixed), min_count)
+        with target.open() as store:
+            made = store.info()
+        summary = f"Made {made.accumulators:,} accumulators in {target.store}."
+        print(made.model_dump_json() if as_json else summary)
+        return
+    with Learner(target.store, settings, target.engine.pipeline) as learner:
+        before = learner.writer.manifest.corpora["ngram"]
+        with _watching_files() as watch:
+            skipped = ingest_files(learner, files, reading, again=again, watch=watch)
+        with console(stderr=True).status("Merging and indexing"):
+            learner.finish(index=index)
+        after = learner.writer.manifest.corpora["ngram"]
+    sentences, tokens = after.sentences - before.sentences, after.tokens - before.tokens
+    summary = f"Added {sentences:,} sentences ({tokens:,} tokens) to {target.store}."
+    if skipped:
+        summary += f" Skipped {skipped:,} texts that it had counted; --again counts them again."
+    print(
+        json.dumps({"sentences": sentences, "tokens": tokens, "skipped": skipped})
+        if as_json
+        else summary
+    )
+
+
+def produce(
+    files: Files, kafka: KafkaSettings, reading: FileSettings, as_json: AsJson = False
+) -> None:
+    """Send files to the sentences topic, many lines to a message.
+
+    Example: streamer produce speeches.txt.gz --brokers 127.0.0.1:9092
+    """
+    from contextlib import closing
+
+    from consumers.kafka.clients import SENTENCES
+    from consumers.kafka.sentence_producer import SentenceProducer, pack
+    from streamer.ingest.files import file_texts
+
+    _require_files(files)
+    with closing(SentenceProducer(kafka)) as producer, _watching_files() as watch:
+        for path in files:  # a mistake is found before anything is sent, since Kafka cannot resume
+            if path.is_file():
+                for _ in file_texts(path, reading, watch):
+                    pass
+        texts = (text for path in files for text in file_texts(path, reading, watch))
+        # A pipe may be slow, and its lines should not wait for others.
+        count = producer.send_all(pack(texts) if all(map(Path.is_file, files)) else texts)
+    topic = kafka.topic(SENTENCES)
+    print(
+        json.dumps({"messages": count, "topic": topic})
+        if as_json
+        else f"Sent {count:,} messages to {topic}."
+    )
+
+
+def _require_files(files: list[Path]) -> None:
+    for path in files:
+        if str(path) != "-" and (path.is_dir() or not path.exists()):
+            cause = "it is a folder" if path.is_dir() else "there is no such file"
+            raise InputError(f"Cannot read {path}: {cause}.")
+
+
+@contextmanager
+def _watching_files() -> Iterator["Watch"]:
+    """A bar that follows the position in the open file, at no cost to the reader."""
+    done, descriptors = Event(), [-1]
+
+    def watch(path: Path, file: BinaryIO) -> None:
+        descriptors[0] = file.fileno()
+        bar.reset(task, description=path.name, total=os.fstat(file.fileno()).st_size or None)
+
+    def follow() -> None:
+        while not done.wait(0.2):
+            with suppress(OSError):  # a pipe, or a file that was just closed
+                bar.update(task, completed=os.lseek(descriptors[0], 0, os.SEEK_CUR))
+
+    with progress_bar() as bar:
+        task = bar.add_task("", total=None)
+        Thread(target=follow, daemon=True).start()
+        try:
+            yield watch
+        finally:
+            done.set()

@@ -1,0 +1,48 @@
+"""Joins the other nodes' stores to this one."""
+
+from collections.abc import Collection
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+
+from consumers.cluster.remote import RemoteShard
+from consumers.cluster.roster import read_roster
+from consumers.settings import ServiceSettings
+from streamer.sources.shard import Shard
+from streamer.sources.source import Source
+from streamer.sources.union import Union
+
+_REQUEST_SECONDS, _BACKGROUND_SECONDS = 5, 120
+
+
+class Peers:
+    """Background work takes long and need not be exact, so it pins no state."""
+
+    def __init__(self, settings: ServiceSettings, *, background: bool = False) -> None:
+        self._cluster, self._token = settings.consumer.cluster, settings.http.token
+        self._pinned = not background
+        timeout = _BACKGROUND_SECONDS if background else _REQUEST_SECONDS
+        self._http = httpx.Client(timeout=httpx.Timeout(timeout, connect=2), trust_env=False)
+        self._threads = ThreadPoolExecutor(16, thread_name_prefix="peer")
+
+    def others(self, shard: Shard) -> dict[str, RemoteShard]:
+        if not self._cluster:
+            return {}
+        own = shard.state.manifest.id
+        return {
+            member.store: RemoteShard(
+                self._http, member, self._token, shard.recipe, pinned=self._pinned
+            )
+            for member in read_roster(shard.state.folder, self._cluster, own)
+            if member.store != own
+        }
+
+    def join(self, shard: Shard, without: Collection[str] = ()) -> Source:
+        """In the order of the stores' ids, so that every node works out the same."""
+        stores: dict[str, Source] = {shard.state.manifest.id: shard, **self.others(shard)}
+        parts = [stores[store] for store in sorted(stores) if store not in without]
+        return Union(parts, shard.recipe, self._threads.map if len(parts) > 1 else map)
+
+    def close(self) -> None:
+        self._http.close()
+        self._threads.shutdown(wait=False)

@@ -1,0 +1,1 @@
+"""The sentence consumer, the query consumer, and what they keep in Kafka."""

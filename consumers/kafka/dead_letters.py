@@ -1,0 +1,86 @@
+"""Refused messages: their record in the dead-letter topic, and a second try."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Self
+
+from kafka import TopicPartition
+
+from consumers.kafka.clients import DEAD_LETTERS, kafka_errors, open_consumer
+from consumers.kafka.intake import Refusal
+from consumers.kafka.messages import Reason, RefusedError, decode_message, text_field
+from consumers.settings import KafkaSettings
+
+
+@dataclass(frozen=True)
+class DeadLetter:
+    reason: str
+    origin_topic: str
+    origin_partition: int
+    origin_offset: int
+    value: bytes | None
+    truncated: bool
+
+    @classmethod
+    def of(cls, refusal: Refusal, largest_value: int) -> Self:
+        record = refusal.record
+        value = record.value and record.value[:largest_value]
+        origin = record.topic, record.partition, record.offset
+        return cls(refusal.reason, *origin, value, truncated=value != record.value)
+
+    @classmethod
+    def from_record(cls, record: Any) -> Self:
+        headers = {name: (value or b"").decode(errors="replace") for name, value in record.headers}
+        return cls(
+            headers.get("reason", "unknown"),
+            headers.get("origin-topic", ""),
+            int(headers.get("origin-partition", -1)),
+            int(headers.get("origin-offset", -1)),
+            record.value,
+            truncated="truncated" in headers,
+        )
+
+    @property
+    def origin(self) -> str:
+        return f"{self.origin_topic}/{self.origin_partition}/{self.origin_offset}"
+
+    @property
+    def headers(self) -> list[tuple[str, bytes]]:
+        headers = {
+            "reason": self.reason,
+            "origin-topic": self.origin_topic,
+            "origin-partition": self.origin_partition,
+            "origin-offset": self.origin_offset,
+            **({"truncated": "true"} if self.truncated else {}),
+        }
+        return [(name, str(value).encode()) for name, value in headers.items()]
+
+    def mended(self, *, encoding: str | None, field: str | None, as_text: bool) -> str | None:
+        """Its text, if one of the given remedies fits the reason. A large one needs none."""
+        if self.value is None or self.truncated:
+            return None
+        try:
+            match self.reason:
+                case Reason.NOT_UTF8 if encoding:
+                    return decode_message(self.value.decode(encoding).encode())
+                case Reason.NO_TEXT if field:
+                    return text_field(self.value.decode("utf-8-sig"), field)
+                case Reason.BROKEN_JSON if as_text:
+                    return self.value.decode("utf-8-sig")
+                case Reason.TOO_LARGE | Reason.KEY_CONFLICT:
+                    return decode_message(self.value, limit=len(self.value))
+        except (UnicodeError, RefusedError):
+            pass
+        return None
+
+
+def read_dead_letters(settings: KafkaSettings) -> Iterator[DeadLetter]:
+    """All that the topic holds now."""
+    topic = settings.topic(DEAD_LETTERS)
+    with kafka_errors(settings), open_consumer(settings) as consumer:
+        numbers = consumer.partitions_for_topic(topic) or ()
+        for partition in (TopicPartition(topic, number) for number in sorted(numbers)):
+            consumer.assign([partition])
+            end = consumer.end_offsets([partition])[partition]
+            while consumer.position(partition) < end:
+                yield from map(DeadLetter.from_record, consumer.poll(200).get(partition, ()))

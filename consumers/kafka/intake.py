@@ -1,0 +1,66 @@
+"""The messages of one batch, on their way into the learner or to the dead letters."""
+
+import time
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+from consumers.kafka.messages import IDEMPOTENCY_KEY, Reason, RefusedError, decode_message
+from consumers.service.events import Committed
+from storage.manifest import Batch
+from streamer.errors import ConflictError
+from streamer.ingest.learner import Learner
+from streamer.ingest.receipts import add_once
+
+_MOST_REFUSALS, _MOST_REFUSED_BYTES = 10_000, 32 << 20
+
+
+@dataclass(frozen=True)
+class Refusal:
+    record: Any
+    reason: Reason
+
+
+@dataclass
+class Intake:
+    learner: Learner
+    started: float = field(default_factory=time.monotonic)
+    refusals: list[Refusal] = field(default_factory=list)
+    _refused_bytes: int = 0
+    _oldest_ms: int | None = None
+
+    @property
+    def age(self) -> float:
+        return time.monotonic() - self.started
+
+    @property
+    def full(self) -> bool:
+        refused = len(self.refusals) >= _MOST_REFUSALS or self._refused_bytes >= _MOST_REFUSED_BYTES
+        return refused or self.learner.full
+
+    def add(self, records: list[Any]) -> None:
+        """Takes consecutive records of one partition."""
+        if records and records[0].timestamp > 0:
+            self._oldest_ms = min(records[0].timestamp, self._oldest_ms or records[0].timestamp)
+        for record in records:
+            key = dict(record.headers).get(IDEMPOTENCY_KEY) if record.headers else None
+            try:
+                add_once(self.learner, decode_message(record.value), key)
+            except RefusedError as error:
+                self._refuse(record, error.reason)
+            except ConflictError:
+                self._refuse(record, Reason.KEY_CONFLICT)
+
+    def committed(self, batch: Batch, seconds: float) -> Committed:
+        freshness = max(0, time.time() - self._oldest_ms / 1000) if self._oldest_ms else None
+        reasons = Counter(str(refusal.reason) for refusal in self.refusals)
+        return Committed.of(batch, seconds, freshness, reasons)
+
+    def _refuse(self, record: Any, reason: Reason) -> None:
+        self.refusals.append(Refusal(record, reason))
+        self._refused_bytes += len(record.value or b"")
+
+
+def records_at_once(learner: Learner) -> int:
+    """Few when each is parsed, so that a batch can end on time."""
+    return 16 if learner.recipe.parser else 2_000

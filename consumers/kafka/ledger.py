@@ -1,0 +1,82 @@
+"""The ledger: a compacted topic that says which store has counted which offsets.
+
+It decides where a partition is read from, and which stores make up a whole answer. A group's
+own offsets serve only to fence zombies and to show lag, since Kafka lets them expire.
+"""
+
+from collections.abc import Callable
+from functools import reduce
+from itertools import combinations
+from operator import or_
+
+from kafka import KafkaAdminClient, KafkaConsumer, TopicPartition
+from kafka.admin import OffsetSpec
+from pydantic import ValidationError
+
+from storage.errors import StoreError
+from streamer.ingest.coverage import Coverage
+from streamer.recipe import Recipe
+from streamer.records import Record
+
+
+class LedgerEntry(Record):
+    store: str
+    cluster: str | None
+    recipe: Recipe
+    coverage: Coverage
+    url: str | None  # where other nodes reach it, and the key that they sign their calls with
+    key: str | None
+
+
+class StoppingError(Exception):
+    """The service is shutting down."""
+
+
+class Ledger:
+    def __init__(self, consumer: KafkaConsumer, topic: str) -> None:
+        self.entries: dict[str, LedgerEntry] = {}
+        self._consumer, self._partition = consumer, TopicPartition(topic, 0)
+        consumer.assign([self._partition])
+
+    def catch_up(self, admin: KafkaAdminClient, stopping: Callable[[], bool]) -> None:
+        """Reads to the high watermark, and so waits for every transaction that is still open."""
+        ends = admin.list_partition_offsets({self._partition: OffsetSpec.LATEST})
+        end = ends[self._partition].offset
+        while (self._consumer.position(self._partition, timeout_ms=1_000) or 0) < end:
+            if stopping():
+                raise StoppingError
+            self.poll(timeout_ms=50)
+
+    def poll(self, timeout_ms: int) -> None:
+        records = self._consumer.poll(timeout_ms, max_records=10_000).get(self._partition, ())
+        for value in {record.key: record.value for record in records}.values():
+            try:
+                entry = LedgerEntry.model_validate_json(value or b"")
+            except ValidationError:
+                raise StoreError(
+                    f"The topic {self._partition.topic} holds a record that is no ledger entry."
+                ) from None
+            self.entries[entry.store] = entry
+
+    def heir(self, store: str) -> str | None:
+        """The store that this one was merged into."""
+        heirs = (entry.store for entry in self.entries.values() if store in entry.coverage.absorbed)
+        return next(heirs, None)
+
+    def members(self, cluster: str | None) -> list[LedgerEntry]:
+        """A cluster's stores, without the retired ones."""
+        entries = (entry for entry in self.entries.values() if cluster and entry.cluster == cluster)
+        return [entry for entry in entries if not self.heir(entry.store)]
+
+    def coverage(self, stores: list[str]) -> Coverage:
+        entries = (self.entries[store] for store in stores if store in self.entries)
+        return reduce(or_, (entry.coverage for entry in entries), Coverage())
+
+
+def require_disjoint(members: list[LedgerEntry]) -> None:
+    for first, second in combinations(members, 2):
+        if first.coverage.overlaps(second.coverage):
+            raise StoreError(
+                f"The stores {first.store} and {second.store} have counted some of the same "
+                "messages, so they cannot be in one cluster. Give a new node an empty store."
+            )

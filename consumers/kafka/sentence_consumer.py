@@ -1,0 +1,246 @@
+"""Counts each message exactly once, on one node or many; docs/storage.md has the argument.
+
+Any error from Kafka ends the session. The next one recovers just as after a crash.
+"""
+
+import logging
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from threading import Event
+from typing import Any
+
+from kafka import ConsumerRebalanceListener, KafkaConsumer, OffsetAndMetadata, TopicPartition
+from kafka.admin import MemberToRemove
+from kafka.errors import CommitFailedError, KafkaError
+
+from consumers.kafka import clients
+from consumers.kafka.dead_letters import DeadLetter
+from consumers.kafka.intake import Intake, records_at_once
+from consumers.kafka.ledger import Ledger, StoppingError
+from consumers.kafka.membership import Membership
+from consumers.kafka.replay import replay
+from consumers.kafka.topics import Topics
+from consumers.service.events import KafkaStatus, Report
+from consumers.settings import ServiceSettings
+from streamer.errors import InputError
+from streamer.ingest import coverage
+from streamer.ingest.coverage import Coverage
+from streamer.ingest.learner import Learner
+
+log = logging.getLogger(__name__)
+
+_SHORTEST_BATCH, _LONGEST_BATCH = 0.3, 5.0  # seconds: when caught up, and when behind
+_IDLE_CHECK = 1.0
+_TOPICS = (
+    clients.SENTENCES,
+    clients.REQUESTS,
+    clients.REPLIES,
+    clients.DEAD_LETTERS,
+    clients.LEDGER,
+)
+
+
+class SentenceConsumer:
+    def __init__(
+        self,
+        learner: Learner,
+        settings: ServiceSettings,
+        url: str,
+        report: Report,
+        stopping: Callable[[], bool],
+    ) -> None:
+        self._learner, self._settings, self._url = learner, settings, url
+        self._report, self._stopping = report, stopping
+        self._poll_interval = settings.consumer.poll_interval
+        self._slowest_turn = 0.0
+
+    def run(self) -> None:
+        while not self._stopping():
+            try:
+                with ExitStack() as session, suppress(StoppingError):
+                    self._connect(session)
+                    self._consume(session)
+            except KafkaError as error:
+                log.warning(
+                    "Cannot use Kafka at %s; retrying. %s", self._settings.kafka.brokers, error
+                )
+                self._report(KafkaStatus(connected=False))
+                # Or a batch that is slower than the interval would be fenced every time.
+                self._poll_interval = max(self._poll_interval, 2 * self._slowest_turn)
+                time.sleep(0.5)
+
+    def _connect(self, session: ExitStack) -> None:
+        kafka, options, learner = self._settings.kafka, self._settings.consumer, self._learner
+        learner.discard()
+        self._admin = admin = session.enter_context(clients.open_admin(kafka))
+        clients.create_topics(admin, kafka, _TOPICS)
+        self._largest_letter = clients.largest_value(admin, kafka.topic(clients.DEAD_LETTERS))
+        names = dict.fromkeys([kafka.topic(clients.SENTENCES), *options.topic])
+        self._topics = Topics(admin, list(names), accept_gaps=options.accept_gaps)
+
+        store = learner.writer.manifest.id
+        self._producer = session.enter_context(
+            clients.open_producer(kafka, transactional_id=store, transaction_timeout_ms=15_000)
+        )
+        self._producer.init_transactions()  # ends any transaction of an earlier run
+        reader = session.enter_context(clients.open_consumer(kafka, fetch_max_wait_ms=20))
+        ledger = Ledger(reader, kafka.topic(clients.LEDGER))
+        ledger.catch_up(admin, self._stopping)
+        if options.replace and store not in ledger.entries:
+            raise InputError(f"The ledger knows no store {store} to replace.")
+
+        self._member = member = Membership(learner, ledger, options.cluster, self._url)
+        member.require_standing()
+        member.settle_pending()
+        self._topics.require_same(member.claimed)
+        claimed = member.claimed | self._topics.starts(reader, member.claimed_by_all)
+        self._producer.begin_transaction()
+        self._send_entry(claimed)
+        self._producer.commit_transaction()
+        ledger.catch_up(admin, self._stopping)
+        self._report(KafkaStatus(connected=True))
+        replay(member, self._topics, kafka, self._report, self._stopping)
+
+    def _consume(self, session: ExitStack) -> None:
+        kafka, options, store = self._settings.kafka, self._settings.consumer, self._member.store
+        self._consumer = consumer = session.enter_context(
+            clients.open_consumer(
+                kafka,
+                group_id=options.cluster or store,
+                group_instance_id=store,
+                auto_offset_reset="none",
+                session_timeout_ms=int(options.session_timeout * 1000),
+                heartbeat_interval_ms=500,
+                max_poll_interval_ms=int(self._poll_interval * 1000),
+                max_poll_records=records_at_once(self._learner),
+            )
+        )
+        self._rebalances = rebalances = _Rebalances(consumer)
+        consumer.subscribe(self._topics.names, listener=rebalances)
+        self._starts: dict[TopicPartition, int] = {}
+        self._intake = Intake(self._learner)
+        while not self._stopping():
+            records = consumer.poll(timeout_ms=100)
+            began = time.monotonic()
+            try:
+                self._turn(records)
+            finally:
+                self._slowest_turn = max(self._slowest_turn, time.monotonic() - began)
+        if not rebalances.happened.is_set() and self._positions() != self._starts:
+            self._commit()
+        if options.cluster:  # a static member would keep its partitions until its session ends
+            consumer.close(autocommit=False, timeout_ms=1_000)
+            self._admin.remove_group_members(
+                options.cluster, [MemberToRemove(group_instance_id=store)]
+            )
+
+    def _turn(self, records: dict[TopicPartition, list[Any]]) -> None:
+        if self._rebalances.happened.is_set():
+            self._take_over()
+            return
+        intake = self._intake
+        for partition_records in records.values():
+            intake.add(partition_records)
+        if intake.age < _SHORTEST_BATCH and not intake.full:
+            return
+        positions = self._positions()
+        if positions != self._starts:
+            behind = records and any(self._lag(positions).values())
+            if intake.full or not behind or intake.age >= _LONGEST_BATCH:
+                self._commit()
+        elif intake.age >= _IDLE_CHECK:
+            self._topics.require_unchanged()  # also notices a broker that is down
+            self._learner.upkeep.step()
+            self._begin_batch(positions)
+
+    def _take_over(self) -> None:
+        """Drops the batch, and reads each assigned partition from where the ledger ends."""
+        consumer, member = self._consumer, self._member
+        self._learner.discard()
+        self._starts = {}
+        if not self._rebalances.assigned:
+            return
+        self._rebalances.happened.clear()
+        # Taken before the ledger is read: if the group moves on after that, commits are fenced.
+        self._generation = consumer.group_metadata()
+        if self._generation.generation_id < 0:
+            raise CommitFailedError("this node was dropped from the group")
+        partitions = consumer.assignment()
+        member.ledger.catch_up(self._admin, self._stopping)
+        member.require_standing()
+        claimed = member.claimed_by_all
+        for partition in partitions:
+            end = claimed.end(self._topics.key(partition))
+            self._starts[partition] = self._topics.readable_from(consumer, partition, end)
+            consumer.seek(partition, self._starts[partition])
+        consumer.resume(*partitions)
+        log.info("Reading %d partitions", len(partitions))
+        self._intake = Intake(self._learner)
+        self._commit()  # shows the group's lag at once, and records any gap that was accepted
+
+    def _commit(self) -> None:
+        began, learner, producer = time.monotonic(), self._learner, self._producer
+        positions = self._positions()
+        self._topics.require_unchanged()
+        spans = ((each, (start, positions[each])) for each, start in self._starts.items())
+        counted = self._member.counted | self._topics.coverage(spans)
+        learner.remember(coverage.NOTE, counted.model_dump_json())
+        batch = learner.prepare()
+        learner.hold(batch)
+
+        producer.begin_transaction()
+        # The entry goes first, so that a partition's next owner finds it and waits for its fate.
+        self._send_entry(counted)
+        for refusal in self._intake.refusals:
+            letter = DeadLetter.of(refusal, self._largest_letter)
+            topic = self._settings.kafka.topic(clients.DEAD_LETTERS)
+            producer.send(topic, letter.value, key=letter.origin.encode(), headers=letter.headers)
+        if offsets := {each: OffsetAndMetadata(offset) for each, offset in positions.items()}:
+            producer.send_offsets_to_transaction(offsets, self._generation)
+        producer.commit_transaction()
+
+        learner.apply(batch)
+        self._report(self._intake.committed(batch, time.monotonic() - began))
+        self._begin_batch(positions)
+
+    def _begin_batch(self, positions: dict[TopicPartition, int]) -> None:
+        self._starts = positions
+        self._intake = Intake(self._learner)
+        self._report(KafkaStatus(connected=True, lag=self._lag(positions)))
+
+    def _send_entry(self, claimed: Coverage) -> None:
+        entry = self._member.entry(claimed)
+        topic, value = self._settings.kafka.topic(clients.LEDGER), entry.model_dump_json().encode()
+        self._producer.send(topic, value, key=entry.store.encode(), partition=0).get()
+
+    def _positions(self) -> dict[TopicPartition, int]:
+        positions = {each: self._consumer.position(each, timeout_ms=5_000) for each in self._starts}
+        if None in positions.values() or self._rebalances.happened.is_set():
+            raise CommitFailedError("the partitions were taken away")
+        return positions
+
+    def _lag(self, positions: dict[TopicPartition, int]) -> dict[tuple[str, int], int]:
+        return {
+            (each.topic, each.partition): max(0, (self._consumer.highwater(each) or 0) - offset)
+            for each, offset in positions.items()
+        }
+
+
+class _Rebalances(ConsumerRebalanceListener):  # type: ignore[misc]
+    """Runs on the client's network thread, so it only raises a flag."""
+
+    def __init__(self, consumer: KafkaConsumer) -> None:
+        self._consumer = consumer
+        self.happened, self.assigned = Event(), False
+
+    def on_partitions_revoked(self, revoked: object) -> None:
+        self.assigned = False
+        self.happened.set()
+
+    def on_partitions_assigned(self, assigned: list[TopicPartition]) -> None:
+        self._consumer.pause(*assigned)
+        for partition in assigned:  # or the client would look for the group's offsets
+            self._consumer.seek(partition, 0)
+        self.assigned = True
+        self.happened.set()

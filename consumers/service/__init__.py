@@ -1,0 +1,1 @@
+"""`streamer serve`: its processes and threads, metrics and logs."""

@@ -1,0 +1,48 @@
+"""What the writer process tells the main one."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Self
+
+from storage.manifest import Batch
+from streamer.info import StoreInfo
+from streamer.settings import Model
+
+
+@dataclass(frozen=True)
+class Holding:
+    """Sent when the store is open, and with each commit."""
+
+    store: StoreInfo
+
+
+@dataclass(frozen=True)
+class Committed:
+    sentences: int
+    tokens: int
+    seconds: float
+    freshness: float | None  # how long the batch's oldest message took to show in answers
+    refusals: dict[str, int] = field(default_factory=dict)
+
+    @classmethod
+    def of(
+        cls, batch: Batch, seconds: float, freshness: float | None, refusals: dict[str, int]
+    ) -> Self:
+        entry = batch.segments.get(Model.NGRAM)
+        sentences, tokens = (entry.sentences, entry.tokens) if entry else (0, 0)
+        return cls(sentences, tokens, seconds, freshness, refusals)
+
+
+@dataclass(frozen=True)
+class KafkaStatus:
+    connected: bool
+    lag: dict[tuple[str, int], int] = field(default_factory=dict)  # by assigned partition
+
+
+@dataclass(frozen=True)
+class Failed:
+    message: str
+
+
+Event = Holding | Committed | KafkaStatus | Failed
+Report = Callable[[Event], None]

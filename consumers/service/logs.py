@@ -1,0 +1,36 @@
+"""One JSON object a line, with nothing of users' text."""
+
+import json
+import logging
+from datetime import UTC, datetime
+from traceback import extract_tb
+
+
+class JsonFormatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        entry: dict[str, object] = {
+            "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
+            "level": record.levelname.lower(),
+            "logger": record.name,
+            "message": record.getMessage(),
+        }
+        if record.exc_info and record.exc_info[0]:
+            # Not the exception's message, which may quote a request.
+            kind, _, traceback = record.exc_info
+            entry["exception"] = kind.__name__
+            entry["stack"] = [f"{at.filename}:{at.lineno}" for at in extract_tb(traceback)]
+        return json.dumps(entry)
+
+
+def log_as_json() -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(JsonFormatter())
+    logging.basicConfig(handlers=[handler], force=True)
+    set_levels()
+
+
+def set_levels() -> None:
+    for package in ("consumers", "streamer"):
+        logging.getLogger(package).setLevel(logging.INFO)
+    # It logs each failed attempt to connect, and whole messages; our own warnings name the cause.
+    logging.getLogger("kafka").setLevel(logging.CRITICAL + 1)

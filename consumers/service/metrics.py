@@ -1,0 +1,90 @@
+"""What Prometheus sees. docs/metrics.md describes each."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
+
+from consumers.kafka.messages import Reason
+from consumers.service.events import Committed, KafkaStatus
+from storage.state import size_on_disk
+from streamer.info import StoreInfo
+from streamer.requests import RESULTS, Reply
+
+_SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.02, 0.05, 0.1, 0.25, 0.5, 1, 2, 5, 10, 30, 60, 300)
+UNKNOWN_OP = "unknown"
+
+
+class Metrics:
+    def __init__(self, folder: Path) -> None:
+        self.registry = registry = CollectorRegistry()
+        ProcessCollector(registry=registry)
+
+        def counter(name: str, description: str, *labels: str) -> Counter:
+            return Counter(name, description, labels, "streamer", registry=registry)
+
+        def gauge(name: str, description: str, *labels: str) -> Gauge:
+            return Gauge(name, description, labels, "streamer", registry=registry)
+
+        def histogram(name: str, description: str, *labels: str) -> Histogram:
+            return Histogram(
+                name, description, labels, "streamer", registry=registry, buckets=_SECONDS
+            )
+
+        self._tokens = counter("tokens", "Tokens counted by this process.")
+        self._sentences = counter("sentences", "Sentences counted by this process.")
+        self._refusals = counter("refusals", "Messages and posts refused.", "reason")
+        self._commit = histogram("commit_seconds", "Time to commit a batch.")
+        self._freshness = histogram("freshness_seconds", "From a batch's oldest text to answers.")
+        self._last_commit = gauge("last_commit_timestamp_seconds", "When text was last counted.")
+        self._lag = gauge("lag_messages", "Messages not yet counted.", "topic", "partition")
+        self._connected = gauge("kafka_connected", "1 if the consumer reaches Kafka.", "group")
+        self._requests = counter("requests", "Requests answered or refused.", "op", "outcome")
+        self._latency = histogram("request_seconds", "Time to answer, waiting included.", "op")
+        self._waiting = gauge("requests_in_progress", "Requests waiting or running.", "lane")
+        self._restarts = counter("worker_restarts", "Worker processes replaced.")
+        self._size = gauge("store_bytes", "The store's size on disk.")
+        self._size.set_function(lambda: size_on_disk(folder))
+        self._holdings = {
+            name: gauge(f"store_{name}", f"The store's {name}.")
+            for name in ("tokens", "sentences", "accumulators", "segments")
+        }
+        for reason in Reason:
+            self._refusals.labels(reason)
+        for op in RESULTS:
+            self._requests.labels(op, "ok")
+            self._latency.labels(op)
+
+    def committed(self, event: Committed) -> None:
+        self._tokens.inc(event.tokens)
+        self._sentences.inc(event.sentences)
+        self._commit.observe(event.seconds)
+        if event.freshness is not None:
+            self._freshness.observe(event.freshness)
+            self._last_commit.set(time.time())
+        for reason, count in event.refusals.items():
+            self.refused(reason, count)
+
+    def refused(self, reason: str, count: int = 1) -> None:
+        self._refusals.labels(reason).inc(count)
+
+    def kafka(self, status: KafkaStatus, group: str) -> None:
+        self._connected.labels(group).set(status.connected)
+        self._lag.clear()
+        for (topic, partition), lag in status.lag.items():
+            self._lag.labels(topic, partition).set(lag)
+
+    def holds(self, store: StoreInfo) -> None:
+        for name, gauge in self._holdings.items():
+            gauge.set(getattr(store, name))
+
+    def answered(self, op: str, reply: Reply, seconds: float) -> None:
+        self._requests.labels(op, reply.error.code if reply.error else "ok").inc()
+        self._latency.labels(op).observe(seconds)
+
+    def watch_lane(self, lane: str, in_progress: Callable[[], int]) -> None:
+        self._waiting.labels(lane).set_function(in_progress)
+
+    def worker_replaced(self) -> None:
+        self._restarts.inc()

@@ -1,0 +1,101 @@
+"""Texts posted over HTTP, on their way to the writer or to the sentences topic."""
+
+import time
+from concurrent.futures import Future, ThreadPoolExecutor
+from multiprocessing.connection import Connection
+from pathlib import Path
+from queue import SimpleQueue
+from threading import BoundedSemaphore, Lock
+from typing import Protocol
+
+from consumers.cluster.peers import Peers
+from consumers.kafka.sentence_producer import SentenceProducer
+from consumers.service.writer_process import Post
+from consumers.settings import ServiceSettings
+from storage.reader import Reader
+from streamer.errors import BusyError, UnavailableError
+from streamer.ingest.receipts import Receipt
+from streamer.sources.shard import Shard
+
+_MOST_WAITING = 64
+_POSTS_PER_COMMIT = 16
+
+
+class Destination(Protocol):
+    def deliver(self, post: Post) -> None:
+        """Returns once the post is durable. Is called from many threads."""
+
+    def close(self) -> None: ...
+
+
+class Posts:
+    def __init__(self, destination: Destination) -> None:
+        self._destination = destination
+        self._threads = ThreadPoolExecutor(_POSTS_PER_COMMIT, "post")
+        self._room = BoundedSemaphore(_MOST_WAITING)
+
+    def submit(self, text: str, key: bytes | None) -> Future[None]:
+        if not self._room.acquire(blocking=False):
+            raise BusyError("The service is busy: too many posts are waiting. Try again shortly.")
+        delivered = self._threads.submit(self._destination.deliver, Post(text, key, time.time()))
+        delivered.add_done_callback(lambda _: self._room.release())
+        return delivered
+
+    def close(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        self._destination.close()
+
+
+class ToWriter:
+    """Whichever thread gets the pipe sends all the posts that wait, to share one commit."""
+
+    def __init__(self, inbox: Connection) -> None:
+        self._inbox, self._lock = inbox, Lock()
+        self._waiting: SimpleQueue[tuple[Post, Future[Exception | None]]] = SimpleQueue()
+
+    def deliver(self, post: Post) -> None:
+        outcome: Future[Exception | None] = Future()
+        self._waiting.put((post, outcome))
+        with self._lock:
+            if not outcome.done():
+                self._send_waiting()
+        if error := outcome.result():
+            raise error
+
+    def close(self) -> None:
+        """The service closes the pipe."""
+
+    def _send_waiting(self) -> None:
+        group = [self._waiting.get() for _ in range(self._waiting.qsize())]
+        try:
+            self._inbox.send([post for post, _ in group])
+            errors = self._inbox.recv()
+        except (OSError, EOFError):
+            message = "The writer has stopped. Send the text again, with the same idempotency key."
+            errors = [UnavailableError(message) for _ in group]
+        for (_, outcome), error in zip(group, errors, strict=True):
+            outcome.set_result(error)
+
+
+class ToKafka:
+    """A store counts a key once. Repeats are stopped here too, since partitions move."""
+
+    def __init__(self, settings: ServiceSettings, folder: Path) -> None:
+        self._producer, self._peers = SentenceProducer(settings.kafka), Peers(settings)
+        self._reader, self._lock = Reader(folder), Lock()
+
+    def deliver(self, post: Post) -> None:
+        if not (post.key and Receipt.of(post.key, post.text).is_in(self._note_in_any_store)):
+            self._producer.send(post.text, post.key)
+
+    def close(self) -> None:
+        self._producer.close()
+        self._peers.close()
+        with self._lock:
+            self._reader.close()
+
+    def _note_in_any_store(self, key: str) -> str | None:
+        with self._lock:
+            self._reader.catch_up()
+            own, others = self._reader.note(key), self._peers.others(Shard(self._reader))
+        return own or next(filter(None, (other.note(key) for other in others.values())), None)

@@ -1,0 +1,89 @@
+"""Work that runs in a process of its own: the slow requests, and refreshing the snapshot."""
+
+import logging
+import os
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Executor
+from contextlib import closing
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+from consumers.cluster.peers import Peers
+from consumers.service.logs import log_as_json
+from consumers.settings import ServiceSettings
+from storage.reader import Reader
+from streamer.engine import Engine
+from streamer.errors import DeadlineError, UnavailableError
+from streamer.processes import worker_pool
+from streamer.requests import Reply, Request
+from streamer.similarity.derived import SERVED, refresh_snapshot
+from streamer.similarity.snapshot import Snapshot
+from streamer.sources.shard import Shard
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+_leader_version = 0
+
+
+class Worker:
+    """Starts on first use, and again after it dies or overruns."""
+
+    def __init__(self, on_replace: Callable[[], None]) -> None:
+        self._on_replace = on_replace
+        self._pool: Executor | None = None
+
+    def run(self, timeout: float | None, function: Callable[..., T], *arguments: Any) -> T:
+        self._pool = self._pool or worker_pool(1, log_as_json)
+        try:
+            job = self._pool.submit(function, *arguments)
+        except BrokenExecutor:  # it died while idle
+            self._replace("died")
+            return self.run(timeout, function, *arguments)
+        try:
+            return job.result(timeout)
+        except TimeoutError:
+            self._replace("passed its deadline")
+            raise DeadlineError("The request passed its deadline.") from None
+        except BrokenExecutor:
+            self._replace("died")
+            raise UnavailableError("The worker died during the request. Try again.") from None
+
+    def close(self) -> None:
+        pool, self._pool = self._pool, None
+        if pool:
+            pool.shutdown(kill_workers=True)  # type: ignore[call-arg]
+
+    def _replace(self, cause: str) -> None:
+        if self._pool:
+            log.warning("A worker process %s, and is replaced", cause)
+            self.close()
+            self._on_replace()
+
+
+def open_engine(folder: Path, settings: ServiceSettings) -> Engine:
+    return Engine(folder, settings.engine, join=Peers(settings).join, patience=SERVED)
+
+
+_worker_engine = cache(open_engine)
+
+
+def answer(folder: Path, settings: ServiceSettings, request: Request) -> Reply:
+    return _worker_engine(folder, settings).reply(request)
+
+
+def refresh(folder: Path, settings: ServiceSettings) -> None:
+    """In a cluster, the store with the lowest id does the work and the others copy it."""
+    global _leader_version
+    os.setpriority(os.PRIO_PROCESS, 0, 19)
+    with Reader(folder) as reader, closing(Peers(settings, background=True)) as peers:
+        shard = Shard(reader)
+        others = peers.others(shard)
+        if (leader := min([reader.manifest.id, *others])) not in others:
+            refresh_snapshot(reader, peers.join(shard))
+            return
+        _leader_version, content = others[leader].snapshot(_leader_version)
+        if content:
+            with Snapshot(folder).replacing() as file:
+                file.write(content)

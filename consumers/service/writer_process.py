@@ -1,0 +1,97 @@
+"""The process that writes the store: it consumes from Kafka, or takes texts posted over HTTP."""
+
+import logging
+import time
+from dataclasses import dataclass
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+from consumers.kafka.sentence_consumer import SentenceConsumer
+from consumers.service.events import Committed, Event, Failed, Holding, Report
+from consumers.service.logs import log_as_json
+from consumers.service.warm_up import warm_up
+from consumers.settings import ServiceSettings
+from streamer.errors import InputError, StreamerError
+from streamer.ingest.learner import Learner
+from streamer.ingest.receipts import add_once
+from streamer.processes import follow_parent
+from streamer.sources.shard import Shard
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Post:
+    text: str
+    key: bytes | None
+    arrived: float
+
+
+def write(
+    folder: Path,
+    settings: ServiceSettings,
+    url: str,
+    parent: int,
+    inbox: Connection,
+    events: Connection,
+) -> None:
+    """Stops when the other end of the inbox is closed."""
+    follow_parent(parent)
+    log_as_json()
+    try:
+        with Learner(folder, settings.ingest, settings.engine.pipeline) as learner:
+            if settings.consumer.replace:
+                _take_id(learner, settings.consumer.replace)
+            warm_up()
+
+            def report(event: Event) -> None:
+                if isinstance(event, Committed):
+                    events.send(Holding(*Shard(learner.writer).describe()))
+                events.send(event)
+
+            report(Holding(*Shard(learner.writer).describe()))
+            if settings.kafka.brokers:
+                SentenceConsumer(learner, settings, url, report, stopping=inbox.poll).run()
+            else:
+                _take_posts(learner, inbox, report)
+    except StreamerError as error:
+        events.send(Failed(str(error)))
+    except Exception:
+        log.exception("The writer failed")
+
+
+def _take_id(learner: Learner, store: str) -> None:
+    """The ledger then has the empty store replay all that its namesake had counted."""
+    if (change := learner.writer.change()).manifest.id == store:
+        return
+    if any(corpus.tokens for corpus in change.manifest.corpora.values()):
+        raise InputError(
+            f"--replace needs an empty folder, and {learner.writer.folder} holds text."
+        )
+    change.manifest.id = store
+    learner.writer.commit(change)
+
+
+def _take_posts(learner: Learner, inbox: Connection, report: Report) -> None:
+    """Each list of posts is answered, once it is durable, with each post's error or None."""
+    while True:
+        while not inbox.poll(1):
+            learner.upkeep.step()
+        try:
+            posts: list[Post] = inbox.recv()
+        except EOFError:
+            return
+        errors = [_add(learner, post) for post in posts]
+        began = time.monotonic()
+        batch = learner.commit()
+        freshness = time.time() - posts[0].arrived
+        report(Committed.of(batch, time.monotonic() - began, freshness, {}))
+        inbox.send(errors)
+
+
+def _add(learner: Learner, post: Post) -> InputError | None:
+    try:
+        add_once(learner, post.text, post.key)
+    except InputError as error:
+        return error
+    return None

@@ -1,0 +1,65 @@
+"""The service's settings. Each field is also a flag, a `STREAMER_*` variable and a TOML key."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+
+from streamer.settings import EngineSettings, IngestSettings, setting
+
+
+class SaslMechanism(StrEnum):
+    PLAIN = "PLAIN"
+    SCRAM_SHA_256 = "SCRAM-SHA-256"
+    SCRAM_SHA_512 = "SCRAM-SHA-512"
+
+
+@dataclass(frozen=True, kw_only=True)
+class KafkaSettings:
+    brokers: str | None = setting(None, "Kafka's HOST:PORT, or several with commas between.")
+    topic_prefix: str = setting("streamer", "P in P.sentences, P.requests and the other topics.")
+    partitions: int = setting(6, "Partitions of the topics that Streamer creates.", min=1)
+    tls: bool = setting(False, "Reach the brokers over TLS. Any TLS file implies it.")
+    tls_ca: Path | None = setting(None, "Certificates to trust instead of the system's.")
+    tls_cert: Path | None = setting(None, "A client certificate.")
+    tls_key: Path | None = setting(None, "The client certificate's key.")
+    sasl_mechanism: SaslMechanism = setting(
+        SaslMechanism.SCRAM_SHA_512, "Used when a SASL user is named.", case_sensitive=False
+    )
+    sasl_username: str | None = setting(None, "Log in to the brokers as this user.")
+    sasl_password: str | None = field(
+        default=None, repr=False, metadata={"help": "Prefer STREAMER_SASL_PASSWORD."}
+    )
+
+    def topic(self, name: str) -> str:
+        return f"{self.topic_prefix}.{name}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class ConsumerSettings:
+    topic: tuple[str, ...] = setting((), "Also read sentences from this topic. Repeatable.")
+    cluster: str | None = setting(None, "Share the partitions with the nodes of this name.")
+    advertise: str | None = setting(None, "The URL at which other nodes reach this one.")
+    replace: str | None = setting(None, "Rebuild the lost store with this id, from the topic.")
+    accept_gaps: bool = setting(False, "Go on although Kafka no longer has some messages.")
+    session_timeout: float = setting(15, "Seconds until a silent node loses its partitions.", min=1)
+    poll_interval: float = setting(300, "Seconds that one batch is first allowed.", min=1)
+
+
+@dataclass(frozen=True, kw_only=True)
+class HttpSettings:
+    host: str = setting("127.0.0.1", "Address to listen on. Any but loopback needs a token.")
+    port: int = setting(8000, "Port to listen on.", min=0, max=65535)
+    token: str | None = field(
+        default=None, repr=False, metadata={"help": "Bearer token for /v1. Prefer STREAMER_TOKEN."}
+    )
+    deadline: float = setting(60, "Seconds that a request may take, waiting included.", min=0.001)
+    workers: int = setting(1, "Processes for compress, repair and summarize.", min=1)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ServiceSettings:
+    http: HttpSettings = field(default_factory=HttpSettings)
+    kafka: KafkaSettings = field(default_factory=KafkaSettings)
+    consumer: ConsumerSettings = field(default_factory=ConsumerSettings)
+    ingest: IngestSettings = field(default_factory=IngestSettings)
+    engine: EngineSettings = field(default_factory=EngineSettings)

@@ -1,0 +1,115 @@
+"""The HTTP routes."""
+
+from asyncio import wrap_future
+from pathlib import Path
+
+from fastapi import FastAPI, Request
+from fastapi.responses import FileResponse, JSONResponse, Response
+from fastapi.staticfiles import StaticFiles
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
+from pydantic import ValidationError
+from starlette.requests import ClientDisconnect
+
+from consumers.cluster import wire
+from consumers.cluster.roster import read_roster
+from consumers.service.node import Node
+from consumers.web.guard import Guard, UnauthorizedError
+from consumers.web.responses import refuse, respond
+from consumers.web.schema import Accepted, Sentences, openapi
+from streamer.errors import LimitError, StreamerError
+from streamer.limits import MAX_MESSAGE_BYTES
+from streamer.requests import decode_object, explain
+
+_CONSOLE = Path(__file__).with_name("console")
+_CONSOLE_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+}
+_LARGEST_CALL = 256 << 20
+
+
+class TooLargeError(LimitError):
+    pass
+
+
+def make_app(node: Node) -> FastAPI:
+    app = FastAPI(docs_url=None, redoc_url=None)
+    app.openapi = openapi  # type: ignore[method-assign]
+    app.add_middleware(Guard, token=node.settings.http.token)
+
+    @app.exception_handler(StreamerError)
+    async def refused(_: Request, error: StreamerError) -> Response:
+        return refuse(error, 413 if isinstance(error, TooLargeError) else None)
+
+    @app.exception_handler(ClientDisconnect)
+    async def left(_: Request, error: ClientDisconnect) -> Response:
+        return Response(status_code=400)
+
+    @app.post("/v1/query")
+    async def query(request: Request) -> Response:
+        return respond(await wrap_future(node.dispatcher.submit(await _body(request))))
+
+    @app.post("/v1/sentences")
+    async def sentences(request: Request) -> Accepted:
+        try:
+            texts = _texts(await _body(request))
+            key = request.headers.get("idempotency-key", "").encode("latin-1")
+            await wrap_future(node.posts.submit("\n".join(texts), key or None))
+        except StreamerError as error:
+            node.metrics.refused(error.code)
+            raise
+        return Accepted(accepted=len(texts))
+
+    @app.post(wire.PATH)
+    async def cluster_call(request: Request) -> Response:
+        cluster, nonce = node.settings.consumer.cluster, request.headers.get(wire.NONCE, "")
+        if cluster and node.store:
+            members = read_roster(node.folder, cluster, node.store.id)
+            [key] = [member.key for member in members if member.store == node.store.id]
+            signer = wire.Signer(key, node.settings.http.token)
+            # The nonce's own signature is checked first, so that no stranger's body is read.
+            if signer.accepts("nonce", nonce, b"", request.headers.get(wire.ADMISSION, "")):
+                body = await _body(request, _LARGEST_CALL)
+                if signer.accepts("call", nonce, body, request.headers.get(wire.SIGNATURE, "")):
+                    answer = await wrap_future(node.host.submit(body))
+                    return Response(
+                        answer, headers={wire.SIGNATURE: signer.sign("answer", nonce, answer)}
+                    )
+        raise UnauthorizedError("Only the nodes of this cluster may call here.")
+
+    @app.get("/metrics")
+    def metrics() -> Response:
+        return Response(generate_latest(node.metrics.registry), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+
+    @app.get("/healthz")
+    async def alive() -> Response:
+        return JSONResponse({"status": "alive"})
+
+    @app.get("/readyz")
+    async def ready() -> Response:
+        if node.ready:
+            return JSONResponse({"status": "ready"})
+        return JSONResponse({"status": "waiting for Kafka"}, 503)
+
+    @app.get("/")
+    async def console() -> Response:
+        return FileResponse(_CONSOLE / "index.html", headers=_CONSOLE_HEADERS)
+
+    app.mount("/console", StaticFiles(directory=_CONSOLE))
+    return app
+
+
+async def _body(request: Request, limit: int = MAX_MESSAGE_BYTES) -> bytes:
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > limit:
+            raise TooLargeError(f"A request may hold {limit >> 20} MiB at most.")
+    return bytes(body)
+
+
+def _texts(body: bytes) -> list[str]:
+    try:
+        return Sentences.model_validate(decode_object(body)).texts
+    except ValidationError as error:
+        raise explain(error) from None

@@ -1,0 +1,50 @@
+"""Keeps other sites' pages out, and asks for the token."""
+
+import hmac
+from contextlib import suppress
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+from starlette.datastructures import Headers
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from consumers.web.responses import refuse
+from streamer.errors import StreamerError
+
+
+class ForbiddenError(StreamerError):
+    code = "forbidden"
+
+
+class UnauthorizedError(StreamerError):
+    code = "unauthorized"
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, token: str | None) -> None:
+        self._app, self._token = app, token
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        error = self._objection(scope["path"], Headers(scope=scope))
+        await (refuse(error) if error else self._app)(scope, receive, send)
+
+    def _objection(self, path: str, headers: Headers) -> StreamerError | None:
+        host, origin = headers.get("host", ""), headers.get("origin")
+        # Without a token, a site could point its own name at this machine and read the answers.
+        if not self._token and not _is_loopback(host):
+            return ForbiddenError("Without a token, the service answers only as localhost.")
+        if origin is not None and origin.partition("://")[2] != host:
+            return ForbiddenError("Pages of other sites may not use this service.")
+        if self._token and path.startswith("/v1"):
+            scheme, _, token = headers.get("authorization", "").partition(" ")
+            right = hmac.compare_digest(token.strip().encode("latin-1"), self._token.encode())
+            if scheme.lower() != "bearer" or not right:
+                return UnauthorizedError("Send the service's token as a bearer token.")
+        return None
+
+
+def _is_loopback(host: str) -> bool:
+    with suppress(ValueError):
+        name = urlsplit(f"//{host}").hostname or ""
+        return name == "localhost" or ip_address(name).is_loopback
+    return False

@@ -1,0 +1,67 @@
+"""The OpenAPI document. Routes read their own bodies, so that all transports refuse alike."""
+
+from functools import cache
+from importlib.metadata import version
+from typing import Any
+
+from pydantic import Field, TypeAdapter
+
+from streamer.records import Record
+from streamer.requests import REQUEST, RESULTS, Reply
+
+
+class Sentences(Record):
+    texts: list[str] = Field(description="Each holds one or more sentences.")
+
+
+class Accepted(Record):
+    accepted: int = Field(description="How many texts are now durable.")
+
+
+@cache
+def openapi() -> dict[str, Any]:
+    models: dict[str, Any] = {
+        "sentences": Sentences,
+        "accepted": Accepted,
+        "reply": Reply,
+        **RESULTS,
+    }
+    adapters: dict[str, TypeAdapter[Any]] = {
+        name: TypeAdapter(each) for name, each in models.items()
+    }
+    found, definitions = TypeAdapter.json_schemas(
+        [(name, "validation", each) for name, each in {"request": REQUEST, **adapters}.items()],
+        ref_template="#/components/schemas/{model}",
+    )
+    schemas = {name: schema for (name, _), schema in found.items()}
+    definitions["$defs"]["Reply"]["properties"]["result"] = {
+        "anyOf": [schemas[op] for op in RESULTS]
+    }
+
+    def body(name: str) -> dict[str, Any]:
+        return {"content": {"application/json": {"schema": schemas[name]}}}
+
+    def post(summary: str, takes: str, gives: str, **more: object) -> dict[str, Any]:
+        responses = {
+            "200": {"description": "Done.", **body(gives)},
+            "default": {"description": "Refused; `error` says why.", **body("reply")},
+        }
+        request = {"required": True, **body(takes)}
+        return {
+            "post": {"summary": summary, "requestBody": request, "responses": responses, **more}
+        }
+
+    key = {"name": "Idempotency-Key", "in": "header", "schema": {"type": "string"}}
+    return {
+        "openapi": "3.1.0",
+        "info": {"title": "Streamer", "version": version("phrase-streamer")},
+        "paths": {
+            "/v1/query": post("Answers one request.", "request", "reply"),
+            "/v1/sentences": post("Adds texts.", "sentences", "accepted", parameters=[key]),
+        },
+        "components": {
+            "schemas": definitions["$defs"],
+            "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
+        },
+        "security": [{"token": []}, {}],
+    }

@@ -1,0 +1,124 @@
+"""A real Apache Kafka: one KRaft node on loopback."""
+
+import hashlib
+import os
+import socket
+import subprocess
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from kafka import KafkaAdminClient
+from kafka.errors import KafkaError
+
+from tests.programs import CACHE, program
+
+POM = Path(__file__).with_name("pom.xml")
+USER, PASSWORD = "streamer", "only-for-tests"
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def java(*arguments, heap="512m"):
+    jars = CACHE / f"kafka-{hashlib.sha256(POM.read_bytes()).hexdigest()[:8]}"
+    if not jars.exists():
+        CACHE.mkdir(parents=True, exist_ok=True)
+        home = Path(program("java")).resolve().parents[1]
+        with TemporaryDirectory(dir=CACHE) as scratch:
+            fetch = ["dependency:copy-dependencies", f"-DoutputDirectory={scratch}/jars"]
+            environment = os.environ | {"JAVA_HOME": str(home)}
+            subprocess.run(
+                [program("mvn"), "-q", "-B", "-f", POM, *fetch], check=True, env=environment
+            )
+            Path(scratch, "jars").rename(jars)
+    quick = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", f"-Xmx{heap}"]
+    quiet = "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn"
+    return [program("java"), *quick, quiet, "-cp", f"{jars}/*", *map(str, arguments)]
+
+
+class Broker:
+    """With `secure`, it also listens with TLS and SASL/SCRAM at `secure_address`."""
+
+    def __init__(self, folder, port=None, secure=False):
+        self.folder, self.process = Path(folder), None
+        self.address = f"127.0.0.1:{port or free_port()}"
+        self.secure_address = f"127.0.0.1:{free_port()}"
+        self.certificate = self.folder / "broker.pem"
+        controller = f"127.0.0.1:{free_port()}"
+        listeners = f"PLAINTEXT://{self.address}" + f",SASL_SSL://{self.secure_address}" * secure
+        settings = {
+            "process.roles": "broker,controller",
+            "node.id": 1,
+            "controller.quorum.voters": f"1@{controller}",
+            "controller.listener.names": "CONTROLLER",
+            "listeners": f"{listeners},CONTROLLER://{controller}",
+            "advertised.listeners": listeners,
+            "log.dirs": self.folder / "data",
+            "auto.create.topics.enable": "false",
+            "offsets.topic.replication.factor": 1,
+            "offsets.topic.num.partitions": 1,
+            "transaction.state.log.replication.factor": 1,
+            "transaction.state.log.min.isr": 1,
+            "transaction.state.log.num.partitions": 1,
+            "transaction.abort.timed.out.transaction.cleanup.interval.ms": 1000,
+            "group.initial.rebalance.delay.ms": 0,
+            "group.min.session.timeout.ms": 1000,
+            "log.cleaner.backoff.ms": 1000,
+            "log.cleaner.dedupe.buffer.size": 8 << 20,
+            "broker.session.timeout.ms": 4000,
+            "broker.heartbeat.interval.ms": 500,
+            **(self._security() if secure else {}),
+        }
+        self._config = self.folder / "server.properties"
+        self._config.write_text("".join(f"{name}={value}\n" for name, value in settings.items()))
+        user = f"SCRAM-SHA-512=[name={USER},password={PASSWORD}]"
+        options = ["-t", "c3RyZWFtZXItYnJva2VyMQ", "-c", self._config, "--add-scram", user]
+        command = java("kafka.tools.StorageTool", "format", *options)
+        subprocess.run(command, check=True, capture_output=True)
+
+    def start(self):
+        with (self.folder / "broker.log").open("a") as log:
+            command = java("kafka.Kafka", self._config)
+            self.process = subprocess.Popen(command, stdout=log, stderr=log)
+        deadline = time.monotonic() + 120
+        while self.process.poll() is None and time.monotonic() < deadline:
+            try:
+                KafkaAdminClient(bootstrap_servers=self.address, bootstrap_timeout_ms=1000).close()
+                return
+            except KafkaError:
+                time.sleep(0.2)
+        self.stop()
+        raise RuntimeError((self.folder / "broker.log").read_text()[-3000:])
+
+    def stop(self):
+        self.process.kill()
+        self.process.wait()
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+
+    def _security(self):
+        keystore = self.folder / "broker.p12"
+        keytool = [program("keytool"), "-keystore", keystore, "-storepass", PASSWORD, "-alias", "k"]
+        subject = ["-dname", "CN=localhost", "-ext", "san=ip:127.0.0.1", "-ext", "bc=ca:true"]
+        for step in (
+            ["-genkeypair", "-keyalg", "EC", *subject],
+            ["-exportcert", "-rfc", "-file", self.certificate],
+        ):
+            subprocess.run([*keytool, *step], check=True, capture_output=True)
+        return {
+            "ssl.keystore.location": keystore,
+            "ssl.keystore.password": PASSWORD,
+            "sasl.enabled.mechanisms": "SCRAM-SHA-512",
+            "listener.name.sasl_ssl.scram-sha-512.sasl.jaas.config": (
+                "org.apache.kafka.common.security.scram.ScramLoginModule required;"
+            ),
+        }
