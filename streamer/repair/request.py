@@ -49,8 +49,9 @@ class Alternative(Record):
 
 
 class Edit(Record):
-    kind: Literal["noun_phrase", "person", "sentence"] = Field(
-        description="`sentence` fills in for one that the base left empty or untranslated."
+    kind: Literal["noun_phrase", "person", "wording", "sentence"] = Field(
+        description="`wording` is any other text on which translations agree. `sentence` fills in "
+        "for one that the base left empty or untranslated."
     )
     sentence: int = Field(description="An index into the result's `sentences`.")
     start: int = Field(description="Where `after` starts in that sentence, in code points.")
@@ -74,7 +75,7 @@ class Person(Record):
 class RepairResult(Record):
     sentences: list[str]
     sources: list[str | None] = Field(
-        description="The translation that each sentence started from; null where all are blank."
+        description="The translation that each sentence started from; null where none is usable."
     )
     edits: list[Edit]
     people: list[Person] = Field(description="Most mentioned first.")

@@ -1,0 +1,159 @@
+"""Makes the word lists in streamer/repair/data from WordNet 3.0 and the countryinfo package.
+
+Usage: python scripts/make_lexicon.py /usr/share/wordnet
+"""
+
+import re
+import sys
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import countryinfo
+
+from streamer.repair.lexicon import word_list
+
+DATA = Path(__file__).parent.parent / "streamer" / "repair" / "data"
+
+HYPONYM, ANTONYM, PERTAINYM = "~", "!", "\\"
+# Relations and sexes are kinds of person, but nobody is introduced as "wife Jane Doe".
+NOT_ROLES = ["relative", "friend", "male_child", "female_child", "child", "inhabitant"]
+PLAIN_PEOPLE = {"man", "woman", "person", "individual", "boy", "girl", "guy", "lady", "self"}
+# Common in news, though WordNet lacks them or lists a thing as their first sense.
+NEWS_ROLES = word_list(
+    "ace aide boss chair chief co-chair co-founder congresswoman deputy forward founder "
+    "governor head justice keeper lawmaker midfielder model queen star striker winger"
+)
+# Adjective synsets, by offset: former, previous, late, future, incoming, acting, elect and so on.
+TEMPORAL = word_list(
+    "00097674 01294051 01294185 01294756 01294857 01645490 01729567 01729820 01756167 01757484 "
+    "00035368 00666058 00667208 01294975 01640261 01731109"
+)
+AFTER_THE_ROLE = {"designate", "elect", "emeritus"}
+# These say something else before a role: "the old president".
+AMBIGUOUS = {"old", "next", "sometime", "succeeding"}
+
+
+@dataclass(frozen=True)
+class Pointer:
+    symbol: str
+    offset: str
+    source_word: int
+    target_word: int
+
+
+@dataclass(frozen=True)
+class Synset:
+    words: list[str]
+    pointers: list[Pointer]
+
+
+def entries(path: Path) -> Iterator[list[str]]:
+    return (line.split() for line in path.read_text().splitlines() if line[0] != " ")
+
+
+def read_synsets(path: Path) -> dict[str, Synset]:
+    synsets = {}
+    for fields in entries(path):
+        end = 4 + 2 * int(fields[3], 16)
+        words = [re.sub(r"\(\w+\)", "", word).replace("_", " ") for word in fields[4:end:2]]
+        starts = range(end + 1, end + 1 + 4 * int(fields[end]), 4)
+        pointers = [
+            Pointer(fields[at], fields[at + 1], *bytes.fromhex(fields[at + 3])) for at in starts
+        ]
+        synsets[fields[0]] = Synset(words, pointers)
+    return synsets
+
+
+def read_senses(path: Path) -> dict[str, list[str]]:
+    """Each word's synsets, commonest first."""
+    return {fields[0]: fields[-int(fields[2]) :] for fields in entries(path)}
+
+
+def hyponyms(offset: str, nouns: dict[str, Synset]) -> set[str]:
+    below = [pointer.offset for pointer in nouns[offset].pointers if pointer.symbol == HYPONYM]
+    return {offset}.union(*(hyponyms(each, nouns) for each in below))
+
+
+def roles(nouns: dict[str, Synset], senses: dict[str, list[str]]) -> set[str]:
+    """Common nouns whose first sense is a kind of person."""
+    people = hyponyms(senses["person"][0], nouns)
+    people -= set().union(*(hyponyms(senses[word][0], nouns) for word in NOT_ROLES))
+    words = {word for offset in people for word in nouns[offset].words}
+    common = {word.lower() for word in words if word.islower() or word.isupper() or " " in word}
+    found = {word for word in common if senses[word.replace(" ", "_")][0] in people}
+    return (found | set(NEWS_ROLES)) - PLAIN_PEOPLE
+
+
+def temporal(adjectives: dict[str, Synset]) -> set[str]:
+    words = {word for offset in TEMPORAL for word in adjectives[offset].words} - AMBIGUOUS
+    return {f"{word}\t{'after' if word in AFTER_THE_ROLE else 'before'}" for word in words}
+
+
+def antonyms(synsets: dict[str, Synset]) -> Iterator[str]:
+    for synset in synsets.values():
+        for pointer in synset.pointers:
+            if pointer.symbol == ANTONYM:
+                one = synset.words[pointer.source_word - 1]
+                other = synsets[pointer.offset].words[pointer.target_word - 1]
+                if one < other and (one + other).isalpha() and (one + other).islower():
+                    yield f"{one}\t{other}"
+
+
+def places(
+    nouns: dict[str, Synset], adjectives: dict[str, Synset], senses: dict[str, list[str]]
+) -> Iterator[str]:
+    """Kind, name, the form that stands before a role, then the other names and adjectives."""
+    derived = defaultdict(list)
+    for synset in adjectives.values():
+        for pointer in synset.pointers:
+            if pointer.symbol == PERTAINYM:
+                derived[pointer.offset].append(synset.words[pointer.source_word - 1])
+    all_adjectives = {word for synset in adjectives.values() for word in synset.words}
+
+    def describe(name: str, demonym: str | None) -> tuple[list[str], list[str]]:
+        offsets = senses.get(name.lower().replace(" ", "_"), [])
+        offset = next((each for each in offsets if name in nouns[each].words), None)
+        known = [demonym] if demonym in all_adjectives - {f"{name}er"} else []
+        return nouns[offset].words if offset else [], [*known, *derived.get(offset, [])]
+
+    def row(kind: str, name: str, before_role: str, others: Iterable[str]) -> str:
+        proper = {other for other in others if other[0].isupper()} - {name, before_role}
+        return "\t".join([kind, name, before_role, *sorted(proper)])
+
+    countries = [country.info() for country in countryinfo.all_countries()]
+    countries.sort(key=lambda country: -(country.get("population") or 0))
+    taken: set[str] = set()  # "French" belongs to France, not to Martinique
+    for country in countries:
+        name = country["name"].removeprefix("The ")
+        if name in taken or not country.get("demonym"):
+            continue
+        aliases, forms = (
+            [w for w in ws if w not in taken] for ws in describe(name, country["demonym"])
+        )
+        taken.update([name], aliases, forms)
+        yield row("country", name, [*forms, name][0], [*aliases, *forms])
+    for name in countryinfo.CountryInfo("United States").provinces():
+        yield row("state", name, name, set(describe(name, None)[1]) - taken)
+
+
+def main(wordnet: Path) -> None:
+    nouns, adjectives, verbs = (
+        read_synsets(wordnet / f"data.{p}") for p in ("noun", "adj", "verb")
+    )
+    senses = read_senses(wordnet / "index.noun")
+    lists = {
+        "roles": roles(nouns, senses),
+        "temporal": temporal(adjectives),
+        "antonyms": {pair for part in (nouns, adjectives, verbs) for pair in antonyms(part)},
+        "places": set(places(nouns, adjectives, senses)),
+    }
+    for name, rows in lists.items():
+        (DATA / f"{name}.tsv").write_text("".join(f"{row}\n" for row in sorted(rows)), "utf-8")
+    notice = re.findall(r"(?m)^  \d+ (.*?) *$", (wordnet / "data.noun").read_text())
+    (DATA / "WORDNET-LICENSE").write_text("\n".join(notice) + "\n")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,158 @@
+"""Builds the evaluation sets. They depend on the data and the seed, never on a selector."""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+from pydantic import BaseModel, Field, ValidationError
+
+from streamer.errors import InputError
+from streamer.repair.consensus import Consensus
+from streamer.repair.documents import Document, read_documents
+from streamer.repair.people.coreference import Sighting, corefer, find_sightings
+from streamer.repair.phrases.alignment import align
+from streamer.repair.phrases.options import Choice, Option, Version
+from streamer.repair.sentence import Sentence, Span
+from streamer.text.files import read_lines
+from streamer.text.parser import Parser
+from streamer.text.tokens import Phrase, is_word
+
+
+class Article(BaseModel):
+    """One line of an evaluation file."""
+
+    systems: dict[str, list[str]] = Field(min_length=2)
+    reference: list[str] = Field(min_length=1)
+
+
+@dataclass(frozen=True)
+class PhraseSet:
+    """Coreferring noun phrases of one sentence, and the human translator's."""
+
+    row: int
+    spans: dict[str, Span]
+    model: Phrase
+
+    def choice(self, versions: list[Version]) -> Choice:
+        spans = [(each, self.spans.get(each.witness.translation)) for each in versions]
+        return Choice([Option(each, span) for each, span in spans if span], versions)
+
+
+@dataclass(frozen=True)
+class PersonSet:
+    """A person's first reference in each translation, and in the human one."""
+
+    sightings: list[Sighting]
+    initial: list[Phrase]
+    model: Phrase
+
+
+@dataclass(frozen=True)
+class Case:
+    """An article with its systems shuffled and renamed, and what is to be judged in it."""
+
+    document: Document
+    systems: dict[str, str]
+    """Each system's real name, by the name that repair sees."""
+    reference: list[str]
+    phrases: list[PhraseSet]
+    people: list[PersonSet]
+
+    def choices(self, consensus: Consensus) -> list[Choice]:
+        """The phrase sets, as a selector takes them."""
+        rows = {row: consensus.versions(0, row) for row in {each.row for each in self.phrases}}
+        return [each.choice(rows[each.row]) for each in self.phrases]
+
+
+def read_articles(path: Path) -> list[Article]:
+    articles = []
+    for number, line in enumerate(read_lines(path), start=1):
+        if not line.strip():
+            continue
+        try:
+            article = Article.model_validate_json(line)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            where = ".".join(map(str, problem["loc"])) or "not a JSON object"
+            raise InputError(f"{path}, line {number}: {where}: {problem['msg']}.") from None
+        if any(len(each) != len(article.reference) for each in article.systems.values()):
+            raise InputError(f"{path}, line {number}: a system and the reference differ in length.")
+        articles.append(article)
+    if not articles:
+        raise InputError(f"{path} holds no documents.")
+    return articles
+
+
+def build_case(article: Article, parser: Parser, translations: int | None, seed: int) -> Case:
+    """With `translations`, keeps that many of the systems, drawn anew for each article."""
+    random = Random(f"{seed} {article.reference[0]}")
+    drawn = random.sample(sorted(article.systems), len(article.systems))[:translations]
+    systems = {f"t{number}": name for number, name in enumerate(drawn, start=1)}
+    [document] = read_documents(
+        [{new: article.systems[old] for new, old in systems.items()}], parser
+    )
+    [human] = read_documents([{"human": article.reference}], parser)
+    phrases = [
+        each
+        for index, (row, model) in enumerate(zip(document.rows, human.rows, strict=True))
+        if model and len(row) > 1
+        for each in _phrase_sets(index, row, random.choice(sorted(row)), model["human"])
+    ]
+    return Case(
+        document, systems, human.texts["human"], phrases, list(_person_sets(document, human))
+    )
+
+
+def digest(cases: Sequence[Case]) -> str:
+    """Two runs with the same digest judged the same sets."""
+    phrases = [
+        (each.row, sorted(each.spans.items()), each.model) for c in cases for each in c.phrases
+    ]
+    people = [(each.initial, each.model) for case in cases for each in case.people]
+    return hashlib.sha256(repr((phrases, people)).encode()).hexdigest()[:12]
+
+
+def words(phrase: Phrase) -> Phrase:
+    return tuple(filter(is_word, phrase))
+
+
+def _phrase_sets(
+    index: int, row: dict[str, Sentence], pivot: str, human: Sentence
+) -> Iterator[PhraseSet]:
+    """One for each noun phrase of the pivot. Its model is what most of its members align with."""
+    across = {name: align(row[pivot], sentence) for name, sentence in row.items()}
+    to_human = {name: align(sentence, human) for name, sentence in row.items()}
+    for span in row[pivot].chunks:
+        spans = {name: links[span] for name, links in across.items() if span in links}
+        models = Counter(to_human[name][s] for name, s in spans.items() if s in to_human[name])
+        if len(spans) > 1 and models and (model := words(human.words(models.most_common(1)[0][0]))):
+            yield PhraseSet(index, spans, model)
+
+
+def _person_sets(document: Document, human: Document) -> Iterator[PersonSet]:
+    """One for each person who is named in both the human translation and a machine one."""
+    by_name: dict[str, list[list[Sighting]]] = defaultdict(list)
+    for sightings in corefer(find_sightings([document])):
+        for last in {each.name.last for each in sightings}:
+            by_name[last].append(sightings)
+    for model in corefer(find_sightings([human])):
+        first = min(model, key=_position)
+        rivals = [r for r in by_name[first.name.last] if any(s.row == first.row for s in r)]
+        for sightings in rivals[:1]:
+            firsts = {each.witness: each for each in sorted(sightings, key=_position, reverse=True)}
+            initial = sorted(map(_initial_reference, firsts.values()))
+            yield PersonSet(sightings, initial, _initial_reference(first))
+
+
+def _position(sighting: Sighting) -> tuple[int, int]:
+    return sighting.row, sighting.mention.span.start
+
+
+def _initial_reference(sighting: Sighting) -> Phrase:
+    """The name, with all that stands before it in its noun phrase."""
+    sentence, name = sighting.mention.sentence, sighting.mention.name_span
+    starts = [chunk.start for chunk in sentence.chunks if chunk.overlaps(name)]
+    return words(sentence.words(Span(min([*starts, sighting.mention.span.start]), name.end)))

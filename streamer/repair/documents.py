@@ -1,0 +1,129 @@
+"""Checks, cleans and parses the input: each document as parallel translations."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from streamer.errors import InputError, LimitError
+from streamer.limits import (
+    MAX_DOCUMENTS,
+    MAX_PARSED_TOKENS,
+    MAX_REPAIRED_SENTENCES,
+    MAX_TRANSLATIONS,
+)
+from streamer.repair.cleaning import clean, clean_translations, separate_sentences
+from streamer.repair.english import EnglishTest, is_in_another_script
+from streamer.repair.sentence import Sentence
+from streamer.text.parser import Parser
+from streamer.text.sentences import split_sentences
+from streamer.text.tokens import tokenize
+
+PLAIN = ""
+"""The name of a plain text's only version."""
+
+Row = dict[str, Sentence]
+"""One sentence in each translation that has it in English."""
+
+
+class Witness(NamedTuple):
+    """One translation of one document."""
+
+    document: int
+    translation: str
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    texts: dict[str, list[str]]
+    """Every translation as cleaned, with the sentences that `rows` leave out."""
+    rows: list[Row]
+    warnings: list[str]
+
+    @cached_property
+    def names(self) -> list[str]:
+        """The translations that have something to offer."""
+        return [name for name in self.texts if any(name in row for row in self.rows)]
+
+    def sentences(self) -> Iterator[Sentence]:
+        return (sentence for row in self.rows for sentence in row.values())
+
+
+def read_documents(
+    given: Sequence[str | Mapping[str, Sequence[str]]], parser: Parser
+) -> list[Document]:
+    """The limits are checked before anything is parsed."""
+    if len(given) > MAX_DOCUMENTS:
+        raise LimitError(f"{len(given):,} documents were given; the limit is {MAX_DOCUMENTS}.")
+    labels = [f"Document {n}: " if len(given) > 1 else "" for n in range(1, len(given) + 1)]
+    versions = [_versions(each, label) for each, label in zip(given, labels, strict=True)]
+    total = sum(len(sentences) for each in versions for sentences in each.values())
+    if total > MAX_REPAIRED_SENTENCES:
+        raise LimitError(
+            f"The input has {total:,} sentences, counting each translation; "
+            f"the limit is {MAX_REPAIRED_SENTENCES:,}. Send fewer documents at a time."
+        )
+    texts = [clean_translations(each) for each in versions]
+    english = EnglishTest(text for each in texts for lines in each.values() for text in lines)
+    screened = [_screen(each, label, english) for each, label in zip(texts, labels, strict=True)]
+    usable = sorted({text for rows, _ in screened for row in rows for text in row.values()})
+    docs = parser.parse(usable, lemmas=False)
+    parsed = {text: Sentence.of(text, doc) for text, doc in zip(usable, docs, strict=True)}
+    return [
+        Document(each, [{name: parsed[text] for name, text in row.items()} for row in rows], notes)
+        for each, (rows, notes) in zip(texts, screened, strict=True)
+    ]
+
+
+def _versions(given: str | Mapping[str, Sequence[str]], label: str) -> Mapping[str, Sequence[str]]:
+    if isinstance(given, str):
+        text = separate_sentences("\n".join(clean(given.splitlines())))
+        return {PLAIN: split_sentences(text)}
+    if len(given) > MAX_TRANSLATIONS:
+        raise LimitError(
+            f"{label}{len(given)} translations were given; the limit is {MAX_TRANSLATIONS}."
+        )
+    lengths = {name: len(lines) for name, lines in given.items() if any(map(str.strip, lines))}
+    if len(set(lengths.values())) > 1:
+        counts = ", ".join(f"{name} has {length}" for name, length in lengths.items())
+        raise InputError(
+            f"{label}The translations differ in length: {counts}. "
+            "Each needs the same number of sentences, in the same order."
+        )
+    blank = [""] * max(lengths.values(), default=0)
+    return {name: lines if name in lengths else blank for name, lines in given.items()}
+
+
+def _screen(
+    texts: dict[str, list[str]], label: str, english: EnglishTest
+) -> tuple[list[dict[str, str]], list[str]]:
+    """The usable sentences of each row, and a warning about whatever else there was."""
+    lines = list(zip(*texts.values(), strict=True))
+    rows: list[dict[str, str]] = [{} for _ in lines]
+    warnings = []
+    for name, sentences in texts.items():
+        subject = label + ("The text" if name == PLAIN else f"The translation {name}")
+        if not any(sentences) or english.is_foreign(" ".join(sentences)):
+            warnings.append(f"{subject} is {'not in English' if any(sentences) else 'empty'}.")
+            continue
+        flawed = defaultdict(list)
+        for index, (sentence, line) in enumerate(zip(sentences, lines, strict=True)):
+            if not (flaw := _flaw(sentence, line, english)):
+                rows[index][name] = sentence
+            elif any(line):
+                flawed[flaw].append(str(index + 1))
+        for flaw, numbers in flawed.items():
+            listed = ", ".join(numbers[:10]) + (", ..." if numbers[10:] else "")
+            warnings.append(f"{subject} is {flaw} at sentence {listed}.")
+    return rows, warnings
+
+
+def _flaw(sentence: str, translations: Sequence[str], english: EnglishTest) -> str | None:
+    if not (length := len(tokenize(sentence))):
+        return "empty"
+    if length > MAX_PARSED_TOKENS:
+        return f"longer than {MAX_PARSED_TOKENS:,} tokens"
+    if is_in_another_script(sentence) or english.is_untranslated(sentence, translations):
+        return "not in English"
+    return None

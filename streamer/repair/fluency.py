@@ -1,0 +1,36 @@
+"""How much like English a run of words reads, under the live language model."""
+
+from collections.abc import Iterable
+
+from streamer.evidence import Evidence
+from streamer.language_model.model import LanguageModel
+from streamer.repair.weights import Features
+from streamer.text.tokens import EDGE, Phrase
+
+_UNKNOWN_LOG_PROB = -16.0
+
+
+class Fluency:
+    def __init__(self, model: LanguageModel, evidence: Evidence) -> None:
+        self._model = model
+        self._evidence = evidence
+
+    def of(self, fragments: Iterable[Phrase]) -> dict[Phrase, Features]:
+        """For each, means over its words. A fragment may begin or end with `EDGE`.
+
+        Commonness is there so that a weight can discount it: rare words are not bad English.
+        """
+        distinct = list(dict.fromkeys(fragments))
+        words = list({word for fragment in distinct for word in fragment} - {EDGE})
+        sequences = [*distinct, *((word,) for word in words)]
+        scores = self._model.score(sequences, self._evidence, edges=False)
+        alone = dict(zip(words, scores[len(distinct) :], strict=True))
+        features = {}
+        for fragment, score in zip(distinct, scores, strict=False):
+            own = [alone[word] for word in fragment if word != EDGE]
+            features[fragment] = {
+                "fluency": score / len(own),
+                "commonness": sum(own) / len(own),
+                "unknown": sum(each < _UNKNOWN_LOG_PROB for each in own) / len(own),
+            }
+        return features

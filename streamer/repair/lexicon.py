@@ -1,0 +1,55 @@
+"""The shipped word lists, which scripts/make_lexicon.py makes from WordNet and countryinfo."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+from streamer.text.tokens import Phrase, tokenize
+
+DATA = files("streamer.repair") / "data"
+
+
+@dataclass(frozen=True)
+class Place:
+    name: str
+    before_role: str
+    is_country: bool
+
+
+def word_list(text: str) -> list[str]:
+    return text.split()
+
+
+@cache
+def roles() -> frozenset[Phrase]:
+    return frozenset(tuple(role.split()) for [role] in _rows("roles"))
+
+
+@cache
+def temporal_adjectives() -> dict[str, bool]:
+    """For each, whether it follows the role, as "elect" does."""
+    return {word: side == "after" for word, side in _rows("temporal")}
+
+
+@cache
+def places() -> dict[Phrase, Place]:
+    """Countries and US states, under each of their names and adjectives. Georgia is the state."""
+    return {
+        tokenize(form): Place(name, before_role, kind == "country")
+        for kind, name, before_role, *others in _rows("places")
+        for form in (name, before_role, *others)
+    }
+
+
+@cache
+def antonyms() -> dict[str, set[str]]:
+    opposites = defaultdict(set)
+    for one, other in _rows("antonyms"):
+        opposites[one].add(other)
+        opposites[other].add(one)
+    return dict(opposites)
+
+
+def _rows(name: str) -> list[list[str]]:
+    return [line.split("\t") for line in (DATA / f"{name}.tsv").read_text("utf-8").splitlines()]

@@ -1,0 +1,1 @@
+"""References to people: tagging, coreference, pruning and generation from frames."""

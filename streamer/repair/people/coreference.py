@@ -1,0 +1,234 @@
+"""Decides which mentions are of one person.
+
+Names that match are linked. So are names that sound alike, when the translations put them in
+the same sentence or describe them in the same way, unless the texts use both side by side.
+"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from streamer.repair.documents import Document, Witness
+from streamer.repair.people.mentions import Mention, find_mentions
+from streamer.repair.people.names import Name
+from streamer.repair.people.tagging import Tag, known_names
+
+_UNLIKE = 0.3
+_NEARLY_IDENTICAL = 0.8
+# Each name meets only the commonest of those that share a clue, which keeps the cost linear.
+_MOST_RIVALS = 20
+_SEXES = {"mr": "m", "sir": "m", "lord": "m"} | dict.fromkeys(
+    ["mrs", "ms", "miss", "dame", "lady", "madam"], "f"
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Sighting:
+    mention: Mention
+    witness: Witness
+    row: int
+
+    @cached_property
+    def name(self) -> Name:
+        return Name.of(self.mention.name)
+
+    @property
+    def place(self) -> tuple[int, int]:
+        return self.witness.document, self.row
+
+
+@dataclass(eq=False)
+class _Group:
+    """The sightings of one form of a name, and the set of forms that it has been linked to."""
+
+    name: Name
+    sightings: list[Sighting]
+    linked: list["_Group"] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.linked.append(self)
+        descriptions = [each.mention.description for each in self.sightings]
+        described = [each for each in descriptions if each]
+        self.witnesses = {each.witness for each in self.sightings}
+        self.first_rows = {each.witness: each.row for each in reversed(self.sightings)}
+        self.places = {each.place for each in self.sightings}
+        self.sexes = {_SEXES.get(each.mention.honorific or "") for each in self.sightings} - {None}
+        self.roles = {each.head for each in described}
+        self.countries = {
+            first.name
+            for each in described
+            for first in each.affiliations[:1]
+            if first.kind is Tag.COUNTRY
+        }
+        self.posts = {
+            (each.head, each.temporal, frozenset(other.key for other in each.affiliations))
+            for each in described
+            if each.affiliations
+        }
+
+
+def find_sightings(documents: Sequence[Document]) -> list[Sighting]:
+    names = known_names(sentence for document in documents for sentence in document.sentences())
+    return [
+        Sighting(mention, Witness(number, translation), index)
+        for number, document in enumerate(documents)
+        for index, row in enumerate(document.rows)
+        for translation, sentence in row.items()
+        for mention in find_mentions(sentence, names)
+    ]
+
+
+def corefer(sightings: Iterable[Sighting]) -> list[list[Sighting]]:
+    """One list for each person. A surname that may be either of two people's is in none."""
+    groups = _groups(sightings)
+    _link_all([group for group in groups if len(group.name.words) > 1])
+    owners = defaultdict(list)
+    for group in groups:
+        if len(words := group.name.words) > 1:
+            for end in {words[0], words[-1]}:
+                owners[end].append(group)
+    unclaimed, disputed = set(), {}
+    for group in groups:
+        if len(group.name.words) == 1:
+            claims = _claims(group, owners[group.name.last][:_MOST_RIVALS])
+            if len(claims) == 1:
+                _link(claims[0], group)
+            elif claims:
+                disputed[group] = claims
+            else:
+                unclaimed.add(group)
+    settled = [group for group in groups if group not in disputed]
+    _link_all(settled, only=unclaimed)
+    people: dict[_Group, list[Sighting]] = defaultdict(list)
+    for group in settled:
+        people[group.linked[0]] += group.sightings
+    for group, claims in disputed.items():
+        for sighting in group.sightings:
+            if len(named := [each for each in claims if _named_before(sighting, each)]) == 1:
+                people[named[0].linked[0]].append(sighting)
+    return list(people.values())
+
+
+def _named_before(sighting: Sighting, person: _Group) -> bool:
+    """In full, in the same text."""
+    full = (group for group in person.linked if len(group.name.words) > 1)
+    return any(each.first_rows.get(sighting.witness, math.inf) <= sighting.row for each in full)
+
+
+def _groups(sightings: Iterable[Sighting]) -> list[_Group]:
+    """Commonest first. A lone surname is split by its title, since it may be several people's."""
+    by_form: dict[tuple[Name, str], list[Sighting]] = defaultdict(list)
+    for sighting in sightings:
+        mention, title = sighting.mention, ""
+        if len(sighting.name.words) == 1:
+            title = mention.description.head if mention.description else mention.honorific or ""
+        by_form[sighting.name, title].append(sighting)
+    ranked = sorted(by_form, key=lambda form: (-len(by_form[form]), form[0].words, form[1]))
+    return [_Group(form[0], by_form[form]) for form in ranked]
+
+
+def _claims(short: _Group, owners: list[_Group]) -> list[_Group]:
+    """The people, one group for each, whom a one-word name may stand for."""
+    possible = [owner for owner in owners if not any(_clash(short, g) for g in owner.linked)]
+    if any(each.mention.honorific == "mrs" for each in short.sightings):  # often the wife
+        possible = [owner for owner in possible if any("f" in g.sexes for g in owner.linked)]
+    same_role = [owner for owner in possible if any(short.roles & g.roles for g in owner.linked)]
+    return list({id(owner.linked): owner for owner in same_role or possible}.values())
+
+
+def _link_all(groups: list[_Group], only: set[_Group] | None = None) -> None:
+    """With `only`, links just those groups, each to the first person that fits."""
+    by_clue: dict[Hashable, list[_Group]] = defaultdict(list)
+    for group in groups:
+        for clue in _clues(group):
+            if len(by_clue[clue]) < _MOST_RIVALS:
+                by_clue[clue].append(group)
+    rank = {group: position for position, group in enumerate(groups)}
+    for group in groups:
+        if only is not None and group not in only:
+            continue
+        rivals = {rival for clue in _clues(group) for rival in by_clue[clue]}
+        for rival in sorted(rivals, key=rank.__getitem__):
+            if rival.linked is group.linked or not _corefer(group, rival):
+                continue
+            if only is not None and _has_full_name(group) and _has_full_name(rival):
+                continue
+            if not any(_clash(one, other) for one in group.linked for other in rival.linked):
+                _link(rival, group)
+
+
+def _clues(group: _Group) -> Iterator[Hashable]:
+    yield group.name.consonants
+    yield frozenset(group.name.words)
+    yield "".join(group.name.words)
+    yield from group.places
+    yield from group.posts
+
+
+def _has_full_name(group: _Group) -> bool:
+    return any(len(each.name.words) > 1 for each in group.linked)
+
+
+def _link(one: _Group, other: _Group) -> None:
+    joining = other.linked
+    one.linked.extend(joining)
+    for group in joining:
+        group.linked = one.linked
+
+
+def _corefer(one: _Group, other: _Group) -> bool:
+    sizes = len(one.name.words), len(other.name.words)
+    if min(sizes) == 1 < max(sizes) and one.name.last == other.name.last:
+        return False  # `_claims` has refused it
+    if one.name.matches(other.name):
+        return True
+    parallel = 2 * len(one.places & other.places) >= min(len(one.places), len(other.places))
+    if one.name.is_part_of(other.name) or other.name.is_part_of(one.name):
+        return min(sizes) > 1
+    likeness = one.name.likeness(other.name)
+    if not parallel and one.name.has_other_given_name(other.name):
+        return False
+    if parallel or one.posts & other.posts:
+        return one.name.is_like(other.name)
+    same_sounds = likeness >= _NEARLY_IDENTICAL and one.name.consonants == other.name.consonants
+    if min(sizes) == 1:
+        return likeness == 1
+    return same_sounds and (likeness == 1 or one.name.words[0] == other.name.words[0])
+
+
+def _clash(one: _Group, other: _Group) -> bool:
+    """Whether the evidence is that these are two people."""
+    if one.sexes and other.sexes and not one.sexes & other.sexes:
+        return True
+    if one.countries and other.countries and not one.countries & other.countries:
+        return not _written_apart(one, other) or not one.places & other.places
+    a, b = one.name, other.name
+    if min(len(a.words), len(b.words)) == 1:
+        if {*a.words} & {*b.words}:
+            return bool(
+                one.roles and other.roles and not one.roles & other.roles
+            ) and not _written_apart(one, other)
+        return a.likeness(b) < 1 and _side_by_side(one, other)
+    if a.matches(b) or a.is_part_of(b) or b.is_part_of(a):
+        return False
+    return a.suffix != b.suffix or a.likeness(b) < _UNLIKE or _distinct_names(one, other)
+
+
+def _distinct_names(one: _Group, other: _Group) -> bool:
+    """Two full names that do not match are one person's only as different spellings."""
+    if one.name.last == other.name.last and not one.name.is_like(other.name):
+        return True
+    return _side_by_side(one, other)
+
+
+def _written_apart(one: _Group, other: _Group) -> bool:
+    return not one.witnesses & other.witnesses
+
+
+def _side_by_side(one: _Group, other: _Group) -> bool:
+    """Whether most translations of some document use both; one alone may just be inconsistent."""
+    both = Counter(witness.document for witness in one.witnesses & other.witnesses)
+    either = Counter(witness.document for witness in one.witnesses | other.witnesses)
+    return any(2 * count > either[document] for document, count in both.items())

@@ -1,0 +1,214 @@
+"""Merges a person's mentions, prunes the noise, and generates a reference from a frame."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from statistics import mean
+from typing import TypeVar
+
+from streamer.repair import lexicon
+from streamer.repair.documents import Document, Witness
+from streamer.repair.lexicon import word_list
+from streamer.repair.people.coreference import Sighting, corefer, find_sightings
+from streamer.repair.people.frames import Frames
+from streamer.repair.people.mentions import Affiliation, Description
+from streamer.repair.people.names import Name
+from streamer.repair.people.tagging import Tag, surname_of
+from streamer.repair.request import Person
+from streamer.text.tokens import locate_tokens, tokenize
+
+T = TypeVar("T", bound=Hashable)
+Described = list[tuple[Witness, Description]]
+
+# Where the texts never shorten a name, these show that the family name comes first.
+_LEADING_FAMILY_NAMES = set(
+    word_list("ban chen deng hu jiang kim li liu mao moon wang wen wu xi yang zhang zhao zhou")
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    person: Person
+    head: str | None
+    """The role's last noun."""
+    sightings: list[Sighting]
+
+
+def find_people(documents: Sequence[Document], frames: Frames) -> list[Profile]:
+    """Most mentioned first."""
+    sizes = [len(document.names) for document in documents]
+    people = [each for each in corefer(find_sightings(documents)) if _is_attested(each, sizes)]
+    profiles = [_profile(sightings, frames) for sightings in people]
+    return sorted(profiles, key=lambda each: (-each.person.mentions, each.person.name))
+
+
+def _is_attested(sightings: list[Sighting], sizes: list[int]) -> bool:
+    """Someone whom most translations lack is likely a word that the others translated."""
+    witnesses = Counter(witness.document for witness in {each.witness for each in sightings})
+    return any(2 * count >= sizes[document] for document, count in witnesses.items())
+
+
+def _profile(sightings: list[Sighting], frames: Frames) -> Profile:
+    spellings = _ranked(each.mention.name for each in sightings)
+    name = _full_name(spellings, sightings)
+    described = _of_main_role(sightings)
+    role = temporal = None
+    affiliations: list[Affiliation] = []
+    reference = name
+    if described:
+        role = _role(described)
+        temporal = next(
+            iter(_attested(described, lambda d: filter(None, [d.temporal]), tie=False)), None
+        )
+        affiliations = _affiliations(described)
+        title = _generate(role, described[0][1].head, temporal, affiliations, frames)
+        reference = f"{title} {name}"
+    person = Person(
+        name=name,
+        reference=reference,
+        surname=_surname(name, sightings),
+        role=role,
+        temporal=temporal,
+        affiliations=[each.name for each in affiliations],
+        spellings=spellings,
+        mentions=len(sightings),
+    )
+    return Profile(person, described[0][1].head if described else None, sightings)
+
+
+def _ranked(values: Iterable[T]) -> list[T]:
+    """Commonest first; the order of the input breaks no tie."""
+    counts = Counter(values)
+    return sorted(counts, key=lambda value: (-counts[value], str(value).isupper(), str(value)))
+
+
+def _full_name(spellings: list[str], sightings: list[Sighting]) -> str:
+    """The commonest name of several words. Lone surnames vote on its spelling too."""
+    uses = Counter(each.mention.name for each in sightings)
+    words = Counter(word for each in sightings for word in each.mention.name.split())
+    full = [spelling for spelling in spellings if " " in spelling] or spellings
+    return max(full, key=lambda name: (uses[name], mean(words[word] for word in name.split())))
+
+
+def _surname(name: str, sightings: list[Sighting]) -> str:
+    """The end of the name, or its start if the texts shorten it so, as with Xi Jinping."""
+    tokens = locate_tokens(name)
+    forms = tuple(token.form for token in tokens)
+    last = surname_of(forms)
+    start = max(i for i in range(len(forms)) if forms[i : i + len(last)] == last)
+    first, ending = name.split()[0], name[tokens[start].start : tokens[start + len(last) - 1].end]
+    in_full = {each.place for each in sightings if len(each.name.words) > 1}
+    alone = Counter(each.name for each in sightings if each.place not in in_full)
+    if len(name.split()) != 2 or alone[Name.of(ending)]:
+        return ending
+    if alone[Name.of(first)] > 1:
+        return first
+    if first.lower() in _LEADING_FAMILY_NAMES:
+        return first if alone[Name.of(first)] else name  # Kim Smith, or Kim Jong-un?
+    return ending
+
+
+def _of_main_role(sightings: list[Sighting]) -> Described:
+    """The descriptions with the commonest role, if half of some document's translations have it."""
+    by_head: dict[str, Described] = defaultdict(list)
+    for sighting in sightings:
+        if description := sighting.mention.description:
+            by_head[description.head].append((sighting.witness, description))
+    present = Counter(witness.document for witness in {each.witness for each in sightings})
+
+    def strength(head: str) -> tuple[int, int, int, str]:
+        witnesses = {witness for witness, _ in by_head[head]}
+        premodifying = sum(description.premodifies for _, description in by_head[head])
+        return len(witnesses), len(by_head[head]), premodifying, head
+
+    for head in sorted(by_head, key=strength, reverse=True):
+        votes = Counter(witness.document for witness in {witness for witness, _ in by_head[head]})
+        if any(2 * count >= present[document] for document, count in votes.items()):
+            return by_head[head]
+    return []
+
+
+def _attested(
+    described: Described, values: Callable[[Description], Iterable[T]], *, tie: bool = True
+) -> list[T]:
+    """The values that most witnesses give, or with `tie` half of them; commonest first."""
+    votes = [value for _, value in {(w, v) for w, each in described for v in values(each)}]
+    total = len({witness for witness, _ in described})
+    return [value for value in _ranked(votes) if 2 * votes.count(value) + tie > total]
+
+
+def _role(described: Described) -> str:
+    """The longest wording that half of the witnesses give, alone or within a longer one."""
+    wordings = _ranked(description.role for _, description in described)
+
+    def contained(description: Description) -> list[str]:
+        whole = f" {description.role.lower()} "
+        return [each for each in wordings[:10] if f" {each.lower()} " in whole]
+
+    return max(
+        _attested(described, contained), key=lambda each: len(each.split()), default=wordings[0]
+    )
+
+
+def _affiliations(described: Described) -> list[Affiliation]:
+    """In their usual order. Of two of a kind that no mention has together, the rarer is noise."""
+    uses: dict[str, list[Affiliation]] = defaultdict(list)
+    positions: dict[str, list[int]] = defaultdict(list)
+    for _, description in described:
+        for position, affiliation in enumerate(description.affiliations):
+            uses[affiliation.key].append(affiliation)
+            positions[affiliation.key].append(position)
+    together = [{each.key for each in description.affiliations} for _, description in described]
+    kept: list[Affiliation] = []
+    for key in _attested(described, lambda each: (other.key for other in each.affiliations)):
+        usual = _usual(uses[key])
+        rivals = [
+            each for each in kept if (each.kind is Tag.COUNTRY) == (usual.kind is Tag.COUNTRY)
+        ]
+        if all(any({key, rival.key} <= keys for keys in together) for rival in rivals):
+            kept.append(usual)
+    return sorted(kept, key=lambda each: (mean(positions[each.key]), each.kind is not Tag.COUNTRY))
+
+
+def _usual(uses: list[Affiliation]) -> Affiliation:
+    postings = [each for each in uses if each.preposition == "to"]
+    usual = _ranked(postings if 2 * len(postings) >= len(uses) else uses)[0]
+    before_role = _ranked(each.written for each in uses if not each.preposition)
+    return replace(
+        usual,
+        written=next((each for each in before_role if each != usual.name), usual.name),
+        has_article=any(each.has_article for each in uses),
+    )
+
+
+def _generate(
+    role: str, head: str, temporal: str | None, affiliations: list[Affiliation], frames: Frames
+) -> str:
+    """Drops the last affiliation until a frame fits; "ROLE PERSON" always does."""
+    while not (frame := frames.best(head, affiliations)):
+        affiliations = affiliations[:-1]
+    before, after = [], []
+    if temporal and lexicon.temporal_adjectives()[temporal]:
+        role += f"-{temporal}" if temporal != "emeritus" else f" {temporal}"
+    elif temporal:
+        before.append(temporal)
+    for slot, affiliation in zip(frame.slots, affiliations, strict=True):
+        if slot.preposition:
+            after.append(f"{slot.preposition} {_with_article(affiliation)}")
+        else:
+            before.append(_as_modifier(affiliation))
+    return " ".join([*before, role, *after])
+
+
+def _with_article(affiliation: Affiliation) -> str:
+    needed = affiliation.has_article or re.search("^United |Republic$|lands$", affiliation.name)
+    return f"the {affiliation.name}" if needed else affiliation.name
+
+
+def _as_modifier(affiliation: Affiliation) -> str:
+    """A country takes its adjective, unless the texts prefer another form, such as "US"."""
+    place = lexicon.places().get(tokenize(affiliation.name))
+    if place and affiliation.written == affiliation.name:
+        return place.before_role
+    return affiliation.written

@@ -1,0 +1,1 @@
+"""Noun phrases: chunking, alignment, selection, and the checks on a swap."""

@@ -1,0 +1,101 @@
+"""Finds the noun phrases that corefer: across translations of a sentence, and across documents."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from rapidfuzz.distance import LCSseq
+
+from streamer.repair.ngrams import bag, f_measure
+from streamer.repair.sentence import Sentence, Span, is_content
+
+_OPEN, _CLOSE = "<NP>", "</NP>"
+# A symbol is repeated by its weight, so that the longest common subsequence is the heaviest.
+_CONTENT_WEIGHT, _OTHER_WEIGHT = 3, 2
+_ALIGNED_OVERLAP = 0.25
+_MOVED_OVERLAP = 0.5
+_ACROSS_DOCUMENTS_OVERLAP = 0.6
+_LINKING_TAGS = {"DT", "IN", "TO"}
+
+
+def align(one: Sentence, other: Sentence) -> dict[Span, Span]:
+    """For noun phrases of one translation, the text that says the same in the other.
+
+    Words and phrase brackets are aligned in order, and text between aligned brackets corefers.
+    A phrase that has moved is then found by its words.
+    """
+    if one.forms == other.forms:
+        return {span: span for span in one.chunks}
+    (symbols, places), (other_symbols, other_places) = _bracketed(one), _bracketed(other)
+    brackets = {
+        (symbols[block.a + step], places[block.a + step]): other_places[block.b + step]
+        for block in LCSseq.editops(symbols, other_symbols).as_matching_blocks()
+        for step in range(block.size)
+    }
+    aligned = {}
+    for span in one.chunks:
+        start, end = brackets.get((_OPEN, span.start)), brackets.get((_CLOSE, span.end))
+        if start is not None and end is not None and _agree(one, span, other, Span(start, end)):
+            aligned[span] = Span(start, end)
+    return aligned | dict(_moved(one, other, aligned))
+
+
+def corefer_across_documents(one: Sentence, other: Sentence) -> dict[Span, Span]:
+    """Pairs the phrases of two similar sentences that have most of their words in common."""
+    pairs = {}
+    for span in one.chunks:
+        telling = {one.forms[i] for i in span.indices if one.tags[i] not in _LINKING_TAGS}
+        overlaps = {
+            each: f_measure(bag(one.words(span)), bag(other.words(each)))
+            for each in other.chunks
+            if len(telling.intersection(other.words(each))) >= 2
+        }
+        if overlaps and max(overlaps.values()) >= _ACROSS_DOCUMENTS_OVERLAP:
+            pairs[span] = max(overlaps, key=overlaps.__getitem__)
+    return pairs
+
+
+def content(sentence: Sentence, span: Span) -> set[str]:
+    return {sentence.stems[index] for index in span.indices if is_content(sentence.forms[index])}
+
+
+@lru_cache(maxsize=64)
+def _bracketed(sentence: Sentence) -> tuple[list[str], list[int]]:
+    """The symbols to align, and the token at which each stands."""
+    opening, closing = (
+        {span.start for span in sentence.chunks},
+        {span.end for span in sentence.chunks},
+    )
+    symbols: list[str] = []
+    places: list[int] = []
+    for index, (form, stem) in enumerate(zip(sentence.forms, sentence.stems, strict=True)):
+        weight = _CONTENT_WEIGHT if is_content(form) else _OTHER_WEIGHT
+        own = [_OPEN] * (index in opening) + [stem] * weight
+        symbols += own
+        places += [index] * len(own)
+        if index + 1 in closing:
+            symbols.append(_CLOSE)
+            places.append(index + 1)
+    return symbols, places
+
+
+def _agree(one: Sentence, span: Span, other: Sentence, match: Span) -> bool:
+    """Aligned brackets count if the phrases share words, or stand between the same two words."""
+    if f_measure(content(one, span), content(other, match)) >= _ALIGNED_OVERLAP:
+        return True
+    same_left = one.form(span.start - 1) == other.form(match.start - 1)
+    same_right = one.form(span.end) == other.form(match.end)
+    return same_left and same_right and match in other.chunks
+
+
+def _moved(
+    one: Sentence, other: Sentence, aligned: dict[Span, Span]
+) -> Iterator[tuple[Span, Span]]:
+    taken = {index for span in aligned.values() for index in span.indices}
+    free = {span: content(other, span) for span in other.chunks if span.start not in taken}
+    for span in one.chunks:
+        if span not in aligned and free:
+            words = content(one, span)
+            best = max(free, key=lambda each: f_measure(words, free[each]))
+            if f_measure(words, free[best]) >= _MOVED_OVERLAP:
+                del free[best]
+                yield span, best

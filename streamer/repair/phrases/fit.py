@@ -1,0 +1,127 @@
+"""Whether another source's noun phrase can stand in a sentence without breaking it."""
+
+from collections import Counter
+
+from streamer.repair.cleaning import capitalize
+from streamer.repair.phrases.alignment import content
+from streamer.repair.phrases.options import Option
+from streamer.repair.sentence import Sentence, Span, is_content
+
+_STRUCTURE = {*'"()[]{}【】「」;:?!.|', "and", "or"}
+_FINITE_VERBS = {"VBD", "VBP", "VBZ", "MD"}
+_INSIDE_PHRASES = ("NN", "JJ", "HYPH", "POS", "CD", "$")
+_OPENING_PHRASES = ("DT", "PRP$", "WP$")
+
+
+def fits(own: Option, other: Option) -> bool:
+    return (
+        structure(own) == structure(other)
+        and _same_extent(own, other)
+        and _joins(own, other)
+        and _agrees_with_verb(own, other)
+        and (not is_headline(other.version.sentence) or is_headline(own.version.sentence))
+    )
+
+
+def as_written_in(own: Option, other: Option) -> str:
+    """The other's text, with the capital that its new place calls for."""
+    here, there, text = own.version.sentence, other.version.sentence, other.text
+    if here.is_capitalized(own.span.start) and _is_opening(here, own.span):
+        return capitalize(text)
+    is_common = there.tags[other.span.start][:3] != "NNP" and not text[1:2].isupper()
+    if (
+        _is_opening(there, other.span)
+        and is_common
+        and not any(
+            entity.start == other.span.start and label in {"NORP", "LANGUAGE", "PERSON", "GPE"}
+            for entity, label in there.entities.items()
+        )
+    ):
+        return text[0].lower() + text[1:]
+    return text
+
+
+def _is_opening(sentence: Sentence, span: Span) -> bool:
+    """Of the sentence, or of one quoted or run on inside it."""
+    return sentence.opens_with(span) or sentence.form(span.start - 1) in set('".:?!')
+
+
+def structure(option: Option) -> Counter[str]:
+    """The brackets, stops, conjunctions and finite verbs, none of which a swap may add or lose."""
+    tags = option.version.sentence.tags[option.span.start : option.span.end]
+    marks = Counter(word for word in option.words if word in _STRUCTURE)
+    return marks + Counter("verb" for tag in tags if tag in _FINITE_VERBS)
+
+
+def _same_extent(own: Option, other: Option) -> bool:
+    """False if one phrase has a word that the other sentence keeps outside its phrase.
+
+    The swap would then say that word twice, or not at all. A phrase that only adds or drops
+    words may hide the same fault under a synonym, so it must have the same two neighbours.
+    """
+    (inside, outside), (other_inside, other_outside) = _sides(own), _sides(other)
+    doubled = (other_inside - inside) & (outside - other_outside)
+    lost = (inside - other_inside) & (other_outside - outside)
+    if doubled or lost:
+        return False
+    here, there = own.version.sentence, other.version.sentence
+    same_left = here.form(own.span.start - 1) == there.form(other.span.start - 1)
+    same_right = here.form(own.span.end) == there.form(other.span.end)
+    return (same_left and same_right) or not (inside < other_inside or other_inside < inside)
+
+
+def _sides(option: Option) -> tuple[set[str], set[str]]:
+    sentence, span = option.version.sentence, option.span
+    before, after = Span(0, span.start), Span(span.end, len(sentence.forms))
+    return content(sentence, span), content(sentence, before) | content(sentence, after)
+
+
+def _joins(own: Option, other: Option) -> bool:
+    """At each end, the two have the same neighbour, or neither was cut out of a longer phrase."""
+    here, there = own.version.sentence, other.version.sentence
+    ends = [
+        (own.span.start - 1, other.span.start - 1, _INSIDE_PHRASES + _OPENING_PHRASES),
+        (own.span.end, other.span.end, _INSIDE_PHRASES),
+    ]
+    return all(
+        here.form(index) == there.form(other_index)
+        or not (_tag(here, index).startswith(tags) or _tag(there, other_index).startswith(tags))
+        for index, other_index, tags in ends
+    )
+
+
+def _agrees_with_verb(own: Option, other: Option) -> bool:
+    """A subject changes its number only if the other sentence has it with the same verb."""
+    here, there = own.version.sentence, other.version.sentence
+    head, other_head = _head(own), _head(other)
+    if not here.links[head].startswith("nsubj") or _is_plural(own) == _is_plural(other):
+        return True
+    return _inflected_verbs(here, head) <= _inflected_verbs(there, other_head)
+
+
+def _inflected_verbs(sentence: Sentence, subject: int) -> set[str]:
+    verb = sentence.heads[subject]
+    return {
+        form
+        for index, form in enumerate(sentence.forms)
+        if verb in (index, sentence.heads[index])
+        and (sentence.tags[index] in {"VBP", "VBZ"} or form in {"was", "were"})
+    }
+
+
+def _head(option: Option) -> int:
+    heads, indices = option.version.sentence.heads, option.span.indices
+    return next((i for i in indices if heads[i] not in indices or heads[i] == i), indices[-1])
+
+
+def _is_plural(option: Option) -> bool:
+    return option.version.sentence.tags[_head(option)] in {"NNS", "NNPS"}
+
+
+def is_headline(sentence: Sentence) -> bool:
+    words = [i for i, form in enumerate(sentence.forms) if form.isalpha() and is_content(form)]
+    return len(words) > 3 and all(map(sentence.is_capitalized, words))
+
+
+def _tag(sentence: Sentence, index: int) -> str:
+    return sentence.tags[index] if 0 <= index < len(sentence.tags) else ""

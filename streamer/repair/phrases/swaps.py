@@ -1,0 +1,59 @@
+"""Proposes to swap each noun phrase for the best one that fits its place."""
+
+from collections.abc import Iterator, Sequence
+
+from streamer.repair.consensus import agreement
+from streamer.repair.documents import PLAIN
+from streamer.repair.phrases.fit import as_written_in, fits
+from streamer.repair.phrases.options import Choice, Draft, Option
+from streamer.repair.phrases.selection import PhraseSelector, Scored
+from streamer.repair.rewriting import Replacement, alternatives, forms_after
+from streamer.text.tokens import Phrase
+
+
+def propose_swaps(drafts: Sequence[Draft], selector: PhraseSelector) -> list[list[Replacement]]:
+    """For each draft; of two for the same phrase, the better comes first."""
+    disputed = [
+        (number, choice)
+        for number, draft in enumerate(drafts)
+        for choice in draft.choices()
+        if len({each.words for each in choice.options}) > 1
+    ]
+    scores = selector.score([choice for _, choice in disputed])
+    swaps: list[list[Replacement]] = [[] for _ in drafts]
+    for (number, choice), scored in zip(disputed, scores, strict=True):
+        swaps[number] += _swaps(choice, scored, selector.margin)
+    return swaps
+
+
+def _swaps(choice: Choice, scores: Scored, margin: float) -> Iterator[Replacement]:
+    own, *others = choice.options
+    sentence = own.version.sentence
+    translated = own.version.witness.translation != PLAIN
+    if translated and own.version.trust >= max(each.trust for each in choice.voters):
+        margin *= 2  # the best translation has the least to gain
+    better = [each for each in others if scores[each.words] - scores[own.words] > margin]
+    for option in sorted(better, key=lambda each: -scores[each.words]):
+        if fits(own, option) and _may_borrow(option, choice):
+            text = as_written_in(own, option)
+            swap = Replacement("noun_phrase", own.span, text, alternatives(choice.options, scores))
+            if _backing(forms_after(sentence, [swap]), choice) > _backing(sentence.forms, choice):
+                yield swap
+
+
+def _may_borrow(option: Option, choice: Choice) -> bool:
+    """Another report may mean something else, so it takes two of them to outvote this one."""
+    own = choice.options[0]
+    home = own.version.witness
+    if home.translation == PLAIN and own.version.sentence.is_quoted(own.span):
+        return False
+    documents = {each.witness.document for each in choice.backers(option)}
+    rivals = {each.witness.document for each in choice.backers(own)}
+    return home.document in documents or len(documents) > len(rivals)
+
+
+def _backing(forms: Phrase, choice: Choice) -> float:
+    """How well a whole sentence agrees with the other sources, the phrase's seams included."""
+    own = choice.options[0].version
+    others = [each for each in choice.voters if each is not own]
+    return sum(each.trust * agreement(forms, each.sentence.forms) for each in others)

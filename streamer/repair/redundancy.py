@@ -1,0 +1,50 @@
+"""What a set of documents says about itself: whom to trust, who is who, and which phrase wins."""
+
+from collections.abc import Sequence
+
+from streamer.evidence import Evidence
+from streamer.language_model.model import LanguageModel
+from streamer.repair.consensus import Consensus
+from streamer.repair.documents import Document
+from streamer.repair.fluency import Fluency
+from streamer.repair.people.frames import Frames
+from streamer.repair.people.generation import find_people
+from streamer.repair.people.references import References
+from streamer.repair.phrases.options import Draft
+from streamer.repair.phrases.selection import ConsensusSelector, MutualInformation, PhraseSelector
+from streamer.repair.phrases.swaps import propose_swaps
+from streamer.repair.request import Selector
+from streamer.repair.rewriting import Replacement
+from streamer.repair.wording import propose_wordings
+
+
+class Redundancy:
+    def __init__(
+        self,
+        documents: Sequence[Document],
+        evidence: Evidence,
+        model: LanguageModel,
+        frames: Frames,
+    ) -> None:
+        self.documents = documents
+        self.evidence = evidence
+        self.fluency = Fluency(model, evidence)
+        self.consensus = Consensus(documents, self.fluency)
+        self.profiles = find_people(documents, frames)
+        self.references = References(self.profiles)
+
+    @property
+    def warnings(self) -> list[str]:
+        return [warning for document in self.documents for warning in document.warnings]
+
+    def propose(
+        self, drafts: Sequence[Draft], kind: Selector = Selector.CONSENSUS
+    ) -> list[list[Replacement]]:
+        """For each draft, the noun phrases to swap and then the other wordings."""
+        swaps = propose_swaps(drafts, self.selector(kind))
+        return [each + propose_wordings(draft) for draft, each in zip(drafts, swaps, strict=True)]
+
+    def selector(self, kind: Selector = Selector.CONSENSUS) -> PhraseSelector:
+        if kind is Selector.MUTUAL_INFORMATION:
+            return MutualInformation(self.documents)
+        return ConsensusSelector(self.documents, self.evidence, self.fluency)

@@ -1,0 +1,1 @@
+"""Summaries: sentence clusters, and one repaired sentence from each."""

@@ -1,0 +1,60 @@
+"""Groups the sentences that say the same thing, in place of the paper's SimFinder."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from streamer.repair.sentence import Sentence, is_content
+
+_SIMILAR = 0.35
+# Comparing all the sentences that hold a common word would be quadratic.
+_MOST_COMPARED = 100
+
+
+def cluster(sentences: Sequence[Sentence], documents: Sequence[int]) -> list[list[int]]:
+    """Star clusters: the sentence echoed in most documents takes all that are like it, and so on.
+
+    Each is a list of indices into `sentences`, the centre first.
+    """
+    neighbors = _neighbors(sentences)
+
+    def reach(index: int) -> tuple[int, float]:
+        echoes = {documents[each] for each in (index, *neighbors[index])}
+        return len(echoes), sum(neighbors[index].values())
+
+    free = set(range(len(sentences)))
+    clusters = []
+    for centre in sorted(range(len(sentences)), key=reach, reverse=True):
+        if centre in free:
+            clusters.append([centre, *(each for each in neighbors[centre] if each in free)])
+            free.difference_update(clusters[-1])
+    return clusters
+
+
+def _content(sentence: Sentence) -> set[str]:
+    """Of a run of proper nouns only the last, or a long name would outweigh all that is said."""
+    pairs = zip(sentence.tags, [*sentence.tags[1:], ""], strict=True)
+    words = zip(sentence.forms, sentence.stems, pairs, strict=True)
+    return {stem for form, stem, pair in words if is_content(form) and pair != ("NNP", "NNP")}
+
+
+def _neighbors(sentences: Sequence[Sentence]) -> list[dict[int, float]]:
+    """For each sentence, those with a high cosine between their sets of content words.
+
+    Common words are not discounted: they name the event, and bring the opening sentences together.
+    """
+    words = [_content(each) for each in sentences]
+    holders = defaultdict(list)
+    for index, own in enumerate(words):
+        for word in own:
+            holders[word].append(index)
+    neighbors = []
+    for index, own in enumerate(words):
+        met = Counter(other for word in sorted(own) for other in holders[word][:_MOST_COMPARED])
+        cosines = {
+            other: len(own & words[other]) / math.sqrt(len(own) * len(words[other]))
+            for other, shared in met.most_common(_MOST_COMPARED)
+            if other != index and shared >= min(2, len(own))
+        }
+        neighbors.append({other: each for other, each in cosines.items() if each >= _SIMILAR})
+    return neighbors

@@ -1,0 +1,54 @@
+"""Repairs one translation of a document from the others."""
+
+from streamer.errors import InputError
+from streamer.repair.phrases.options import Draft, Option
+from streamer.repair.redundancy import Redundancy
+from streamer.repair.request import Edit, RepairResult, Selector
+from streamer.repair.rewriting import accept, alternatives, rewrite
+from streamer.repair.sentence import Span
+
+
+def repair(redundancy: Redundancy, base: str | None, selector: Selector) -> RepairResult:
+    [document] = redundancy.documents
+    if base is not None and base not in document.names:
+        raise InputError(" ".join([f"The base, {base}, cannot be repaired.", *document.warnings]))
+    drafts = {
+        row: redundancy.consensus.draft(0, row, base)
+        for row, sentences in enumerate(document.rows)
+        if sentences
+    }
+    proposals = redundancy.propose(list(drafts.values()), selector)
+
+    # A sentence that no translation has in English stays as it came.
+    names = [base] if base is not None else document.names
+    sentences = [max(each) for each in zip(*(document.texts[name] for name in names), strict=True)]
+    sources: list[str | None] = [None] * len(sentences)
+    edits: list[Edit] = []
+    for (row, draft), proposed in zip(drafts.items(), proposals, strict=True):
+        replacements = accept(draft, [*redundancy.references.mend(draft, row), *proposed])
+        text, made = rewrite(draft.own.sentence, replacements, row)
+        sources[row] = draft.own.witness.translation
+        edits += (
+            made if base in (None, sources[row]) else [_filled(draft, row, sentences[row], text)]
+        )
+        sentences[row] = text
+    return RepairResult(
+        sentences=sentences,
+        sources=sources,
+        edits=edits,
+        people=[profile.person for profile in redundancy.profiles],
+        warnings=redundancy.warnings,
+    )
+
+
+def _filled(draft: Draft, row: int, before: str, after: str) -> Edit:
+    options = [Option(each, Span(0, len(each.sentence.forms))) for each in draft.translations]
+    return Edit(
+        kind="sentence",
+        sentence=row,
+        start=0,
+        end=len(after),
+        before=before,
+        after=after,
+        alternatives=alternatives(options),
+    )

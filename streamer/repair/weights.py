@@ -1,0 +1,22 @@
+"""The weights of repair's linear models, as benchmarks/repair_tuning.py fitted them."""
+
+import json
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from streamer.repair.lexicon import DATA
+
+Floats = NDArray[np.float64]
+Features = dict[str, float]
+
+
+@cache
+def shipped_weights() -> dict[str, Features]:
+    weights: dict[str, Features] = json.loads((DATA / "weights.json").read_text("utf-8"))
+    return weights
+
+
+def weigh(model: str, features: Features) -> float:
+    return sum(weight * features[name] for name, weight in shipped_weights()[model].items())

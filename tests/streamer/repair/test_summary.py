@@ -1,0 +1,96 @@
+import pytest
+
+from streamer.compression.length import count_words
+from streamer.errors import InputError, LimitError
+from streamer.limits import MAX_DOCUMENTS
+
+REPORTS = [
+    "The weather was mild. Zeroual announced early elections on Friday. "
+    "Opposition parties welcomed the decision by Liamine Zeroual.",
+    "ALGIERS (AFP) - Zeroual announced early elections. "
+    "Opposition parties welcomed the decision by President Liamine Zeroual.",
+    "Zeroual announced early elections in a speech. "
+    "Algerian President Liamine Zeroual has governed for four years.",
+]
+
+
+def test_largest_cluster_comes_first_and_each_speaks_once(summarize):
+    result = summarize(*REPORTS)
+    assert [each.support for each in result.sentences] == [3, 2, 1, 1]
+    assert result.text.count("announced early elections") == 1
+
+
+def test_full_reference_comes_once_and_the_surname_after(summarize):
+    text = summarize(*REPORTS).text
+    assert text.startswith("Algerian President Liamine Zeroual announced")
+    assert (text.count("Liamine"), text.count("President"), text.count("Zeroual")) == (1, 1, 3)
+
+
+def test_each_sentence_names_its_source(summarize):
+    for sentence in summarize(*REPORTS).sentences:
+        assert sentence.source.text in REPORTS[sentence.source.document]
+        assert sentence.source.translation is None
+
+
+@pytest.mark.parametrize("max_words", [1, 5, 9, 14, 20])
+def test_limit_holds(summarize, max_words):
+    result = summarize(*REPORTS, max_words=max_words)
+    assert result.words == count_words(result.text) <= max_words
+    assert bool(result.text) != bool(result.warnings)
+
+
+def test_sentence_is_compressed_to_fit(summarize):
+    text = "The council, which met on Tuesday in the old town hall, approved the new budget."
+    [sentence] = summarize(text, max_words=12).sentences
+    assert sentence.compressed
+    assert "approved" in sentence.text
+
+
+def test_people_who_share_a_surname_keep_their_first_names(summarize):
+    text = (
+        "Bill Clinton praised Hillary Clinton on Monday. "
+        "Large crowds of young voters later cheered Hillary Clinton in Ohio."
+    )
+    assert summarize(text).text.count("Hillary Clinton") == 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"I trust President Barack Obama," said President Barack Obama\'s adviser.',
+        "Police met Kate and Gerry McCann on Monday.",
+    ],
+)
+def test_quotations_and_couples_are_left_alone(summarize, text):
+    assert text in summarize(text, "Reporters followed doctor Gerry McCann to the airport.").text
+
+
+def test_translated_documents_are_repaired_in_either_form(summarize):
+    translations = {
+        "a": ["The minister condemned the tendentious campaignings in the press."],
+        "b": ["The minister condemned the malicious campaigns in the press."],
+    }
+    [sentence] = summarize(translations, {"translations": translations}).sentences
+    assert (sentence.text, sentence.support) == (translations["b"][0], 2)
+
+
+def test_two_other_documents_outvote_a_noun_phrase(summarize):
+    text = summarize(
+        "The special weapons of commission left Baghdad on Monday, ending talks and inspections.",
+        "It seems the special weapons commission left Baghdad on Monday.",
+        "It is said the special weapons commission left Baghdad, ending talks.",
+    ).text
+    assert text.startswith("The special weapons commission left Baghdad on Monday, ending")
+
+
+def test_empty_document_is_skipped_with_a_warning(summarize):
+    assert summarize("", REPORTS[0]).warnings == ["Document 1: The text is empty."]
+
+
+def test_refusals_name_their_cause(summarize):
+    with pytest.raises(InputError, match="no English text"):
+        summarize()
+    with pytest.raises(InputError, match="Document 2: The translations differ in length"):
+        summarize(REPORTS[0], {"a": ["One.", "Two."], "b": ["One."]})
+    with pytest.raises(LimitError, match=str(MAX_DOCUMENTS)):
+        summarize(*REPORTS * MAX_DOCUMENTS)

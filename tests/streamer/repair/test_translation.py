@@ -1,0 +1,166 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from streamer.errors import InputError, LimitError
+from streamer.evidence import Evidence
+from streamer.limits import MAX_REPAIRED_SENTENCES, MAX_TRANSLATIONS
+from streamer.repair.cleaning import clean
+from streamer.repair.request import RepairRequest, SummarizeRequest
+
+GOOD = "The minister condemned the malicious campaigns in the press."
+GARBLED = "The minister condemned the tendentious campaignings in the press."
+SECOND = "He will visit the region next week."
+GERMAN = "Der Minister verurteilte die böswilligen Kampagnen, die in der Presse zu lesen sind."
+
+
+def test_swap_lists_its_alternatives_with_their_support(repair):
+    result = repair(base="a", a=GARBLED, b=GOOD, c=GOOD)
+    [edit] = result.edits
+    assert result.sentences == [GOOD]
+    assert (edit.kind, edit.before) == ("noun_phrase", "the tendentious campaignings")
+    assert GOOD[edit.start : edit.end] == edit.after == "the malicious campaigns"
+    assert [(each.support, each.sources) for each in edit.alternatives] == [
+        (2, ["b", "c"]),
+        (1, ["a"]),
+    ]
+
+
+def test_with_two_translations_the_fluent_phrase_wins_whichever_is_the_base(repair):
+    assert [repair(base=base, a=GARBLED, b=GOOD).sentences for base in "ab"] == [[GOOD], [GOOD]]
+
+
+def test_without_a_base_names_and_order_do_not_matter(repair):
+    other = "The minister has condemned the malicious campaigns in the media."
+    one, two = repair(a=GARBLED, b=GOOD, c=other), repair(z=other, y=GOOD, x=GARBLED)
+    assert one.sentences == two.sentences == [GOOD]
+    assert (one.sources, two.sources) == (["b"], ["y"])
+
+
+def test_mutual_information_can_be_chosen(repair):
+    stray = "The minister condemned the press the in the press."
+    edits = repair(base="a", selector="mutual-information", a=stray, b=GOOD, c=GOOD).edits
+    assert "malicious campaigns" in edits[0].after
+
+
+def test_wording_outside_noun_phrases_follows_the_majority(repair):
+    good = "The route of infection is unknown, the city said."
+    result = repair(base="a", a=good.replace("said", "has spoken"), b=good, c=good)
+    assert (result.sentences, result.edits[0].kind) == ([good], "wording")
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"), [("clear answers", "no clear answers"), ("12 answers", "21 answers")]
+)
+def test_polarity_and_numbers_follow_the_majority_only(repair, right, wrong):
+    right, wrong = (f"The minister gave {each} to the press." for each in (right, wrong))
+    assert repair(base="a", a=right, b=wrong).sentences == [right]
+    assert repair(base="a", a=right, b=wrong, c=wrong, d=right).sentences == [right]
+    assert repair(base="a", a=wrong, b=right, c=right).sentences == [right]
+    assert repair(a=wrong, b=right, c=right.replace("gave", "has gived")).sources != ["a"]
+
+
+def test_swap_takes_the_capital_of_its_new_place(repair):
+    result = repair(
+        base="a",
+        a="The tendentious campaigns ended yesterday.",
+        b="Yesterday, the malicious campaigns ended.",
+        c="On Monday, the malicious campaigns were over.",
+    )
+    assert result.sentences == ["The malicious campaigns ended yesterday."]
+
+
+def test_subject_keeps_agreeing_with_its_verb(repair):
+    plural = "The local officials say that it is safe."
+    result = repair(base="a", a="The local functionary says that it is safe.", b=plural)
+    assert result.sentences == ["The local functionary says that it is safe."]
+
+
+def test_unequal_lengths_are_named(repair):
+    with pytest.raises(InputError, match="a has 2, b has 1"):
+        repair(a=[GOOD, SECOND], b=[GOOD])
+
+
+@pytest.mark.parametrize(
+    ("useless", "cause"),
+    [
+        ([], "empty"),
+        (["", " "], "empty"),
+        ([GERMAN] * 2, "not in English"),
+        (["大臣は非難した。"] * 2, "not in English"),
+    ],
+)
+def test_useless_translation_is_left_out_or_refused_as_base(repair, useless, cause):
+    result = repair(a=useless, b=[GOOD, SECOND])
+    assert (result.sentences, result.warnings) == (
+        [GOOD, SECOND],
+        [f"The translation a is {cause}."],
+    )
+    with pytest.raises(InputError, match=cause):
+        repair(base="a", a=useless, b=[GOOD, SECOND])
+    with pytest.raises(InputError, match=cause):
+        repair(a=useless)
+
+
+@pytest.mark.parametrize("gap", ["", GERMAN])
+def test_gap_in_the_base_is_filled(repair, gap):
+    result = repair(base="a", a=[gap, SECOND, SECOND], b=[GOOD, SECOND, SECOND])
+    assert (result.sentences[0], result.sources[0]) == (GOOD, "b")
+    assert [(edit.kind, edit.before) for edit in result.edits] == [("sentence", gap)]
+
+
+def test_single_translation_comes_back_as_it_was(repair):
+    result = repair(a=[GARBLED, "", SECOND])
+    assert (result.sentences, result.edits) == ([GARBLED, "", SECOND], [])
+
+
+@pytest.mark.parametrize(
+    "raw",
+    [
+        "&quot;We don&apos;t know,&quot; said O&#39;Neill of AT&amp;T (Texas).",
+        "&quot; We don &apos;t know , &quot; said O'Neill of AT&amp;amp;T ( Texas ) .",
+        "`` We do n't know , '' said O'Neill of AT&T -LRB- Texas -RRB- .",
+    ],
+)
+def test_escaped_and_tokenised_text_is_cleaned(raw):
+    assert clean([raw]) == ["\"We don't know,\" said O'Neill of AT&T (Texas)."]
+
+
+def test_lower_cased_translation_takes_capitals_from_the_others(repair):
+    text = "The talks with John Kerry ended in Paris."
+    assert repair(base="a", a=text.lower(), b=text).sentences == [text]
+
+
+def test_unknown_base_lists_the_names(repair):
+    with pytest.raises(InputError, match="a, b"):
+        repair(base="c", a=GOOD, b=GOOD)
+
+
+def test_limits_are_named(repair):
+    with pytest.raises(LimitError, match=f"{MAX_REPAIRED_SENTENCES:,}"):
+        repair(a=[GOOD] * (MAX_REPAIRED_SENTENCES + 1))
+    with pytest.raises(LimitError, match=str(MAX_TRANSLATIONS)):
+        repair(**{f"t{number}": GOOD for number in range(MAX_TRANSLATIONS + 1)})
+
+
+PIECES = [
+    *["the", "a", "of", "to", "and", "not", "former", "elect", "said", "is", "12", "old", "ex"],
+    *["President", "minister", "Mr.", "John", "Smith", "Jr.", "van", "Iraq", "United Nations"],
+    *["'s", "-", ",", ".", '"', "(", "&amp;", "é", "İ", "…", "\u200b", "Secretary of State"],
+]
+SENTENCES = st.lists(st.sampled_from(PIECES), max_size=12).map(" ".join)
+
+
+@settings(max_examples=150)
+@given(st.lists(SENTENCES, min_size=3, max_size=3), st.sampled_from(["", " The end."]))
+def test_any_text_gets_edits_that_undo_to_the_base(repairer, parts, ending):
+    a, b = (f"We met {parts[0]} {each}{ending}" for each in parts[1:])
+    translations = {"a": [a], "b": [b], "c": [b]}
+    result = repairer.repair(RepairRequest(translations=translations, base="a"), Evidence())
+    [text] = result.sentences
+    for edit in reversed(result.edits):
+        assert text[edit.start : edit.end] == edit.after
+        text = text[: edit.start] + edit.before + text[edit.end :]
+    assert [text] == clean([a])
+    request = SummarizeRequest(documents=[translations, a, parts[1]], max_words=12)
+    assert repairer.summarize(request, Evidence()).words <= 12
