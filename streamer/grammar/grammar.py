@@ -18,7 +18,7 @@ class Grammar:
     @classmethod
     def open(cls, paths: Iterable[Path] = (), *, default: bool = True) -> "Grammar":
         files = [PackedGrammar(path, Origin.PIVOTED) for path in paths]
-        if default and DEFAULT_GRAMMAR.exists():
+        if default:
             files.append(PackedGrammar(DEFAULT_GRAMMAR, Origin.DEFAULT))
         return cls(tuple(files))
 

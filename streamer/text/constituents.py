@@ -18,7 +18,7 @@ Span = tuple[int, int]
 
 Labels = dict[Span, tuple[str, ...]]
 
-LABELLING = 1
+LABELLING = 2
 """Raise it when any tree gets other labels, and rebuild the default grammar."""
 
 _PHRASES = {
@@ -146,11 +146,14 @@ def _steps(tree: Tree, head: int, children: list[list[int]]) -> Iterator[tuple[i
     outer = _beyond_the_verb_phrase(tree, right, children) if phrase == "VP" else []
     inner = right[: len(right) - len(outer)]
     order = [*left, *inner] if phrase in ("NP", "ADJP") else [*inner, *left, *outer]
+    first_auxiliary = min((child for child in left if relations[child] == "aux"), default=head)
     taken: set[str] = set()
     for child in order:
         if child < head:
             taken.add(relations[child])
         is_unfinished = relations[child] in _JOINTS or head < child < complete_from
+        # In "do we need it?", "we need it" is not yet a clause.
+        is_unfinished |= relations[child] in _SUBJECTS and first_auxiliary < child < head
         if is_unfinished and child != order[-1]:
             yield child, None
         elif phrase == "VP":

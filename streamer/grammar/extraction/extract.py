@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from streamer.errors import InputError
 from streamer.grammar.extraction.corpus import Corpus, align_shards
-from streamer.grammar.extraction.occurrences import find_occurrences
-from streamer.grammar.extraction.paraphrases import Speller
+from streamer.grammar.extraction.examples import Examples
+from streamer.grammar.extraction.occurrences import OCCURRENCE, find_occurrences
+from streamer.grammar.extraction.paraphrases import spell_rules
 from streamer.grammar.extraction.pivots import pivot
 from streamer.grammar.extraction.settings import Bitext, PruningSettings
 from streamer.grammar.extraction.shards import MAX_WORDS, write_shards
@@ -64,13 +65,14 @@ def extract_grammar(
             count_translations(batches, label_ids, pruning.min_occurrences, work).save(path)
 
         made_from = [path.name for path in [*shards, *spans, alignment] if path]
-        counted = workspace.step("translations.npz", [*made_from, pruning.min_occurrences], count)
+        counted = workspace.step(
+            "translations.npz", [*made_from, OCCURRENCE, pruning.min_occurrences], count
+        )
         translations = Translations.load(counted)
         progress("Pivoting", 0, None)
         rules = 0
-        for rule in Speller(corpus, translations).rules(
-            pivot(translations, pruning), pruning, only
-        ):
+        pairs, examples = pivot(translations, pruning), Examples(corpus, translations)
+        for rule in spell_rules(pairs, examples, shorter=pruning.shorter, only=only):
             write(str(rule))
             rules += 1
     return Extracted(

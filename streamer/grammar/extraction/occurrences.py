@@ -2,7 +2,8 @@
 
 A rule's English side is a labelled span. Its foreign side is the shortest span that holds the
 words linked to it, provided that no other English word is linked there. Only constituents have
-gaps, and only constituents are gaps.
+gaps, and only constituents are gaps. A rule without gaps also counts with the unlinked foreign
+words at its edges: "during" is often linked only to the middle of "au cours de".
 """
 
 from typing import Any
@@ -16,6 +17,7 @@ from streamer.grammar.extraction.spans import MAX_PHRASE_WORDS
 
 MAX_GAPPED_SYMBOLS = 5
 MAX_FOREIGN_SYMBOLS = 8
+MAX_LOOSE_WORDS = 2
 
 SWAPPED = np.uint64(1)
 """The bit of `english` that is set when the gaps come in the other order on the foreign side."""
@@ -28,6 +30,8 @@ OCCURRENCE = np.dtype(
         ("label", "u2"),
         ("start", "u1"),
         ("end", "u1"),
+        ("foreign_start", "u1"),
+        ("foreign_end", "u1"),
         ("gap_labels", "u2", 2),
         ("gap_starts", "u1", 2),
         ("gap_ends", "u1", 2),
@@ -44,7 +48,7 @@ _FIRST_LABEL_SYMBOL = 1 << 32
 
 def find_occurrences(corpus: Corpus, spans: NDArray[Any]) -> NDArray[Any]:
     bounds = np.flatnonzero(np.diff(spans["sentence"].astype(int), prepend=-1, append=-1))
-    needed = 3 * len(spans)
+    needed = 4 * len(spans)
     while True:
         found = np.zeros(needed, OCCURRENCE)
         needed = _find_all(corpus.english, corpus.foreign, corpus.links, spans, bounds, found)
@@ -63,18 +67,34 @@ def _find_all(
         sentence = own[0].sentence
         words, foreign_words = _row(english, sentence), _row(foreign, sentence)
         blocks = _project(own, _row(links, sentence))
-        for whole, first, second in _choose(own, blocks):
-            if count < len(found):
-                found[count].sentence = sentence
-                gaps = blocks[first], blocks[second]
-                _describe(found[count], words, foreign_words, blocks[whole], gaps[0], gaps[1])
-            count += 1
+        is_linked = np.zeros(len(foreign_words), np.bool_)
+        is_linked[_row(links, sentence)[:, 1]] = True
+        for at, first, second in _choose(own, blocks):
+            whole, gaps = blocks[at], (blocks[first], blocks[second])
+            loose = 0 if gaps[0].links else MAX_LOOSE_WORDS
+            before = _unlinked(is_linked, whole.foreign_start - 1, -1, loose)
+            after = _unlinked(is_linked, whole.foreign_end, 1, loose)
+            for start in range(whole.foreign_start - before, whole.foreign_start + 1):
+                for end in range(whole.foreign_end, whole.foreign_end + after + 1):
+                    if count < len(found):
+                        rule = found[count]
+                        rule.sentence, rule.foreign_start, rule.foreign_end = sentence, start, end
+                        _describe(rule, words, foreign_words, whole, gaps[0], gaps[1])
+                    count += 1
     return count
 
 
 @inline_kernel
 def _row(column: Column, sentence: int) -> Any:
     return column.values[column.offsets[sentence] : column.offsets[sentence + 1]]
+
+
+@inline_kernel
+def _unlinked(is_linked: Any, start: int, step: int, most: int) -> int:
+    count, at = 0, start
+    while count < most and 0 <= at < len(is_linked) and not is_linked[at]:
+        count, at = count + 1, at + step
+    return count
 
 
 @kernel
@@ -156,7 +176,7 @@ def _describe(rule: Any, english: Any, foreign: Any, whole: Any, first: Any, sec
     rule.english = key | SWAPPED if is_swapped else key & ~SWAPPED
     rule.foreign = _hash_side(
         foreign,
-        (whole.label, whole.foreign_start, whole.foreign_end),
+        (whole.label, np.int32(rule.foreign_start), np.int32(rule.foreign_end)),
         (first.label, first.foreign_start, first.foreign_end),
         (second.label, second.foreign_start, second.foreign_end),
     )

@@ -2,109 +2,32 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from functools import lru_cache
 
-from streamer.grammar.extraction.corpus import Corpus
+from streamer.grammar.extraction.examples import Examples, Linking
 from streamer.grammar.extraction.pivots import Pivoted
-from streamer.grammar.extraction.settings import PruningSettings
-from streamer.grammar.extraction.translations import Translations
-from streamer.grammar.extraction.word_table import WordTable
-from streamer.rules.lines import BARS
+from streamer.rules.lines import BARS, is_gap
 from streamer.rules.rule import ANY, Alignment, Gap, Rule, Side
 
 
-@dataclass(frozen=True, slots=True)
-class _Translation:
-    label: str
-    english: Side
-    """Gaps are numbered in the foreign side's order."""
-    links: list[tuple[int, int]]
-    """Between the symbols of the two sides."""
-    english_cost: float
-    """The negative log of the lexical weight of the English words, given the foreign ones."""
-    foreign_cost: float
-
-
-class Speller:
-    def __init__(self, corpus: Corpus, translations: Translations) -> None:
-        self._corpus = corpus
-        self._examples = translations.examples
-        self._labels = translations.labels.tolist()
-        self._english_table = WordTable(corpus, of_english=True)
-        self._foreign_table = WordTable(corpus, of_english=False)
-        self._translation = lru_cache(1 << 18)(self._read_translation)
-
-    def rules(
-        self, pairs: Iterable[Pivoted], pruning: PruningSettings, only: Iterable[Rule] | None
-    ) -> Iterator[Rule]:
-        listed = {(each.label, *_in_source_order(each.source, each.target)) for each in only or ()}
-        for pair in pairs:
-            left, right = self._translation(pair.source), self._translation(pair.target)
-            sides = source, target = _in_source_order(left.english, right.english)
-            if pruning.shorter and _characters(target) >= _characters(source):
-                continue
-            if only is not None and listed.isdisjoint([(ANY, *sides), (left.label, *sides)]):
-                continue
-            if any(BARS in word for word in _words(source + target)):
-                continue
-            links = {
-                (i, j) for i, pivot in left.links for j, other in right.links if pivot == other
-            }
-            alignment = tuple(sorted(links))
-            features = _probabilities(pair, left, right) | _shape(source, target, alignment)
-            text = " ".join(f"{name}={round(value, 4) + 0:g}" for name, value in features.items())
-            yield Rule(left.label, source, target, text, alignment)
-
-    def _read_translation(self, number: int) -> _Translation:
-        corpus = self._corpus
-        _, _, sentence, label, start, end, gap_labels, *gap_bounds = self._examples[number].item()
-        english, foreign = corpus.english.of(sentence), corpus.foreign.of(sentence)
-        links = [(e, f) for e, f in corpus.links.of(sentence).tolist() if start <= e < end]
-
-        # Each gap shrinks to its first position on both sides.
-        english_places, foreign_places = range(start, end), _extent(f for _, f in links)
-        gaps: dict[int, tuple[int, str]] = {}
-        hidden_english, hidden_foreign = set[int](), set[int]()
-        for gap_label, *bounds in zip(gap_labels, *gap_bounds, strict=True):
-            if inside := range(*bounds):
-                across = _extent(f for e, f in links if e in inside)
-                links = [(e, f) for e, f in links if e not in inside] + [(inside[0], across[0])]
-                gaps[inside[0]] = across[0], self._labels[gap_label]
-                hidden_english.update(inside[1:])
-                hidden_foreign.update(across[1:])
-        english_kept = [at for at in english_places if at not in hidden_english]
-        foreign_kept = [at for at in foreign_places if at not in hidden_foreign]
-        foreign_gaps = sorted(place for place, _ in gaps.values())
-        return _Translation(
-            self._labels[label],
-            tuple(
-                Gap(gaps[at][1], foreign_gaps.index(gaps[at][0]))
-                if at in gaps
-                else corpus.vocabulary[english[at]]
-                for at in english_kept
-            ),
-            [(english_kept.index(e), foreign_kept.index(f)) for e, f in links],
-            sum(
-                self._english_table.cost(
-                    int(english[at]), [int(foreign[f]) for e, f in links if e == at]
-                )
-                for at in english_kept
-                if at not in gaps
-            ),
-            sum(
-                self._foreign_table.cost(
-                    int(foreign[at]), [int(english[e]) for e, f in links if f == at]
-                )
-                for at in foreign_kept
-                if at not in foreign_gaps
-            ),
-        )
-
-
-def _extent(places: Iterable[int]) -> range:
-    ordered = sorted(places)
-    return range(ordered[0], ordered[-1] + 1)
+def spell_rules(
+    pairs: Iterable[Pivoted], examples: Examples, *, shorter: bool, only: Iterable[Rule] | None
+) -> Iterator[Rule]:
+    listed = {(each.label, *_in_source_order(each.source, each.target)) for each in only or ()}
+    for pair in pairs:
+        (label, source), (_, target) = examples.english(pair.source), examples.english(pair.target)
+        if shorter and len(target) >= len(source) and _characters(target) >= _characters(source):
+            continue
+        sides = source, target = _in_source_order(source, target)
+        if only is not None and listed.isdisjoint([(ANY, *sides), (label, *sides)]):
+            continue
+        if any(BARS in word or is_gap(word) for word in _words(source + target)):
+            continue
+        left, right = examples.linking(pair.source), examples.linking(pair.target)
+        links = {(i, j) for i, pivot in left.links for j, other in right.links if pivot == other}
+        alignment = tuple(sorted(links))
+        features = _probabilities(pair, left, right) | _shape(source, target, alignment)
+        text = " ".join([f"{name}={value:z.5g}" for name, value in features.items()])
+        yield Rule(label, source, target, text, alignment)
 
 
 def _in_source_order(source: Side, target: Side) -> tuple[Side, Side]:
@@ -114,7 +37,7 @@ def _in_source_order(source: Side, target: Side) -> tuple[Side, Side]:
     return tuple([new.get(s, s) for s in source]), tuple([new.get(s, s) for s in target])
 
 
-def _probabilities(pair: Pivoted, source: _Translation, target: _Translation) -> dict[str, float]:
+def _probabilities(pair: Pivoted, source: Linking, target: Linking) -> dict[str, float]:
     """Under the names of PPDB 1.0, as negative logs. Lexical weights go through the best pivot."""
     return {
         "p(e|f)": -math.log(pair.forward),

@@ -57,9 +57,10 @@ def _write_spans(trees: Path, path: Path) -> None:
         whole = constituents(Tree(**columns))
         for span, labels in sorted(with_slashes(whole, MAX_PHRASE_WORDS).items()):
             plain = whole.get(span, ())
-            gap = next((each for each in reversed(plain) if each not in FUNCTIONS), None)
+            # A gap has its outermost form, but a lone name also fits where a long phrase does not.
+            gaps = "NNP", next((each for each in reversed(plain) if each not in FUNCTIONS), None)
             rows += [
-                (sentence, *span, ids.setdefault(label, len(ids)), label in plain, label == gap)
+                (sentence, *span, ids.setdefault(label, len(ids)), label in plain, label in gaps)
                 for label in labels
             ]
     np.savez_compressed(path, spans=np.array(rows, SPAN), labels=list(ids))

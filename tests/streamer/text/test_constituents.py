@@ -64,6 +64,12 @@ def test_a_subtree_that_another_word_interrupts_is_no_constituent():
     assert [text for text in labels if " " in text] == ["in hats"]
 
 
+def test_a_question_without_its_auxiliary_is_no_clause():
+    doc = parsed("do/VBP/aux/2 we/PRP/nsubj/2 need/VB/ROOT/2 it/PRP/dobj/2")
+    labels = by_text(doc, constituents(Tree.of(doc)))
+    assert [text for text in labels if " " in text] == ["need it", "do we need it"]
+
+
 @given(st.data())
 def test_constituents_of_any_tree_nest(data):
     order = data.draw(st.permutations(range(data.draw(st.integers(1, 9)))))

@@ -1,5 +1,5 @@
 from collections import Counter
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 from hypothesis import given
@@ -19,6 +19,12 @@ def plain_rules(english, foreign, links, spans):
         linked = [f for e, f in links if e in span]
         extent = range(min(linked, default=0), max(linked, default=-1) + 1)
         return extent if all(e in span for e, f in links if f in extent) else None
+
+    def loosened(tight, most):
+        for before, after in product(range(most + 1), repeat=2):
+            loose = range(tight.start - before, tight.stop + after)
+            if {*loose} - {*tight} <= {*range(LENGTH)} - {f for _, f in links}:
+                yield loose
 
     def side(words, label, whole, gaps):
         symbols = [("label", label)]
@@ -45,7 +51,9 @@ def plain_rules(english, foreign, links, spans):
                 outside = {*whole}.difference(*(gap for gap, _ in gaps))
                 if outside & dict(links).keys() and len(left) <= 7 - bool(size) and len(right) <= 9:
                     place = label, whole.start, whole.stop, *((g.start, g.stop) for g, _ in gaps)
-                    yield place, (left, size == 2 and second.start < first.start), right
+                    left = left, size == 2 and second.start < first.start
+                    for loose in loosened(across(whole), 0 if size else 2):
+                        yield (loose, *place), left, side(foreign, label, loose, others)
 
 
 def column(values, kind):
@@ -76,7 +84,13 @@ def test_the_kernel_equals_the_definition(english, foreign, thirds, stray, unlin
     found = {}
     for rule in find_occurrences(corpus, np.array(spans, SPAN)):
         gaps = [gap for gap in zip(rule["gap_starts"], rule["gap_ends"], strict=True) if gap[1]]
-        place = rule["label"], rule["start"], rule["end"], *gaps
+        place = (
+            range(rule["foreign_start"], rule["foreign_end"]),
+            rule["label"],
+            rule["start"],
+            rule["end"],
+            *gaps,
+        )
         found.setdefault(place, []).append((rule["english"], rule["foreign"]))
 
     expected = list(plain_rules(english, foreign, links, spans))
