@@ -5,6 +5,8 @@ import os
 import shutil
 import subprocess
 from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from platformdirs import user_cache_path
 
@@ -14,8 +16,12 @@ CONDA_FORGE = {
     "java": ["openjdk 17.*", "maven"],
     "keytool": ["openjdk 17.*", "maven"],
     "mvn": ["openjdk 17.*", "maven"],
+    "docker-compose": ["docker-compose"],
+    "kustomize": ["kustomize"],
 }
-DEBIAN = {"kcat": "kcat"}
+DEBIAN = {"chromium": "chromium", "kcat": "kcat"}
+# Only unpacked, because installing one would start its daemon.
+DEBIAN_SERVERS = {"prometheus": "prometheus", "promtool": "prometheus"}
 
 
 @cache
@@ -24,6 +30,8 @@ def program(name):
         _install_debian(DEBIAN[name])
     if (found := shutil.which(name)) and (name != "java" or _runs_kafka(found)):
         return found
+    if name in DEBIAN_SERVERS:
+        return str(_unpack_debian(DEBIAN_SERVERS[name]) / "usr" / "bin" / name)
     prefix = CACHE / CONDA_FORGE[name][0].split()[0]
     if not (prefix / "bin" / name).exists():
         asyncio.run(_install_conda(CONDA_FORGE[name], prefix))
@@ -35,12 +43,27 @@ def _runs_kafka(java):
     return len(version) > 1 and int(version[1].split(".")[0]) >= 17
 
 
-def _install_debian(package):
+def _apt_as_root(*arguments):
     apt = [*([] if os.geteuid() == 0 else ["sudo"]), "apt-get", "-qq"]
     environment = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
-    subprocess.run([*apt, "update"], check=True)
-    install = ["install", "-y", "--no-install-recommends", package]
-    subprocess.run([*apt, *install], check=True, env=environment)
+    subprocess.run([*apt, *arguments], check=True, env=environment)
+
+
+def _install_debian(package):
+    _apt_as_root("update")
+    _apt_as_root("install", "-y", "--no-install-recommends", package)
+
+
+def _unpack_debian(package):
+    if not (CACHE / package).exists():
+        CACHE.mkdir(parents=True, exist_ok=True)
+        _apt_as_root("update")
+        with TemporaryDirectory(dir=CACHE) as scratch:
+            subprocess.run(["apt-get", "-qq", "download", package], check=True, cwd=scratch)
+            [archive] = Path(scratch).glob("*.deb")
+            subprocess.run(["dpkg-deb", "--extract", archive, f"{scratch}/files"], check=True)
+            Path(scratch, "files").rename(CACHE / package)
+    return CACHE / package
 
 
 async def _install_conda(specs, prefix):

@@ -1,0 +1,15 @@
+const formatter = (options) => new Intl.NumberFormat("en", options).format;
+
+export const whole = formatter({ maximumFractionDigits: 0 });
+export const compact = formatter({ notation: "compact", maximumSignificantDigits: 3 });
+export const percent = formatter({ style: "percent" });
+
+export const score = (value) => (value == null ? "–" : value.toFixed(2));
+export const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
+export const duration = (seconds) =>
+  seconds < 1 ? `${whole(seconds * 1000)} ms` : `${compact(seconds)} s`;
+
+export function size(bytes) {
+  const power = Math.min(4, Math.floor(Math.log10(Math.max(1, bytes)) / 3));
+  return `${compact(bytes / 1000 ** power)} ${["B", "kB", "MB", "GB", "TB"][power]}`;
+}

@@ -1,0 +1,75 @@
+import { query } from "./api.js";
+import { byId, fill, html } from "./dom.js";
+import { compact } from "./format.js";
+import { followService } from "./pulse.js";
+import * as compare from "./views/compare.js";
+import * as compress from "./views/compress.js";
+import * as phrase from "./views/phrase.js";
+import * as repair from "./views/repair.js";
+import * as stream from "./views/stream.js";
+import * as summarize from "./views/summarize.js";
+
+// A view may export `open(parameters)`, and `refresh()` to follow the stream.
+const views = new Map(Object.entries({ stream, phrase, compare, compress, repair, summarize }));
+let current;
+
+function route() {
+  const [, wanted, parameters] = location.hash.match(/^#?([^?]*)(.*)$/);
+  const name = views.has(wanted) ? wanted : "stream";
+  for (const section of document.querySelectorAll("[data-view]")) {
+    section.hidden = section.dataset.view !== name;
+  }
+  for (const link of document.querySelectorAll("nav a")) {
+    link.ariaCurrent = link.hash.split("?")[0] === `#${name}` ? "page" : null;
+    if (link.ariaCurrent) {
+      link.hash = name + parameters; // so that coming back shows the same thing
+      document.title = `${link.textContent} · Streamer`;
+    }
+  }
+  if (current && current !== views.get(name)) {
+    document.querySelector(`[data-view=${name}] h1`).focus();
+  }
+  current = views.get(name);
+  current.open?.(new URLSearchParams(parameters));
+}
+
+function showStatus(state, text) {
+  fill(byId("status"), text).dataset.state = state;
+}
+
+function showTrouble(message, ...more) {
+  const banner = byId("trouble");
+  banner.hidden = !message;
+  if (banner.firstChild?.textContent !== message) fill(banner, message, more);
+}
+
+function onBeat(beat) {
+  const { info, rate, missing, kafka } = beat;
+  const held = `${compact(info.tokens)} tokens`;
+  if (rate?.tokens) showStatus("live", `${held} · ${compact(rate.tokens)} a second`);
+  else showStatus("idle", held);
+  if (missing.length) showTrouble(`These stores do not answer: ${missing.join(", ")}.`);
+  else showTrouble(kafka === 0 ? "Kafka is out of reach, so no new text is counted." : null);
+  stream.draw(beat);
+  if (beat.changing) current.refresh?.();
+}
+
+function onTrouble(error) {
+  if (error.code === "unauthorized") {
+    // The next poll reports how it went.
+    const onclick = () => query({ op: "info" }).catch(() => {});
+    showStatus("down", "Locked");
+    showTrouble(error.message, html("button", { onclick }, "Enter the token"));
+  } else {
+    showStatus("down", "No answer");
+    showTrouble(`${error.message} Trying again.`);
+  }
+}
+
+// The forms hold several lines, so Enter alone cannot submit them.
+addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.target.form?.requestSubmit();
+});
+addEventListener("hashchange", route);
+route();
+followService(onBeat, onTrouble);

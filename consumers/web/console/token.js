@@ -1,0 +1,29 @@
+import { byId } from "./dom.js";
+
+const KEY = "streamer-token";
+const dialog = byId("token");
+const field = dialog.querySelector("input");
+
+export function authorization() {
+  const token = sessionStorage.getItem(KEY);
+  if (!token) return {};
+  // A header holds bytes, and the service compares those of UTF-8.
+  return { Authorization: `Bearer ${String.fromCharCode(...new TextEncoder().encode(token))}` };
+}
+
+/** Resolves to whether one was given. Requests that ask at the same time share the prompt. */
+export function askForToken() {
+  if (!dialog.open) {
+    byId("wrong-token").hidden = !sessionStorage.getItem(KEY);
+    sessionStorage.removeItem(KEY);
+    field.value = dialog.returnValue = "";
+    dialog.showModal();
+  }
+  return new Promise((resolve) => {
+    dialog.addEventListener("close", () => resolve(Boolean(dialog.returnValue)), { once: true });
+  });
+}
+
+dialog.addEventListener("close", () => {
+  if (dialog.returnValue) sessionStorage.setItem(KEY, field.value.trim());
+});
