@@ -115,7 +115,7 @@ def decode_request(raw: bytes) -> Request | Reply:
     request_id = None
     try:
         fields = decode_object(raw)
-        request_id = fields.get("id")
+        request_id = Reply(id=fields.get("id")).id
         return REQUEST.validate_python(fields)
     except ValidationError as error:
         return Reply.refusing(request_id, explain(error))

@@ -23,11 +23,15 @@ class EmbeddedSettings(StoreSettings):
     engine: EngineSettings = field(default_factory=EngineSettings)
 
     def open(self, *, store_needed: bool = True) -> "Store":
-        """Work that needs no store gets an empty one where there is none."""
+        """Work that needs no store gets an empty one, unless a store was named."""
         from storage.state import exists
         from streamer.store import Store
 
-        folder = self.store if store_needed or exists(self.store) else None
+        folder = (
+            self.store
+            if store_needed or self.store != DEFAULT_STORE or exists(self.store)
+            else None
+        )
         return Store(folder, engine=self.engine)
 
 

@@ -12,6 +12,7 @@ from kafka import KafkaConsumer, KafkaProducer, OffsetAndMetadata, TopicPartitio
 from kafka.errors import KafkaError
 
 from consumers.kafka import clients
+from consumers.kafka.group import GroupWatch
 from consumers.settings import KafkaSettings
 from streamer.errors import LimitError
 from streamer.requests import Reply
@@ -48,9 +49,6 @@ class QueryConsumer:
 
     def _session(self, stopping: Event) -> None:
         settings = self._settings
-        with clients.open_admin(settings) as admin:
-            clients.create_topics(admin, settings, [clients.REQUESTS, clients.REPLIES])
-            self._largest_reply = clients.largest_value(admin, self._replies)
         group = {
             "group_id": settings.topic("queries"),
             "group_instance_id": self._store,
@@ -58,13 +56,19 @@ class QueryConsumer:
             "heartbeat_interval_ms": 1_000,
         }
         with (
+            clients.open_admin(settings) as admin,
             clients.open_consumer(settings, **group) as consumer,
             clients.open_producer(settings) as producer,
         ):
-            consumer.subscribe([settings.topic(clients.REQUESTS)])
+            clients.create_topics(admin, settings, [clients.REQUESTS, clients.REPLIES])
+            self._largest_reply = clients.largest_value(admin, self._replies)
+            requests = [settings.topic(clients.REQUESTS)]
+            watch = GroupWatch(admin, settings.topic("queries"), self._store, requests)
+            watch.subscribe(consumer)
             self._jobs: dict[TopicPartition, deque[_Job]] = defaultdict(deque)
             self._running: list[_Job] = []
             while not stopping.is_set():
+                watch.check()
                 self._receive(consumer)
                 self._reply(producer)
                 if offsets := self._finished(consumer):
@@ -72,6 +76,8 @@ class QueryConsumer:
             self._reply(producer)
             producer.flush(timeout=2)
             consumer.commit(self._finished(consumer), timeout_ms=2_000)
+            consumer.close(autocommit=False, timeout_ms=1_000)
+            watch.leave()
 
     def _receive(self, consumer: KafkaConsumer) -> None:
         uncommitted = sum(map(len, self._jobs.values()))

@@ -11,11 +11,11 @@ from threading import Event
 from typing import Any
 
 from kafka import ConsumerRebalanceListener, KafkaConsumer, OffsetAndMetadata, TopicPartition
-from kafka.admin import MemberToRemove
 from kafka.errors import CommitFailedError, KafkaError
 
 from consumers.kafka import clients
 from consumers.kafka.dead_letters import DeadLetter
+from consumers.kafka.group import GroupWatch
 from consumers.kafka.intake import Intake, records_at_once
 from consumers.kafka.ledger import Ledger, StoppingError
 from consumers.kafka.membership import Membership
@@ -117,10 +117,12 @@ class SentenceConsumer:
             )
         )
         self._rebalances = rebalances = _Rebalances(consumer)
-        consumer.subscribe(self._topics.names, listener=rebalances)
+        watch = GroupWatch(self._admin, options.cluster or store, store, self._topics.names)
+        watch.subscribe(consumer, rebalances)
         self._starts: dict[TopicPartition, int] = {}
         self._intake = Intake(self._learner)
         while not self._stopping():
+            watch.check()
             records = consumer.poll(timeout_ms=100)
             began = time.monotonic()
             try:
@@ -129,11 +131,9 @@ class SentenceConsumer:
                 self._slowest_turn = max(self._slowest_turn, time.monotonic() - began)
         if not rebalances.happened.is_set() and self._positions() != self._starts:
             self._commit()
-        if options.cluster:  # a static member would keep its partitions until its session ends
+        if options.cluster:
             consumer.close(autocommit=False, timeout_ms=1_000)
-            self._admin.remove_group_members(
-                options.cluster, [MemberToRemove(group_instance_id=store)]
-            )
+            watch.leave()
 
     def _turn(self, records: dict[TopicPartition, list[Any]]) -> None:
         if self._rebalances.happened.is_set():

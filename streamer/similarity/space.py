@@ -43,7 +43,10 @@ class Space:
             both.columns[:split], both.columns[split:], return_indices=True
         )
         weights = both.values[ours] * both.values[split + theirs]
-        best = np.argsort(-weights)[:_SHARED_CONTEXTS]
+        # The heaviest are mostly words seen once, which explain less than commoner ones.
+        counts = self.basis.contexts.counts[columns // len(PLACES)]
+        best = np.argsort(-weights * counts**0.4)[:_SHARED_CONTEXTS]
+        best = best[np.argsort(-weights[best])]
         words, places = np.divmod(columns[best], len(PLACES))
         spelled: Sequence[str | None] = self._source.spell(self.basis.contexts.words[words])
         return [

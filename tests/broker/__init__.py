@@ -50,6 +50,7 @@ class Broker:
         self.certificate = self.folder / "broker.pem"
         controller = f"127.0.0.1:{free_port()}"
         listeners = f"PLAINTEXT://{self.address}" + f",SASL_SSL://{self.secure_address}" * secure
+        protocols = "CONTROLLER:PLAINTEXT,PLAINTEXT:PLAINTEXT,SASL_SSL:SASL_SSL"
         settings = {
             "process.roles": "broker,controller",
             "node.id": 1,
@@ -57,6 +58,7 @@ class Broker:
             "controller.listener.names": "CONTROLLER",
             "listeners": f"{listeners},CONTROLLER://{controller}",
             "advertised.listeners": listeners,
+            "listener.security.protocol.map": protocols,
             "log.dirs": self.folder / "data",
             "auto.create.topics.enable": "false",
             "offsets.topic.replication.factor": 1,

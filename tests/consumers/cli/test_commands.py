@@ -1,0 +1,110 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from typer.main import get_command
+
+from consumers.cli.main import app
+from tests.corpus import sentences
+from tests.service import STREAMER, run, run_json
+
+
+def commands(group, path=()):
+    for name, command in group.commands.items():
+        if hasattr(command, "commands"):
+            yield from commands(command, (*path, name))
+        else:
+            yield " ".join([*path, name]), command
+
+
+def test_every_command_has_an_example_and_explains_its_options():
+    for name, command in commands(get_command(app)):
+        assert f"streamer {name}" in command.help.partition("Example:")[2], name
+        assert all(parameter.help for parameter in command.params), name
+
+
+def test_help_imports_nothing_heavy():
+    script = "import sys, consumers.cli.main; print({'numpy', 'spacy', 'kafka'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
+def test_the_shell_completes_commands():
+    asking = {
+        "_STREAMER_COMPLETE": "complete_bash",
+        "COMP_WORDS": "streamer sim",
+        "COMP_CWORD": "1",
+    }
+    assert run(env=asking).stdout.split() == ["similar"]
+
+
+def test_ingest_from_a_pipe_then_ask(tmp_path):
+    store, text = (
+        ["--store", tmp_path / "store"],
+        "\n".join(["[bold]Marked[/bold] up.", *sentences(300)]),
+    )
+    assert run_json("ingest", "-", *store, input=text)["sentences"] == 301
+    assert "Skipped 301" in run("ingest", "-", *store, input=text).stdout
+    assert run_json("info", *store).items() >= {"sentences": 301, "format": 1}.items()
+    assert "[ bold]marked[/bold ] up" in run("phrase", "] up", *store).stdout
+    assert run("neighbors", "we", "-k", 2, *store).stdout.count("\n") == 3
+    assert run_json("verify", *store)["ok"]
+
+
+def test_query_answers_each_line_in_order_as_it_comes(speeches_store):
+    command = [*STREAMER, "query", "--store", speeches_store]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+
+        def ask(line):
+            process.stdin.write(line + b"\r\n")
+            process.stdin.flush()
+            return json.loads(process.stdout.readline())
+
+        assert (
+            ask(b'\xef\xbb\xbf{"id": 1, "op": "phrase", "phrase": "tax"}')["result"]["count"] > 100
+        )
+        assert ask(b"\n\xff")["error"]["code"] == "bad_request"
+        assert ask(b"x" * (3 << 20))["error"]["code"] == "limit_exceeded"
+        assert ask(b'{"id": 4, "op": "info"}')["id"] == 4
+    assert process.returncode == 0
+
+
+def test_flags_beat_variables_which_beat_the_file(tmp_path):
+    (tmp_path / "settings.toml").write_text("seed = 1\nbits = 64\nport = 9\nbatch-tokens = 50\n")
+    variables = {
+        "STREAMER_STORE": str(tmp_path / "store"),
+        "STREAMER_BITS": "128",
+        "STREAMER_SEED": "2",
+    }
+    run_json(
+        "ingest",
+        "-",
+        "--config",
+        tmp_path / "settings.toml",
+        "--seed",
+        3,
+        input="Text.",
+        env=variables,
+    )
+    recipe = run_json("info", env=variables)["recipe"]
+    assert (recipe["seed"], recipe["bits"]) == (3, 128)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["info"], "There is no store in streamer-store"),
+        (["query", "--store", "mistyped"], "There is no store in mistyped"),
+        (["compress", "A sentence.", "--store", "mistyped"], "There is no store in mistyped"),
+        (["ingest", "missing.txt"], "no such file"),
+        (["ingest", "-", "--bits", "100"], "multiple of 64"),
+        (["ingest", "-", "--config", "settings.toml"], "unknown settings: sed"),
+        (["produce", "-"], "--brokers"),
+        (["serve", "--cluster", "c"], "--brokers"),
+    ],
+)
+def test_a_mistake_gets_one_line(tmp_path, arguments, message):
+    (tmp_path / "settings.toml").write_text("sed = 1")
+    done = run(*arguments, input="", cwd=tmp_path)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
+    assert message in done.stderr

@@ -1,0 +1,88 @@
+import shutil
+
+import pytest
+
+from streamer import Store
+from streamer.errors import UnavailableError
+from streamer.similarity.request import PhraseRequest
+from tests.broker import Broker
+from tests.chaos import CLUSTER, run_chaos
+from tests.corpus import assert_holds, sentences
+from tests.service import run, run_json
+from tests.topics import Topics
+
+TOKEN = {"STREAMER_TOKEN": "only-for-tests"}
+
+
+def test_three_nodes_under_faults_end_as_one_clean_pass(service, tmp_path):
+    with Broker(tmp_path) as broker, Topics(broker, partitions=6) as topics:
+        nodes = [service(*topics.options, "--cluster", "chaos", *CLUSTER) for _ in range(3)]
+        sent, _ = run_chaos(nodes, broker, topics, seed=1, count=6)
+        for node in nodes:
+            node.wait_for_sentences(len(sent))
+        assert_holds(nodes[0].client, sent)
+        assert all(store.tokens for store in nodes[1].client.info().stores)
+
+
+def test_a_node_grows_into_a_cluster_loses_a_store_and_shrinks_again(service, topics, tmp_path):
+    texts, cluster = sentences(3_000), ["--cluster", topics.prefix]
+    first, second = (service(*topics.options, env=TOKEN) for _ in range(2))
+    topics.send(texts[:1_000])
+    first.start().wait_for_sentences(1_000)
+    first.stop()
+    first.start(*cluster)
+    second.start(*cluster)
+    second.wait(lambda: second.metric("streamer_lag_messages") == 0)
+    topics.send(texts[1_000:2_000])
+    second.wait_for_sentences(2_000)
+    first.wait_for_sentences(2_000)
+    assert_holds(second.client, texts[:2_000], probes=20)
+    stores = {
+        each["url"]: each for each in run_json("info", "--url", first.url, env=TOKEN)["stores"]
+    }
+    assert sorted(len(each["lag"]) for each in stores.values()) == [1, 2]
+
+    with Store(tmp_path / "single") as single:
+        single.add(texts[:2_000])
+        expected = single.similarity("jobs", "workers")
+        [nearest, *_] = single.neighbors("we will").neighbors
+    for node in (first, second):
+        found = node.client.similarity("jobs", "workers")
+        assert (found.counts, found.scores.ngram) == (expected.counts, expected.scores.ngram)
+        assert found.score == pytest.approx(expected.score, abs=0.1)
+        node.wait(lambda node=node: nearest.phrase in str(node.client.neighbors("we will")))
+    assert first.http.post("/cluster", content=b"call").status_code == 401
+
+    lost = stores[second.url]
+    second.kill()
+    shutil.rmtree(second.folder)
+    with pytest.raises(UnavailableError, match=f"--replace {lost['id']}"):
+        first.client.phrase("the")
+    partial = first.client.reply(PhraseRequest(phrase="the", allow_partial=True))
+    assert partial.missing_stores == [lost["id"]]
+    assert partial.result.count > 0
+    assert f"--replace {lost['id']}" in second.launch(*cluster).failure()
+    second.start(*cluster, "--replace", lost["id"]).wait_for_sentences(2_000)
+    assert_holds(first.client, texts[:2_000], probes=20)
+
+    assert first.stop() == second.stop() == 0
+    assert run("merge", second.folder, "--store", first.folder).returncode == 0
+    topics.send(texts[2_000:])
+    first.start(*cluster).wait_for_sentences(3_000)
+    assert len(first.client.info().stores) == 1
+    assert_holds(first.client, texts, probes=20)
+    assert "is retired" in second.launch(*cluster).failure()
+
+
+def test_a_cluster_refuses_other_settings_and_does_not_trust_another_token(service, topics):
+    cluster = [*topics.options, "--cluster", topics.prefix]
+    first = service(*cluster, env=TOKEN).start()
+    assert "seed 0, not 5" in service(*cluster, "--seed", 5, env=TOKEN).launch().failure()
+    stranger = service(*cluster, env={"STREAMER_TOKEN": "another"}).start()
+
+    def refusal(node):
+        reply = node.client.reply(PhraseRequest(phrase="the"))
+        return reply.error.message if reply.error else ""
+
+    for node in (first, stranger):
+        node.wait(lambda node=node: "has another token" in refusal(node))

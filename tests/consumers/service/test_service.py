@@ -1,0 +1,179 @@
+import json
+import os
+import signal
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from threading import Event
+
+import httpx
+import pytest
+
+from consumers.service.dispatch import Lane
+from streamer import Store
+from streamer.errors import ConflictError, DeadlineError, LimitError
+from streamer.info import InfoRequest
+from streamer.requests import Reply
+from tests.corpus import assert_holds, sentences
+from tests.service import Service, run, run_json, until
+
+SENTENCE = "The committee, which met on Monday, did not approve the very expensive plan."
+
+
+@pytest.fixture(scope="module")
+def node(tmp_path_factory):
+    running = Service(tmp_path_factory.mktemp("service") / "store").start()
+    running.client.add(sentences(3_000))
+    yield running
+    running.kill()
+
+
+def test_posts_are_durable_when_answered_and_keys_outlive_a_crash(service):
+    node, texts = service().start(), sentences(64)
+    with ThreadPoolExecutor(16) as threads:
+        list(
+            threads.map(
+                lambda text: node.client.add([text], idempotency_key=text[:40].encode().hex()),
+                texts * 2,
+            )
+        )
+    node.kill()
+    node.start().client.add([texts[0]], idempotency_key=texts[0][:40].encode().hex())
+    with pytest.raises(ConflictError):
+        node.client.add(["Other text."], idempotency_key=texts[0][:40].encode().hex())
+    assert_holds(node.client, set(texts), probes=10)
+
+    assert (
+        f"Another process is writing the store in {node.folder}"
+        in run("serve", "--store", node.folder, "--port", 0).stderr
+    )
+    [writer] = [pid for pid in node.processes() if b"multiprocessing.spawn" in command_line(pid)]
+    os.kill(writer, signal.SIGKILL)
+    assert "writer process died" in node.failure()
+
+
+def command_line(pid):
+    return Path(f"/proc/{pid}/cmdline").read_bytes()
+
+
+def test_http_python_and_the_command_line_agree(node):
+    request = {"id": "x", "op": "similarity", "a": "We", "b": "they", "model": "ngram"}
+    reply = node.http.post("/v1/query", json=request).json()
+    assert (reply["id"], set(reply)) == ("x", {"id", "result"})
+    with Store(node.folder) as beside:
+        scores = {
+            reply["result"]["score"],
+            node.client.similarity("we", "they").scores.ngram,
+            beside.similarity("we", "they").scores.ngram,
+            run_json("similar", "we", "they", "--url", node.url)["scores"]["ngram"],
+        }
+    assert len(scores) == 1
+    assert node.metric("streamer_requests_total", op="similarity", outcome="ok") >= 3
+    assert node.metric("streamer_request_seconds_count", op="similarity") >= 3
+    assert node.metric("streamer_store_bytes") > 0
+
+
+@pytest.mark.parametrize(
+    ("path", "options", "status"),
+    [
+        ("/v1/query", {"content": b"{"}, 400),
+        ("/v1/query", {"content": b" " * (2 << 20)}, 413),
+        ("/v1/sentences", {"json": {"texts": "secret words"}}, 400),
+        ("/v1/sentences", {"json": {"text": ["secret words"]}}, 400),
+        (
+            "/v1/sentences",
+            {"json": {"texts": []}, "headers": {"Origin": "http://site.example"}},
+            403,
+        ),
+        ("/v1/sentences", {"json": {"texts": []}, "headers": {"Origin": "null"}}, 403),
+        ("/v1/query", {"json": {"op": "info"}, "headers": {"Host": "site.example"}}, 403),
+    ],
+)
+def test_refusals_have_a_status_and_a_reason(node, path, options, status):
+    response = node.http.post(path, **options)
+    assert response.status_code == status
+    assert response.json()["error"]["message"]
+
+
+def test_the_schema_lists_every_op(node):
+    schema = node.http.get("/openapi.json").json()
+    request = schema["paths"]["/v1/query"]["post"]["requestBody"]["content"]["application/json"]
+    for op, reference in request["schema"]["discriminator"]["mapping"].items():
+        assert (
+            schema["components"]["schemas"][reference.split("/")[-1]]["properties"]["op"]["const"]
+            == op
+        )
+    assert len(request["schema"]["oneOf"]) == 8
+
+
+def test_a_new_phrase_becomes_a_neighbour_in_the_background(node):
+    node.wait(lambda: (node.folder / "derived-1.npz").exists())
+    node.client.add(
+        [text.replace("America ", "Zorbia ") for text in sentences(3_000) if "America " in text]
+    )
+    node.wait(lambda: node.client.neighbors("america").neighbors[0].phrase == "zorbia")
+
+
+def test_a_stuck_worker_holds_up_no_other_lane_and_a_dead_one_is_replaced(node):
+    before = set(node.processes())
+    expected = node.client.compress(SENTENCE, ratio=0.6)
+    workers = [pid for pid in set(node.processes()) - before if b"popen_loky" in command_line(pid)]
+    for pid in workers:
+        os.kill(pid, signal.SIGSTOP)
+    with ThreadPoolExecutor(1) as threads:
+        stuck = threads.submit(
+            node.http.post, "/v1/query", json={"op": "compress", "text": SENTENCE}
+        )
+        until(lambda: node.metric("streamer_requests_in_progress", lane="parse") == 1)
+        assert node.client.similarity("we", "they").score > 0
+        for pid in workers:
+            os.kill(pid, signal.SIGKILL)
+        assert stuck.result().json()["error"]["code"] == "unavailable"
+    assert node.client.compress(SENTENCE, ratio=0.6).text == expected.text
+    assert node.metric("streamer_worker_restarts_total") >= 1
+    with pytest.raises(LimitError, match="200"):
+        node.client.compress("word " * 300)
+
+
+def test_logs_are_json_without_users_text(node):
+    assert all(json.loads(line)["level"] for line in node.log.splitlines())
+    assert "secret" not in node.log
+    assert "committee" not in node.log
+
+
+def test_a_token_guards_the_api_and_a_deadline_ends_slow_work(service):
+    node = service("--deadline", 0.3, env={"STREAMER_TOKEN": "only-for-tests"}).start()
+    for headers in ({}, {"Authorization": "Bearer wrong"}, {"Authorization": b"Bearer \xe9"}):
+        assert (
+            httpx.post(f"{node.url}/v1/query", json={"op": "info"}, headers=headers).status_code
+            == 401
+        )
+    assert node.answers("/metrics")
+    with pytest.raises(DeadlineError):
+        node.client.summarize(["\n".join(sentences(3_000))])
+    assert node.stop() == 0
+    assert "only-for-tests" not in node.log
+
+
+def test_another_address_needs_a_token(tmp_path):
+    refused = run("serve", "--store", tmp_path / "store", "--host", "0.0.0.0")
+    assert (refused.returncode, "STREAMER_TOKEN" in refused.stderr) == (1, True)
+
+
+def test_a_full_lane_says_busy_and_drops_what_has_waited_too_long():
+    started, release = Event(), Event()
+
+    def blocked(request, seconds_left):
+        started.set()
+        release.wait()
+        return Reply(id="answered")
+
+    lane = Lane("test", [blocked], deadline=0.5)
+    replies = [lane.submit(InfoRequest())]
+    started.wait()
+    replies += [lane.submit(InfoRequest()) for _ in range(69)]
+    time.sleep(0.6)
+    release.set()
+    codes = [reply.result().error and reply.result().error.code for reply in replies]
+    assert codes == [None, *["deadline_exceeded"] * 63, *["busy"] * 6]
+    lane.close()

@@ -1,0 +1,60 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from streamer.errors import InputError, LimitError
+from streamer.ingest import chunks
+from streamer.ingest.encoder import Encoder
+from streamer.text.sentences import split_sentences
+from streamer.text.tokens import tokenize
+
+PIECES = [
+    *" \n\r\t\u00a0\u2028\u200b\x0c",
+    "a",
+    "B",
+    "Mr.",
+    ".",
+    '?"',
+    "...",
+    "(",
+    "don’t",
+    "1",
+    "é",
+]
+
+
+def spelled(segment):
+    ones = np.ones(len(segment.tokens), np.int64)
+    return [word.decode() for word in segment.lexicon.spell(segment.tokens, ones)]
+
+
+@given(st.lists(st.lists(st.sampled_from(PIECES), max_size=25).map("".join), max_size=4))
+def test_the_fast_path_equals_the_tokeniser_and_the_splitter(texts):
+    encoder, expected = Encoder(limit=1_000), [""]
+    for text in texts:
+        encoder.add(text)
+        for sentence in split_sentences(text):
+            expected += [*tokenize(sentence), ""]
+    segment = encoder.take()
+    assert (spelled(segment) if segment else [""]) == expected
+
+
+def test_ever_new_words_end_the_batch_and_empty_the_table(monkeypatch):
+    monkeypatch.setattr(chunks, "_MOST_BYTES", 1 << 20)
+    encoder, batches = Encoder(limit=10**7), []
+    words = ["".join(chr(97 + int(digit)) for digit in str(number)) for number in range(60_000)]
+    for word in words:
+        encoder.add(word)
+        if encoder.full:
+            batches.append(encoder.take())
+    batches.append(encoder.take())
+    assert max(len(batch.lexicon) for batch in batches) < 20_000
+    assert [word for batch in batches for word in spelled(batch) if word] == words
+
+
+def test_a_text_that_is_too_long_or_not_unicode_is_refused():
+    with pytest.raises(LimitError, match="1 MiB"):
+        Encoder(limit=10).add("é" * 600_000)
+    with pytest.raises(InputError, match="surrogate"):
+        Encoder(limit=10).add("\ud800")

@@ -1,0 +1,32 @@
+import time
+
+from storage.reader import Reader
+from streamer import IngestSettings, Store
+from streamer.maintenance.verify import verify
+from streamer.text.tokens import tokenize
+from tests import reference
+from tests.corpus import sentences
+
+
+def test_retention_by_size_forgets_rare_phrases_and_keeps_accumulators_whole(tmp_path):
+    texts = ["A quokka was here first.", *sentences(3_000)]
+    with Store(tmp_path, ingest=IngestSettings(batch_tokens=3_000, retain_gb=0.0003)) as store:
+        store.add(texts)
+    the = reference.contexts(map(tokenize, texts))["the",]
+    with Store(tmp_path) as store:
+        assert store.phrase("quokka").count == 0
+        assert store.phrase("the").signature == reference.signature(the)
+        assert 0 < store.info().retained_tokens < store.info().tokens / 2
+    assert sum(path.stat().st_size for path in (tmp_path / "segments").iterdir()) <= 300_000
+    with Reader(tmp_path) as reader:
+        found = verify(reader)
+    assert found.recomputed < found.accumulators
+
+
+def test_retention_by_age_drops_old_segments(tmp_path, monkeypatch):
+    with Store(tmp_path, ingest=IngestSettings(retain_days=1)) as store:
+        store.add(["Old news."])
+        tomorrow = time.time() + 90_000
+        monkeypatch.setattr(time, "time", lambda: tomorrow)
+        store.add(["Fresh news."])
+        assert [store.phrase(word).count for word in ("old", "fresh", "news")] == [0, 1, 1]

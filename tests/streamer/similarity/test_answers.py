@@ -1,0 +1,161 @@
+import numpy as np
+import pytest
+
+from storage.phrases import Phrases
+from streamer import Model, Store
+from streamer.errors import InputError, LimitError
+from streamer.similarity.candidates import Candidates, frequent_phrases
+from streamer.similarity.shapes import is_alternative
+from streamer.similarity.snapshot import FILE
+from streamer.text.tokens import tokenize
+from tests import reference
+from tests.corpus import sentences
+
+
+@pytest.fixture(scope="module")
+def store(speeches_store):
+    with Store(speeches_store) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="module")
+def contexts():
+    return reference.contexts(map(tokenize, sentences(20_000)))
+
+
+def test_phrase_gives_the_form_used_exact_contexts_and_examples(store, contexts):
+    found, expected = (
+        store.phrase("The  AMERICAN\u00a0people"),
+        contexts["the", "american", "people"],
+    )
+    assert (found.phrase, found.count) == ("the american people", reference.count(expected))
+    assert [each.count for each in found.contexts] == [
+        expected[each.side, each.word] for each in found.contexts
+    ]
+    assert found.contexts[0].count == max(n for (side, _), n in expected.items() if side == "left")
+    normalised = {" ".join(tokenize(text)) for text in sentences(20_000)}
+    assert len(found.examples) == 5
+    assert all("the american people" in each for each in found.examples)
+    assert set(found.examples) & normalised
+
+
+def test_ppmi_is_the_default_and_puts_like_words_together(store):
+    close, far = (
+        store.similarity("iraq", "afghanistan", explain=True),
+        store.similarity("iraq", "tax"),
+    )
+    assert (close.model, close.score) == ("ppmi", close.scores.ppmi)
+    assert close.score > far.score + 0.3
+    assert {"troops", "war"} & {each.word for each in close.shared_contexts}
+
+
+def test_no_evidence_is_null_and_an_unseen_phrase_is_composed(store):
+    assert set(dict(store.similarity("quokka", "tax").scores).values()) == {None}
+    assert store.similarity("quokka tax", "tax").score is None
+    assert store.similarity("tax", "taxes", model="syntax").score is None
+    assert store.phrase("quokka").signature is None
+    assert store.neighbors("quokka").neighbors == []
+    composed = store.similarity("iraq taxes", "taxes")
+    assert (composed.counts[0], composed.composed, composed.scores.ngram) == (
+        0,
+        (True, False),
+        None,
+    )
+    assert composed.score > 0.3
+
+
+def test_long_phrases_are_compared_as_a_rule_and_counted(store):
+    a, b = "the state of our union is strong", "the state of the union is good"
+    found = store.similarity(a, b)
+    assert found.scores == store.rule(f"[X] ||| {a} ||| {b}").scores
+    lines = (" ".join([*tokenize(text), ""]) for text in sentences(20_000))
+    assert found.counts[0] == sum(line.count(f"{a} ") for line in lines) > 0
+
+
+def test_limits_and_mistakes_are_named(store):
+    with pytest.raises(LimitError, match="5 tokens; the limit is 4"):
+        store.phrase("one two three four five")
+    with pytest.raises(LimitError, match="1000"):
+        store.neighbors("tax", k=1001)
+    with pytest.raises(InputError, match="at least one token"):
+        store.similarity(" ", "tax")
+    with pytest.raises(InputError, match="no syntax model"):
+        store.neighbors("tax", model="syntax")
+
+
+@pytest.mark.parametrize("floor", [1, 2, 5, 40])
+def test_frequent_phrases_are_found_across_segments(store, contexts, floor):
+    source = store.evidence().source
+    found = {phrase: count for count, phrase in frequent_phrases(source, None, floor)}
+    assert found == {p: n for p, each in contexts.items() if (n := reference.count(each)) >= floor}
+
+
+@pytest.mark.parametrize("model", [Model.PPMI, Model.NGRAM])
+def test_neighbours_are_those_of_an_exhaustive_search_with_the_pair_s_score(store, model):
+    evidence = store.evidence()
+    candidates = Candidates.for_index(evidence.source, None)
+    for query in [("iraq",), ("health", "care"), ("must",)]:
+        common = zip(candidates.phrases, candidates.counts, strict=True)
+        others = [each for each, count in common if count >= 12 and is_alternative(query, each)]
+        scores = evidence.scores([(query, each) for each in others], [model])
+        best = sorted(filter(None, (each.of(model) for each in scores)), reverse=True)[:10]
+        found = store.neighbors(" ".join(query), model=model, min_count=12).neighbors
+        assert [each.score for each in found] == best
+        for each in found:
+            pair = store.similarity(" ".join(query), each.phrase, model=model)
+            assert (pair.score, pair.counts[1]) == (each.score, each.count)
+
+
+def test_extensions_fragments_and_padding_are_left_out_unless_asked_for(store):
+    usual = [each.phrase for each in store.neighbors("health care", k=40).neighbors]
+    everything = [
+        each.phrase for each in store.neighbors("health care", k=40, unfiltered=True).neighbors
+    ]
+    assert {"care", "of health care", "of health"} <= set(everything) - set(usual)
+
+
+def test_ppmi_weights_equal_their_definition(store):
+    evidence = store.evidence()
+    vocabulary = evidence.basis.contexts
+    words = evidence.source.spell(vocabulary.words)
+    expected = dict(zip(words, vocabulary.counts / vocabulary.counts.sum(), strict=True))
+    nearness, tally, total = [1, 0.8, 0.6, 0.5, 0.4], {}, 0
+    for tokens in (["", *tokenize(text), ""] for text in sentences(20_000)):
+        for at in (at for at, token in enumerate(tokens) if token == "freedom"):
+            total += 1
+            for place, around in enumerate([tokens[:at][::-1], tokens[at + 1 :]]):
+                shares = [(place, around[0], 1)]
+                shares += [
+                    (2, word, w / 2 / sum(nearness))
+                    for word, w in zip(around, nearness, strict=False)
+                ]
+                for where, word, share in shares:
+                    tally[where, word] = tally.get((where, word), 0) + share
+    plain = np.zeros(len(vocabulary))
+    for (where, word), share in tally.items():
+        weight = max(0, np.log(share / total / expected[word] / 2))
+        plain[3 * words.index(word) + where] = weight * (1 if where == 2 else 0.7)
+    found = vocabulary.weigh(evidence.source.windows(Phrases.of([("freedom",)]), 10**6, 5))
+    dense = np.bincount(found.columns, found.values, len(vocabulary))
+    assert np.allclose(dense, plain / np.linalg.norm(plain), atol=1e-5)
+
+
+def test_a_reader_beside_the_writer_sees_new_sentences_and_neighbours(tmp_path):
+    texts = sentences(3_000)
+    with Store(tmp_path) as writer, Store(tmp_path) as reader:
+        writer.add(texts)
+        assert "zorbia" not in [each.phrase for each in reader.neighbors("america").neighbors]
+        writer.add([text.replace("America ", "Zorbia ") for text in texts if "America " in text])
+        assert reader.neighbors("america").neighbors[0].phrase == "zorbia"
+
+
+def test_a_damaged_snapshot_is_worked_out_again(tmp_path):
+    with Store(tmp_path) as store:
+        store.add(sentences(1_500))
+    with Store(tmp_path) as store:
+        before = store.neighbors("america")
+    content = bytearray((tmp_path / FILE).read_bytes())
+    content[len(content) // 3 :: 1000] = bytes(len(content[len(content) // 3 :: 1000]))
+    (tmp_path / FILE).write_bytes(content)
+    with Store(tmp_path) as store:
+        assert store.neighbors("america") == before

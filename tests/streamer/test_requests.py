@@ -1,0 +1,67 @@
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from streamer import Store
+from streamer.requests import RESULTS, Reply, decode_request
+
+VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=12),
+    lambda inner: (
+        st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=3), inner, max_size=3)
+    ),
+    max_leaves=5,
+)
+VALID = {
+    "phrase": {"phrase": "tax"},
+    "similarity": {"a": "tax", "b": "war", "model": "ngram", "explain": True},
+    "neighbors": {"phrase": "tax", "k": 3, "min_count": 5},
+    "rule": {"rule": "tax -> war"},
+    "info": {},
+}
+
+
+@pytest.mark.parametrize(
+    ("raw", "code", "message"),
+    [
+        (b"", "bad_request", "not JSON"),
+        (b"\xff", "bad_request", "not JSON in UTF-8"),
+        (b"[]", "bad_request", "JSON object"),
+        (b"[" * 100_000, "bad_request", "not JSON"),
+        (b'{"op": "phrase", "phrase": "\\ud800"}', "bad_request", "not JSON"),
+        (b'{"op": "guess"}', "bad_request", "op: should be one of phrase,"),
+        (b'{"op": "phrase"}', "bad_request", "phrase: Field required"),
+        (b'{"op": "info", "reply_to": "payroll"}', "bad_request", "reply_to: unknown field"),
+        (b'{"op": "info", "id": 1e999}', "bad_request", ""),
+        (b'{"op": "compress", "text": "a", "nbest": 301}', "limit_exceeded", "300"),
+        (b" " * (1 << 20) + b"{}", "limit_exceeded", "1 MiB"),
+    ],
+)
+def test_a_bad_request_is_refused_with_its_cause(raw, code, message):
+    error = json.loads(decode_request(raw).encode())["error"]
+    assert error["code"] == code
+    assert message in error["message"]
+
+
+def test_a_refusal_echoes_the_id_and_has_no_result():
+    reply = json.loads(decode_request(b'{"id": {"n": [1]}, "op": "phrase"}').encode())
+    assert (reply["id"], set(reply)) == ({"n": [1]}, {"id", "error"})
+
+
+@pytest.fixture(scope="module")
+def store(speeches_store):
+    with Store(speeches_store) as opened:
+        yield opened
+
+
+@settings(max_examples=400)
+@given(st.sampled_from(sorted(VALID)), st.data())
+def test_any_value_in_any_field_gets_a_reply_that_decodes(store, op, data):
+    fields = {"op": op, "id": 1, **VALID[op]}
+    fields[data.draw(st.sampled_from(sorted(fields)))] = data.draw(VALUES)
+    request = decode_request(json.dumps(fields).encode())
+    reply = request if isinstance(request, Reply) else store.reply(request)
+    decoded = Reply.decode(reply.encode(), op)
+    assert isinstance(decoded.result, RESULTS[op]) != (decoded.error is not None)
