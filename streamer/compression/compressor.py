@@ -13,7 +13,7 @@ from streamer.compression.options import Option
 from streamer.compression.paraphrases import is_plausible, place_rules
 from streamer.compression.punctuation import Punctuation
 from streamer.compression.request import Compression, CompressRequest, CompressResult, Edit
-from streamer.compression.safety import Guard
+from streamer.compression.safety.guard import Guard
 from streamer.compression.scoring import add_fluency, add_similarity, cut_features
 from streamer.compression.sentence import Sentence
 from streamer.compression.weights import SHIPPED_WEIGHTS, read_weights

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice
 
 from streamer.compression.chart import Arc, Chart
 from streamer.compression.length import Measure, count_words
-from streamer.compression.options import Features, Option, Weights, weigh
+from streamer.compression.options import Features, Option, Symbol, Weights, weigh
 from streamer.compression.punctuation import Punctuation
 from streamer.compression.rendering import Piece, render, text_of
 from streamer.compression.sentence import Sentence
@@ -45,7 +45,7 @@ class Decoder:
         arcs = [
             Arc(self._with_safe_gaps(option), weigh(option.features, weights), saving)
             for option in problem.options
-            if (saving := self._saving(option)) > 0
+            if (saving := self._saving(option), self._saved_characters(option)) > (0, 0)
         ]
         self._chart = Chart(len(problem.sentence), arcs)
         self.shortest = self.length - self._chart.greatest_saving
@@ -77,27 +77,35 @@ class Decoder:
         return Candidate(options, pieces, text, features, score)
 
     def _saving(self, option: Option) -> int:
+        if self._measure is not count_words:
+            return self._saved_characters(option)
+        added = sum(is_word(word.form) and not word.is_attached for word in option.added)
+        return len(self._word_starts.intersection(option.removed)) - added
+
+    def _saved_characters(self, option: Option) -> int:
         sentence = self.problem.sentence
-        if self._measure is count_words:
-            added = sum(is_word(word.form) and not word.is_attached for word in option.added)
-            return len(self._word_starts.intersection(option.removed)) - added
-        removed = (sentence.space_before(at) + sentence.nodes[at].text for at in option.removed)
-        new = (" " * (not word.is_attached) + word.text for word in option.added)
-        opens_the_sentence = option.span.start == 0 and option.target[:1] != (0,)
-        return (
-            sum(map(len, removed))
-            - sum(map(len, new))
-            + (opens_the_sentence and 0 in option.removed)
+        removed = sum(
+            len(sentence.nodes[at].text) + (len(sentence.space_before(at)) if at else 1)
+            for at in option.removed
         )
+        return removed - sum(len(word.text) + (not word.is_attached) for word in option.added)
 
     def _with_safe_gaps(self, option: Option) -> Option:
-        """A gap that a cut could empty is copied as it stands."""
-        if not (gaps := option.gaps):
+        if not option.gaps:
             return option
-        cuts = {each.span for each in self.problem.options if not each.target}
-        frail = [gap for gap in gaps if gap in cuts]
-        target = (each for s in option.target for each in (s if s in frail else [s]))
-        return replace(option, target=tuple(target))
+        return replace(option, target=tuple(chain(*map(self._around_head, option.target))))
+
+    def _around_head(self, symbol: Symbol) -> list[Symbol]:
+        """Splits a gap around its head, if a cut inside could otherwise take that."""
+        if isinstance(symbol, range):
+            words = (node.at for node in self.problem.sentence.top_down if node.is_word)
+            head = next((at for at in words if at in symbol), symbol.start)
+            for each in self.problem.options:
+                is_inside = symbol.start <= each.span.start and each.span.stop <= symbol.stop
+                if is_inside and not each.added and head in each.span and head in each.removed:
+                    parts = range(symbol.start, head), head, range(head + 1, symbol.stop)
+                    return [part for part in parts if part != range(0)]
+        return [symbol]
 
 
 def rescore(

@@ -22,9 +22,18 @@ NEGATIVE_MODIFIERS = _words(
 LIMITS = _words(
     "except excluding instead rather until provided former formerly ex mostly mainly largely "
     "usually typically generally normally often average total annual net gross minimum maximum "
-    "median"
+    "median all every any each only sole first second third last next same"
 )
 CONDITIONS = _words("if unless whether assuming supposing depending")
+# How other conditions begin.
+PROVISOS = [
+    tuple(phrase.split("_"))
+    for phrase in _words(
+        "provided_that providing_that as_long_as so_long_as only_when only_after in_case "
+        "in_the_event subject_to pending barring on_condition"
+    )
+]
+FACTUAL_OPENERS = _words("after as because while although though since")
 HEDGES = CONDITIONS | _words(
     "may might could would should can must allegedly alleged reportedly reputedly supposedly "
     "supposed purportedly purported apparently apparent seemingly ostensibly presumably presumed "
@@ -44,7 +53,8 @@ REPORTING_VERBS = _words(
     "say tell announce report confirm reveal show find add note state write explain inform learn "
     "disclose declare admit acknowledge warn stress insist observe indicate hear rule conclude "
     "remark comment assert affirm reiterate emphasize emphasise tweet discover determine know "
-    "confess prove proclaim concede recall mention testify demonstrate agree decide learn maintain"
+    "confess prove proclaim concede recall mention testify demonstrate agree decide maintain "
+    "assure share"
 )
 # "That" can go after these.
 BRIDGE_WORDS = HEDGING_VERBS | _words(
@@ -57,7 +67,7 @@ NUMBERS = _words(
     "fifteen sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty "
     "ninety hundred thousand million billion trillion dozen hundreds thousands millions billions "
     "dozens half twice first second third fourth fifth sixth seventh eighth ninth tenth percent "
-    "% $ £ €"
+    "% $ £ € mln bln bn pct crore lakh"
 )
 # A noun under one of these is true only with all its restrictions.
 RESTRICTORS = _words("all every any each only sole first second third last next same")
@@ -89,6 +99,8 @@ NEEDED_MODIFIERS = _words(
     "last next ago back away out up down off together apart longer long far well else there here "
     "forward ahead home no yet least prior due regardless along earlier later either ever once"
 )
+# Prepositions that give a time, a place or a cause, which no verb needs.
+CIRCUMSTANCES = _words("in on at during after before since despite because due")
 AWAITING_WORDS = _words(
     "of to for with from at by in on into onto than as about and or but the a an very such"
 )

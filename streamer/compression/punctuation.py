@@ -1,6 +1,8 @@
 """Which brackets and quotes pair up, and which phrase each comma or dash belongs to."""
 
+import re
 from collections import defaultdict
+from collections.abc import Collection
 
 from streamer.compression.sentence import SUBJECTS, Node, Sentence
 
@@ -8,6 +10,7 @@ DASHES = frozenset({"-", "--", "---", "–", "—"})
 SEPARATORS = frozenset({",", ";", ":"}) | DASHES
 STOPS = frozenset({".", "!", "?", "..."})
 _CLOSER_OF = {"(": ")", "[": "]", "{": "}", '"': '"', "'": "'"}
+_MARK = re.compile(r'[][(){}"]')  # the tokeniser leaves some inside words
 _LISTED = {"conj", "cc"}
 
 
@@ -41,7 +44,7 @@ class Punctuation:
         is_bracketed = self._sentence.form(node.extent.start - 1) == "("
         return is_bracketed or (is_owner and node.relation not in _LISTED)
 
-    def is_balanced(self, positions: range | set[int]) -> bool:
+    def is_balanced(self, positions: Collection[int]) -> bool:
         return not any(mark in positions for mark in self.unpaired) and all(
             (opener in positions) == (closer in positions) for opener, closer in self.pairs.items()
         )
@@ -77,7 +80,7 @@ class Punctuation:
             elif match is not None:
                 waiting.remove(match)
                 self.pairs[match] = at
-            elif form in _CLOSER_OF.values() and self._sentence.nodes[at].tag != "POS":
+            elif self._sentence.nodes[at].tag != "POS" and (form == "'" or _MARK.search(form)):
                 self.unpaired.add(at)
         self.unpaired.update(waiting)
 

@@ -44,6 +44,7 @@ def render(sentence: Sentence, marks: Punctuation, options: Sequence[Option]) ->
         pieces = _without_strays(marks, _without_orphans(sentence, marks, options, pieces))
         _close(sentence, marks, pieces)
         _mend_articles(pieces)
+        _mend_possessives(sentence, pieces)
         _mend_capitals(sentence, marks, pieces)
     for left, right in pairwise(pieces):
         right.space = _space(sentence, marks, left, right)
@@ -101,7 +102,7 @@ def _without_orphans(
 
 
 def _without_strays(marks: Punctuation, pieces: list[Piece]) -> list[Piece]:
-    """Drops the separators that edits have left at an edge, or beside another."""
+    """Drops empty brackets, and separators that edits left at an edge or beside another."""
 
     def separates(piece: Piece) -> bool:
         return piece.form == "," if piece.source is None else marks.is_separator(piece.source)
@@ -112,6 +113,9 @@ def _without_strays(marks: Punctuation, pieces: list[Piece]) -> list[Piece]:
             if separates(piece) and piece.source != 0:
                 continue
         elif not piece.follows(line[-1]):
+            if piece.source in marks.closers and marks.closers[piece.source] == line[-1].source:
+                line.pop()
+                continue
             if separates(piece) and (line[-1].source in marks.openers or line[-1].form in STOPS):
                 continue
             if separates(line[-1]) and piece.form == ",":
@@ -152,6 +156,16 @@ def _mend_articles(pieces: list[Piece]) -> None:
             article.text = article.text[0] + (ending.upper() if article.text == "AN" else ending)
 
 
+def _mend_possessives(sentence: Sentence, pieces: list[Piece]) -> None:
+    for owner, mark in pairwise(pieces):
+        if mark.source is None and owner.source is not None and mark.form == "'s":
+            is_plural = sentence.nodes[owner.source].tag in ("NNS", "NNPS")
+            if is_plural and owner.form.endswith("s"):
+                mark.form = mark.text = "'"
+        if mark.source is None and "’" in sentence.text:
+            mark.text = mark.text.replace("'", "’")
+
+
 def _mend_capitals(sentence: Sentence, marks: Punctuation, pieces: list[Piece]) -> None:
     first = next((node for node in sentence.nodes if node.is_word), sentence.nodes[0])
     wants_capital = first.text[0].isupper() or first.text[0].isdigit()
@@ -163,9 +177,9 @@ def _mend_capitals(sentence: Sentence, marks: Punctuation, pieces: list[Piece]) 
                 is_proper = first.tag.startswith("NNP") or first.entity or first.form == "i"
                 piece.text = piece.form if first.text.istitle() and not is_proper else piece.text
             wants_capital = False
-        elif piece.source is not None and piece.source in marks.pairs:
+        elif piece.source is not None and piece.source in marks.pairs and piece.form in "\"'":
             opening = sentence.nodes[piece.source + 1]
-            wants_capital |= opening.text.istitle() and not opening.tag.startswith("NNP")
+            wants_capital |= opening.text.istitle() and opening.tag[:2] not in ("NN", "JJ")
 
 
 def _space(sentence: Sentence, marks: Punctuation, left: Piece, right: Piece) -> str:

@@ -10,7 +10,8 @@ from streamer.compression.deletion.model import Survival
 from streamer.compression.options import Features, Option
 from streamer.compression.punctuation import Punctuation
 from streamer.compression.request import EditKind
-from streamer.compression.safety import Guard, is_hedge, is_negative
+from streamer.compression.safety.guard import Guard
+from streamer.compression.safety.qualifiers import is_hedge, is_negative
 from streamer.compression.sentence import Sentence
 from streamer.evidence import Evidence
 from streamer.language_model.model import LanguageModel

@@ -1,6 +1,6 @@
 """A parsed sentence as plain records, which outlive spaCy's memory zone."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
@@ -11,6 +11,7 @@ from streamer.compression.length import CHUNK_OR_DASHED_PART
 from streamer.text.constituents import Labels, Tree, constituents, span_labels
 from streamer.text.tokens import Phrase, is_word, locate_tokens
 
+FINITE = frozenset({"VBD", "VBZ", "VBP", "MD"})
 SUBJECTS = frozenset({"nsubj", "nsubjpass", "csubj", "csubjpass", "expl"})
 
 
@@ -100,13 +101,16 @@ class Sentence:
         """Empty beyond either end."""
         return self.forms[at] if 0 <= at < len(self.nodes) else ""
 
+    def find(self, phrases: Iterable[Phrase]) -> Iterator[range]:
+        for phrase in phrases:
+            if phrase and phrase[0] in self.forms:
+                spans = (range(at, at + len(phrase)) for at in range(len(self)))
+                yield from (span for span in spans if self.forms[span.start : span.stop] == phrase)
+
     def space_before(self, at: int) -> str:
         if not 0 < at < len(self.nodes):
             return ""
         return self.text[self.nodes[at - 1].end : self.nodes[at].start]
-
-    def text_of(self, span: range) -> str:
-        return self.text[self.nodes[span.start].start : self.nodes[span.stop - 1].end]
 
     @cached_property
     def written_words(self) -> list[range]:

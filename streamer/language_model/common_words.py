@@ -14,7 +14,7 @@ COMMON_WORDS = Path(__file__).with_name("common-words.txt.gz")
 _MIN_COUNT = 4
 _MIN_LOWER_CASE_SHARE = 0.25
 _MIN_ENGLISH_SHARE = 0.7
-_LETTERS = re.compile(r"[^\W\d_]{2,}")
+_LETTERS = re.compile(r"(?<![\w'’])[^\W\d_]{2,}(?![\w'’])")
 
 
 @cache

@@ -5,11 +5,9 @@ from collections.abc import Iterator
 from streamer.compression import lexicon
 from streamer.compression.options import Option, Symbol, cut
 from streamer.compression.punctuation import STOPS, Punctuation
-from streamer.compression.safety import is_hedge, is_negative
-from streamer.compression.sentence import SUBJECTS, Node, Sentence
+from streamer.compression.safety.qualifiers import is_hedge, is_negative
+from streamer.compression.sentence import FINITE, SUBJECTS, Node, Sentence
 
-_FINITE = {"VBD", "VBZ", "VBP", "MD"}
-_FACTUAL_OPENERS = {"after", "as", "because", "while", "although", "though", "when", "since"}
 _CONTENTS = {"ccomp", "xcomp", "pcomp", "acl", "csubj"}
 _OBJECTS = ("dobj", "attr", "acomp")
 
@@ -106,7 +104,7 @@ def _is_opener(node: Node) -> bool:
 
 
 def _is_finite(verb: Node) -> bool:
-    return any(each.tag in _FINITE for each in (verb, *verb.dependents("aux", "auxpass")))
+    return any(each.tag in FINITE for each in (verb, *verb.dependents("aux", "auxpass")))
 
 
 def _is_asserted(clause: Node) -> bool:
@@ -127,7 +125,8 @@ def _is_asserted(clause: Node) -> bool:
             if node.dependents(*SUBJECTS):
                 continue
         elif node.relation == "advcl" and opening:
-            if not opening & _FACTUAL_OPENERS or ("when" in opening and above.tag == "VBP"):
+            is_past_event = "when" in opening and above.tag != "VBP"
+            if not (opening & lexicon.FACTUAL_OPENERS or is_past_event):
                 return False
         elif node.relation in _CONTENTS and not _is_reported(node):
             return False

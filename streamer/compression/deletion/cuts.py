@@ -5,17 +5,18 @@ from collections.abc import Iterator
 from streamer.compression import lexicon
 from streamer.compression.choices import Style
 from streamer.compression.deletion.clauses import promotions
-from streamer.compression.deletion.ellipsis import ellipses
+from streamer.compression.deletion.ellipsis import ELLIPSIS, ellipses
 from streamer.compression.deletion.lists import shorter_lists
 from streamer.compression.deletion.model import Survival
 from streamer.compression.deletion.modifiers import optional_modifiers
 from streamer.compression.deletion.suggestions import suggested_cuts
 from streamer.compression.options import Option, cut
 from streamer.compression.punctuation import Punctuation
-from streamer.compression.safety import Guard
-from streamer.compression.sentence import SUBJECTS, Sentence
+from streamer.compression.safety.guard import Guard
+from streamer.compression.sentence import FINITE, SUBJECTS, Node, Sentence
 
-_AWAITING_TAGS = {"IN", "TO", "CC", "DT", "PRP$", "POS", "WP$", "MD"}
+_PARENTHESIS, _OPENING = "parenthesis", "opening conjunction"
+_AWAITING_TAGS = {"IN", "TO", "CC", "DT", "PRP$", "WP$", "MD"}
 
 
 def find_cuts(
@@ -32,7 +33,7 @@ def find_cuts(
         *(promotions(sentence, marks) if style is Style.HEADLINE else ()),
         *(suggested_cuts(sentence, marks, guard, survival) if style is Style.HEADLINE else ()),
     ):
-        if guard.allows_cut(option) and not _strands_a_word(sentence, option):
+        if guard.allows_cut(option) and not _looks_misparsed(sentence, marks, option):
             cuts.setdefault((option.span, option.target), option)
     return list(cuts.values())
 
@@ -41,12 +42,12 @@ def _parentheses(sentence: Sentence, marks: Punctuation) -> Iterator[Option]:
     for opener, closer in marks.pairs.items():
         is_aside = sentence.forms[opener] == "(" and sentence.space_before(opener)
         if is_aside and sentence.top_down[0].at not in range(opener, closer):
-            yield cut(range(opener, closer + 1), "parenthesis")
+            yield cut(range(opener, closer + 1), _PARENTHESIS)
 
 
 def _opening_conjunction(sentence: Sentence) -> Iterator[Option]:
     if sentence.forms[0] in ("and", "but", "yet") and sentence.nodes[0].relation == "cc":
-        yield cut(range(1 + (sentence.form(1) == ",")), "opening conjunction")
+        yield cut(range(1 + (sentence.form(1) == ",")), _OPENING)
 
 
 def _second_clause(sentence: Sentence) -> Iterator[Option]:
@@ -59,18 +60,34 @@ def _second_clause(sentence: Sentence) -> Iterator[Option]:
             yield cut(range(stop, root.extent.stop), "second clause")
 
 
-def _strands_a_word(sentence: Sentence, option: Option) -> bool:
-    """A misread parse can offer a cut that leaves "of", "and" or "the" with nothing after it."""
-    if option.target:
+def _looks_misparsed(sentence: Sentence, marks: Punctuation, option: Option) -> bool:
+    """A wrong tree offers cuts that leave a loose end on one side."""
+    for gap in option.gaps:
+        if any(map(_awaits_more, [node for node in sentence[gap] if node.is_word][-1:])):
+            return True
+    words = [node for node in sentence[option.span] if node.is_word]
+    if option.target or option.rule in (ELLIPSIS, _PARENTHESIS, _OPENING) or not words:
         return False
     start, stop = option.span.start, option.span.stop
-    before = next((node for node in sentence.nodes[:start][::-1] if node.is_word), None)
-    if before is None:
-        return sentence.form(stop) in ("of", "which", "or", "than")
-    if before.tag not in _AWAITING_TAGS and before.form not in lexicon.AWAITING_WORDS:
+    earlier = [node for node in sentence.nodes[:start] if node.is_word and node.tag != "RB"]
+    following = next(iter(sentence.nodes[stop:]), None)
+    leans_right = all(node.head.at >= start for node in words)
+    if earlier and _awaits_more(earlier[-1]) and not leans_right:
+        return True
+    if following is None or not following.is_word:
+        return leans_right and bool(earlier) and _awaits_more(earlier[-1])
+    if not earlier and (following.tag in FINITE or following.form in ("of", "which", "than")):
+        return True
+    last = sentence.nodes[stop - 1]
+    is_unclosed = marks.is_separator(start) and last.is_word and not leans_right
+    return (
+        (last.is_word and _awaits_more(last))
+        or (last.form.endswith(".") and following.text.istitle() and not leans_right)
+        or (is_unclosed and following.tag not in ("CC", "IN"))
+    )
+
+
+def _awaits_more(node: Node) -> bool:
+    if node.relation in ("prt", "dobj", "pobj", "advmod"):
         return False
-    awaited = before if before.relation in ("prep", "agent") else before.head
-    if before.relation in ("cc", "case"):
-        awaited = awaited.head if before.relation == "case" else awaited
-    ends_phrase = stop == len(sentence) or sentence.nodes[stop].tag in (".", ",", ":", "CC")
-    return ends_phrase or awaited.extent.stop <= stop
+    return node.tag in _AWAITING_TAGS or node.form in lexicon.AWAITING_WORDS

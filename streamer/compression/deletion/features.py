@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from streamer.compression.sentence import SUBJECTS, Node, Sentence
+from streamer.compression.sentence import FINITE, SUBJECTS, Node, Sentence
 
 
 def token_features(sentence: Sentence) -> list[list[str]]:
@@ -21,7 +21,7 @@ def token_features(sentence: Sentence) -> list[list[str]]:
         commas += node.form == ","
         brackets += (node.form == "(") - (node.form == ")")
         quotes += node.form == '"'
-        verbs += node.tag in ("VBD", "VBZ", "VBP", "MD")
+        verbs += node.tag in FINITE
     return rows
 
 

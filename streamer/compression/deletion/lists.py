@@ -5,7 +5,7 @@ from itertools import pairwise, product
 
 from streamer.compression.options import Option, cut
 from streamer.compression.punctuation import Punctuation
-from streamer.compression.safety import Guard
+from streamer.compression.safety.guard import Guard
 from streamer.compression.sentence import SUBJECTS, Node, Sentence
 
 _CORRELATIVES = set(product(("not", "n't"), ("only", "just", "merely", "simply")))
@@ -62,6 +62,7 @@ def _can_shrink(sentence: Sentence, members: list[Node], joints: list[Node]) -> 
         and "respectively" not in sentence.forms
         and not _is_contrasted(sentence, joints)
         and all(member.tag != "CD" for member in members)
+        and not (first.relation == "appos" and first.head.dependents("nummod"))
     )
 
 
@@ -79,6 +80,10 @@ def _ends_well(last_kept: Node, last: Node) -> bool:
         later = (each for each in node.children if each.at > node.at and each.extent)
         return any(each.relation not in ("cc", "conj") for each in later)
 
+    if last.dependents(*SUBJECTS):
+        return True
+    if last_kept.tag == "NN" and last.dependents("compound"):  # "copper and fibre networks"
+        return bool(last_kept.dependents("det", "poss", "compound"))
     return last_kept.is_noun or is_completed(last_kept) or not is_completed(last)
 
 

@@ -7,7 +7,7 @@ from streamer.compression import lexicon
 from streamer.compression.choices import Style
 from streamer.compression.options import Option, cut
 from streamer.compression.punctuation import Punctuation
-from streamer.compression.safety import Guard
+from streamer.compression.safety.guard import Guard
 from streamer.compression.sentence import SUBJECTS, Node, Sentence
 from streamer.language_model.model import shipped_model
 
@@ -22,7 +22,6 @@ _NAMES = {
     "intj": "interjection",
     "nmod": "noun modifier",
     "npadvmod": "adverbial phrase",
-    "nummod": "count",
     "parataxis": "aside",
     "poss": "possessor",
     "prep": "prepositional phrase",
@@ -30,7 +29,7 @@ _NAMES = {
     "xcomp": "infinitive",
     "ccomp": "clause",
 }
-_BEFORE_NOUNS = {"amod", "compound", "nmod", "nummod", "poss"}
+_BEFORE_NOUNS = {"amod", "compound", "nmod", "poss"}
 _TIME_AND_PLACE = {"later", "earlier", "here", "ago", "once", "last", "next", "yet", "ever"}
 _OBJECTS = ("dobj", "attr", "acomp")
 _COMPLEMENTS = (*_OBJECTS, "ccomp", "xcomp", "oprd")
@@ -106,17 +105,20 @@ def _is_needed(sentence: Sentence, node: Node, style: Style) -> bool:
     if head.relation in ("prep", "agent") and node.at > head.at:
         return not any(each.at < node.at for each in head.dependents("pobj", "pcomp"))
     if relation in _BEFORE_NOUNS:
-        return _is_needed_before_noun(node, style)
+        contrasts = sum(each.lemma == head.lemma for each in sentence.nodes) > 1
+        return (contrasts and style is Style.CONCISE) or _is_needed_before_noun(node, style)
     if relation == "advmod" and node.form in lexicon.NEEDED_MODIFIERS:
         return style is Style.CONCISE or (not node.children and node.form not in _TIME_AND_PLACE)
+    if node.form == "than":
+        return True
     if relation == "npadvmod" and head.tag[:2] in ("JJ", "RB", "IN"):
         return True  # "years" in "years ago"
     if node.at < head.at:
         return node.tag == "WRB" or _inverts(node) or _leads_a_clause(sentence, node)
     if head.is_verb:
         return _is_needed_after_verb(node, style)
-    if head.tag.startswith(("JJ", "RB", "DT", "PRP", "W")) or node.form == "than":
-        return style is Style.CONCISE or (node is _first_after(head) and head.tag[0] != "J")
+    if head.tag.startswith(("JJ", "RB", "DT", "PRP", "W")):
+        return style is Style.CONCISE or node is _first_after(head)
     if node is not _first_after(head):
         return False
     if style is Style.HEADLINE:
@@ -136,9 +138,9 @@ def _is_needed_before_noun(node: Node, style: Style) -> bool:
     head = node.head
     if not head.is_noun or node.at > head.at:
         return True
-    if node.relation in ("poss", "nummod"):
+    if node.relation == "poss":
         is_bare_noun_fine = head.tag in ("NNS", "NNP", "NNPS") and head.entity in ("", "PERSON")
-        return style is Style.CONCISE or not is_bare_noun_fine or node.relation == "nummod"
+        return style is Style.CONCISE or not is_bare_noun_fine
     if style is Style.HEADLINE:
         return node.form in ("other", "same", "more", "most", "last", "next", "many")
     return (
@@ -151,21 +153,24 @@ def _is_needed_before_noun(node: Node, style: Style) -> bool:
 
 def _is_needed_after_verb(node: Node, style: Style) -> bool:
     verb = node.head
-    if node is _first_after(verb) and not verb.dependents(*_COMPLEMENTS):
-        is_reduced = verb.relation in ("acl", "amod", "prep") or not verb.dependents(
-            *SUBJECTS, "aux"
-        )
-        if style is Style.HEADLINE:
-            return verb.lemma == "be" or verb.relation == "acl"
-        is_reduced |= bool(verb.dependents("prt"))
-        return is_reduced or verb.lemma in lexicon.INCOMPLETE_VERBS or verb.relation == "relcl"
+    has_complement = bool(verb.dependents(*_COMPLEMENTS))
+    completes_verb = node is _first_after(verb) and not has_complement
     if style is Style.HEADLINE:
+        return completes_verb and (verb.lemma == "be" or verb.relation == "acl")
+    is_incomplete = verb.lemma in lexicon.INCOMPLETE_VERBS
+    is_embedded = verb.relation in ("acl", "amod", "prep", "relcl")
+    is_bare = not verb.dependents(*SUBJECTS, "aux")
+    if completes_verb and (is_incomplete or is_embedded or is_bare or verb.dependents("prt")):
+        return True
+    if node is not next(
+        (each for each in verb.dependents("prep", "agent") if each.at > verb.at), None
+    ):
         return False
-    is_first = not any(verb.at < each.at < node.at for each in verb.dependents("prep", "agent"))
-    if any(each.tag == "NN" and not each.children for each in node.dependents("pobj")):
-        return is_first and not node.dependents("pobj")[0].entity  # "under control", "in mind"
-    is_goal = node.form in ("as", "into", "to", "from", "with", "of", "on")
-    return is_first and is_goal and verb.lemma in lexicon.INCOMPLETE_VERBS
+    if any(each.tag == "NN" and not (each.children or each.entity) for each in node.children):
+        return True  # "under control", "in mind"
+    if has_complement:
+        return is_incomplete and node.form in ("as", "into", "to", "from", "with", "of", "on")
+    return node.relation == "prep" and (is_incomplete or node.form not in lexicon.CIRCUMSTANCES)
 
 
 def _first_after(head: Node) -> Node | None:

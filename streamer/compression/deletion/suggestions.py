@@ -8,13 +8,13 @@ from collections.abc import Iterator
 from streamer.compression.deletion.model import Survival
 from streamer.compression.options import Option, cut
 from streamer.compression.punctuation import Punctuation
-from streamer.compression.safety import Guard
+from streamer.compression.safety.guard import Guard
 from streamer.compression.sentence import SUBJECTS, Node, Sentence
 
 _LEAST_CHANCE = 0.15
 _NEVER_ALONE = SUBJECTS | {
-    *("acomp", "attr", "aux", "auxpass", "case", "cc", "conj", "det", "mark", "neg"),
-    *("nummod", "pcomp", "pobj", "prt", "punct", "quantmod"),
+    *("acomp", "attr", "ccomp", "dobj", "oprd", "pcomp", "pobj", "xcomp"),
+    *("aux", "auxpass", "case", "cc", "conj", "det", "neg", "nummod", "prt", "punct", "quantmod"),
 }
 _MOVABLE = {"prep", "advcl", "npadvmod", "agent"}
 

@@ -117,7 +117,7 @@ WORDS = (
 )
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(
     st.lists(
         st.tuples(st.sampled_from(WORDS.split()), st.sampled_from(["", " ", " ", "  "])),

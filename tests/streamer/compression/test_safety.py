@@ -27,6 +27,8 @@ import pytest
             "cancelled",
             "If it rains",
         ),
+        ("We will sign the new deal, provided that the price falls.", "sign", "provided that"),
+        ("The big sale will go ahead in May, subject to approval.", "sale", "subject to"),
         ("The young man allegedly stole a red car on Monday.", "stole", "allegedly"),
         ("The new drug may reduce deaths in older patients.", "reduce", "may"),
         ("Critics claim that the young mayor took large bribes.", "bribes", "claim"),

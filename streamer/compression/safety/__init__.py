@@ -1,0 +1,1 @@
+"""What no edit may do: change polarity, certainty, a number or a name, or split a pair."""

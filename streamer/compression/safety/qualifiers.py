@@ -1,0 +1,84 @@
+"""Negations, hedges and conditions, and how far each reaches."""
+
+from collections.abc import Iterator
+
+from streamer.compression import lexicon
+from streamer.compression.choices import Style
+from streamer.compression.sentence import Node, Sentence
+
+_NOUN_MODIFIERS = {"amod", "compound", "nmod"}
+_RATES = {"of", "per", "to", "from", "out", "more", "less"}
+
+
+def is_negative(node: Node) -> bool:
+    return node.form in lexicon.NEGATIONS or node.lemma in lexicon.NEGATIVE_PREDICATES
+
+
+def is_hedge(node: Node) -> bool:
+    if node.is_verb and node.lemma in lexicon.HEDGING_VERBS:
+        return True
+    if node.is_noun:
+        return node.lemma in lexicon.HEDGING_NOUNS and node.head.form in ("in", "under", "on")
+    return node.form in lexicon.HEDGES
+
+
+def find_scopes(sentence: Sentence, names: set[int], style: Style) -> Iterator[tuple[Node, Node]]:
+    """Each qualifier, with the word that it qualifies."""
+    for node in sentence.nodes:
+        is_limit = style is Style.CONCISE and node.form in lexicon.LIMITS
+        is_reversal = is_negative(node) or node.form in lexicon.NEGATIVE_MODIFIERS
+        if (is_limit or is_reversal or is_hedge(node)) and not (node.at in names and node.entity):
+            yield node, _scope(node)
+    for span in sentence.find(lexicon.PROVISOS):
+        opener = sentence.nodes[span.start]
+        begun = [each for each in opener.ancestors() if each.extent.start == span.start]
+        yield opener, [opener, *(each for each in begun if not each.is_root)][-1].head
+
+
+def find_reversers(sentence: Sentence, style: Style) -> Iterator[tuple[Node, Node]]:
+    """Words after which dropping a detail claims more, each with the head of its reach."""
+    for node in sentence.nodes:
+        if node.form in lexicon.NEGATIONS and sentence.form(node.at + 1) != "only":
+            is_head = node.relation == "prep" or node.form == "unable"
+            yield node, node if is_head else _predicate(node)
+        elif style is Style.HEADLINE:
+            continue
+        elif is_negative(node):
+            yield node, node
+        elif node.form in ("if", "unless", "only", "few"):
+            yield node, node.head
+        elif node.form in lexicon.RESTRICTORS or node.tag in ("JJS", "RBS"):
+            yield node, next((each for each in node.ancestors() if each.is_noun), node)
+
+
+def qualifies_a_number(sentence: Sentence, node: Node) -> bool:
+    """As do "about" before one, "per day" and "a day" after it, and "from 5" beside "to 9"."""
+    head = node.head
+    if head.tag in ("CD", "$") or head.form in ("%", "percent"):
+        return node.at < head.at or node.form in _RATES or node.relation == "npadvmod"
+    if node.relation == "advmod" and node.at < head.at:
+        return lexicon.is_number(sentence.form(node.extent.stop))
+    if node.relation == "npadvmod":
+        return sentence.form(node.at - 1) in ("a", "an", "each", "every")
+    ends = {
+        each.form
+        for each in head.dependents("prep")
+        if any(lexicon.is_number(word.form) for word in sentence[each.extent])
+    }
+    return node.form == "per" or (node.form in ("from", "to") and {"from", "to"} <= ends)
+
+
+def _predicate(node: Node) -> Node:
+    """The nearest verb above, or the root."""
+    return next((each for each in node.ancestors() if each.is_verb or each.is_root), node)
+
+
+def _scope(node: Node) -> Node:
+    if node.relation == "mark":
+        return node.head.head
+    if node.relation in {*_NOUN_MODIFIERS, "aux", "neg"} or node.form in lexicon.CONDITIONS:
+        return node.head
+    if node.relation == "advmod" and not node.head.is_verb and node.form not in lexicon.NEGATIONS:
+        return node.head
+    is_predicate = node.is_verb and node.tag != "MD" and node.relation != "prep"
+    return node if is_predicate or (node.is_noun and not is_hedge(node)) else _predicate(node)
