@@ -13,6 +13,8 @@ from streamer.evaluation.repair_report import Method, Point, RepairReport, Task,
 from streamer.evaluation.repair_sets import Case, digest, words
 from streamer.evaluation.statistics import Estimate, bootstrap
 from streamer.evidence import Evidence
+from streamer.repair.people.frames import Frames
+from streamer.repair.people.generation import describe
 from streamer.repair.redundancy import Redundancy
 from streamer.repair.repairer import Repairer
 from streamer.repair.request import Selector
@@ -54,7 +56,7 @@ def evaluate_repair(
     for case in cases:
         redundancy = repairer.study([case.document], evidence)
         phrases.append(list(_phrase_trials(case, redundancy)))
-        people.append(list(_person_trials(case, redundancy)))
+        people.append(list(_person_trials(case, repairer.frames)))
         sentences.append(_sentence_statistics(case, redundancy))
         on_progress()
     systems = _systems(sentences)
@@ -86,16 +88,9 @@ def _phrase_trials(case: Case, redundancy: Redundancy) -> Iterator[Trial]:
         yield Trial(outputs, phrase_set.model, len(choice.options))
 
 
-def _person_trials(case: Case, redundancy: Redundancy) -> Iterator[Trial]:
-    """Someone whom repair leaves out counts as an empty reference."""
-    references = {
-        (each.witness, each.row, each.mention.name_span): profile.person.reference
-        for profile in redundancy.profiles
-        for each in profile.sightings
-    }
+def _person_trials(case: Case, frames: Frames) -> Iterator[Trial]:
     for person in case.people:
-        first = person.sightings[0]
-        generated = references.get((first.witness, first.row, first.mention.name_span), "")
+        generated = describe(person.sightings, frames).person.reference
         outputs = {GENERATED: [tokenize(generated)], **_baselines(person.initial)}
         yield Trial(outputs, person.model, len(person.sightings))
 

@@ -13,6 +13,9 @@ from streamer.errors import InputError
 from streamer.repair.consensus import Consensus
 from streamer.repair.documents import Document, read_documents
 from streamer.repair.people.coreference import Sighting, corefer, find_sightings
+from streamer.repair.people.generation import initial_mentions
+from streamer.repair.people.mentions import Mention
+from streamer.repair.people.names import Name
 from streamer.repair.phrases.alignment import align
 from streamer.repair.phrases.options import Choice, Option, Version
 from streamer.repair.sentence import Sentence, Span
@@ -139,20 +142,16 @@ def _person_sets(document: Document, human: Document) -> Iterator[PersonSet]:
         for last in {each.name.last for each in sightings}:
             by_name[last].append(sightings)
     for model in corefer(find_sightings([human])):
-        first = min(model, key=_position)
-        rivals = [r for r in by_name[first.name.last] if any(s.row == first.row for s in r)]
-        for sightings in rivals[:1]:
-            firsts = {each.witness: each for each in sorted(sightings, key=_position, reverse=True)}
-            initial = sorted(map(_initial_reference, firsts.values()))
+        [first] = initial_mentions(model).values()
+        row = next(each.row for each in model if each.mention is first)
+        rivals = by_name[Name.of(first.name).last]
+        for sightings in [each for each in rivals if any(s.row == row for s in each)][:1]:
+            initial = sorted(map(_initial_reference, initial_mentions(sightings).values()))
             yield PersonSet(sightings, initial, _initial_reference(first))
 
 
-def _position(sighting: Sighting) -> tuple[int, int]:
-    return sighting.row, sighting.mention.span.start
-
-
-def _initial_reference(sighting: Sighting) -> Phrase:
+def _initial_reference(mention: Mention) -> Phrase:
     """The name, with all that stands before it in its noun phrase."""
-    sentence, name = sighting.mention.sentence, sighting.mention.name_span
+    sentence, name = mention.sentence, mention.name_span
     starts = [chunk.start for chunk in sentence.chunks if chunk.overlaps(name)]
-    return words(sentence.words(Span(min([*starts, sighting.mention.span.start]), name.end)))
+    return words(sentence.words(Span(min([*starts, mention.span.start]), name.end)))

@@ -101,7 +101,7 @@ class Consensus:
 
 def agreement(one: Phrase, other: Phrase) -> float:
     """The mean F-measure of two sentences' words, bigrams and trigrams."""
-    return fmean(map(f_measure, _bags(one), _bags(other)))
+    return sum(map(f_measure, _bags(one), _bags(other))) / 3
 
 
 @lru_cache(maxsize=4096)

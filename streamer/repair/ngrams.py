@@ -1,12 +1,13 @@
 """Bags of n-grams, and how far two agree."""
 
+from collections import Counter
 from collections.abc import Hashable, Sequence, Set
 from typing import TypeVar
 
 T = TypeVar("T", bound=Hashable)
 
-Bag = frozenset[tuple[Hashable, int]]
-"""Each item with the number of its occurrence, so that intersecting two bags clips the counts."""
+Bag = frozenset[Hashable]
+"""An item's repeats are numbered, so that intersecting two bags clips the counts."""
 
 
 def ngrams(items: Sequence[T], order: int) -> list[tuple[T, ...]]:
@@ -14,12 +15,13 @@ def ngrams(items: Sequence[T], order: int) -> list[tuple[T, ...]]:
 
 
 def bag(items: Sequence[Hashable], order: int = 1) -> Bag:
-    seen: dict[Hashable, int] = {}
-    numbered = []
-    for ngram in ngrams(items, order):
-        seen[ngram] = seen.get(ngram, 0) + 1
-        numbered.append((ngram, seen[ngram]))
-    return frozenset(numbered)
+    grams = ngrams(items, order)
+    distinct: Bag = frozenset(grams)
+    if len(distinct) == len(grams):
+        return distinct
+    return distinct.union(
+        (gram, n) for gram, count in Counter(grams).items() for n in range(1, count)
+    )
 
 
 def f_measure(one: Set[Hashable], other: Set[Hashable]) -> float:

@@ -25,7 +25,7 @@ class Repairer:
     def __init__(self, parser: Parser, settings: EngineSettings, compressor: Compressor) -> None:
         self._parser = parser
         self._compressor = compressor
-        self._frames = Frames.load(settings.frames)
+        self.frames = Frames.load(settings.frames)
 
     def repair(self, request: RepairRequest, evidence: Evidence) -> RepairResult:
         if request.base is not None and request.base not in request.translations:
@@ -46,4 +46,4 @@ class Repairer:
         if not any(document.names for document in documents):
             causes = [warning for document in documents for warning in document.warnings]
             raise InputError(" ".join(["There is no English text to work on.", *causes[:10]]))
-        return Redundancy(documents, evidence, self._compressor.language_model, self._frames)
+        return Redundancy(documents, evidence, self._compressor.language_model, self.frames)

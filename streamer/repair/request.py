@@ -63,7 +63,10 @@ class Edit(Record):
 
 class Person(Record):
     name: str = Field(description="The most frequent full name.")
-    reference: str = Field(description="The generated first reference.")
+    reference: str = Field(
+        description="The generated first reference. In `repair` it has a title only if the "
+        "translations first mention the person with one."
+    )
     surname: str = Field(description="The form for later references.")
     role: str | None
     temporal: str | None = Field(description='A modifier of the role, such as "former".')

@@ -6,6 +6,7 @@ Between two words that they share with the sentence, two or more of them have th
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 
 from rapidfuzz.distance import LCSseq
 
@@ -35,13 +36,14 @@ def propose_wordings(draft: Draft) -> list[Replacement]:
             found.setdefault((span, option.words), []).append(option)
     proposals = []
     for (span, _), backers in found.items():
-        own = Option(draft.own, span)
-        if len(backers) < 2 or not (fitting := [each for each in backers if _fits(own, each)]):
+        own, other = Option(draft.own, span), backers[0]
+        minority = 2 * len(backers) <= len(draft.translations)
+        if len(backers) < 2 or (minority and _reshapes(own, other)):
             continue
-        if 2 * len(backers) <= len(draft.translations) and _reshapes(own, fitting[0]):
+        if not (fitting := next((each for each in backers if _fits(own, each)), None)):
             continue
         rivals = [Option(each, at) for each in draft.translations if (at := _same_text(own, each))]
-        text = as_written_in(own, fitting[0])
+        text = as_written_in(own, fitting)
         proposal = Replacement("wording", span, text, alternatives([*backers, *rivals]))
         margin = gain(draft, proposal)
         wins = margin > _MARGIN and _trust(backers) > _trust(rivals)
@@ -93,8 +95,8 @@ def _fits(own: Option, other: Option) -> bool:
     (inside, outside), (other_inside, other_outside) = _sides(own), _sides(other)
     marks, other_marks = ([w for w in each.words if w in _PAIRED] for each in (own, other))
     return (
-        not (other_inside - inside) & (outside - other_outside)
-        and not (inside - other_inside) & (other_outside - outside)
+        all(outside[stem] <= other_outside[stem] for stem in other_inside - inside)
+        and all(other_outside[stem] <= outside[stem] for stem in inside - other_inside)
         and marks == other_marks
         and _spacing(own) == _spacing(other) is not None
         and len(_content(own)) - len(_content(other)) <= _MOST_WORDS_LOST
@@ -115,12 +117,17 @@ def _content(option: Option) -> set[str]:
 
 
 def _sides(option: Option) -> tuple[Counter[str], Counter[str]]:
-    sentence = option.version.sentence
-    sides: tuple[Counter[str], Counter[str]] = Counter(), Counter()
-    for index, (stem, tag) in enumerate(zip(sentence.stems, sentence.tags, strict=True)):
-        if is_word(stem) and tag not in _FREE_TAGS:
-            sides[index not in option.span.indices][stem] += 1
-    return sides
+    stems, (start, end) = _bound_stems(option.version.sentence), option.span
+    return Counter(filter(None, stems[start:end])), Counter(
+        filter(None, stems[:start] + stems[end:])
+    )
+
+
+@lru_cache(maxsize=64)
+def _bound_stems(sentence: Sentence) -> list[str]:
+    """Blank for punctuation, articles and prepositions, which come and go with the wording."""
+    pairs = zip(sentence.stems, sentence.tags, strict=True)
+    return [stem if is_word(stem) and tag not in _FREE_TAGS else "" for stem, tag in pairs]
 
 
 def _spacing(option: Option) -> tuple[bool, bool] | None:

@@ -187,15 +187,16 @@ def _corefer(one: _Group, other: _Group) -> bool:
     parallel = 2 * len(one.places & other.places) >= min(len(one.places), len(other.places))
     if one.name.is_part_of(other.name) or other.name.is_part_of(one.name):
         return min(sizes) > 1
-    likeness = one.name.likeness(other.name)
-    if not parallel and one.name.has_other_given_name(other.name):
+    a, b = one.name, other.name
+    if parallel:
+        return a.is_like(b)
+    if a.has_other_given_name(b):
         return False
-    if parallel or one.posts & other.posts:
-        return one.name.is_like(other.name)
-    same_sounds = likeness >= _NEARLY_IDENTICAL and one.name.consonants == other.name.consonants
-    if min(sizes) == 1:
-        return likeness == 1
-    return same_sounds and (likeness == 1 or one.name.words[0] == other.name.words[0])
+    if one.posts & other.posts:
+        return a.is_like(b) and a.has_consonants_of(b)
+    likeness = a.likeness(b)
+    same_start = min(sizes) > 1 and a.words[0] == b.words[0] and a.consonants == b.consonants
+    return likeness == 1 or (same_start and likeness >= _NEARLY_IDENTICAL)
 
 
 def _clash(one: _Group, other: _Group) -> bool:

@@ -12,7 +12,7 @@ from streamer.repair.documents import Document, Witness
 from streamer.repair.lexicon import word_list
 from streamer.repair.people.coreference import Sighting, corefer, find_sightings
 from streamer.repair.people.frames import Frames
-from streamer.repair.people.mentions import Affiliation, Description
+from streamer.repair.people.mentions import Affiliation, Description, Mention
 from streamer.repair.people.names import Name
 from streamer.repair.people.tagging import Tag, surname_of
 from streamer.repair.request import Person
@@ -30,6 +30,8 @@ _LEADING_FAMILY_NAMES = set(
 @dataclass(frozen=True, eq=False)
 class Profile:
     person: Person
+    introduction: str
+    """With the title, even if the texts give it only in apposition or in a later mention."""
     head: str | None
     """The role's last noun."""
     sightings: list[Sighting]
@@ -39,7 +41,7 @@ def find_people(documents: Sequence[Document], frames: Frames) -> list[Profile]:
     """Most mentioned first."""
     sizes = [len(document.names) for document in documents]
     people = [each for each in corefer(find_sightings(documents)) if _is_attested(each, sizes)]
-    profiles = [_profile(sightings, frames) for sightings in people]
+    profiles = [describe(sightings, frames) for sightings in people]
     return sorted(profiles, key=lambda each: (-each.person.mentions, each.person.name))
 
 
@@ -49,24 +51,21 @@ def _is_attested(sightings: list[Sighting], sizes: list[int]) -> bool:
     return any(2 * count >= sizes[document] for document, count in witnesses.items())
 
 
-def _profile(sightings: list[Sighting], frames: Frames) -> Profile:
+def describe(sightings: list[Sighting], frames: Frames) -> Profile:
     spellings = _ranked(each.mention.name for each in sightings)
     name = _full_name(spellings, sightings)
     described = _of_main_role(sightings)
-    role = temporal = None
+    head = role = temporal = None
     affiliations: list[Affiliation] = []
-    reference = name
+    introduction = name
     if described:
-        role = _role(described)
-        temporal = next(
-            iter(_attested(described, lambda d: filter(None, [d.temporal]), tie=False)), None
-        )
-        affiliations = _affiliations(described)
-        title = _generate(role, described[0][1].head, temporal, affiliations, frames)
-        reference = f"{title} {name}"
+        head, role = described[0][1].head, _role(described)
+        temporals = _attested(described, lambda each: filter(None, [each.temporal]), tie=False)
+        temporal, affiliations = next(iter(temporals), None), _affiliations(described)
+        introduction = f"{_generate(role, head, temporal, affiliations, frames)} {name}"
     person = Person(
         name=name,
-        reference=reference,
+        reference=introduction if _is_introduced_by_title(sightings) else name,
         surname=_surname(name, sightings),
         role=role,
         temporal=temporal,
@@ -74,7 +73,26 @@ def _profile(sightings: list[Sighting], frames: Frames) -> Profile:
         spellings=spellings,
         mentions=len(sightings),
     )
-    return Profile(person, described[0][1].head if described else None, sightings)
+    return Profile(person, introduction, head, sightings)
+
+
+def initial_mentions(sightings: list[Sighting]) -> dict[Witness, Mention]:
+    """Each witness's first with a full name, if it has one: a headline may come before that."""
+    ordered = sorted(sightings, key=lambda s: (len(s.name.words) == 1, s.row, s.mention.span))
+    return {each.witness: each.mention for each in reversed(ordered)}
+
+
+def _is_introduced_by_title(sightings: list[Sighting]) -> bool:
+    initial = initial_mentions(sightings)
+    titled = [w for w, each in initial.items() if each.description and each.description.premodifies]
+    return _is_half(titled, initial)
+
+
+def _is_half(some: Iterable[Witness], everyone: Iterable[Witness]) -> bool:
+    """Of the translations of some document."""
+    present = Counter(witness.document for witness in set(everyone))
+    votes = Counter(witness.document for witness in set(some))
+    return any(2 * count >= present[document] for document, count in votes.items())
 
 
 def _ranked(values: Iterable[T]) -> list[T]:
@@ -87,7 +105,9 @@ def _full_name(spellings: list[str], sightings: list[Sighting]) -> str:
     """The commonest name of several words. Lone surnames vote on its spelling too."""
     uses = Counter(each.mention.name for each in sightings)
     words = Counter(word for each in sightings for word in each.mention.name.split())
-    full = [spelling for spelling in spellings if " " in spelling] or spellings
+    in_full = {each.witness for each in sightings if " " in each.mention.name}
+    believed = len(in_full) > 1 or _is_half(in_full, (each.witness for each in sightings))
+    full = [spelling for spelling in spellings if " " in spelling and believed] or spellings
     return max(full, key=lambda name: (uses[name], mean(words[word] for word in name.split())))
 
 
@@ -110,23 +130,24 @@ def _surname(name: str, sightings: list[Sighting]) -> str:
 
 
 def _of_main_role(sightings: list[Sighting]) -> Described:
-    """The descriptions with the commonest role, if half of some document's translations have it."""
+    """The descriptions with the commonest role, if half of the translations give a role."""
     by_head: dict[str, Described] = defaultdict(list)
+    certain = defaultdict(set)  # a role given with the full name counts double
     for sighting in sightings:
         if description := sighting.mention.description:
             by_head[description.head].append((sighting.witness, description))
-    present = Counter(witness.document for witness in {each.witness for each in sightings})
+            if len(sighting.name.words) > 1:
+                certain[description.head].add(sighting.witness)
 
     def strength(head: str) -> tuple[int, int, int, str]:
         witnesses = {witness for witness, _ in by_head[head]}
         premodifying = sum(description.premodifies for _, description in by_head[head])
-        return len(witnesses), len(by_head[head]), premodifying, head
+        return len(witnesses) + len(certain[head]), len(by_head[head]), premodifying, head
 
-    for head in sorted(by_head, key=strength, reverse=True):
-        votes = Counter(witness.document for witness in {witness for witness, _ in by_head[head]})
-        if any(2 * count >= present[document] for document, count in votes.items()):
-            return by_head[head]
-    return []
+    describing = (witness for described in by_head.values() for witness, _ in described)
+    if not _is_half(describing, (each.witness for each in sightings)):
+        return []
+    return by_head[max(by_head, key=strength)]
 
 
 def _attested(

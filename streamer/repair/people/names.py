@@ -84,6 +84,10 @@ class Name:
             or _consonants(a) != _consonants(b)
         )
 
+    def has_consonants_of(self, other: "Name") -> bool:
+        """Give or take one, as Zerwal has Zeroual's; but Kelly does not have Kerry's."""
+        return Indel.distance(self.consonants, other.consonants) <= 1
+
     def is_like(self, other: "Name") -> bool:
         """Whether the two could be spellings of one name."""
         return self.likeness(other) >= _ALIKE

@@ -53,12 +53,14 @@ class References:
             mention, person = sighting.mention, profile.person
             if mention.sentence.is_quoted(mention.span) or _is_given_name(sighting, profile):
                 continue
+            if len(sighting.name.words) == 1 and not _has_role_of(mention, profile):
+                continue  # "President Clinton" may not be Senator Clinton
             if _shares_a_surname(mention):
                 known.add(profile)
                 continue
             whole = mention.stands_alone and _has_role_of(mention, profile)
             if profile not in known:
-                text = person.reference if whole and not _says_more(mention, profile) else None
+                text = profile.introduction if whole and not _says_more(mention, profile) else None
                 name = person.name
             else:
                 shared = self._surnames[Name.of(person.surname).last] > 1
@@ -108,13 +110,14 @@ def _says_more(mention: Mention, profile: Profile) -> bool:
 
 def _is_garbled(mention: Mention, profile: Profile, parallel: list[Mention]) -> bool:
     """Most translations describe the person here, but no other in these words."""
-    if not (mention.description and mention.stands_alone and profile.person.role):
+    person = profile.person
+    if not (mention.description and mention.stands_alone) or person.reference == person.name:
         return False
     wordings = [each.sentence.words(each.span) for each in parallel if each.description]
     own = mention.sentence.words(mention.span)
     return (
         wordings.count(own) == 1 < len(wordings)
-        and tokenize(profile.person.reference) not in (own, own[own[0] == "the" :])
+        and tokenize(person.reference) not in (own, own[own[0] == "the" :])
         and 2 * sum(bool(each.description) and _has_role_of(each, profile) for each in parallel)
         > len(parallel)
     )

@@ -55,6 +55,7 @@ ABBREVIATED_ROLES = {
 }
 # Roles that are nobody's name, unlike Cook or Dean, and so can be cut from a name's ends.
 _OFFICES = {
+    *word_list("attorney inspector prosecutor"),
     *word_list(
         "ambassador ceo chairman chancellor chief coach commissioner director judge justice"
     ),
@@ -140,7 +141,9 @@ def _name_candidates(sentence: Sentence) -> dict[Span, int]:
         span = _trimmed(sentence, run)
         if span is None or taken.intersection(span.indices):
             continue
-        before = sentence.form(span.start - 1)
+        before, words = sentence.form(span.start - 1), sentence.words(span)
+        if words in lexicon.roles() and _is_title(sentence.form(span.end)):
+            continue  # "Justice Attorney General"
         if before in _OFFICES or before.rstrip(".") in HONORIFICS:
             votes[span] = _AFTER_TITLE
         elif not inside.intersection(span.indices):

@@ -49,7 +49,10 @@ def summarize(redundancy: Redundancy, max_words: int, compressor: Compressor) ->
         text=text,
         words=count_words(text),
         sentences=writer.sentences,
-        people=[profile.person for profile in redundancy.profiles],
+        people=[
+            each.person.model_copy(update={"reference": each.introduction})
+            for each in redundancy.profiles
+        ],
         warnings=[*redundancy.warnings, *shortfall],
     )
 

@@ -62,6 +62,7 @@ def test_repair_respells_a_name_as_the_majority_does(repair):
     [
         ("Former President Bill Clinton", "Senator Hillary Clinton"),
         ("US Senator John McCain", "US Senator Barack Obama"),
+        ("US Senator John Kerry", "US Senator John Kelly"),
         ("US Senator John Smith", "US Senator Jane Smith"),
         ("US Senator Mario Rossi", "US Senator Maria Rossi"),
         ("US Senator John Miller", "US Senator Joan Miller"),

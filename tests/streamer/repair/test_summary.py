@@ -94,3 +94,9 @@ def test_refusals_name_their_cause(summarize):
         summarize(REPORTS[0], {"a": ["One.", "Two."], "b": ["One."]})
     with pytest.raises(LimitError, match=str(MAX_DOCUMENTS)):
         summarize(*REPORTS * MAX_DOCUMENTS)
+
+
+def test_surname_under_another_title_is_not_given_a_first_name(summarize):
+    text = summarize("Former President Clinton spoke in Ohio.", "Senator Hillary Clinton won.").text
+    assert "Former President Clinton spoke" in text
+    assert "Senator Hillary Clinton won" in text
