@@ -6,34 +6,30 @@ from time import process_time
 
 import typer
 
-from streamer.grammar.scoring import score_grammar
-from streamer.rules.files import read_rules, write_lines
-from streamer.rules.lines import parse_line
+from consumers.cli.score_rules import score_rules
+from consumers.cli.target import StoreSettings
 from streamer.settings import Model
-from streamer.store import Store
 from streamer.text.files import read_lines
 
 
 def main(store: Path, grammars: list[Path]):
-    with Store(store) as opened, TemporaryDirectory() as folder:
-        evidence = opened.evidence()
-        list(score_grammar([parse_line("warm-up ||| start")], evidence, [Model.NGRAM]))
+    with TemporaryDirectory() as folder:
+        output, warm_up = Path(folder, "scored.txt"), Path(folder, "warm-up.txt")
+        warm_up.write_text("warm-up ||| start\n")
+        score_rules(warm_up, StoreSettings(store=store), output, [Model.NGRAM])
         for grammar in grammars:
             started = process_time()
             for line in read_lines(grammar):
                 line.split()
             reading = process_time() - started
 
-            started, rules, scored = process_time(), 0, 0
-            with write_lines(Path(folder, "scored.txt")) as write:
-                for line in score_grammar(read_rules(grammar), evidence, [Model.NGRAM]):
-                    write(line)
-                    rules += 1
-                    scored += "sim_ngram=NA" not in line
+            started = process_time()
+            score_rules(grammar, StoreSettings(store=store), output, [Model.NGRAM])
             seconds = process_time() - started
+            known = ["sim_ngram=NA" not in line for line in read_lines(output)]
             print(
-                f"{grammar.name}: {rules:,} rules, {scored / rules:.0%} with evidence, "
-                f"{rules / seconds:,.0f} a CPU second, {seconds / reading:.0f} times the reading"
+                f"{grammar.name}: {len(known):,} rules, {sum(known) / len(known):.0%} scored,"
+                f" {len(known) / seconds:,.0f} a CPU second, {seconds / reading:.0f} times reading"
             )
 
 

@@ -1,5 +1,6 @@
 """`streamer score-rules`."""
 
+import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -36,6 +37,8 @@ def score_rules(
     from streamer.rules.files import read_rules, write_lines
     from streamer.store import Store
 
+    # Batches hold many small records and no cycles; searching them takes a third of the time.
+    gc.set_threshold(1_000_000)
     with Store(place.store) as store, write_lines(output) as write, progress_bar() as bar:
         evidence = store.evidence()
         recipe = evidence.source.recipe

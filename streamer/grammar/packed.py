@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 
 from platformdirs import user_cache_path
 
-from streamer.errors import UnavailableError
+from streamer.errors import InputError, UnavailableError
 from streamer.grammar.paraphrase import Origin, Paraphrase, Probabilities
 from streamer.rules.files import read_rules
 from streamer.rules.lines import BARS, parse_line, spell_target, split_fields
@@ -80,6 +80,8 @@ class PackedGrammar:
 
 def pack(path: Path) -> Path:
     """The file's index in the cache. It is made anew, and the old one removed, after a change."""
+    if not path.is_file():
+        raise InputError(f"There is no file {path} to pack.")
     status = path.stat()
     name = _digest(os.fsencode(path.resolve()))
     version = _digest(_FORMAT, TOKENIZER, status.st_size, status.st_mtime_ns)

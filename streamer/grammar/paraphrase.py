@@ -19,7 +19,7 @@ _NAMES = {
     "Lex(e1|e2)": "lexical_backward",
     "RarityPenalty": "rarity",
 }
-_FEATURE = re.compile(rf" ({'|'.join(map(re.escape, _NAMES))})=(\S+)")
+_FEATURE = re.compile(rf"\s({'|'.join(map(re.escape, _NAMES))})=(\S+)")
 
 
 class Origin(StrEnum):

@@ -65,7 +65,7 @@ def _with_scores(rule: Rule, scores: Scores, models: Sequence[Model]) -> str:
 def _written_fields(rule: Rule) -> list[str]:
     """Gaps get numbers, which a line with features must have."""
     fields = split_fields(rule.line)
-    if not fields[3]:
+    if not fields[3] and "[" in fields[1]:
         fields[1:3] = number_gaps(fields[1], fields[2])
     return fields
 

@@ -1,6 +1,7 @@
 """Aligns a rule that came with no alignment: gaps, identical words, then the runs left between."""
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import groupby, product
 
 from storage.phrases import MAX_PHRASE_TOKENS
@@ -13,6 +14,8 @@ def alignment_of(rule: Rule) -> Alignment:
 
 def align(source: Side, target: Side) -> Alignment:
     """Swapping the sides mirrors the links, so that similarity is symmetric."""
+    if set(source).isdisjoint(target):
+        return _link_whole_sides(len(source), len(target))
     if (len(source), str(source)) > (len(target), str(target)):
         return tuple(sorted((right, left) for left, right in align(target, source)))
     anchors = _link_identical(source, target)
@@ -20,6 +23,11 @@ def align(source: Side, target: Side) -> Alignment:
     for source_run, target_run in _pair_runs(anchors, len(source), len(target)):
         links += _link_runs(source_run, target_run)
     return tuple(sorted(links))
+
+
+@cache
+def _link_whole_sides(sources: int, targets: int) -> Alignment:
+    return tuple(_link_runs(range(sources), range(targets)))
 
 
 def _link_identical(source: Side, target: Side) -> dict[int, int]:
@@ -49,9 +57,6 @@ def _pair_runs(
     anchors: dict[int, int], sources: int, targets: int
 ) -> Iterator[tuple[range, range]]:
     """Runs between the same two links go together first, then runs that share one."""
-    if not anchors:
-        yield range(sources), range(targets)
-        return
     lefts, rights = _runs(sources, set(anchors)), _runs(targets, set(anchors.values()))
     across = {**anchors, -1: -1, sources: targets}
 

@@ -31,7 +31,8 @@ def read_rules(path: Path) -> Iterator[Rule]:
     for number, line in chain(head[layout.header_rows if layout else 0 :], lines):
         try:
             if layout:
-                line = f" {BARS} ".join([f"[{ANY}]", *layout.replacement(line)])
+                sides = layout.replacement(line, is_first=number == head[0][0])
+                line = f" {BARS} ".join([f"[{ANY}]", *sides])
             yield parse_line(line)
         except InputError as error:
             raise type(error)(f"{path}, line {number}: {error}") from None

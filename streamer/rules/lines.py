@@ -5,6 +5,7 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from functools import lru_cache, partial
 from itertools import accumulate, count, product
 
@@ -22,6 +23,10 @@ _TYPED_GAP = re.compile(r"\[(?:([^\s\[\]]+) ?, ?(0|[1-9][0-9]{0,2})|([A-Z][A-Z$+
 _BARE_LABEL = re.compile(r"(?<![^\s|])(?:NP|VP|PP|ADJP|ADVP|SBAR|JJ|RB|NN[PS]?|VB[DGNPZ]?)(?=\s|$)")
 _LINK = re.compile(r"([0-9]{1,4})-([0-9]{1,4})")
 _FORM = "[NP] ||| one [JJ,1] instance ||| a [JJ,1] case"
+_LONGEST_CACHED_SIDE = 100
+
+_ParsedSide = tuple[Side, tuple[int, ...], list[Gap]]
+"""The symbols, the symbol at which each written word starts, and the gaps in sorted order."""
 
 
 def parse_typed(text: str) -> Rule:
@@ -51,14 +56,20 @@ def parse_line(line: str) -> Rule:
     if source_gaps != target_gaps:
         odd = min(set(source_gaps) ^ set(target_gaps))
         raise InputError(f"The gap {odd} is on one side of the rule only.")
-    alignment = _rule_alignment(links, source_starts, target_starts) if links else None
+    try:
+        alignment = _rule_alignment(links, source_starts, target_starts) if links else None
+    except InputError:
+        # PPDB 2.0 has links that count "'s" as two words. Such a rule is aligned anew.
+        if "PPDB2.0Score=" not in features and not (features and "'" in source + target):
+            raise
+        alignment = None
     label = label[1:-1].upper()
     return Rule(label, source_side, target_side, features, alignment, entailment or None, line)
 
 
 def split_fields(line: str) -> list[str]:
     """All six fields as they were written, with those that were left out filled in."""
-    fields = [field.strip() for field in line.split(BARS)]
+    fields = list(map(str.strip, line.split(BARS)))
     if not _LABEL.fullmatch(fields[0]):
         if len(fields) > 2 and "=" not in fields[2] and fields[2]:
             raise InputError(f"A rule of three fields or more starts with a label, as in: {_FORM}")
@@ -106,12 +117,23 @@ def number_gaps(source: str, target: str) -> tuple[str, str]:
     return source, target
 
 
-def _parse_side(text: str) -> tuple[Side, tuple[int, ...], list[Gap]]:
-    """The symbols, the symbol at which each written word starts, and the gaps in sorted order."""
+def _parse_side(text: str) -> _ParsedSide:
+    """Sides and words recur throughout a grammar; only short ones are worth their memory."""
+    if len(text) <= _LONGEST_CACHED_SIDE:
+        return _parse_short_side(text)
+    return _parse_words(text, _symbols)
+
+
+@lru_cache(maxsize=1 << 15)
+def _parse_short_side(text: str) -> _ParsedSide:
+    return _parse_words(text, _cached_symbols)
+
+
+def _parse_words(text: str, symbols: Callable[[str], Side]) -> _ParsedSide:
     chunks = text.split(maxsplit=MAX_RULE_TOKENS)
-    pieces = list(map(_symbols, chunks[:MAX_RULE_TOKENS]))
+    pieces = list(map(symbols, chunks[:MAX_RULE_TOKENS]))
     side: Side = sum(pieces, ())
-    if max(len(side), len(chunks)) > MAX_RULE_TOKENS:
+    if len(side) > MAX_RULE_TOKENS or len(chunks) > MAX_RULE_TOKENS:
         raise LimitError(f"A side of a rule may hold {MAX_RULE_TOKENS} tokens at most.")
     gaps = sorted([each for each in side if isinstance(each, Gap)]) if "[" in text else []
     if len(gaps) > 1 and len({gap.index for gap in gaps}) < len(gaps):
@@ -120,14 +142,12 @@ def _parse_side(text: str) -> tuple[Side, tuple[int, ...], list[Gap]]:
 
 
 def _symbols(chunk: str) -> Side:
-    return _cached_symbols(chunk) if len(chunk) < 64 else _cached_symbols.__wrapped__(chunk)
-
-
-@lru_cache(maxsize=1 << 17)
-def _cached_symbols(chunk: str) -> Side:
-    if gap := _GAP.fullmatch(chunk):
+    if chunk[0] == "[" and (gap := _GAP.fullmatch(chunk)):
         return (Gap(gap[1].upper(), int(gap[2])),)
     return cut(chunk)
+
+
+_cached_symbols = lru_cache(maxsize=1 << 17)(_symbols)
 
 
 @lru_cache(maxsize=1 << 12)

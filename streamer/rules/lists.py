@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -14,6 +15,7 @@ _TARGET_NAMES = "target|to|phrase2|replacement|replace(with)?|after|new|short|co
 _HEADINGS = [
     re.compile(f"(?:{names})s?(?:phrase|text|form)?") for names in (_SOURCE_NAMES, _TARGET_NAMES)
 ]
+_OPEN_QUOTE = re.compile(r'(?:^|[,;\t])"\w[^"]*$')
 
 Splitter = Callable[[str], list[str]]
 
@@ -45,8 +47,10 @@ class Layout:
         margin = min((_indent(cells) for cells in rows if any(cells)), default=0)
         return cls(split, margin, margin + 1, margin + 2)
 
-    def replacement(self, line: str) -> tuple[str, str]:
+    def replacement(self, line: str, *, is_first: bool) -> tuple[str, str]:
         cells = self.split(line)
+        if '"' in line and _OPEN_QUOTE.search(line):
+            raise InputError("A quotation mark is left open. Keep each replacement on one line.")
         if len(cells) <= max(self.source, self.target):
             raise InputError(
                 "Expected a phrase and its replacement, parted by a tab, a comma or ->, "
@@ -55,6 +59,11 @@ class Layout:
         if any(cells[self.width :]):
             raise InputError(
                 "More columns than expected. Put a phrase that holds the separator in quotes, "
+                "or add a header that names the columns source and target."
+            )
+        if is_first and not cells[self.target]:
+            raise InputError(
+                "This may be a title or a phrase to delete. Start a title with #, "
                 "or add a header that names the columns source and target."
             )
         return cells[self.source], cells[self.target]
@@ -70,10 +79,10 @@ def _splitters() -> Iterator[Splitter]:
 
 
 def _cells(separator: str, line: str) -> list[str]:
-    try:
-        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True))
-    except csv.Error:  # a quotation mark that is part of the phrase
-        cells = line.split(separator)
+    cells = line.split(separator)
+    if '"' in line:
+        with suppress(csv.Error):  # then the quotation marks are part of the phrase
+            [cells] = csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True)
     return [cell.strip() for cell in cells]
 
 

@@ -14,22 +14,19 @@ PhrasePair = tuple[Phrase, Phrase]
 def phrase_pairs(rule: Rule) -> list[PhrasePair]:
     """Phrases of 1 to 4 words and no gap, with a link between them and none that leaves."""
     source, target = rule.source, rule.target
-    places = _consistent_places(
-        tuple([isinstance(symbol, Gap) for symbol in source]),
-        tuple([isinstance(symbol, Gap) for symbol in target]),
-        alignment_of(rule),
-    )
+    kinds = tuple(map(type, source)), tuple(map(type, target))
+    places = _consistent_places(*kinds, alignment_of(rule))
     return cast("list[PhrasePair]", [(source[left], target[right]) for left, right in places])
 
 
 # A grammar of millions of rules has only thousands of shapes.
 @lru_cache(maxsize=1 << 12)
 def _consistent_places(
-    source_gaps: tuple[bool, ...], target_gaps: tuple[bool, ...], alignment: Alignment
+    source: tuple[type, ...], target: tuple[type, ...], alignment: Alignment
 ) -> list[tuple[slice, slice]]:
     # Phrases are consistent when they touch the same links.
-    targets = _places_by_links(target_gaps, [right for _, right in alignment])
-    sources = _places_by_links(source_gaps, [left for left, _ in alignment])
+    targets = _places_by_links(target, [right for _, right in alignment])
+    sources = _places_by_links(source, [left for left, _ in alignment])
     places = [
         (left, right)
         for links, lefts in sources.items()
@@ -39,16 +36,16 @@ def _consistent_places(
     return sorted(places)
 
 
-def _places_by_links(gaps: tuple[bool, ...], link_ends: list[int]) -> dict[int, list[slice]]:
+def _places_by_links(kinds: tuple[type, ...], link_ends: list[int]) -> dict[int, list[slice]]:
     """The phrases of one side, by the set of links (as bits) that end in them."""
-    links_at = [0] * len(gaps)
+    links_at = [0] * len(kinds)
     for number, position in enumerate(link_ends):
         links_at[position] |= 1 << number
     places: dict[int, list[slice]] = {}
-    for start in range(len(gaps)):
+    for start in range(len(kinds)):
         links = 0
-        for last in range(start, min(start + MAX_PHRASE_TOKENS, len(gaps))):
-            if gaps[last]:
+        for last in range(start, min(start + MAX_PHRASE_TOKENS, len(kinds))):
+            if kinds[last] is Gap:
                 break
             if links := links | links_at[last]:
                 places.setdefault(links, []).append(slice(start, last + 1))

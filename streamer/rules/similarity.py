@@ -37,6 +37,6 @@ def mean_scores(scores: Sequence[Scores], models: Sequence[Model] = tuple(Model)
         return scores[0]
     means: dict[str, float] = {}
     for model in models:
-        if known := [score for each in scores if (score := each.of(model)) is not None]:
+        if known := [score for each in scores if (score := getattr(each, model)) is not None]:
             means[model] = sum(known) / len(known)
     return Scores(**means)

@@ -32,7 +32,7 @@ def test_a_list_as_people_save_it(tmp_path, text):
 
 
 def test_an_empty_replacement_deletes(tmp_path):
-    assert replacements(tmp_path, "basically,\nutilise,use\n")[0] == ("basically", "")
+    assert replacements(tmp_path, "utilise,use\nbasically,\n")[1] == ("basically", "")
 
 
 def test_an_empty_file_has_no_rules(tmp_path):
@@ -43,6 +43,8 @@ def test_an_empty_file_has_no_rules(tmp_path):
     ("text", "message"),
     [
         ("a,b\nwell, now,now\n", "line 2: More columns"),
+        ("House style,\na,b\n", "line 1: This may be a title"),
+        ('a,b\n"well,\nnow",now\n', "line 2: A quotation mark is left open"),
         ("a\tb\n\nlonely\n", "line 3: Expected a phrase and its replacement"),
         ("a ||| b\n[NP] ||| [NN,1] ||| b\n", "line 2: The gap"),
     ],

@@ -24,6 +24,11 @@ def test_joshua_line_has_unnamed_features_and_no_alignment():
     assert (rule.features, rule.alignment) == ("0 -0.0 9.1E-4", None)
 
 
+def test_links_that_ppdb_2_miscounted_are_set_aside():
+    rule = parse_line("[NP] ||| it 's ||| it ||| PPDB2.0Score=3 ||| 0-0 1-0 2-0 ||| Equivalence")
+    assert rule.alignment is None
+
+
 def test_treebank_brackets_and_quotes():
     rule = parse_line("[PRN] ||| -lrb- `` ca n't '' [-RRB-,1] ||| [-RRB-,1] ||| a=1")
     assert rule.source == ("(", '"', "ca", "n't", '"', Gap("-RRB-", 1))
