@@ -28,6 +28,7 @@ $(BIN)/uv:
 
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/uv
 	$(INSTALL) --compile-bytecode --editable .
+	$(BIN)/python -m compileall -q consumers storage streamer
 	touch $@
 
 .venv/installed-dev: .venv/installed

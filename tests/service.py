@@ -19,10 +19,10 @@ from tests.broker import free_port
 STREAMER = [str(Path(sys.executable).with_name("streamer"))]
 
 
-def run(*arguments, input=None, env=None, cwd=None):
+def run(*arguments, input=None, env=None, cwd=None, timeout=300):
     command = [*STREAMER, *map(str, arguments)]
     environment = os.environ | (env or {})
-    options = {"capture_output": True, "text": True, "timeout": 300}
+    options = {"capture_output": True, "text": True, "timeout": timeout}
     return subprocess.run(command, input=input, env=environment, cwd=cwd, **options)
 
 
@@ -38,6 +38,16 @@ def until(condition, seconds=120, explain=lambda: ""):
         assert time.monotonic() < deadline, f"gave up waiting. {explain()}"
         time.sleep(0.05)
     return value
+
+
+def family(pid):
+    """The ids of a process and of all that it has started."""
+    found = [pid]
+    for each in found:
+        with suppress(OSError):
+            for children in Path(f"/proc/{each}/task").glob("*/children"):
+                found += map(int, children.read_text().split())
+    return found
 
 
 class Service:
@@ -100,13 +110,7 @@ class Service:
         return sum(values) if values else None
 
     def processes(self):
-        """The ids of the main process and of all that it has started."""
-        found = [self.process.pid]
-        for pid in found:
-            for children in Path(f"/proc/{pid}/task").glob("*/children"):
-                with suppress(OSError):
-                    found += map(int, children.read_text().split())
-        return found
+        return family(self.process.pid)
 
     def signal(self, number):
         """To all of its processes at once, as when a machine stops or freezes."""

@@ -13,7 +13,7 @@ import typer
 
 from streamer.errors import InputError
 
-_known_settings: set[str] = set()
+known_settings: set[str] = set()
 
 
 def with_settings(command: Callable[..., None]) -> Callable[..., None]:
@@ -22,7 +22,7 @@ def with_settings(command: Callable[..., None]) -> Callable[..., None]:
     groups = {each.name: each.annotation for each in declared if is_dataclass(each.annotation)}
     own = [each for each in declared if each.name not in groups]
     flags = {flag.name: flag for group in groups.values() for flag in _flags(group)}
-    _known_settings.update(flags)
+    known_settings.update(flags)
 
     @wraps(command)
     def run(**values: Any) -> None:
@@ -78,7 +78,7 @@ def _load_config(context: typer.Context, path: Path | None) -> None:
     except (OSError, ValueError) as error:
         raise InputError(f"Cannot read the settings in {path}: {error}") from None
     context.default_map = {key.lower().replace("-", "_"): value for key, value in table.items()}
-    if unknown := context.default_map.keys() - _known_settings:
+    if unknown := context.default_map.keys() - known_settings:
         raise InputError(f"{path} has unknown settings: {', '.join(sorted(unknown))}.")
 
 

@@ -32,9 +32,8 @@ def ingest(
     settings: IngestSettings,
     again: Annotated[bool, typer.Option("--again", help="Count what was counted before.")] = False,
     index: Annotated[
-        bool,
-        typer.Option(help="End by indexing neighbours. Leave this to the last of several runs."),
-    ] = True,
+        bool, typer.Option("--index", help="Index neighbours now, not at their first search.")
+    ] = False,
     counts: Annotated[
         bool, typer.Option("--counts", help="The files are n-gram counts, for a new store.")
     ] = False,
@@ -65,7 +64,7 @@ def ingest(
         before = learner.writer.manifest.corpora["ngram"]
         with _watching_files() as watch:
             skipped = ingest_files(learner, files, reading, again=again, watch=watch)
-        with console(stderr=True).status("Merging and indexing"):
+        with console(stderr=True).status("Finishing"):
             learner.finish(index=index)
         after = learner.writer.manifest.corpora["ngram"]
     sentences, tokens = after.sentences - before.sentences, after.tokens - before.tokens

@@ -1,5 +1,6 @@
 """Kafka clients that share the connection's settings, and the topics that they need."""
 
+import logging
 import ssl
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
@@ -7,7 +8,7 @@ from typing import Any
 
 from kafka import KafkaAdminClient, KafkaConsumer, KafkaProducer
 from kafka.admin import ConfigResource
-from kafka.errors import KafkaError, TopicAlreadyExistsError
+from kafka.errors import KafkaError, KafkaTimeoutError, TopicAlreadyExistsError
 
 from consumers.settings import KafkaSettings
 from streamer.errors import InputError, UnavailableError
@@ -18,6 +19,24 @@ LARGEST_RECORD = 16 << 20
 """Topics take more than Streamer does, so that it can say why it refuses a message."""
 
 _TIMEOUT_MS = 10_000
+
+
+class _ConnectionLog(logging.Handler):
+    """The client only logs why it cannot connect, a wrong password say, and raises a timeout."""
+
+    cause: Exception | None = None
+
+    def emit(self, record: logging.LogRecord) -> None:
+        for argument in record.args or ():
+            if isinstance(argument, Exception) and not isinstance(argument, KafkaTimeoutError):
+                self.cause = argument
+
+
+_connection_log = _ConnectionLog()
+_manager_log = logging.getLogger("kafka.net.manager")
+_manager_log.addHandler(_connection_log)
+_manager_log.setLevel(logging.WARNING)
+_manager_log.propagate = False
 
 
 def connection(settings: KafkaSettings) -> dict[str, Any]:
@@ -89,7 +108,12 @@ def kafka_errors(settings: KafkaSettings) -> Iterator[None]:
     try:
         yield
     except KafkaError as error:
-        raise UnavailableError(f"Cannot use Kafka at {settings.brokers}: {error}") from error
+        raise UnavailableError(describe_failure(settings, error)) from error
+
+
+def describe_failure(settings: KafkaSettings, error: KafkaError) -> str:
+    cause, _connection_log.cause = _connection_log.cause, None
+    return f"Cannot use Kafka at {settings.brokers}: {error}" + (f" ({cause})" if cause else "")
 
 
 def create_topics(admin: KafkaAdminClient, settings: KafkaSettings, names: Sequence[str]) -> None:

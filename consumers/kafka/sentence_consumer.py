@@ -62,9 +62,7 @@ class SentenceConsumer:
                     self._connect(session)
                     self._consume(session)
             except KafkaError as error:
-                log.warning(
-                    "Cannot use Kafka at %s; retrying. %s", self._settings.kafka.brokers, error
-                )
+                log.warning("%s; retrying", clients.describe_failure(self._settings.kafka, error))
                 self._report(KafkaStatus(connected=False))
                 # Or a batch that is slower than the interval would be fenced every time.
                 self._poll_interval = max(self._poll_interval, 2 * self._slowest_turn)

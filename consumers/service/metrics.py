@@ -13,6 +13,7 @@ from streamer.info import StoreInfo
 from streamer.requests import RESULTS, Reply
 
 _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.02, 0.05, 0.1, 0.25, 0.5, 1, 2, 5, 10, 30, 60, 300)
+_OUTCOMES = ("ok", "busy", "unavailable", "deadline_exceeded", "internal_error")
 UNKNOWN_OP = "unknown"
 
 
@@ -53,7 +54,8 @@ class Metrics:
         for reason in Reason:
             self._refusals.labels(reason)
         for op in RESULTS:
-            self._requests.labels(op, "ok")
+            for outcome in _OUTCOMES:  # or a rate would miss each one's first burst
+                self._requests.labels(op, outcome)
             self._latency.labels(op)
 
     def committed(self, event: Committed) -> None:

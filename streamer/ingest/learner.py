@@ -118,12 +118,11 @@ class Learner:
         if self._parsers:
             self._parsers.clear()
 
-    def finish(self, *, index: bool = True) -> None:
+    def finish(self, *, index: bool = False) -> None:
         """Leaves the store small and quick to ask, when no more text is coming."""
         self.upkeep.finish()
         self.writer.compact()
-        if index:
-            refresh_snapshot(self.writer, Shard(self.writer))
+        refresh_snapshot(self.writer, Shard(self.writer), index=index)
 
     def close(self) -> None:
         self._opened.close()

@@ -9,7 +9,7 @@ import numpy as np
 from storage.arrays import Floats, Ints, kernel, offsets_of
 from storage.phrases import Phrases
 from streamer.similarity.contexts import REACH, Columns, Contexts, Weights
-from streamer.similarity.svd import Quantized, SparseColumns, left_singular_vectors
+from streamer.similarity.svd import Quantized, SparseColumns, combine_rows, left_singular_vectors
 from streamer.sources.source import Source
 
 DIMENSIONS = 384
@@ -104,8 +104,6 @@ def _project(
     scales: Floats,
 ) -> None:
     for phrase in range(len(rows)):
-        row = rows[phrase]
-        for at in range(offsets[phrase], offsets[phrase + 1]):
-            value, component = values[at] * scales[columns[at]], components[columns[at]]
-            for dimension in range(len(row)):
-                row[dimension] += value * np.float32(component[dimension])
+        chosen = slice(offsets[phrase], offsets[phrase + 1])
+        weights = values[chosen] * scales[columns[chosen]]
+        combine_rows(rows[phrase], components, columns[chosen], weights)

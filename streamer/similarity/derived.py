@@ -1,5 +1,6 @@
 """Keeps the basis and the index in step with the stream, with no training step for the user."""
 
+import logging
 import time
 from dataclasses import dataclass
 
@@ -11,6 +12,9 @@ from streamer.similarity.index import Index
 from streamer.similarity.snapshot import Snapshot
 from streamer.sources.source import Source
 
+log = logging.getLogger(__name__)
+
+_LARGE_STORE = 1_000_000
 _SMALL_STORE = 20_000  # tokens; up to here, everything is worked out anew for each state
 
 
@@ -21,24 +25,27 @@ class Patience:
     basis_growth: float
     index_seconds: float
     index_tokens: int  # a smaller store's index is never left stale
+    saves: bool = True  # an index that it has had to build
 
 
 IMPATIENT = Patience(basis_growth=1.25, index_seconds=0, index_tokens=0)
 """For whoever keeps the snapshot fresh."""
-EMBEDDED = Patience(basis_growth=2, index_seconds=30, index_tokens=1_000_000)
-SERVED = Patience(basis_growth=8, index_seconds=float("inf"), index_tokens=_SMALL_STORE)
+EMBEDDED = Patience(basis_growth=2, index_seconds=30, index_tokens=_LARGE_STORE)
+SERVED = Patience(
+    basis_growth=8, index_seconds=float("inf"), index_tokens=_SMALL_STORE, saves=False
+)
 
 
 class Derived:
     def __init__(self, state: State, patience: Patience) -> None:
         self._state, self._patience = state, patience
-        self._snapshot = Snapshot(state.folder)
+        self.snapshot = Snapshot(state.folder)
         self._basis: Basis | None = None
         self._index: Index | None = None
 
     def basis(self, source: Source) -> Basis:
         tokens = source.totals().tokens_ever
-        for basis in filter(None, [self._snapshot.basis(), self._basis]):
+        for basis in filter(None, [self.snapshot.basis(), self._basis]):
             growth = self._patience.basis_growth if basis.tokens > _SMALL_STORE else 1
             if tokens <= growth * basis.tokens:
                 return basis
@@ -47,17 +54,22 @@ class Derived:
 
     def index(self, evidence: Evidence) -> Index:
         """The evidence must take its basis from here."""
-        basis = evidence.basis
+        basis, saved = evidence.basis, self.snapshot.index()
         fitting = [
             index
-            for index in (self._snapshot.index(), self._index)
+            for index in (saved, self._index)
             if index is not None and index.basis_tokens == (basis.tokens if basis else 0)
         ]
         latest = max(fitting, key=lambda index: index.tokens, default=None)
         if latest is not None and self._will_do(latest, evidence):
             return latest
+        if latest is None and self._patience is EMBEDDED and evidence.tokens > _LARGE_STORE:
+            log.info("Indexing neighbours. This happens once, and again as the store grows.")
         candidates = Candidates.for_index(evidence.source, self._state)
         self._index = Index.build(evidence, candidates, latest)
+        # A cluster's index is of more text than any one of its stores, and must stay.
+        if self._patience.saves and not (saved and saved.tokens > self._index.tokens):
+            self.snapshot.save(basis, self._index)
         return self._index
 
     def _will_do(self, index: Index, evidence: Evidence) -> bool:
@@ -66,9 +78,11 @@ class Derived:
         return index.tokens == evidence.totals.tokens_ever or (recent and large)
 
 
-def refresh_snapshot(state: State, source: Source) -> None:
+def refresh_snapshot(state: State, source: Source, *, index: bool = True) -> None:
+    """Without `index`, only the basis: the first search for neighbours does the rest."""
     derived = Derived(state, IMPATIENT)
-    evidence, began = Evidence(source, derived.basis), time.time()
-    index = derived.index(evidence)
-    if index.built_at >= began:
-        Snapshot(state.folder).save(evidence.basis, index)
+    evidence = Evidence(source, derived.basis)
+    if index:
+        derived.index(evidence)
+    elif (basis := evidence.basis) is not derived.snapshot.basis():
+        derived.snapshot.save(basis, None)

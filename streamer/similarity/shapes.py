@@ -29,10 +29,15 @@ def is_listable(phrase: Phrase) -> bool:
 
 
 def is_alternative(query: Phrase, other: Phrase) -> bool:
-    """False for an extension or a fragment of the query, and for padding that it lacks."""
+    """False for an extension or a fragment of the query, for a window that has slid off it
+    ("part of great" for "great britain"), and for padding that it lacks."""
     shorter, longer = sorted((query, other), key=len)
     if any(longer[start : start + len(shorter)] == shorter for start in range(len(longer))):
         return False
+    for size in range(1, len(shorter)):
+        for first, second in ((query, other), (other, query)):
+            if first[-size:] == second[:size] and not _FUNCTION_WORDS.issuperset(second[:size]):
+                return False
     padded = (
         other[end] in _FUNCTION_WORDS and query[end] not in _FUNCTION_WORDS for end in (0, -1)
     )

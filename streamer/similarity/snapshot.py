@@ -47,10 +47,11 @@ class Snapshot:
             return 0, None
         return version, None if version == known_version else self.path.read_bytes()
 
-    def save(self, basis: Basis | None, index: Index) -> None:
-        arrays: dict[str, Any] = _arrays("index", index) | {
-            f"codes.{model}": index.codes[model] for model in index.codes
-        }
+    def save(self, basis: Basis | None, index: Index | None) -> None:
+        arrays: dict[str, Any] = {}
+        if index:
+            arrays |= _arrays("index", index)
+            arrays |= {f"codes.{model}": codes for model, codes in index.codes.items()}
         if basis:
             arrays |= _arrays("basis", basis) | _arrays("contexts", basis.contexts)
         with self.replacing() as file:

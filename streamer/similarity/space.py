@@ -28,9 +28,10 @@ class Space:
             return np.zeros((0, len(self.basis.center)), np.float32)
         distinct, indices = np.unique(phrases.words[phrases.used], return_inverse=True)
         words = self._word_vectors(distinct)
-        firsts = np.cumsum(phrases.lengths) - phrases.lengths
-        vectors = normalized(np.add.reduceat(words[indices], firsts))
-        known = np.logical_and.reduceat(words[indices].any(axis=1), firsts)
+        rows = np.full(phrases.words.shape, len(words))  # padding takes a row of zeros
+        rows[phrases.used] = indices
+        vectors = normalized(np.pad(words, ((0, 1), (0, 0)))[rows].sum(axis=1))
+        known = np.append(words.any(axis=1), True)[rows].all(axis=1)
         longer = phrases.lengths > 1
         vectors[longer] += self.basis.vectors(self._source, phrases[longer])
         vectors[~known] = 0

@@ -45,12 +45,26 @@ def left_singular_vectors(
 
 
 @kernel
-def _combine(total: Floats, rows: NDArray[np.int32], values: Floats, vectors: Floats) -> None:
+def combine_rows(
+    total: Floats, matrix: Floats | Quantized, rows: NDArray[np.int32], weights: Floats
+) -> None:
+    """A weighted sum of some rows. Four at a time, so that their cache misses overlap."""
     total[:] = 0
-    for at, row in enumerate(rows):
-        value, vector = values[at], vectors[row]
-        for dimension in range(len(total)):
-            total[dimension] += value * vector[dimension]
+    fours = len(rows) // 4 * 4
+    for at in range(0, fours, 4):
+        a, b, c, d = (
+            matrix[rows[at]],
+            matrix[rows[at + 1]],
+            matrix[rows[at + 2]],
+            matrix[rows[at + 3]],
+        )
+        wa, wb, wc, wd = weights[at], weights[at + 1], weights[at + 2], weights[at + 3]
+        for i in range(len(total)):
+            total[i] += wa * a[i] + wb * b[i] + wc * c[i] + wd * d[i]
+    for at in range(fours, len(rows)):
+        a, wa = matrix[rows[at]], weights[at]
+        for i in range(len(total)):
+            total[i] += wa * a[i]
 
 
 @kernel
@@ -58,7 +72,7 @@ def _gram_times(offsets: Ints, rows: NDArray[np.int32], values: Floats, vectors:
     product, total = np.zeros_like(vectors), np.empty(vectors.shape[1], np.float32)
     for column in range(len(offsets) - 1):
         start, end = offsets[column], offsets[column + 1]
-        _combine(total, rows[start:end], values[start:end], vectors)
+        combine_rows(total, vectors, rows[start:end], values[start:end])
         for at in range(start, end):
             value, row = values[at], product[rows[at]]
             for dimension in range(len(total)):
@@ -74,7 +88,7 @@ def _transpose_times(
     scales, total = np.empty(len(product), np.float32), np.empty(vectors.shape[1], np.float32)
     for column in range(len(product)):
         start, end = offsets[column], offsets[column + 1]
-        _combine(total, rows[start:end], values[start:end], vectors)
+        combine_rows(total, vectors, rows[start:end], values[start:end])
         scales[column] = max(np.abs(total).max(), 1e-12) / 127
         product[column] = np.rint(total / scales[column])
     return product, scales

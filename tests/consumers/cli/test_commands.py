@@ -105,6 +105,6 @@ def test_flags_beat_variables_which_beat_the_file(tmp_path):
 )
 def test_a_mistake_gets_one_line(tmp_path, arguments, message):
     (tmp_path / "settings.toml").write_text("sed = 1")
-    done = run(*arguments, input="", cwd=tmp_path)
+    done = run(*arguments, input='{"op": "info"}', cwd=tmp_path)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
     assert message in done.stderr

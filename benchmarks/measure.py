@@ -1,0 +1,87 @@
+"""What the benchmarks share: running a process under measurement, and printing figures."""
+
+import os
+import subprocess
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from streamer.processes import ONE_THREAD
+from streamer.text.files import read_lines
+from tests.service import family
+
+STANDARD_CORPUS = [
+    "corpus/sotu-1790-1945.txt.xz",
+    "corpus/sotu-1946-2026.txt.xz",
+    "corpus/ungdc-1994-2024.txt.xz",
+    "bitext/europarl-fr-en.2010-2011.en.xz",
+]
+
+
+@dataclass(frozen=True)
+class Cost:
+    cpu_seconds: float
+    seconds: float
+    peak_bytes: int
+
+
+def standard_lines(data):
+    return (line for name in STANDARD_CORPUS for line in read_lines(Path(data, name)))
+
+
+def write_lines(path, lines):
+    with path.open("w") as file:
+        file.writelines(lines)
+    return path
+
+
+def memory(pid):
+    """Of a process and its descendants, apart from mapped files."""
+    total = 0
+    for each in family(pid):
+        with suppress(OSError, IndexError):
+            total += int(Path(f"/proc/{each}/status").read_text().split("RssAnon:")[1].split()[0])
+    return total * 1024
+
+
+def cpu_seconds(pid):
+    """Of a running process and its descendants."""
+    ticks = 0
+    for each in family(pid):
+        with suppress(OSError):
+            ticks += sum(
+                map(int, Path(f"/proc/{each}/stat").read_text().rpartition(")")[2].split()[11:15])
+            )
+    return ticks / os.sysconf("SC_CLK_TCK")
+
+
+def measure(*command):
+    """Start-up counts too."""
+    began, peak = time.monotonic(), 0
+    process = subprocess.Popen(
+        map(str, command), stdout=subprocess.DEVNULL, env=os.environ | ONE_THREAD
+    )
+    while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
+        peak = max(peak, memory(process.pid))
+        time.sleep(0.05)
+    process.returncode, usage = ended[1], ended[2]
+    assert process.returncode == 0, command
+    return Cost(usage.ru_utime + usage.ru_stime, time.monotonic() - began, peak)
+
+
+def timed(call, *arguments, **options):
+    began = time.perf_counter()
+    call(*arguments, **options)
+    return time.perf_counter() - began
+
+
+def spread(seconds):
+    median, p95, p99 = np.percentile(seconds, [50, 95, 99]) * 1000
+    return f"median {median:.1f} ms, p95 {p95:.1f} ms, p99 {p99:.1f} ms (n = {len(seconds):,})"
+
+
+def say(name, value):
+    print(f"{name:52} {value}", flush=True)

@@ -1,0 +1,26 @@
+"""An installed copy does the main job outside the checkout."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+UV = Path(sys.executable).with_name("uv")
+
+
+def test_a_wheel_runs_the_demo(tmp_path):
+    def call(*command):
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=600)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    call(UV, "build", "--wheel", "--out-dir", tmp_path, ROOT)
+    [wheel] = tmp_path.glob("*.whl")
+    call(UV, "venv", "--python", sys.executable, "venv")
+    call(UV, "pip", "install", "--python", "venv", "--constraint", ROOT / "constraints.txt", wheel)
+    shown = call("venv/bin/streamer", "demo")
+    assert "the american people: seen" in shown
+    assert "like great britain" in shown
+    assert "after:  The government announced a new flood protection plan" in shown
+    call("venv/bin/python", "-c", "import consumers.service.serve")
+    assert list(tmp_path.glob("venv/lib/*/site-packages/consumers/web/console/index.html"))
