@@ -68,7 +68,9 @@ def test_every_command_and_setting_is_listed():
         name for name, _ in commands(get_command(app)) if f"`{name}" not in page("commands")
     ] == []
     listed = set(re.findall(r"^\| `([\w-]+)`", page("settings"), re.M))
-    assert listed == {name.replace("_", "-") for name in flags.known_settings}
+    known = {name.replace("_", "-") for name in flags.known_settings}
+    assert listed <= known
+    assert [name for name in known - listed if f"--{name}" not in page("grammar")] == []
 
 
 def test_links_lead_somewhere():

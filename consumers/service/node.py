@@ -12,7 +12,7 @@ from threading import Event, Thread
 from consumers.cluster.host import ShardHost
 from consumers.cluster.roster import follow_roster
 from consumers.kafka.query_consumer import QueryConsumer
-from consumers.service import events, workers, writer_process
+from consumers.service import events, indexing, workers, writer_process
 from consumers.service.dispatch import Dispatcher
 from consumers.service.metrics import Metrics
 from consumers.service.posts import Posts, ToKafka, ToWriter
@@ -114,7 +114,7 @@ class Node:
             if self._changed.is_set() or self.settings.consumer.cluster:
                 self._changed.clear()
                 try:
-                    indexer.run(None, workers.refresh, self.folder, self.settings)
+                    indexer.run(None, indexing.refresh, self.folder, self.settings)
                 except StreamerError as error:
                     self._changed.set()
                     if not self.stopping.is_set():

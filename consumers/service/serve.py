@@ -24,6 +24,8 @@ from streamer.processes import ONE_THREAD
 
 log = logging.getLogger(__name__)
 
+_MOST_CONNECTIONS = 512  # each may hold a body of 1 MiB
+
 
 def serve(
     folder: Path, settings: ServiceSettings, on_start: Callable[[str], None] = lambda url: None
@@ -47,6 +49,7 @@ def serve(
                 lifespan="off",
                 timeout_graceful_shutdown=5,
                 timeout_keep_alive=75,
+                limit_concurrency=_MOST_CONNECTIONS,
             )
         )
         thread = Thread(target=server.run, args=([listener],), daemon=True)

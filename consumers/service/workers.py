@@ -1,10 +1,8 @@
-"""Work that runs in a process of its own: the slow requests, and refreshing the snapshot."""
+"""Work that runs in a process of its own, such as the slow requests."""
 
 import logging
-import os
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor
-from contextlib import closing
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -12,19 +10,15 @@ from typing import Any, TypeVar
 from consumers.cluster.peers import Peers
 from consumers.service.logs import log_as_json
 from consumers.settings import ServiceSettings
-from storage.reader import Reader
 from streamer.engine import Engine
 from streamer.errors import DeadlineError, UnavailableError
 from streamer.processes import worker_pool
 from streamer.requests import Reply, Request
-from streamer.similarity.derived import SERVED, refresh_snapshot
-from streamer.similarity.snapshot import Snapshot
-from streamer.sources.shard import Shard
+from streamer.similarity.derived import SERVED
 
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
-_leader_version = 0
 
 
 class Worker:
@@ -71,19 +65,3 @@ _worker_engine = cache(open_engine)
 
 def answer(folder: Path, settings: ServiceSettings, request: Request) -> Reply:
     return _worker_engine(folder, settings).reply(request)
-
-
-def refresh(folder: Path, settings: ServiceSettings) -> None:
-    """In a cluster, the store with the lowest id does the work and the others copy it."""
-    global _leader_version
-    os.setpriority(os.PRIO_PROCESS, 0, 19)
-    with Reader(folder) as reader, closing(Peers(settings, background=True)) as peers:
-        shard = Shard(reader)
-        others = peers.others(shard)
-        if (leader := min([reader.manifest.id, *others])) not in others:
-            refresh_snapshot(reader, peers.join(shard))
-            return
-        _leader_version, content = others[leader].snapshot(_leader_version)
-        if content:
-            with Snapshot(folder).replacing() as file:
-                file.write(content)

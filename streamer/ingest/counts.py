@@ -23,7 +23,7 @@ from streamer.recipe import Recipe
 from streamer.settings import Model
 from streamer.signatures.ngram import LEFT, RIGHT, add_counted
 from streamer.signatures.projection import make_pool
-from streamer.similarity.derived import refresh_snapshot
+from streamer.similarity.derived import Derived
 from streamer.sources.shard import Shard
 from streamer.text.files import read_lines
 from streamer.text.tokens import EDGE, Phrase, normalize
@@ -41,7 +41,7 @@ def store_from_counts(folder: Path, paths: Sequence[Path], recipe: Recipe, floor
         for block in _blocks(paths):
             _add_contexts(writer, block, recipe)
         writer.compact()
-        refresh_snapshot(writer, Shard(writer))
+        Derived(writer).refresh(Shard(writer), index=True)
 
 
 def _start_accumulators(writer: Writer, paths: Sequence[Path], recipe: Recipe, floor: int) -> None:

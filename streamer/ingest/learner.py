@@ -15,7 +15,7 @@ from streamer.ingest.upkeep import Upkeep
 from streamer.recipe import Recipe
 from streamer.settings import IngestSettings, Model
 from streamer.signatures.sums import Projector
-from streamer.similarity.derived import refresh_snapshot
+from streamer.similarity.derived import Derived
 from streamer.sources.shard import Shard
 
 # A batch holds its changed accumulators in memory, and a low threshold makes many.
@@ -122,7 +122,7 @@ class Learner:
         """Leaves the store small and quick to ask, when no more text is coming."""
         self.upkeep.finish()
         self.writer.compact()
-        refresh_snapshot(self.writer, Shard(self.writer), index=index)
+        Derived(self.writer).refresh(Shard(self.writer), index=index)
 
     def close(self) -> None:
         self._opened.close()

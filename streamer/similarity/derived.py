@@ -37,7 +37,7 @@ SERVED = Patience(
 
 
 class Derived:
-    def __init__(self, state: State, patience: Patience) -> None:
+    def __init__(self, state: State, patience: Patience = IMPATIENT) -> None:
         self._state, self._patience = state, patience
         self.snapshot = Snapshot(state.folder)
         self._basis: Basis | None = None
@@ -72,17 +72,15 @@ class Derived:
             self.snapshot.save(basis, self._index)
         return self._index
 
+    def refresh(self, source: Source, *, index: bool) -> None:
+        """Without `index`, saves only the basis: the first search for neighbours does the rest."""
+        evidence = Evidence(source, self.basis)
+        if index:
+            self.index(evidence)
+        elif evidence.basis is not self.snapshot.basis():
+            self.snapshot.save(evidence.basis, None)
+
     def _will_do(self, index: Index, evidence: Evidence) -> bool:
         recent = time.time() - index.built_at < self._patience.index_seconds
         large = index.tokens > self._patience.index_tokens
         return index.tokens == evidence.totals.tokens_ever or (recent and large)
-
-
-def refresh_snapshot(state: State, source: Source, *, index: bool = True) -> None:
-    """Without `index`, only the basis: the first search for neighbours does the rest."""
-    derived = Derived(state, IMPATIENT)
-    evidence = Evidence(source, derived.basis)
-    if index:
-        derived.index(evidence)
-    elif (basis := evidence.basis) is not derived.snapshot.basis():
-        derived.snapshot.save(basis, None)

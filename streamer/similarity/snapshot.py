@@ -29,7 +29,7 @@ class Snapshot:
         self.path = folder / FILE
         self._basis: Basis | None = None
         self._index: Index | None = None
-        self._read: dict[str, tuple[int, int]] = {}
+        self._read: dict[str, int] = {}
 
     def basis(self) -> Basis | None:
         self._basis = self._follow("basis", self._basis, self._read_basis)
@@ -42,7 +42,7 @@ class Snapshot:
     def content(self, known_version: int) -> tuple[int, bytes | None]:
         """For another node: the file's version, and its bytes unless that version is known."""
         try:
-            version = self.path.stat().st_mtime_ns
+            version = self._version()
         except FileNotFoundError:
             return 0, None
         return version, None if version == known_version else self.path.read_bytes()
@@ -56,6 +56,8 @@ class Snapshot:
             arrays |= _arrays("basis", basis) | _arrays("contexts", basis.contexts)
         with self.replacing() as file:
             np.savez(file, **arrays)
+        self._basis, self._index = basis, index
+        self._read = dict.fromkeys(["basis", "index"], self._version())
 
     @contextmanager
     def replacing(self) -> Iterator[BinaryIO]:
@@ -66,10 +68,13 @@ class Snapshot:
                 yield file
             draft.replace(self.path)
 
+    def _version(self) -> int:
+        status = self.path.stat()
+        return status.st_mtime_ns ^ status.st_ino
+
     def _follow(self, part: str, known: T | None, read: Callable[[Any], T]) -> T | None:
         try:
-            status = self.path.stat()
-            if self._read.get(part) == (version := (status.st_ino, status.st_mtime_ns)):
+            if self._read.get(part) == (version := self._version()):
                 return known
             self._read[part] = version
             with np.load(self.path) as arrays:

@@ -13,6 +13,7 @@ from streamer.sources.source import Source
 from streamer.text.tokens import Phrase
 
 _COMMON_WORD = 0.02  # a word this frequent counts half, in the sum of a phrase's words
+_TRUSTED_COUNT = 30  # a phrase seen this often has its own contexts count as much as its words
 _REMEMBERED_WORDS = 20_000
 _SHARED_CONTEXTS = 12
 
@@ -33,7 +34,10 @@ class Space:
         vectors = normalized(np.pad(words, ((0, 1), (0, 0)))[rows].sum(axis=1))
         known = np.append(words.any(axis=1), True)[rows].all(axis=1)
         longer = phrases.lengths > 1
-        vectors[longer] += self.basis.vectors(self._source, phrases[longer])
+        if longer.any():
+            counts = self._source.counts(phrases[longer])[:, None]
+            trust = 2 * counts / (counts + _TRUSTED_COUNT)
+            vectors[longer] += trust * self.basis.vectors(self._source, phrases[longer])
         vectors[~known] = 0
         return normalized(vectors)
 

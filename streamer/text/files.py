@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 from xopen import xopen
 
-from streamer.errors import InputError, LimitError
+from streamer.errors import InputError, LimitError, StreamerError
 from streamer.limits import MAX_MESSAGE_BYTES
 
 
@@ -51,7 +51,7 @@ def _stream(source: Path | BinaryIO) -> Path | BinaryIO:
 def _read_errors(name: str) -> Iterator[None]:
     try:
         yield
-    except InputError:
+    except StreamerError:
         raise
     except Exception as error:  # each codec has an error class of its own
         cause = getattr(error, "strerror", None) or error

@@ -38,6 +38,7 @@ _PLAIN = {
 _TREEBANK = {"-lrb-": "(", "-rrb-": ")", "-lsb-": "[", "-rsb-": "]", "-lcb-": "{", "-rcb-": "}"}
 _FUSED_WORDS = {"cannot", "gonna", "gotta"}
 _WORD_AND_MARK = re.compile(r"([a-z]+)([,;:)?!])")
+_HYPHENATED = re.compile(r"[a-z]+(?:-[a-z]+)+")
 _CLITICS = "n't 's 're 've 'll 'd 'm"
 _ABBREVIATIONS = "al. approx. capt. cf. col. esq. etc. hon. lt. pp. sgt. sr. viz. vol."
 # spaCy knows these as states and months; without their capital they are plain words.
@@ -79,12 +80,14 @@ def normalize(chunk: str) -> str:
 
 
 def cut(chunk: str) -> Phrase:
-    """The tokens of a chunk, which holds no white space."""
+    """The tokens of a chunk, which holds no white space. The commonest kinds skip spaCy."""
     plain = normalize(chunk)
     if len(plain) > _LONGEST_CUT_CHUNK or len(plain) == 1 or _is_plain_word(plain):
         return (plain,)
     if (match := _WORD_AND_MARK.fullmatch(plain)) and _is_plain_word(match[1]):
         return match.groups()
+    if _HYPHENATED.fullmatch(plain):
+        return tuple(re.split("(-)", plain))
     return _cut_with_spacy(plain)
 
 

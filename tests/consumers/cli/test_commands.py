@@ -6,8 +6,10 @@ import pytest
 from typer.main import get_command
 
 from consumers.cli.main import app
-from tests.corpus import sentences
-from tests.service import STREAMER, run, run_json
+from storage.state import exists
+from streamer import Store
+from tests.corpus import assert_holds, sentences
+from tests.service import STREAMER, run, run_json, until
 
 
 def commands(group, path=()):
@@ -108,3 +110,19 @@ def test_a_mistake_gets_one_line(tmp_path, arguments, message):
     done = run(*arguments, input='{"op": "info"}', cwd=tmp_path)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
     assert message in done.stderr
+
+
+def test_a_quiet_pipe_is_committed_and_a_killed_ingest_resumes(tmp_path):
+    folder, texts = tmp_path / "store", sentences(200)
+    with subprocess.Popen(
+        [*STREAMER, "ingest", "-", "--store", folder], stdin=subprocess.PIPE
+    ) as process:
+        process.stdin.write("".join(f"{text}\n" for text in texts[:120]).encode())
+        process.stdin.flush()
+        until(lambda: exists(folder))
+        with Store(folder) as beside:
+            until(lambda: beside.info().sentences == 120)
+        process.kill()
+    assert run_json("ingest", "-", "--store", folder, input="\n".join(texts))["skipped"] == 120
+    with Store(folder) as store:
+        assert_holds(store, texts, probes=10)
