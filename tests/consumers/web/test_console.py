@@ -1,0 +1,259 @@
+"""The console in real Chromium, against a real service that needs a token."""
+
+import json
+import re
+from urllib.parse import urlencode
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.corpus import sentences
+from tests.programs import program
+from tests.service import Service
+
+TOKEN = "only-for-tests"
+MARKUP = "<img src=x onerror=document.title=1><b>bold</b>"
+VIEWS = ["stream", "phrase", "compare", "compress", "repair", "summarize"]
+
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="module")
+def node(tmp_path_factory):
+    service = Service(tmp_path_factory.mktemp("console") / "store", env={"STREAMER_TOKEN": TOKEN})
+    try:
+        service.start()
+        service.client.add(sentences(1_500))
+        yield service
+    finally:
+        service.kill()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program("chromium"))
+
+
+@pytest.fixture
+def locked(browser, node):
+    """A page without the token. It must raise no error, break no policy and stay on the service."""
+    problems = []
+    with browser.new_context(base_url=node.url) as context:
+        context.set_default_timeout(60_000)
+        page = context.new_page()
+        page.on("pageerror", problems.append)
+        page.on("console", lambda it: "Content Security" in it.text and problems.append(it.text))
+        page.on("request", lambda it: it.url.startswith(node.url) or problems.append(it.url))
+        yield page
+    assert problems == []
+
+
+@pytest.fixture
+def page(locked):
+    locked.add_init_script(f"sessionStorage.setItem('streamer-token', {json.dumps(TOKEN)})")
+    return locked
+
+
+def visit(page, view, **parameters):
+    page.goto(f"/#{view}?{urlencode(parameters)}")
+    return page.locator(f"[data-view={view}]")
+
+
+def without(locator, tag):
+    """The text of a diff, read without its deletions or without its insertions."""
+    script = """(node, tag) => [...node.childNodes]
+        .filter((child) => child.localName !== tag).map((child) => child.textContent).join("")"""
+    return locator.evaluate(script, tag)
+
+
+def test_the_token_is_asked_for_until_it_is_right_and_then_kept(locked):
+    visit(locked, "phrase", phrase="America")
+    dialog = locked.get_by_role("dialog")
+    expect(dialog.get_by_label("Token")).to_be_focused()
+    locked.keyboard.type("wröng ☃\n")
+    expect(dialog.get_by_role("alert")).to_have_text("The service refused that token.")
+    locked.keyboard.type(f"{TOKEN}\n")
+    expect(locked.locator(".headword h2")).to_have_text("america")
+    locked.reload()
+    expect(locked.locator(".headword h2")).to_have_text("america")
+    expect(dialog).to_be_hidden()
+
+
+def test_a_dismissed_prompt_can_be_opened_again(locked):
+    visit(locked, "stream")
+    locked.get_by_role("button", name="Cancel").click()
+    expect(locked.locator("#status")).to_have_text("Locked")
+    locked.get_by_role("button", name="Enter the token").click()
+    locked.keyboard.type(f"{TOKEN}\n")
+    expect(locked.locator("#status")).to_contain_text("tokens")
+    expect(locked.locator("#trouble")).to_be_hidden()
+
+
+def test_added_text_shows_in_the_figures_of_the_stream(page, node):
+    view, before = visit(page, "stream"), node.client.info()
+    expect(view.locator("#token-total")).to_have_text(f"{before.tokens:,} in all")
+    expect(view.locator("#nodes")).to_contain_text(before.stores[0].id)
+    view.get_by_label("Add text").fill("One more sentence. " * 100)
+    page.keyboard.press("Control+Enter")
+    expect(view.locator("#sentence-total")).to_have_text(f"{before.sentences + 100:,} in all")
+    expect(view.locator("#token-rate")).to_have_text(re.compile("^[1-9]"))
+    expect(view.locator("#freshness")).to_have_text(re.compile(r"\d m?s"))
+    expect(view.get_by_label("Add text")).to_be_empty()
+
+
+def test_text_sent_again_after_a_lost_reply_counts_once(page, node):
+    def lose_reply(route):
+        route.fetch()
+        route.abort()
+
+    page.route("**/v1/sentences", lose_reply, times=1)
+    view = visit(page, "stream")
+    view.get_by_label("Add text").fill("A quokka smiled.")
+    for outcome in ("The service does not answer.", "Added 16 characters."):
+        view.get_by_role("button", name="Add").click()
+        expect(view.locator("#added")).to_have_text(outcome)
+    assert node.client.phrase("quokka").count == 1
+
+
+def test_lag_kafka_and_missing_nodes_are_shown(page):
+    def as_cluster(route):
+        reply = route.fetch().json()
+        reply["result"]["stores"][0]["lag"] = {"sentences/0": 30, "sentences/1": 12}
+        route.fulfill(json=reply | {"missing_stores": missing})
+
+    missing, connected = ["0123456789abcdef"], ["1.0"]
+    gauge = 'streamer_kafka_connected{group="g"} '
+    page.route("**/v1/query", as_cluster)
+    page.route("**/metrics", lambda route: route.fulfill(body=gauge + connected[0]))
+    view = visit(page, "stream")
+    expect(view.locator("#lag")).to_have_text("42")
+    expect(view.get_by_role("row", name=missing[0])).to_contain_text("no answer")
+    missing[:], connected[:] = [], ["0.0"]
+    expect(page.locator("#trouble")).to_contain_text("Kafka is out of reach")
+    page.unroute_all(behavior="ignoreErrors")
+
+
+def test_a_phrase_and_its_neighbours_follow_the_stream(page, node):
+    view = visit(page, "phrase", phrase="Wombat", model="ngram")
+    expect(view).to_contain_text("Not seen yet")
+    expect(view.locator("#neighbors")).to_contain_text("None yet")
+    node.client.add([f"A drowsy {animal} burrows." for animal in ("wombat", "bilby")] * 20)
+    expect(view.locator(".headword")).to_contain_text("seen 20 times")
+    expect(view.locator(".pair a")).to_have_text(["drowsy", "burrows"])
+    expect(view.locator("mark").first).to_have_text("wombat")
+    expect(view.locator("#neighbors a").first).to_have_text("bilby")
+    view.get_by_role("link", name="bilby", exact=True).click()
+    expect(view.locator(".headword h2")).to_have_text("bilby")
+    page.go_back()
+    expect(view.get_by_label("Phrase", exact=True)).to_have_value("Wombat")
+
+
+def test_two_phrases_show_the_scores_and_the_bits_that_differ(page, node):
+    view = visit(page, "compare", a="must", b="should")
+    first, second = (int(node.client.phrase(each).signature, 16) for each in ("must", "should"))
+    differing = (first ^ second).bit_count()
+    score = node.client.similarity("must", "should").scores.ngram
+    expect(view.locator(".differing .set")).to_have_count(differing)
+    expect(view).to_contain_text(f"{differing} of 256 bits differ")
+    expect(view.locator(".meter", has_text="ngram")).to_contain_text(f"{score:.2f}")
+    expect(view.locator(".meter", has_text="syntax")).to_contain_text("no evidence")
+
+
+def test_a_rule_shows_its_alignment_and_pairs(page, node):
+    rule = "a number of NNS -> many NNS"
+    view, result = visit(page, "compare", rule=rule), node.client.rule(rule)
+    expect(view.locator(".alignment span")).to_have_text(result.source + result.target)
+    expect(view.locator(".alignment path")).to_have_count(len(result.alignment))
+    expect(view.locator("[data-label=Source]")).to_have_text([it.source for it in result.pairs])
+
+
+def test_the_diff_gives_back_both_texts_after_an_emoji(page):
+    text = "The 🌊🌊 report said that the council, which met on Monday, built a very large wall."
+    view = visit(page, "compress")
+    view.get_by_label("Text").fill(text)
+    view.get_by_role("slider").press("ArrowLeft")
+    expect(view.locator("#ratio")).to_contain_text("75%")
+    expect(view.locator("[data-label=Rule]").first).not_to_be_empty()
+    outputs = view.locator(".option .text").all_text_contents()
+    assert len(outputs) > 1
+    for option, output in zip(view.get_by_role("radio").all(), outputs, strict=True):
+        option.check()
+        expect(view.locator(".output")).to_have_text(output)
+        assert [without(view.locator(".diff"), tag) for tag in ("ins", "del")] == [text, output]
+
+
+def test_repair_marks_the_edit_in_each_translation(page):
+    poor, good = "plan of the flood protection", "flood protection plan"
+    view = visit(page, "repair")
+    for box, wording in zip(view.get_by_role("textbox").all(), [poor, good, good], strict=True):
+        box.fill(f"The 🌊 government announced a new {wording} on Monday.\n\n")
+    view.get_by_label("Rewrite").select_option("Translation 1")
+    view.get_by_role("button", name="Repair").click()
+    edited = {".output ins": [good], ".source del": [poor], ".source mark": [good, good]}
+    for marks, wordings in edited.items():
+        expect(view.locator(marks)).to_have_text([re.compile(f"{it}$") for it in wordings])
+
+
+def test_a_summary_marks_its_sources_and_its_edits(page):
+    view = visit(page, "summarize")
+    view.get_by_label("Most words").fill("9")
+    view.get_by_role("button", name="Use an example").click()
+    diff = view.locator("[data-label=Sentence] .text")
+    expect(diff.locator("del").first).to_be_visible()
+    assert without(diff, "del") == view.locator(".output").text_content()
+    assert without(diff, "ins").split() == view.locator(".source mark").text_content().split()
+
+
+def test_markup_stays_text(page, node):
+    node.client.add([f"Numbats {MARKUP} dig."])
+    view = visit(page, "phrase", phrase="numbats")
+    expect(view.locator(".lines")).to_contain_text("onerror")
+    view = visit(page, "compare", a="numbats", b="<b>")
+    expect(view.locator(".tiles")).to_be_visible()
+    for name in ("compress", "repair", "summarize"):
+        view = visit(page, name)
+        for box in view.locator("textarea").all():
+            box.fill(f"The council said that {MARKUP} was built on Monday.")
+        view.locator(".primary").click()
+        expect(view.locator(".panel")).to_contain_text(MARKUP)
+    assert page.locator("main img, main b").count() == 0
+
+
+def test_empty_loading_and_error_states(page):
+    view = visit(page, "compare")
+    expect(view.locator(".empty")).to_be_visible()
+    page.route("**/v1/query", lambda route: None)  # holds the reply back
+    view.get_by_label("Rule").fill("no arrow here")
+    with page.expect_request(lambda request: "no arrow" in (request.post_data or "")):
+        page.keyboard.press("Enter")
+    expect(view.locator("#comparison")).to_have_attribute("aria-busy", "true")
+    page.unroute_all(behavior="ignoreErrors")
+    expect(view.get_by_role("alert")).to_contain_text("A rule has a source and a target")
+    page.context.set_offline(True)
+    expect(page.locator("#trouble")).to_have_text("The service does not answer. Trying again.")
+    page.context.set_offline(False)
+    expect(page.locator("#trouble")).to_be_hidden()
+
+
+def test_the_keyboard_alone_reaches_a_phrase(page):
+    page.goto("/")
+    for key in ("Tab", "Tab", "Enter"):
+        page.keyboard.press(key)
+    expect(page.get_by_role("heading", name="A phrase")).to_be_focused()
+    page.keyboard.press("Tab")
+    page.keyboard.type("America\n")
+    expect(page.locator(".headword h2")).to_have_text("america")
+
+
+def test_every_view_fits_a_narrow_dark_screen(page):
+    page.set_viewport_size({"width": 375, "height": 700})
+    page.emulate_media(color_scheme="dark")
+    for name in VIEWS:
+        view = visit(page, name)
+        if name != "stream":
+            view.locator(".empty").locator("a, button").last.click()
+        expect(view.locator("table, .headword").first).to_be_visible()
+        assert page.evaluate("document.documentElement.scrollWidth") == 375, name
+    background = page.evaluate("getComputedStyle(document.body).backgroundColor")
+    assert max(map(int, re.findall(r"\d+", background))) < 40
