@@ -36,7 +36,10 @@ export const address = (view, fields) => `#${view}?${new URLSearchParams(fields)
 export function keepInAddress(form, view) {
   onSubmit(form, () => {
     const before = location.hash;
-    location.hash = address(view, [...new FormData(form)].filter(([, value]) => value));
+    location.hash = address(
+      view,
+      [...new FormData(form)].filter(([, value]) => value),
+    );
     if (location.hash === before) dispatchEvent(new HashChangeEvent("hashchange"));
   });
 }

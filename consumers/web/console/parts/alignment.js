@@ -3,7 +3,12 @@ import { html, svg } from "../dom.js";
 /** A rule's two sides in rows of equal columns, with a curve for each link. */
 export function alignmentDiagram({ source, target, alignment }) {
   const word = (text) => html("span", { class: /^\[.+,\d+\]$/.test(text) ? "gap" : null }, text);
-  const side = (words) => html("div", { class: "side" }, words.map((each) => html("div", {}, word(each))));
+  const side = (words) =>
+    html(
+      "div",
+      { class: "side" },
+      words.map((each) => html("div", {}, word(each))),
+    );
   const curve = ([from, to]) => {
     const [start, end] = [(from + 0.5) / source.length, (to + 0.5) / target.length];
     return svg("path", { d: `M${start} 0C${start} .5 ${end} .5 ${end} 1` });
@@ -15,7 +20,11 @@ export function alignmentDiagram({ source, target, alignment }) {
     { class: "scroll" },
     html(
       "div",
-      { class: "alignment", "--words": Math.max(source.length, target.length), "--letters": letters },
+      {
+        class: "alignment",
+        "--words": Math.max(source.length, target.length),
+        "--letters": letters,
+      },
       side(source),
       svg(
         "svg",

@@ -9,7 +9,11 @@ export function areaChart(points, label) {
   return html(
     "div",
     { class: "chart" },
-    html("div", { class: "axis" }, [top, top / 2, 0].map((tick) => html("span", {}, compact(tick)))),
+    html(
+      "div",
+      { class: "axis" },
+      [top, top / 2, 0].map((tick) => html("span", {}, compact(tick))),
+    ),
     svg(
       "svg",
       { viewBox: "0 0 1 1", preserveAspectRatio: "none", role: "img", "aria-label": label },

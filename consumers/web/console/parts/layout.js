@@ -12,8 +12,7 @@ export const badge = (text, kind = "") => html("span", { class: `badge ${kind}` 
 export const phraseLink = (phrase) => html("a", { href: address("phrase", { phrase }) }, phrase);
 
 /** A line of a ranked list, with a bar behind it that fills `share` of the width. */
-export const bar = (share, ...content) =>
-  html("li", { "--share": Math.max(0, share) }, content);
+export const bar = (share, ...content) => html("li", { "--share": Math.max(0, share) }, content);
 
 export const bars = (lines) => html("ol", { class: "bars" }, lines);
 
@@ -26,7 +25,19 @@ export function table(headings, rows) {
   return html(
     "table",
     {},
-    html("thead", {}, html("tr", {}, headings.map((each) => html("th", { scope: "col" }, each)))),
-    html("tbody", {}, rows.map((row) => html("tr", {}, row.map(cell)))),
+    html(
+      "thead",
+      {},
+      html(
+        "tr",
+        {},
+        headings.map((each) => html("th", { scope: "col" }, each)),
+      ),
+    ),
+    html(
+      "tbody",
+      {},
+      rows.map((row) => html("tr", {}, row.map(cell))),
+    ),
   );
 }

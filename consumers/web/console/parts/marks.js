@@ -18,10 +18,15 @@ export function marked(text, spans, draw) {
 
 /** Where `part` stands as whole words, closest to `near`, as a list of one span or none. */
 export function find(text, part, near = 0) {
-  const literal = part.trim().replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replace(/\s+/g, "\\s+");
+  const literal = part
+    .trim()
+    .replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")
+    .replace(/\s+/g, "\\s+");
   const pattern = new RegExp(`(?<![\\p{L}\\p{N}])${literal}(?![\\p{L}\\p{N}])`, "giu");
   const distance = ({ index }) => Math.abs(index - near);
-  const [match] = literal ? [...text.matchAll(pattern)].sort((a, b) => distance(a) - distance(b)) : [];
+  const [match] = literal
+    ? [...text.matchAll(pattern)].sort((a, b) => distance(a) - distance(b))
+    : [];
   if (!match) return [];
   const start = [...text.slice(0, match.index)].length;
   return [{ start, end: start + [...match[0]].length }];
@@ -49,7 +54,7 @@ export function wordDiff(before, after) {
   }
   const pieces = [];
   let [removed, added] = ["", ""];
-  for (let i = 0, j = 0; i < old.length || j < fresh.length; ) {
+  for (let i = 0, j = 0; i < old.length || j < fresh.length;) {
     if (i < old.length && j < fresh.length && same(i, j)) {
       pieces.push(change(removed, added), fresh[j++]);
       [removed, added, i] = ["", "", i + 1];

@@ -4,7 +4,17 @@ import { counted, score } from "../format.js";
 import { Panel } from "../panel.js";
 import { alignmentDiagram } from "../parts/alignment.js";
 import { bitGrid, bitsOf } from "../parts/bits.js";
-import { badge, bar, bars, card, figure, notice, phraseLink, quiet, table } from "../parts/layout.js";
+import {
+  badge,
+  bar,
+  bars,
+  card,
+  figure,
+  notice,
+  phraseLink,
+  quiet,
+  table,
+} from "../parts/layout.js";
 
 const MODELS = {
   ppmi: "weighted contexts",
@@ -52,7 +62,9 @@ function drawPair(result) {
   const { a, b, counts, composed, phrases, shared_contexts: shared } = result;
   const unseen = (phrase, index) =>
     !counts[index] &&
-    notice(`“${phrase}” is not seen yet${composed[index] ? ", so it is scored by its parts" : ""}.`);
+    notice(
+      `“${phrase}” is not seen yet${composed[index] ? ", so it is scored by its parts" : ""}.`,
+    );
   const bits = Object.entries(SIGNATURES)
     .filter(([, field]) => phrases.length && phrases.every((each) => each[field]))
     .map(([model, field]) => drawBits(model, phrases, field));
@@ -71,7 +83,11 @@ function drawBits(model, phrases, field) {
       html("small", {}, `seen ${counted(count, "time")}`),
     );
   const difference = plate(bitGrid(differing, summary, "differing"), summary);
-  return card("Signatures", model, html("div", { class: "side-by-side" }, phrases.map(own), difference));
+  return card(
+    "Signatures",
+    model,
+    html("div", { class: "side-by-side" }, phrases.map(own), difference),
+  );
 }
 
 function drawShared(contexts) {

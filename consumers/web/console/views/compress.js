@@ -9,7 +9,9 @@ import { change, marked } from "../parts/marks.js";
 const OUTPUTS = 5;
 
 const form = byId("compress-form");
-const { text, ratio, style, keep } = Object.fromEntries([...form.elements].map((it) => [it.name, it]));
+const { text, ratio, style, keep } = Object.fromEntries(
+  [...form.elements].map((it) => [it.name, it]),
+);
 const panel = new Panel(byId("compression"), draw);
 
 function compress() {

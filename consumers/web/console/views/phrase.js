@@ -63,7 +63,10 @@ function excerpt(sentence, phrase) {
   const start = ` ${sentence} `.indexOf(` ${phrase} `);
   if (start < 0) return sentence;
   const before = sentence.slice(0, start).split(" ").filter(Boolean);
-  const after = sentence.slice(start + phrase.length).split(" ").filter(Boolean);
+  const after = sentence
+    .slice(start + phrase.length)
+    .split(" ")
+    .filter(Boolean);
   if (before.length > REACH) before.splice(0, before.length - REACH, "…");
   if (after.length > REACH) after.splice(REACH, Infinity, "…");
   return [...before, phrase, ...after].join(" ");

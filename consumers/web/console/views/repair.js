@@ -15,7 +15,11 @@ const panel = new Panel(byId("repaired"), draw);
 
 function listBases(chosen = base.value) {
   const consensus = html("option", { value: "" }, "The best of each sentence");
-  fill(base, consensus, boxes.names.map((name) => html("option", {}, name))).value = chosen;
+  fill(
+    base,
+    consensus,
+    boxes.names.map((name) => html("option", {}, name)),
+  ).value = chosen;
 }
 
 function repair() {
@@ -71,7 +75,8 @@ function drawInput(name, text, source, edits) {
 }
 
 function editRow({ kind, before, after, alternatives }) {
-  const wording = ({ text, support }) => html("div", {}, text, " ", html("small", {}, `×${support}`));
+  const wording = ({ text, support }) =>
+    html("div", {}, text, " ", html("small", {}, `×${support}`));
   return [
     badge(kind.replace("_", " ")),
     html("span", { class: "text" }, change(before, after)),

@@ -50,7 +50,10 @@ function nodeTable(stores, missing) {
 
 const form = byId("add");
 const box = form.elements.text;
-const receipt = new Panel(byId("added"), (text) => `Added ${counted([...text].length, "character")}.`);
+const receipt = new Panel(
+  byId("added"),
+  (text) => `Added ${counted([...text].length, "character")}.`,
+);
 
 // The key lasts as long as the text, so that sending it again after an error counts it once.
 let key;
