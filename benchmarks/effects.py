@@ -15,7 +15,8 @@ import numpy as np
 from benchmarks.measure import say, standard_lines
 from storage.reader import Reader
 from streamer import IngestSettings, Model, Store
-from streamer.evaluation.similarity import frequent_pairs, read_rated_pairs
+from streamer.evaluation.rated_pairs import read_rated_pairs
+from streamer.evaluation.similarity import frequent_pairs
 from streamer.evidence import Evidence
 from streamer.ingest.learner import Learner
 from streamer.similarity.answers import answer_neighbors

@@ -14,7 +14,8 @@ from gensim.models import KeyedVectors
 from benchmarks.measure import say, spread, timed
 from storage.phrases import Phrases
 from streamer import Model, Store
-from streamer.evaluation.similarity import frequent_pairs, read_rated_pairs, spearman
+from streamer.evaluation.rated_pairs import read_rated_pairs
+from streamer.evaluation.similarity import frequent_pairs, spearman
 from streamer.evaluation.statistics import Estimate
 from streamer.similarity.candidates import Candidates
 from streamer.similarity.shapes import is_alternative

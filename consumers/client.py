@@ -1,7 +1,6 @@
 """A running service, asked over HTTP."""
 
 from collections.abc import Iterable, Iterator
-from uuid import uuid4
 
 import httpx
 from pydantic_core import to_json
@@ -27,9 +26,9 @@ class Client(Streamer):
 
     def add(self, texts: Iterable[str], *, idempotency_key: str | None = None) -> None:
         """Posts 1 MiB at a time. With the same key and texts, a repeat is counted once."""
-        key = idempotency_key or uuid4().hex
         for part, body in enumerate(_bodies([texts] if isinstance(texts, str) else texts)):
-            response = self._post("/v1/sentences", body, {"Idempotency-Key": f"{key}/{part}"})
+            headers = {"Idempotency-Key": f"{idempotency_key}/{part}"} if idempotency_key else {}
+            response = self._post("/v1/sentences", body, headers)
             if not response.is_success:
                 self._decode(response, op="").unwrap()
 

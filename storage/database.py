@@ -80,7 +80,7 @@ class Database:
 def _options(create: bool) -> rocksdict.Options:
     table = rocksdict.BlockBasedOptions()
     table.set_bloom_filter(10, False)
-    table.set_block_cache(rocksdict.Cache(32 << 20))
+    table.set_block_cache(rocksdict.Cache(8 << 20))
     options = rocksdict.Options(raw_mode=True)
     options.set_block_based_table_factory(table)
     options.create_if_missing(create)

@@ -5,6 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from storage.errors import StoreError
 from storage.manifest import FORMAT
 from storage.reader import Reader
 from streamer.compression.request import CompressRequest
@@ -18,9 +19,7 @@ from streamer.rules.answer import answer_rule
 from streamer.rules.request import RuleRequest
 from streamer.settings import EngineSettings
 from streamer.similarity.answers import answer_neighbors, answer_phrase, answer_similarity
-from streamer.similarity.candidates import Candidates
 from streamer.similarity.derived import EMBEDDED, Derived, Patience
-from streamer.similarity.index import Index
 from streamer.similarity.request import NeighborsRequest, PhraseRequest, SimilarityRequest
 from streamer.sources.shard import Shard
 from streamer.sources.source import Source
@@ -78,29 +77,28 @@ class Engine:
 
     def _answer(self, request: Request, evidence: Evidence) -> Record:
         match request:
+            case CompressRequest():
+                with self._parser.scope():
+                    return self._compressor.compress(request, evidence)
+            case RepairRequest():
+                with self._parser.scope():
+                    return self._repairer.repair(request, evidence)
+            case SummarizeRequest():
+                with self._parser.scope():
+                    return self._repairer.summarize(request, evidence)
+        if self._derived is None:
+            raise StoreError(f"There is no store, and {request.op} needs one. Name its folder.")
+        match request:
             case PhraseRequest():
                 return answer_phrase(request, evidence)
             case SimilarityRequest():
                 return answer_similarity(request, evidence)
             case NeighborsRequest():
-                return answer_neighbors(request, evidence, self._index)
+                return answer_neighbors(request, evidence, self._derived.index)
             case RuleRequest():
                 return answer_rule(request, evidence)
             case InfoRequest():
                 return _describe(evidence)
-        with self._parser.scope():
-            match request:
-                case CompressRequest():
-                    return self._compressor.compress(request, evidence)
-                case RepairRequest():
-                    return self._repairer.repair(request, evidence)
-                case SummarizeRequest():
-                    return self._repairer.summarize(request, evidence)
-
-    def _index(self, evidence: Evidence) -> Index:
-        if self._derived:
-            return self._derived.index(evidence)
-        return Index.build(evidence, Candidates.for_index(evidence.source, None), None)
 
     # These three are imported late, since spaCy takes a second that other requests need not wait.
 

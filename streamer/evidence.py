@@ -93,7 +93,7 @@ class Evidence:
                 cosines = np.vecdot(vectors[firsts], vectors[seconds]).clip(-1, 1)
             else:
                 found = self.signatures(model, list(rows))
-                known = found.counts > 0
+                known = found.bits.any(axis=1)  # count files can give a count and no context
                 cosines = estimate_cosine(found.bits[firsts], found.bits[seconds])
             scored = np.flatnonzero(known[firsts] & known[seconds])
             rounded = cosines[scored].round(_DECIMALS) + 0.0  # no negative zero

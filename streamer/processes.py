@@ -1,5 +1,6 @@
-"""Worker processes that never outlive their parent."""
+"""Worker processes that never outlive their parent, and give freed memory back."""
 
+import ctypes
 import os
 import signal
 import time
@@ -9,15 +10,25 @@ from threading import Thread
 from typing import cast
 
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+RELEASE_SECONDS = 5
+
+
+def release_memory() -> None:
+    """glibc keeps what a merge or an index build has freed, unless it is asked for it."""
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
 
 
 def follow_parent(parent: int) -> None:
     """Leaves stop signals to the parent, which ends its children in order; dies if it does."""
 
     def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.1)
-        os._exit(1)
+        while True:
+            for _ in range(10 * RELEASE_SECONDS):
+                time.sleep(0.1)
+                if os.getppid() != parent:
+                    os._exit(1)
+            release_memory()
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_IGN)

@@ -1,9 +1,12 @@
 """The library's settings. Each field is also a flag, a `STREAMER_*` variable and a TOML key."""
 
-from dataclasses import dataclass, field
+import math
+from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from pathlib import Path
 from typing import TypeVar
+
+from streamer.errors import InputError
 
 T = TypeVar("T")
 
@@ -58,6 +61,12 @@ class IngestSettings:
     )
     retain_gb: float | None = setting(None, "Drop the oldest text beyond this size.", min=0)
     retain_days: float | None = setting(None, "Drop text older than this.", min=0)
+
+    def __post_init__(self) -> None:
+        for each in fields(self):
+            low, high = each.metadata.get("min"), each.metadata.get("max", math.inf)
+            if None not in (low, value := getattr(self, each.name)) and not low <= value <= high:
+                raise InputError(f"{each.name} must be from {low} to {high}, not {value}.")
 
     @property
     def fixed(self) -> dict[str, float]:

@@ -34,7 +34,7 @@ class Store(Streamer):
         self._lock = Lock()
 
     def add(self, texts: Iterable[str]) -> None:
-        """Commits a batch at a time. If this raises, the batch it was gathering is dropped."""
+        """Commits a batch at a time. If this raises, earlier batches stay counted."""
         if self._folder is None:
             raise InputError("A store needs a folder to keep text in.")
         with self._lock:
@@ -47,8 +47,10 @@ class Store(Streamer):
                     if learner.full:
                         learner.commit()
                 learner.commit()
-            finally:
-                learner.discard()
+            except BaseException:  # even Ctrl-C: only the disk knows how far a commit got
+                self._learner = None
+                learner.close()
+                raise
 
     def reply(self, request: Request) -> Reply:
         with self._lock:

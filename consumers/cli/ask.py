@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 
-from consumers.cli.output import AsJson, console, print_json, score_text, table
+from consumers.cli.output import AsJson, console, counted, print_json, score_text, table
 from consumers.cli.target import TargetSettings
 from streamer.limits import MAX_MESSAGE_BYTES
 from streamer.settings import Model
@@ -130,7 +130,7 @@ def info(target: TargetSettings, as_json: AsJson = False) -> None:
 
 
 def print_phrase(result: "PhraseResult") -> None:
-    console().print(f"{result.phrase}: seen {result.count:,} times", style="bold")
+    console().print(f"{result.phrase}: seen {counted(result.count, 'time')}", style="bold")
     if result.signature:
         console().print(f"signature {result.signature}")
     for side in ("left", "right"):
@@ -152,7 +152,9 @@ def print_similarity(result: "SimilarityResult") -> None:
     for text, count, composed in zip(
         (result.a, result.b), result.counts, result.composed, strict=True
     ):
-        console().print(f"  {text}: seen {count:,} times{', composed of its parts' * composed}")
+        console().print(
+            f"  {text}: seen {counted(count, 'time')}{', composed of its parts' * composed}"
+        )
     if result.shared_contexts:
         listed = (f"{each.word or '(edge)'} ({each.side})" for each in result.shared_contexts)
         console().print(f"  shared contexts: {', '.join(listed)}")
@@ -162,5 +164,5 @@ def print_neighbors(result: "NeighborsResult") -> None:
     rows = table(result.model, "count", f"like {result.phrase}{' (composed)' * result.composed}")
     for each in result.neighbors:
         rows.add_row(score_text(each.score), f"{each.count:,}", each.phrase)
-    nothing = f"No neighbours of {result.phrase}, seen {result.count:,} times."
+    nothing = f"No neighbours of {result.phrase}, seen {counted(result.count, 'time')}."
     console().print(rows if result.neighbors else nothing)

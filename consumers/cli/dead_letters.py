@@ -3,15 +3,14 @@
 import codecs
 import json
 from base64 import b64encode
-from contextlib import closing
 from dataclasses import asdict
 from typing import Annotated
 
 import typer
 
-from consumers.cli.output import AsJson
+from consumers.cli.output import AsJson, counted
 from consumers.settings import KafkaSettings
-from streamer.errors import InputError, LimitError
+from streamer.errors import InputError
 
 
 def list_letters(kafka: KafkaSettings, as_json: AsJson = False) -> None:
@@ -44,23 +43,14 @@ def replay(
 
     Example: streamer dead-letters replay --encoding cp1252 --brokers 127.0.0.1:9092
     """
-    from consumers.kafka.dead_letters import read_dead_letters
-    from consumers.kafka.sentence_producer import SentenceProducer, pack
-    from streamer.text.sentences import split_sentences
+    from consumers.kafka.dead_letters import replay_dead_letters
 
     try:
         codecs.lookup(encoding or "utf-8")
     except LookupError:
         raise InputError(f"There is no encoding {encoding!r}.") from None
-    replayed = left = 0
-    with closing(SentenceProducer(kafka)) as producer:
-        for letter in read_dead_letters(kafka):
-            text = letter.mended(encoding=encoding, field=field, as_text=as_text)
-            try:
-                for part, packed in enumerate(pack(split_sentences(text or ""))):
-                    producer.send(packed, f"dead-letter/{letter.origin}/{part}".encode())
-            except LimitError:  # a single sentence is over the limit
-                text = None
-            replayed, left = replayed + (text is not None), left + (text is None)
-    summary = f"Replayed {replayed:,} letters; {left:,} cannot be mended with these options."
+    replayed, left = replay_dead_letters(
+        kafka, lambda letter: letter.mended(encoding=encoding, field=field, as_text=as_text)
+    )
+    summary = f"Replayed {counted(replayed, 'letter')}; these options cannot mend {left:,}."
     print(json.dumps({"replayed": replayed, "left": left}) if as_json else summary)

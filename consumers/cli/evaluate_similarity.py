@@ -13,6 +13,7 @@ def evaluate_similarity(
     files: Annotated[list[Path], typer.Argument(help="Rows of two phrases and a rating.")],
     target: EmbeddedSettings,
     min_count: Annotated[int, typer.Option(help="Skip pairs with a rarer phrase.", min=0)] = 5,
+    column: Annotated[str | None, typer.Option(help="The ratings' heading.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Correlate each model's scores with your own ratings, with 95% intervals.
@@ -23,7 +24,9 @@ def evaluate_similarity(
 
     with target.open() as store:
         evidence = store.evidence()
-        reports = [similarity.evaluate_similarity(file, evidence, min_count) for file in files]
+        reports = [
+            similarity.evaluate_similarity(file, evidence, min_count, column) for file in files
+        ]
     rows = table("file", "model", "pairs", "coverage", "Spearman")
     for file, report in zip(files, reports, strict=True):
         if as_json:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, BinaryIO
 
 import typer
 
-from consumers.cli.output import AsJson, console, progress_bar
+from consumers.cli.output import AsJson, console, counted, progress_bar
 from consumers.cli.target import EmbeddedSettings
 from consumers.settings import KafkaSettings
 from streamer.errors import InputError
@@ -68,9 +68,11 @@ def ingest(
             learner.finish(index=index)
         after = learner.writer.manifest.corpora["ngram"]
     sentences, tokens = after.sentences - before.sentences, after.tokens - before.tokens
-    summary = f"Added {sentences:,} sentences ({tokens:,} tokens) to {target.store}."
+    summary = (
+        f"Added {counted(sentences, 'sentence')} ({counted(tokens, 'token')}) to {target.store}."
+    )
     if skipped:
-        summary += f" Skipped {skipped:,} texts that it had counted; --again counts them again."
+        summary += f" Skipped {counted(skipped, 'text')} counted before; --again counts all."
     print(
         json.dumps({"sentences": sentences, "tokens": tokens, "skipped": skipped})
         if as_json
@@ -104,7 +106,7 @@ def produce(
     print(
         json.dumps({"messages": count, "topic": topic})
         if as_json
-        else f"Sent {count:,} messages to {topic}."
+        else f"Sent {counted(count, 'message')} to {topic}."
     )
 
 

@@ -33,6 +33,10 @@ def table(*headings: str) -> "Table":
     return Table(*columns, box=None, pad_edge=False, show_header=any(headings))
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def score_text(score: float | None) -> str:
     return "-" if score is None else f"{score:.3f}"
 

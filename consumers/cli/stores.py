@@ -51,6 +51,7 @@ def restore(
 def merge(
     source: Annotated[Path, typer.Argument(help="The store to fold in.")],
     target: StoreSettings,
+    again: Annotated[bool, typer.Option("--again", help="Allow files that both have.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Fold another store into this one, while neither is being written.
@@ -65,7 +66,7 @@ def merge(
         Writer(source) as folded,
         Writer(target.store) as kept,
     ):
-        merge_stores(folded, kept)
+        merge_stores(folded, kept, again=again)
         tokens = kept.manifest.corpora["ngram"].tokens
     summary = f"Merged {source} into {target.store}, which now has {tokens:,} tokens."
     print(json.dumps({"tokens": tokens}) if as_json else summary)

@@ -10,6 +10,7 @@ from kafka import KafkaAdminClient, KafkaConsumer, KafkaProducer
 from kafka.admin import ConfigResource
 from kafka.errors import KafkaError, KafkaTimeoutError, TopicAlreadyExistsError
 
+from consumers.kafka.header_names import tolerate_bad_header_names
 from consumers.settings import KafkaSettings
 from streamer.errors import InputError, UnavailableError
 
@@ -37,6 +38,7 @@ _manager_log = logging.getLogger("kafka.net.manager")
 _manager_log.addHandler(_connection_log)
 _manager_log.setLevel(logging.WARNING)
 _manager_log.propagate = False
+tolerate_bad_header_names()
 
 
 def connection(settings: KafkaSettings) -> dict[str, Any]:

@@ -1,15 +1,32 @@
 """Refused messages: their record in the dead-letter topic, and a second try."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, Self
 
 from kafka import TopicPartition
 
-from consumers.kafka.clients import DEAD_LETTERS, kafka_errors, open_consumer
+from consumers.kafka.clients import (
+    DEAD_LETTERS,
+    SENTENCES,
+    kafka_errors,
+    open_consumer,
+    open_producer,
+)
 from consumers.kafka.intake import Refusal
-from consumers.kafka.messages import Reason, RefusedError, decode_message, text_field
+from consumers.kafka.messages import (
+    Reason,
+    RefusedError,
+    decode_message,
+    encode_message,
+    text_field,
+)
+from consumers.kafka.sentence_producer import pack
 from consumers.settings import KafkaSettings
+from streamer.limits import MAX_MESSAGE_BYTES
+from streamer.text.sentences import split_sentences
+
+_REPLAYED = ("replayed", b"true")
 
 
 @dataclass(frozen=True)
@@ -75,7 +92,43 @@ class DeadLetter:
 
 
 def read_dead_letters(settings: KafkaSettings) -> Iterator[DeadLetter]:
-    """All that the topic holds now."""
+    """Those that have not been replayed."""
+    replayed = {each.key: each.offset for each in _records(settings) if _REPLAYED in each.headers}
+    for record in _records(settings):
+        if _REPLAYED not in record.headers and record.offset > replayed.get(record.key, -1):
+            yield DeadLetter.from_record(record)
+
+
+def replay_dead_letters(
+    settings: KafkaSettings, mend: Callable[[DeadLetter], str | None]
+) -> tuple[int, int]:
+    """How many were replayed, and how many are left.
+
+    A letter's text and the mark that it was replayed go in one transaction, so it counts once.
+    """
+    sentences, letters = settings.topic(SENTENCES), settings.topic(DEAD_LETTERS)
+    replayed = left = 0
+    with (
+        kafka_errors(settings),
+        open_producer(settings, transactional_id=settings.topic("replay")) as producer,
+    ):
+        producer.init_transactions()
+        for letter in read_dead_letters(settings):
+            text = mend(letter)
+            values = list(map(encode_message, pack(split_sentences(text or ""))))
+            if text is None or any(len(value) > MAX_MESSAGE_BYTES for value in values):
+                left += 1
+                continue
+            producer.begin_transaction()
+            for value in values:
+                producer.send(sentences, value)
+            producer.send(letters, key=letter.origin.encode(), headers=[_REPLAYED])
+            producer.commit_transaction()
+            replayed += 1
+    return replayed, left
+
+
+def _records(settings: KafkaSettings) -> Iterator[Any]:
     topic = settings.topic(DEAD_LETTERS)
     with kafka_errors(settings), open_consumer(settings) as consumer:
         numbers = consumer.partitions_for_topic(topic) or ()
@@ -83,4 +136,4 @@ def read_dead_letters(settings: KafkaSettings) -> Iterator[DeadLetter]:
             consumer.assign([partition])
             end = consumer.end_offsets([partition])[partition]
             while consumer.position(partition) < end:
-                yield from map(DeadLetter.from_record, consumer.poll(200).get(partition, ()))
+                yield from consumer.poll(200).get(partition, ())

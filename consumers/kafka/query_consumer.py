@@ -44,7 +44,7 @@ class QueryConsumer:
             try:
                 self._session(stopping)
             except KafkaError as error:
-                log.debug("The query consumer will reconnect: %s", error)
+                log.warning("%s; retrying", clients.describe_failure(self._settings, error))
                 stopping.wait(1)
 
     def _session(self, stopping: Event) -> None:

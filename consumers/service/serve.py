@@ -5,8 +5,8 @@ import os
 import signal
 import socket
 import sys
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from ipaddress import ip_address
 from pathlib import Path
 from threading import Thread
@@ -20,7 +20,7 @@ from consumers.service.node import Node
 from consumers.settings import HttpSettings, ServiceSettings
 from consumers.web.app import make_app
 from streamer.errors import InputError, UnavailableError
-from streamer.processes import ONE_THREAD
+from streamer.processes import ONE_THREAD, RELEASE_SECONDS, release_memory
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +32,7 @@ def serve(
 ) -> None:
     _check(settings)
     with ExitStack() as stack:
-        listener = stack.enter_context(_listen(settings.http))
+        listener = stack.enter_context(_bind(settings.http))
         url = _url(listener)
         log_as_json()
         _share_the_processor()
@@ -40,6 +40,8 @@ def serve(
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, lambda *_: node.stopping.set())
         node.start(stack)
+        with _port_errors(settings.http):
+            listener.listen()
         server = uvicorn.Server(
             uvicorn.Config(
                 make_app(node),
@@ -56,8 +58,8 @@ def serve(
         thread.start()
         log.info("Serving the store %s at %s", folder, url)
         on_start(url)
-        while thread.is_alive() and not node.stopping.wait(0.5):
-            pass
+        while thread.is_alive() and not node.stopping.wait(RELEASE_SECONDS):
+            release_memory()
         server.should_exit = True
         thread.join()
     if node.failure:
@@ -76,20 +78,25 @@ def _check(settings: ServiceSettings) -> None:
             raise InputError(f"Cannot read {path}: there is no such file.")
 
 
-def _listen(http: HttpSettings) -> socket.socket:
-    """Bound at once, so that a port in use is the first thing said. Callers wait for uvicorn."""
-    try:
-        family, kind, protocol, _, address = socket.getaddrinfo(
-            http.host, http.port, type=socket.SOCK_STREAM
-        )[0]
+def _bind(http: HttpSettings) -> socket.socket:
+    """Bound at once, so that a port in use is the first thing said."""
+    with _port_errors(http):
+        found = socket.getaddrinfo(http.host, http.port, type=socket.SOCK_STREAM)
+        family, kind, protocol, _, address = found[0]
         if not (http.token or ip_address(address[0]).is_loopback):
             raise InputError(f"To listen on {http.host}, set a token in STREAMER_TOKEN.")
         listener = socket.socket(family, kind, protocol)
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         listener.bind(address)
+    return listener
+
+
+@contextmanager
+def _port_errors(http: HttpSettings) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise InputError(f"Cannot listen on {http.host}:{http.port}: {error.strerror}.") from None
-    return listener
 
 
 def _url(listener: socket.socket) -> str:

@@ -1,9 +1,6 @@
 """How well each model's scores rank phrase pairs that people have rated."""
 
-import csv
-import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -11,24 +8,13 @@ from numpy.typing import NDArray
 from scipy.stats import rankdata
 
 from storage.phrases import MAX_PHRASE_TOKENS
-from streamer.errors import InputError
+from streamer.evaluation.rated_pairs import RatedPair, read_rated_pairs
 from streamer.evaluation.statistics import Estimate, bootstrap
 from streamer.evidence import Evidence
 from streamer.records import Record
 from streamer.settings import Model
-from streamer.text.files import read_lines
-from streamer.text.tokens import Phrase, tokenize
 
-_RATING_NAMES = ("score", "rating", "similarity")
-_HEADER_LINES = 30
 _FEWEST_PAIRS = 3
-
-
-@dataclass(frozen=True)
-class RatedPair:
-    first: Phrase
-    second: Phrase
-    rating: float
 
 
 class Agreement(Record):
@@ -44,8 +30,10 @@ class SimilarityEvaluation(Record):
     models: dict[Model, Agreement]
 
 
-def evaluate_similarity(path: Path, evidence: Evidence, min_count: int) -> SimilarityEvaluation:
-    pairs = read_rated_pairs(path)
+def evaluate_similarity(
+    path: Path, evidence: Evidence, min_count: int, column: str | None = None
+) -> SimilarityEvaluation:
+    pairs = read_rated_pairs(path, column)
     chosen = frequent_pairs(pairs, evidence, min_count)
     scores = evidence.scores([(pair.first, pair.second) for pair in chosen])
     models = {}
@@ -76,40 +64,3 @@ def frequent_pairs(
     counts = evidence.signatures(model, short).counts
     frequent = {phrase for phrase, count in zip(short, counts, strict=True) if count >= min_count}
     return [pair for pair in pairs if {pair.first, pair.second} <= frequent]
-
-
-def read_rated_pairs(path: Path) -> list[RatedPair]:
-    """Two phrases, then a rating: in the third column, or the one that a header names so."""
-    lines = list(read_lines(path))
-    for separator in "\t;,| ":
-        rows = list(_rows(lines, separator))
-        column = 2
-        for start, (_, cells) in enumerate(rows[:_HEADER_LINES]):
-            names = [cell.strip().casefold() for cell in cells]
-            if _rating(cells, column) is not None:
-                return [_pair(path, number, cells, column) for number, cells in rows[start:]]
-            column = next((names.index(name) for name in _RATING_NAMES if name in names), column)
-    raise InputError(f"{path}: found no rows of two phrases and a rating.")
-
-
-def _rows(lines: list[str], separator: str) -> Iterator[tuple[int, list[str]]]:
-    for number, line in enumerate(lines, 1):
-        if line.replace(separator, "").strip():
-            plain = separator == "\t" and not line.startswith('"') and '\t"' not in line
-            cells = next(csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=True))
-            yield number, line.split(separator) if plain or len(cells) < 3 else cells
-
-
-def _rating(cells: list[str], column: int) -> float | None:
-    try:
-        rating = float(cells[column].replace(",", "."))
-    except (IndexError, ValueError):
-        return None
-    return rating if math.isfinite(rating) and len(cells) > 2 else None
-
-
-def _pair(path: Path, number: int, cells: list[str], column: int) -> RatedPair:
-    if (rating := _rating(cells, column)) is None:
-        raise InputError(f"{path}, line {number}: column {column + 1} holds no rating.")
-    first, second = [*cells[:column], *cells[column + 1 :]][:2]
-    return RatedPair(tokenize(first), tokenize(second), rating)

@@ -10,7 +10,7 @@ from streamer.text.sentences import VOTES_TO_SPLIT, closing_vote, opening_vote
 from streamer.text.tokens import EDGE, cut
 
 _FIRST_SLOTS = 1 << 16
-_MOST_BYTES, _ENTRY_BYTES = 96 << 20, 200
+_MOST_BYTES, _ENTRY_BYTES = 64 << 20, 200
 
 # A code is a word's id, with its chunk's sentence votes in the top bits.
 _OPENING_SHIFT, _CLOSING_SHIFT = 30, 28

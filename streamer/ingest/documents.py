@@ -1,14 +1,12 @@
 """The texts in a file: its lines or paragraphs, or a field of its JSON Lines or its table."""
 
-import csv
-import re
+import json
 from collections.abc import Iterable, Iterator
-from itertools import chain, groupby, islice
+from itertools import chain, groupby
 from pathlib import Path
 
-from pydantic_core import from_json
-
 from streamer.errors import InputError, LimitError
+from streamer.ingest.tables import column_texts, find_name
 from streamer.limits import MAX_MESSAGE_BYTES
 from streamer.settings import FileFormat, FileSettings
 
@@ -19,8 +17,6 @@ _SUFFIXES = {
     ".csv": FileFormat.CSV,
     ".tsv": FileFormat.TSV,
 }
-_HEADER_LINES = 30
-_QUOTED_CELL = re.compile(r'"((?:[^"]|"")*)"')
 
 
 def read_texts(path: Path, lines: Iterable[str], settings: FileSettings) -> Iterator[str]:
@@ -39,7 +35,7 @@ def read_texts(path: Path, lines: Iterable[str], settings: FileSettings) -> Iter
         case FileFormat.JSONL:
             texts = _json_texts(path, lines, field)
         case _:
-            texts = _table_texts(path, lines, field, kind)
+            texts = column_texts(path, lines, field, "\t,;|" if kind is FileFormat.TSV else ",\t;|")
     if settings.paragraphs and kind is not FileFormat.TEXT:
         texts = ("\n".join(_paragraphs(path, text.splitlines())) for text in texts)
     return filter(None, map(str.strip, texts))
@@ -66,84 +62,25 @@ def _paragraphs(path: Path, lines: Iterable[str]) -> Iterator[str]:
 
 def _json_object(line: str) -> dict[str, object] | None:
     try:
-        value = from_json(line)
-    except ValueError:
+        value = json.loads(line.removeprefix("\ufeff"))
+    except (ValueError, RecursionError):
         return None
     return value if isinstance(value, dict) else None
 
 
 def _json_texts(path: Path, lines: Iterable[str], field: str) -> Iterator[str]:
+    """Streams mix in records without text, such as deletions. Those are passed over."""
+    found = False
     for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
         if (fields := _json_object(line)) is None:
             raise InputError(f"{path}, line {number}: JSON Lines needs one whole object a line.")
-        if (column := _find(list(fields), field)) is None:
-            raise InputError(f"{path}, line {number}: no field {field!r}. Name one with --field.")
+        if (column := find_name(list(fields), field)) is None:
+            continue
         if not isinstance(text := list(fields.values())[column], str | None):
             raise InputError(f"{path}, line {number}: the field {field!r} is not text.")
-        yield text or ""
-
-
-def _find(names: list[str], field: str) -> int | None:
-    if field in names:
-        return names.index(field)
-    plain = [name.strip().casefold() for name in names]
-    return plain.index(field.strip().casefold()) if field.strip().casefold() in plain else None
-
-
-def _table_texts(path: Path, lines: Iterator[str], field: str, kind: FileFormat) -> Iterator[str]:
-    number, header, column, separator = _header(path, lines, field, kind)
-    rows = _tab_rows(lines) if separator == "\t" else _csv_rows(lines, separator, len(header))
-    try:
-        for line_count, cells in rows:
-            if any(map(str.strip, cells[len(header) :])) or (
-                len(cells) <= column and any(map(str.strip, cells))
-            ):
-                raise csv.Error(f"{len(cells)} cells under a header of {len(header)}")
-            number += line_count
-            yield cells[column] if column < len(cells) else ""
-    except csv.Error as error:
-        raise InputError(f"{path}, line {number + 1}: {error}. Check its quotes.") from None
-
-
-def _header(
-    path: Path, lines: Iterator[str], field: str, kind: FileFormat
-) -> tuple[int, list[str], int, str]:
-    """The first row that names the field: its line, its cells, the field's and their separator."""
-    for number, line in enumerate(islice(lines, _HEADER_LINES), 1):
-        for separator in "\t,;|" if kind is FileFormat.TSV else ",\t;|":
-            header = next(
-                csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=True), []
-            )
-            if (column := _find(header, field)) is not None:
-                return number, header, column, separator
-    raise InputError(f"{path}: no header names a column {field!r}. Name one with --field.")
-
-
-def _csv_rows(lines: Iterator[str], separator: str, width: int) -> Iterator[tuple[int, list[str]]]:
-    """Each row with the number of its lines."""
-    csv.field_size_limit(MAX_MESSAGE_BYTES)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=width > 1, strict=True)
-    before = 0
-    for cells in reader:
-        # In a single column, a separator without quotes can only be part of the text.
-        yield (
-            reader.line_num - before,
-            cells if width > 1 else [separator.join(cells).rstrip(separator)],
-        )
-        before = reader.line_num
-
-
-def _tab_rows(lines: Iterator[str]) -> Iterator[tuple[int, list[str]]]:
-    """Spreadsheets quote cells and other tools do not, so only a whole quoted cell is unquoted."""
-    for line in lines:
-        cells = line.rstrip("\n").split("\t")
-        quoted = map(_QUOTED_CELL.fullmatch, cells)
-        yield (
-            1,
-            [
-                match[1].replace('""', '"') if match else cell
-                for match, cell in zip(quoted, cells, strict=True)
-            ],
-        )
+        found = True
+        yield (text or "").encode(errors="ignore").decode()  # drops an emoji that was cut in half
+    if not found:
+        raise InputError(f"{path}: there is no field {field!r}. Name one with --field.")

@@ -25,6 +25,8 @@ class Encoder:
     def add(self, text: str) -> None:
         try:
             raw = text.encode()
+        except AttributeError:
+            raise InputError(f"A text must be a str, not {type(text).__name__}.") from None
         except UnicodeError:
             raise InputError("A text holds half of a surrogate pair.") from None
         if len(raw) > MAX_MESSAGE_BYTES:

@@ -63,7 +63,7 @@ def _export_signatures(evidence: Evidence, phrases: Sequence[Phrase], path: Path
         bits = [row.tobytes() for row in found.bits]
         columns[f"{prefix}count"] = pa.array(found.counts)
         columns[f"{prefix}signature"] = pa.array(
-            bits, pa.binary(recipe.bits // 8), mask=found.counts == 0
+            bits, pa.binary(recipe.bits // 8), mask=~found.bits.any(axis=1)
         )
     parquet.write_table(pa.table(columns, metadata={"recipe": recipe.model_dump_json()}), path)
     return len(phrases)

@@ -1,7 +1,6 @@
 """Folds one store into another, in one commit."""
 
 import heapq
-import json
 from itertools import groupby, islice
 
 from storage.copying import copy_segments
@@ -16,7 +15,7 @@ from streamer.sources.shard import Shard
 from streamer.sources.union import Union
 
 
-def merge_stores(source: Writer, target: Writer) -> None:
+def merge_stores(source: Writer, target: Writer, *, again: bool = False) -> None:
     """The target's coverage names the source, which retires it in the ledger at the next start."""
     recipe = Recipe.of(target)
     Recipe.of(source).require(source.folder, **dict(recipe))
@@ -30,9 +29,9 @@ def merge_stores(source: Writer, target: Writer) -> None:
         )
     change = target.change()
     change.manifest.pending = None  # if it counts, it is replayed
+    _add_notes(change, source, target, again=again)
     for model in recipe.lsh_models:
         _add_corpus(change, model, source, target)
-    _add_notes(change, source, target)
     change.put_notes({coverage.NOTE: (theirs | ours).model_dump_json()})
     target.commit(change)
 
@@ -53,9 +52,14 @@ def _add_corpus(change: Change, model: Model, source: Writer, target: Writer) ->
         corpus.accumulators += len(texts)
 
 
-def _add_notes(change: Change, source: Writer, target: Writer) -> None:
+def _add_notes(change: Change, source: Writer, target: Writer, *, again: bool) -> None:
     for key, value in source.all_notes():
         if (own := target.note(key)) is None:
             change.put_notes({key: value})
-        elif key.startswith(bookmarks.NOTE_PREFIX):
-            change.put_notes({key: json.dumps(json.loads(own) + json.loads(value))})
+        elif key.startswith((bookmarks.REACH, bookmarks.ENDINGS)):
+            change.put_notes({key: bookmarks.join_numbers(own, value)})
+        elif key.startswith(bookmarks.MARK) and not again:
+            raise StoreError(
+                f"{source.folder} and {target.folder} have ingested some of the same file. "
+                "To count it twice, merge with --again."
+            )

@@ -35,7 +35,7 @@ def answer_phrase(request: PhraseRequest, evidence: Evidence) -> PhraseResult:
     found = {
         model: evidence.signatures(model, [phrase]) for model in evidence.source.recipe.lsh_models
     }
-    hexes = {model: each.bits.tobytes().hex() for model, each in found.items() if each.counts[0]}
+    hexes = {model: each.bits.tobytes().hex() for model, each in found.items() if each.bits.any()}
     return PhraseResult(
         phrase=" ".join(phrase),
         count=int(found[Model.NGRAM].counts[0]),

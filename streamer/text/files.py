@@ -31,7 +31,9 @@ def read_lines(source: Path | BinaryIO, name: str | None = None) -> Iterator[str
                     raise UnicodeError
                 yield line
         except UnicodeError:
-            raise InputError(f"{name}, line {number}: not UTF-8 text. Save it as UTF-8.") from None
+            raise InputError(
+                f"{name}, line {number}: not UTF-8 text. Save it as UTF-8, or unpack it."
+            ) from None
 
 
 def read_raw_lines(path: Path, limit: int) -> Iterator[bytes]:

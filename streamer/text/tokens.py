@@ -27,7 +27,7 @@ CHUNK = re.compile(r"\S+")
 
 # spaCy's affix search is quadratic, and only URLs and noise are this long.
 _LONGEST_CUT_CHUNK = 100
-_MOST_REMEMBERED_WORDS = 100_000  # spaCy keeps every word it has seen
+_MOST_REMEMBERED_WORDS = 30_000  # spaCy keeps every word it has seen
 _INVISIBLE = [*range(0x21), *range(0x7F, 0xA0), 0xAD, 0x200B, 0x200E, 0x200F, 0x2060, 0xFEFF]
 _PLAIN = {
     **dict.fromkeys(_INVISIBLE),
@@ -95,7 +95,7 @@ def _is_plain_word(plain: str) -> bool:
     return plain.isalpha() and plain not in _FUSED_WORDS
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def _cut_with_spacy(plain: str) -> Phrase:
     tokenizer = _spacy_tokenizer()
     if len(tokenizer.vocab) > _MOST_REMEMBERED_WORDS:

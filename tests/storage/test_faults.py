@@ -5,6 +5,7 @@ from threading import Event, Thread
 
 import pytest
 
+from storage.database import Database
 from storage.errors import DamagedStoreError, StoreError
 from storage.reader import Reader
 from storage.writer import Writer
@@ -142,3 +143,18 @@ def test_readers_see_whole_commits_through_merges_and_compactions(tmp_path):
                     seen.append(summed)
         assert seen == sorted(seen)
         assert reader.phrase("left").count == 100
+
+
+def test_an_interrupt_inside_a_commit_leaves_the_store_sound(tmp_path, monkeypatch):
+    def write_then_interrupt(database, entries):
+        monkeypatch.undo()
+        database.write(entries)
+        raise KeyboardInterrupt
+
+    with Store(tmp_path, ingest=IngestSettings(threshold=2)) as store:
+        store.add(["A cat."] * 3)
+        monkeypatch.setattr(Database, "write", write_then_interrupt)
+        with pytest.raises(KeyboardInterrupt):
+            store.add(["A cat."] * 4)
+        store.add(["A cat."])
+        assert_holds(store, ["A cat."] * 8)

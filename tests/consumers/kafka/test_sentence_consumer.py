@@ -39,11 +39,9 @@ def test_a_mixed_stream_is_counted_or_dead_lettered(service, topics):
     listed = run("dead-letters", "list", *topics.options).stdout
     assert [line.split()[1] for line in listed.splitlines()] == list(refused)
     remedies = ["--encoding", "cp1252", "--field", "body"]
-    for _ in range(2):
-        assert run_json("dead-letters", "replay", *remedies, *topics.options) == {
-            "replayed": 3,
-            "left": 2,
-        }
+    for replayed in (3, 0):
+        outcome = run_json("dead-letters", "replay", *remedies, *topics.options)
+        assert outcome == {"replayed": replayed, "left": 2}
     topics.send(["The end."] * 3)
     node.wait(
         lambda: (

@@ -19,7 +19,16 @@ def test_kcat_produces_and_queries_and_replies_keep_key_and_headers(service, top
         ).stdout
 
     node = service(*topics.options).start()
-    kcat("-P", "-t", topics.sentences, "-z", "zstd", text="\n".join(sentences(200)))
+    kcat(
+        "-P",
+        "-t",
+        topics.sentences,
+        "-z",
+        "zstd",
+        "-H",
+        b"tr\xe9ce=1",
+        text="\n".join(sentences(200)),
+    )
     node.wait_for_sentences(200)
     assert_holds(node.client, sentences(200), probes=10)
 

@@ -2,7 +2,8 @@ import pytest
 
 from streamer import Store
 from streamer.errors import InputError
-from streamer.evaluation.similarity import RatedPair, evaluate_similarity, read_rated_pairs
+from streamer.evaluation.rated_pairs import RatedPair, read_rated_pairs
+from streamer.evaluation.similarity import evaluate_similarity
 
 
 @pytest.mark.parametrize(
@@ -10,6 +11,7 @@ from streamer.evaluation.similarity import RatedPair, evaluate_similarity, read_
     [
         "big\tvery large\t9.5\nbig\ttax\t1\n",
         "\ufeffMy ratings\r\n\r\nword1;word2;Score\r\nBig;very large;9,5\r\n;;\r\nbig;tax;1\r\n",
+        ",word1,word2,POS,mean\n0,big,very large,A,9.5\n1,big,tax,N,1\n",
         'a,b,pos,rating\nbig,"very large",A,9.5\nbig,tax,N,1',
         "a\tb\tvotes\tscore\nbig\tvery large\t7\t9.5\nbig\ttax\t3\t1\n",
     ],
@@ -22,9 +24,17 @@ def test_rated_pairs_are_read_as_people_save_them(tmp_path, content):
     ]
 
 
-def test_a_row_without_a_rating_is_named(tmp_path):
-    (tmp_path / "pairs").write_text("a\tb\t1\nc\td\thigh\n")
-    with pytest.raises(InputError, match="line 2"):
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("a\tb\t1\nc\td\thigh\n", "line 2"),
+        ("x,y,score\na,b,NA\nc,d,1\n", "line 2"),
+        ("x,y,mean,sd\na,b,1,2\n", "--column"),
+    ],
+)
+def test_a_missing_or_ambiguous_rating_is_named(tmp_path, content, message):
+    (tmp_path / "pairs").write_text(content)
+    with pytest.raises(InputError, match=message):
         read_rated_pairs(tmp_path / "pairs")
 
 

@@ -49,3 +49,11 @@ def test_a_bad_line_is_named_and_leaves_no_store(tmp_path):
     with pytest.raises(InputError, match="line 2"):
         store_from_counts(tmp_path / "store", [tmp_path / "1gm"], Recipe(), floor=1)
     assert not list((tmp_path / "store").iterdir())
+
+
+def test_a_phrase_with_a_count_and_no_context_has_no_score(tmp_path):
+    (tmp_path / "counts").write_text("the\t5\na\t4\nthe cat\t3\na dog\t2\n")
+    store_from_counts(tmp_path / "store", [tmp_path / "counts"], Recipe(), floor=1)
+    with Store(tmp_path / "store") as store:
+        found = store.similarity("the cat", "a dog")
+    assert (found.counts, found.score) == ((3, 2), None)

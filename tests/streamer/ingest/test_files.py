@@ -49,6 +49,18 @@ def test_files_as_people_save_them_give_the_same_texts(tmp_path, name, content, 
     assert read(tmp_path, name, content, **settings) == TEXTS
 
 
+def test_quotes_in_a_tsv_count_only_where_they_fit(tmp_path):
+    quoted = 'text\tnote\n"One\ntwo."\t"a\nb"\n"A\ttab."\tc\n'
+    assert read(tmp_path, "a.tsv", quoted) == ["One\ntwo.", "A\ttab."]
+    plain = 'id\ttext\n1\t"Hello, she said.\n2\tGoodbye."\n'
+    assert read(tmp_path, "a.tsv", plain) == ['"Hello, she said.', 'Goodbye."']
+
+
+def test_json_records_without_text_or_with_half_an_emoji_do_not_stop_a_file(tmp_path):
+    content = '{"delete": 1}\n{"text": "Cut \\ud83d"}\n\ufeff{"text": "Joined."}'
+    assert read(tmp_path, "a.jsonl", content) == ["Cut", "Joined."]
+
+
 @pytest.mark.parametrize(
     "compress", [gzip.compress, bz2.compress, lzma.compress, zstandard.compress]
 )
@@ -68,6 +80,7 @@ def test_compression_is_recognised_by_content(tmp_path, compress):
         ("a.jsonl", '{"text": 5}', "not text"),
         ("a.csv", "id,body\n1,a\n", "no header names a column 'text'"),
         ("a.csv", "id,text\n1,a\n2,one, two\n", "line 3: 3 cells"),
+        ("a.csv", "id,type,body\n1,text,Hello\n2,image,\n", "no header names a column 'text'"),
         ("a.csv", 'id,text\n1,"never closed\n2,b\n', "line 2"),
     ],
 )

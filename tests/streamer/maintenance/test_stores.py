@@ -8,10 +8,12 @@ from storage.reader import Reader
 from storage.writer import Writer
 from streamer import IngestSettings, Store
 from streamer.ingest.coverage import NOTE, Coverage
+from streamer.ingest.files import ingest_files
 from streamer.ingest.learner import Learner
 from streamer.maintenance.export import export
 from streamer.maintenance.merge import merge_stores
 from streamer.maintenance.verify import verify
+from streamer.settings import FileSettings
 from tests.corpus import assert_holds, sentences
 
 
@@ -85,3 +87,12 @@ def test_signatures_are_exported_as_parquet(speeches_store, tmp_path):
         for row in rows[::20]:
             found = store.phrase(row["phrase"])
             assert (row["count"], row["signature"].hex()) == (found.count, found.signature)
+
+
+def test_merge_refuses_a_file_that_both_stores_have(tmp_path):
+    (tmp_path / "text").write_text("The same file.")
+    for name in "ab":
+        with Learner(tmp_path / name, IngestSettings()) as learner:
+            ingest_files(learner, [tmp_path / "text"], FileSettings(), again=False, watch=print)
+    with pytest.raises(StoreError, match="--again"):
+        merge(tmp_path / "a", tmp_path / "b")
