@@ -1,6 +1,8 @@
-"""Fits the three linear models of repair, and writes streamer/repair/data/weights.json.
+"""Fits the linear models of repair, and writes streamer/repair/data/weights.json.
 
-Usage: python -m benchmarks.repair_tuning STORE FILE...
+Usage: python -m benchmarks.repair_tuning MODELS STORE FILE...
+
+MODELS is some of merit,translation,sentence,phrase; the first two feed the others. STORE may be -.
 
 Each file holds documents with `systems` and a `reference`. Each is used with all its systems and
 with two. The store gives the language model and the similarity their live counts.
@@ -26,7 +28,6 @@ from streamer.text.parser import Parser
 from streamer.text.tokens import tokenize
 
 WEIGHTS = Path(__file__).parent.parent / "streamer" / "repair" / "data" / "weights.json"
-RIDGE = 0.5
 
 Contest = list[tuple[Features, float]]
 """Rivals, each with its features and how good it really is."""
@@ -35,15 +36,11 @@ Contest = list[tuple[Features, float]]
 def translations(case: Case, evidence: Evidence, fluency: Fluency) -> Iterator[Contest]:
     document = case.document
     consensus = Consensus([document], fluency)
-    yield [
-        (
-            consensus.translation_features(document, name),
-            math.log1p(
-                metrics.bleu(metrics.sentence_statistics(document.texts[name], [case.reference]))
-            ),
-        )
-        for name in document.names
-    ]
+    contest = []
+    for name in document.names:
+        bleu = metrics.bleu(metrics.sentence_statistics(document.texts[name], [case.reference]))
+        contest.append((consensus.translation_features(document, name), math.log1p(bleu)))
+    yield from [contest] * len(document.rows)  # as corpus BLEU weighs a document
 
 
 def sentences(case: Case, evidence: Evidence, fluency: Fluency) -> Iterator[Contest]:
@@ -65,37 +62,41 @@ def phrases(case: Case, evidence: Evidence, fluency: Fluency) -> Iterator[Contes
 
 
 def fit(contests: Sequence[Contest]) -> Features:
-    """Ridge regression on how each rival differs from its contest's mean. Contests count alike."""
+    """Least squares on how each rival differs from its contest's mean. Contests count alike."""
     contests = [contest for contest in contests if len(contest) > 1]
     blocks = [np.array([[*features.values(), y] for features, y in each]) for each in contests]
     table = np.vstack([(block - block.mean(axis=0)) / len(block) ** 0.5 for block in blocks])
-    x, y = table[:, :-1], table[:, -1]
-    ridge = RIDGE * len(contests) / 10_000 * np.eye(x.shape[1])
-    weights = np.linalg.solve(x.T @ x + ridge, x.T @ y).round(3).tolist()
-    return dict(zip(contests[0][0][0], weights, strict=True))
+    weights, *_ = np.linalg.lstsq(table[:, :-1], table[:, -1])
+    return dict(zip(contests[0][0][0], weights.round(3).tolist(), strict=True))
 
 
-def tune(cases: Sequence[Case], evidence: Evidence) -> None:
-    """The first model's predictions are features of the other two."""
+def merits(case: Case, evidence: Evidence, fluency: Fluency) -> Iterator[Contest]:
+    for contest in translations(case, evidence, fluency):
+        yield [({k: v for k, v in each.items() if k != "agreement"}, y) for each, y in contest]
+
+
+def tune(cases: Sequence[Case], evidence: Evidence, models: Sequence[str]) -> None:
     fluency = Fluency(LanguageModel(), evidence)
+    contests = {
+        "merit": merits,
+        "translation": translations,
+        "sentence": sentences,
+        "phrase": phrases,
+    }
     weights = shipped_weights()
-    for name, contests in [
-        ("translation", translations),
-        ("sentence", sentences),
-        ("phrase", phrases),
-    ]:
-        weights[name] = fit([each for case in cases for each in contests(case, evidence, fluency)])
+    for name in models:
+        weights[name] = fit([c for case in cases for c in contests[name](case, evidence, fluency)])
     WEIGHTS.write_text(json.dumps(weights, indent=2) + "\n")
 
 
-def main(store_path: str, *files: str) -> None:
+def main(models: str, store_path: str, *files: str) -> None:
     from streamer import Store
 
     parser = Parser()
     articles = [article for file in files for article in read_articles(Path(file))]
     cases = [build_case(each, parser, size, seed=0) for each in articles for size in (None, 2)]
-    with Store(store_path) as store:
-        tune(cases, store.evidence())
+    with Store(None if store_path == "-" else store_path) as store:
+        tune(cases, store.evidence(), models.split(","))
 
 
 if __name__ == "__main__":

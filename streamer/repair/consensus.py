@@ -12,7 +12,7 @@ from streamer.repair.documents import Document, Witness
 from streamer.repair.facts import dissent
 from streamer.repair.fluency import Fluency
 from streamer.repair.ngrams import Bag, bag, f_measure
-from streamer.repair.phrases.options import Draft, Version
+from streamer.repair.phrases.options import Draft, Standing, Version
 from streamer.repair.sentence import Sentence
 from streamer.repair.weights import Features, weigh
 from streamer.text.tokens import EDGE, Phrase
@@ -28,16 +28,13 @@ class Consensus:
         self._documents = documents
         rivals = (each for d in documents if len(d.names) > 1 for each in d.sentences())
         self._fluency = fluency.of(map(_padded, rivals))
-        self._quality = [self._predict_quality(document) for document in documents]
+        self._standings = [self._rate(document) for document in documents]
 
     def versions(self, document: int, row: int) -> list[Version]:
         """Most trusted first."""
-        quality = self._quality[document]
-        total = sum(math.exp(_TRUST_POWER * each) for each in quality.values())
+        standings = self._standings[document]
         found = [
-            Version(
-                Witness(document, name), sentence, math.exp(_TRUST_POWER * quality[name]) / total
-            )
+            Version(Witness(document, name), sentence, standings[name])
             for name, sentence in self._documents[document].rows[row].items()
         ]
         return sorted(found, key=lambda each: (-round(each.trust, 9), each.sentence.text))
@@ -54,10 +51,8 @@ class Consensus:
         lengths = [len(row[name].forms) for row in rows]
         fluency = [self._fluency[_padded(row[name])] for row in rows]
         pairs = [(row[name], other) for row in rows for key, other in row.items() if key != name]
-        typical = sum(fmean(len(each.forms) for each in row.values()) for row in rows)
         return {
             "agreement": fmean([agreement(one.forms, other.forms) for one, other in pairs] or [0]),
-            "length": math.log(sum(lengths) / typical),
             **{key: fmean([each[key] for each in fluency], lengths) for key in fluency[0]},
         }
 
@@ -74,19 +69,24 @@ class Consensus:
             **self._fluency[_padded(version.sentence)],
         }
 
-    def _predict_quality(self, document: Document) -> dict[str, float]:
-        """Log BLEU, less that of the best translation."""
+    def _rate(self, document: Document) -> dict[str, Standing]:
+        """Both models predict log BLEU; the one for merit sees only how the English reads."""
         if len(document.names) < 2:
-            return dict.fromkeys(document.names, 0.0)
-        quality = {
-            name: weigh("translation", self.translation_features(document, name))
-            for name in document.names
+            return dict.fromkeys(document.names, Standing())
+        features = {name: self.translation_features(document, name) for name in document.names}
+        size = len(document.rows)
+        power = _TRUST_POWER * size / (size + _PRIOR_SENTENCES)
+        votes = {name: math.exp(power * weigh("translation", f)) for name, f in features.items()}
+        return {
+            name: Standing(votes[name] / sum(votes.values()), weigh("merit", own), size)
+            for name, own in features.items()
         }
-        confidence = len(document.rows) / (len(document.rows) + _PRIOR_SENTENCES)
-        return {name: confidence * (each - max(quality.values())) for name, each in quality.items()}
 
     def _best(self, versions: Sequence[Version]) -> Version:
-        """Of those that go least against the majority's negations and numbers."""
+        """Of those that go least against the majority's negations and numbers.
+
+        A translation that reads clearly better than another is preferred, however alone it is.
+        """
         if len(versions) == 1:
             return versions[0]
         voters = [each.sentence.forms for each in versions]
@@ -94,6 +94,7 @@ class Consensus:
             versions,
             key=lambda each: (
                 dissent(each.sentence.forms, voters),
+                any(other.standing.outclasses(each.standing) for other in versions),
                 -weigh("sentence", self.sentence_features(each, versions)),
             ),
         )

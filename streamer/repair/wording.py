@@ -13,7 +13,7 @@ from rapidfuzz.distance import LCSseq
 from streamer.repair.facts import dissent
 from streamer.repair.phrases.alignment import content
 from streamer.repair.phrases.fit import as_written_in, is_headline, structure
-from streamer.repair.phrases.options import Draft, Option, Version
+from streamer.repair.phrases.options import Draft, Option, Version, is_lone_slip
 from streamer.repair.rewriting import Replacement, alternatives, forms_after, gain
 from streamer.repair.sentence import Sentence, Span
 from streamer.text.tokens import is_word
@@ -47,6 +47,8 @@ def propose_wordings(draft: Draft) -> list[Replacement]:
         proposal = Replacement("wording", span, text, alternatives([*backers, *rivals]))
         margin = gain(draft, proposal)
         wins = margin > _MARGIN and _trust(backers) > _trust(rivals)
+        lone = is_lone_slip(forms_after(sentence, [proposal]), draft.parallel)
+        wins &= draft.own.can_learn_from((each.version for each in backers), clear_case=lone)
         if wins or _restores_a_fact(draft, proposal):
             proposals.append((margin, proposal))
     return [proposal for _, proposal in sorted(proposals, key=lambda each: -each[0])]

@@ -22,6 +22,7 @@ from streamer.text.tokens import tokenize
 _SLOT = "(?:COUNTRY|ORG|LOCATION)"
 _FRAME = re.compile(rf"((?:{_SLOT} )*)ROLE ((?:[a-z]+ {_SLOT} )*)PERSON")
 _ROW = re.compile(r"(?P<role>\S+)\s+(?P<frame>.+?)\s+(?P<count>\d{1,12})")
+_CELL_MARKS = re.compile('[,;"]')
 _HEADER = "role\tframe\tcount"
 _TWO_NAMES = re.compile(r"\w,? [A-Z]")
 
@@ -98,7 +99,8 @@ class Frames:
             with as_file(lexicon.DATA / "frames.tsv") as shipped:
                 return cls.load(shipped)
         frames = cls()
-        for number, line in enumerate(read_lines(path), start=1):
+        for number, written in enumerate(read_lines(path), start=1):
+            line = _CELL_MARKS.sub(" ", written)
             if line.lower().split() in ([], _HEADER.split()):
                 continue
             try:
@@ -107,9 +109,11 @@ class Frames:
                 frames.counts[row["role"].lower()][Frame.parse(row["frame"])] += int(row["count"])
             except ValueError:
                 raise InputError(
-                    f"{path}, line {number}: expected a role, a frame and a count, separated by "
-                    "tabs, such as: president, COUNTRY ROLE PERSON, 12."
+                    f"{path}, line {number}: expected a role, a frame and a count, "
+                    "such as: president, COUNTRY ROLE PERSON, 12."
                 ) from None
+        if not frames.counts:
+            raise InputError(f"{path} holds no frames.")
         return frames
 
     def lines(self, min_count: int = 1) -> Iterator[str]:

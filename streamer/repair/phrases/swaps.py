@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from streamer.repair.consensus import agreement
 from streamer.repair.documents import PLAIN
 from streamer.repair.phrases.fit import as_written_in, fits
-from streamer.repair.phrases.options import Choice, Draft, Option
+from streamer.repair.phrases.options import Choice, Draft, Option, is_lone_slip
 from streamer.repair.phrases.selection import PhraseSelector, Scored
 from streamer.repair.rewriting import Replacement, alternatives, forms_after
 from streamer.text.tokens import Phrase
@@ -34,11 +34,15 @@ def _swaps(choice: Choice, scores: Scored, margin: float) -> Iterator[Replacemen
         margin *= 2  # the best translation has the least to gain
     better = [each for each in others if scores[each.words] - scores[own.words] > margin]
     for option in sorted(better, key=lambda each: -scores[each.words]):
-        if fits(own, option) and _may_borrow(option, choice):
-            text = as_written_in(own, option)
-            swap = Replacement("noun_phrase", own.span, text, alternatives(choice.options, scores))
-            if _backing(forms_after(sentence, [swap]), choice) > _backing(sentence.forms, choice):
-                yield swap
+        if not (fits(own, option) and _may_borrow(option, choice)):
+            continue
+        text = as_written_in(own, option)
+        swap = Replacement("noun_phrase", own.span, text, alternatives(choice.options, scores))
+        after = forms_after(sentence, [swap])
+        lone = is_lone_slip(after, [each for each in choice.voters if each is not own.version])
+        allowed = own.version.can_learn_from(choice.backers(option), clear_case=lone)
+        if allowed and _backing(after, choice) > _backing(sentence.forms, choice):
+            yield swap
 
 
 def _may_borrow(option: Option, choice: Choice) -> bool:

@@ -146,7 +146,7 @@ def test_frames_are_learned_written_and_read_as_a_spreadsheet_saves_them(parser,
     frames.learn(["French President Jacques Chirac spoke.", "It rained."] * 2, parser)
     assert list(frames.lines())[1:] == ["president\tCOUNTRY ROLE PERSON\t2"]
     path = tmp_path / "frames.tsv"
-    path.write_bytes("\r\n\r\n".join(frames.lines()).encode("utf-8-sig"))
+    path.write_bytes("\r\n\r\n".join(frames.lines()).replace("\t", ";").encode("utf-8-sig"))
     assert Frames.load(path).counts == frames.counts
 
 

@@ -9,6 +9,7 @@ from streamer.repair.documents import read_documents
 from streamer.repair.facts import is_faithful
 from streamer.repair.fluency import Fluency
 from streamer.repair.phrases.alignment import align, corefer_across_documents
+from streamer.repair.phrases.fit import as_written_in
 from streamer.repair.phrases.selection import ConsensusSelector, MutualInformation
 from streamer.repair.sentence import Sentence
 from streamer.text.tokens import tokenize
@@ -107,3 +108,10 @@ def test_a_fact_changes_only_with_a_majority(before, after):
 )
 def test_another_way_to_write_a_number_is_no_change(before, after):
     assert is_faithful(tokenize(before), tokenize(after), [tokenize(before)])
+
+
+def test_phrase_takes_the_capital_of_its_new_place(parser):
+    given = {"a": ["The nasty campaigns ended."], "b": ["Then, the bad campaigns ended."]}
+    [choice], _ = choices_in(read_documents([given], parser), Store().evidence())
+    assert as_written_in(*choice.options) == "The bad campaigns"
+    assert as_written_in(*reversed(choice.options)) == "the nasty campaigns"

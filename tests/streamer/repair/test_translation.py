@@ -60,14 +60,10 @@ def test_polarity_and_numbers_follow_the_majority_only(repair, right, wrong):
     assert repair(a=wrong, b=right, c=right.replace("gave", "has gived")).sources != ["a"]
 
 
-def test_swap_takes_the_capital_of_its_new_place(repair):
-    result = repair(
-        base="a",
-        a="The tendentious campaigns ended yesterday.",
-        b="Yesterday, the malicious campaigns ended.",
-        c="On Monday, the malicious campaigns were over.",
-    )
-    assert result.sentences == ["The malicious campaigns ended yesterday."]
+def test_translation_that_reads_better_is_not_outvoted_by_worse_ones(repair):
+    good, worse = [GOOD, SECOND] * 5, [GARBLED, "He will besuchen the region next week."] * 5
+    assert repair(base="a", a=good, b=worse, c=worse, d=worse).sentences == good
+    assert repair(a=good, b=worse, c=worse, d=worse).sources == ["a"] * 10
 
 
 def test_subject_keeps_agreeing_with_its_verb(repair):
@@ -164,3 +160,9 @@ def test_any_text_gets_edits_that_undo_to_the_base(repairer, parts, ending):
     assert [text] == clean([a])
     request = SummarizeRequest(documents=[translations, a, parts[1]], max_words=12)
     assert repairer.summarize(request, Evidence()).words <= 12
+
+
+def test_lone_slip_in_a_long_good_translation_is_mended(repair):
+    rest = [SECOND] * 12
+    result = repair(base="a", a=[GARBLED, *rest], b=[GOOD, *rest], c=[GOOD, *rest])
+    assert result.sentences == [GOOD, *rest]
