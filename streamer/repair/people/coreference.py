@@ -87,8 +87,11 @@ def corefer(sightings: Iterable[Sighting]) -> list[list[Sighting]]:
     owners = defaultdict(list)
     for group in groups:
         if len(words := group.name.words) > 1:
+            # A garbled sentence can run two names together; only the usual form has a say.
+            usual = max(group.linked, key=lambda each: len(each.sightings)).name.words
             for end in {words[0], words[-1]}:
-                owners[end].append(group)
+                if any(Name((end,)).is_like(Name((word,))) for word in usual):
+                    owners[end].append(group)
     unclaimed, disputed = set(), {}
     for group in groups:
         if len(group.name.words) == 1:

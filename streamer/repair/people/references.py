@@ -129,4 +129,5 @@ def _respelled(mention: Mention, profile: Profile) -> str | None:
     if set(own.words) <= set(Name.of(person.name).words) or own.matches(Name.of(person.name)):
         return None
     usual = person.name if len(own.words) > len(Name.of(person.surname).words) else person.surname
-    return usual if own.is_like(Name.of(usual)) else None
+    loses_a_name = len(Name.of(usual).words) == 1 < len(own.words)
+    return usual if own.is_like(Name.of(usual)) and not loses_a_name else None

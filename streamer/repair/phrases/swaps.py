@@ -46,14 +46,25 @@ def _swaps(choice: Choice, scores: Scored, margin: float) -> Iterator[Replacemen
 
 
 def _may_borrow(option: Option, choice: Choice) -> bool:
-    """Another report may mean something else, so it takes two of them to outvote this one."""
+    """Quotations in English stay, and a name gives way to a description only by majority.
+
+    Another report may mean something else, so it takes two of them to outvote this one.
+    """
     own = choice.options[0]
     home = own.version.witness
     if home.translation == PLAIN and own.version.sentence.is_quoted(own.span):
         return False
+    outvoted = 2 * len(choice.backers(option)) > len(choice.voters)
+    if _names_someone(own) and not _names_someone(option) and not outvoted:
+        return False
     documents = {each.witness.document for each in choice.backers(option)}
     rivals = {each.witness.document for each in choice.backers(own)}
     return home.document in documents or len(documents) > len(rivals)
+
+
+def _names_someone(option: Option) -> bool:
+    entities = option.version.sentence.entities
+    return any(label == "PERSON" and span.overlaps(option.span) for span, label in entities.items())
 
 
 def _backing(forms: Phrase, choice: Choice) -> float:

@@ -154,3 +154,10 @@ def test_bad_frame_names_its_line(tmp_path):
     (path := tmp_path / "frames.tsv").write_text("coach\tROLE PERSON\t1\ncoach\tPERSON ROLE\t1\n")
     with pytest.raises(InputError, match="line 2"):
         Frames.load(path)
+
+
+def test_two_names_run_together_once_do_not_merge_their_people(repair):
+    clear = ["On Monday Hans Meier met with Snowden.", "Mr. Snowden thanked him."]
+    run_on = ["On Monday Hans Meier Snowden met.", clear[1]]
+    [meier] = [p for p in repair(a=clear, b=clear, c=run_on).people if p.name == "Hans Meier"]
+    assert "Snowden" not in meier.spellings
