@@ -1,6 +1,7 @@
 """Compression quality on the lines that nothing was tuned on, and its speed.
 
 python -m benchmarks.compression $DATA f1
+python -m benchmarks.compression $DATA ilp
 python -m benchmarks.compression $DATA table --store STORE --paper-grammar UNREVIEWED.gz
 python -m benchmarks.compression $DATA speed [--store STORE]
 """
@@ -17,6 +18,7 @@ from streamer import Store
 from streamer.compression.choices import Style, System
 from streamer.compression.compressor import Compressor
 from streamer.compression.length import count_words
+from streamer.compression.pairs import Pair
 from streamer.compression.request import CompressRequest
 from streamer.evaluation.compression import Experiment, evaluate_compression
 from streamer.evaluation.compression_judges import Judges
@@ -25,7 +27,7 @@ from streamer.grammar.grammar import Grammar
 from streamer.settings import EngineSettings
 from streamer.text.parser import Parser
 
-JUDGED_SENTENCES, TUNING_SENTENCES, TIMED_SENTENCES = 200, 300, 40
+JUDGED_SENTENCES, TABLE_SENTENCES, TUNING_SENTENCES, TIMED_SENTENCES = 150, 100, 150, 30
 
 
 def token_f1(sets: Sets, compressor: Compressor) -> None:
@@ -39,28 +41,33 @@ def token_f1(sets: Sets, compressor: Compressor) -> None:
         print_report(evaluate_compression(experiment, [system, System.FIRST_WORDS]))
 
 
-def table(sets: Sets, compressor: Compressor, evidence: Evidence, grammar: Path | None) -> None:
-    paper_grammar = Grammar.open([grammar], default=False) if grammar else None
-    all_systems = [each for each in System if each is not System.DELETION]
-    for name, read, ratio, systems in (
-        ("WMT", sets.wmt, 0.8, all_systems),
-        ("wiki-concise", sets.wiki, 0.85, [System.DEFAULT, System.ILP]),
-    ):
+def against_ilp(sets: Sets, compressor: Compressor) -> None:
+    """On an empty store, as straight after installation."""
+    for name, read, ratio in (("WMT", sets.wmt, 0.8), ("wiki-concise", sets.wiki, 0.85)):
         print(f"\n{name}")
         pairs = read(report=True)
         long = [pair for pair in pairs if count_words(pair.source) >= 15]
-        print_report(
-            evaluate_compression(Experiment(compressor, evidence, long, ratio), [System.DEFAULT])
-        )
-        experiment = Experiment(
-            compressor,
-            evidence,
-            Random(0).sample(pairs, JUDGED_SENTENCES),
-            ratio,
-            paper_grammar=paper_grammar,
-            tuning_pairs=Random(0).sample(read(report=False), TUNING_SENTENCES),
-        )
-        print_report(evaluate_compression(experiment, systems, Judges()))
+        experiment = Experiment(compressor, Evidence(), long, ratio)
+        print_report(evaluate_compression(experiment, [System.DEFAULT]))
+        experiment = Experiment(compressor, Evidence(), sample(pairs, JUDGED_SENTENCES), ratio)
+        print_report(evaluate_compression(experiment, [System.DEFAULT, System.ILP], Judges()))
+
+
+def table(sets: Sets, compressor: Compressor, evidence: Evidence, grammar: Path | None) -> None:
+    experiment = Experiment(
+        compressor,
+        evidence,
+        sample(sets.wmt(report=True), JUDGED_SENTENCES)[:TABLE_SENTENCES],
+        0.8,
+        paper_grammar=Grammar.open([grammar], default=False) if grammar else None,
+        tuning_pairs=sample(sets.wmt(report=False), TUNING_SENTENCES),
+    )
+    systems = [each for each in System if each not in (System.DELETION, System.FIRST_WORDS)]
+    print_report(evaluate_compression(experiment, systems, Judges()))
+
+
+def sample(pairs: list[Pair], count: int) -> list[Pair]:
+    return Random(0).sample(pairs, count)
 
 
 def speed(sets: Sets, compressor: Compressor, evidence: Evidence) -> None:
@@ -87,7 +94,7 @@ def speed(sets: Sets, compressor: Compressor, evidence: Evidence) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("part", choices=["f1", "table", "speed"])
+    parser.add_argument("part", choices=["f1", "ilp", "table", "speed"])
     parser.add_argument("--store", type=Path)
     parser.add_argument("--paper-grammar", type=Path)
     arguments = parser.parse_args()
@@ -95,6 +102,8 @@ def main() -> None:
     with Store(arguments.store) as store:
         if arguments.part == "f1":
             token_f1(sets, compressor)
+        elif arguments.part == "ilp":
+            against_ilp(sets, compressor)
         elif arguments.part == "table":
             table(sets, compressor, store.evidence(), arguments.paper_grammar)
         else:

@@ -27,7 +27,7 @@ from streamer.text.tokens import tokenize
 CORPORA = ("wikipedia-2015-part1", "bbc-news-2004-2005", "reuters21578", "sotu-1946-2026")
 STARTING_WEIGHTS = Path(__file__).with_name("compression_starting_weights.json")
 OBJECTIVES = {Style.CONCISE: Objective.BOTH, Style.HEADLINE: Objective.F1}
-ROUNDS = 4
+ROUNDS = 2
 
 
 def build_language_model(data: Path) -> None:

@@ -41,10 +41,10 @@ NUMBER = re.compile(
     r"(?i)(?:\b(?:nearly|almost|at least|at most|more than|less than|roughly) )?[$£€]?"
     r"\d+(?:[.,:/-]\d+)*(?:%| (?:million|billion|mln|pct|percent|per cent)\b)?"
 )
-NAME = re.compile(r"[A-Z][\w-]*(?: [A-Z][\w-]*)*")
+NAME = re.compile(r"\b[A-Z]\w*(?:-\w+)*(?: [A-Z]\w*(?:-\w+)*)*")
 DANGLING = re.compile(
     r"(?i)\b(?:and|or|but|of|to|for|with|from|at|by|than|into|the|an?)"
-    r"(?:[.,;:!?)]|$| (?:and|or|but|of)\b(?!-))|, ?[,.;]|\( ?\)"
+    r"(?:[.,;:!?)]|$| (?:and|or|but)\b(?!-))|, ?[,.;]|\( ?\)"
 )
 CONTRACTION = re.compile(r"['’](?:t|s|re|ve|ll|d|m)\b|not$")
 
@@ -56,12 +56,14 @@ def faults(source: str, result: CompressResult) -> Iterator[str]:
     for name, pattern in (("polarity", NEGATION), ("hedge", HEDGE)):
         if len(pattern.findall(output)) < len(pattern.findall(source)):
             yield from (name for cue in pattern.finditer(source) if _dropped_alone(cue, result))
-    if Counter(NUMBER.findall(output)) - Counter(NUMBER.findall(source)):
+    if Counter(NUMBER.findall(output.lower())) - Counter(NUMBER.findall(source.lower())):
         yield "number"
     names = set(NAME.findall(source))
     names |= {name.partition(" ")[2] for name in NAME.findall(source)[:1]}
     for name in NAME.finditer(output):
-        opens = not output[: name.start()].strip("\"'`“‘(") or output[name.start() - 1] in "\"'“‘"
+        opens = (
+            not output[: name.start()].strip("\"'`“‘([—-") or output[name.start() - 1] in "\"'“‘"
+        )
         if name[0] not in names and not (opens and name[0].partition(" ")[2] in {"", *names}):
             yield "name"
     if len(DANGLING.findall(output)) > len(DANGLING.findall(source)):
@@ -73,7 +75,7 @@ def faults(source: str, result: CompressResult) -> Iterator[str]:
 def _dropped_alone(cue: re.Match[str], result: CompressResult) -> bool:
     """The cue is gone, but not as part of a clause: too little around it went with it."""
     for edit in result.edits:
-        if edit.start <= cue.start() < edit.end:
+        if edit.start <= cue.start() < edit.end and edit.kind is not EditKind.ADJUSTMENT:
             before = count_words(cue.string[edit.start : cue.start()])
             after = count_words(cue.string[cue.end() : edit.end])
             opens_a_clause = cue[0].lower() in ("if", "unless", "without")

@@ -1,5 +1,6 @@
 """Reads sentences with their shortenings, for tuning and evaluation."""
 
+import logging
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import dropwhile
@@ -9,8 +10,10 @@ from pydantic import AliasChoices, BaseModel, Field, ValidationError
 
 from streamer.compression.compressor import check_length
 from streamer.compression.length import count_words
-from streamer.errors import InputError
+from streamer.errors import InputError, LimitError
 from streamer.text.files import read_lines
+
+log = logging.getLogger(__name__)
 
 _LEAST_RATIO, _GREATEST_RATIO = 0.5, 0.8
 
@@ -42,8 +45,10 @@ def read_pairs(path: Path) -> list[Pair]:
             for pair in _from_json(line) if is_json else _from_row(line):
                 check_length(pair.source)
                 pairs.append(replace(pair, line=number))
+        except LimitError as error:
+            log.warning("%s, line %d is left out. %s", path, number, error)
         except InputError as error:
-            raise type(error)(f"{path}, line {number}: {error}") from None
+            raise InputError(f"{path}, line {number}: {error}") from None
     if not pairs:
         raise InputError(f"{path} holds no sentence with a shortening.")
     return pairs

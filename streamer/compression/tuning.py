@@ -106,6 +106,9 @@ def _fit(cases: Sequence[Case], start: Weights, random: np.random.Generator) -> 
     differences = np.concatenate([_ranked_differences(case, names, random) for case in cases])
     prior = np.array([start.get(name, 0.0) for name in names])
 
+    # On an empty store every similarity is missing, which says nothing of what that is worth.
+    differences[:, [name.startswith("no_") and name[3:] not in seen for name in names]] = 0
+
     def loss(weights: Matrix) -> tuple[float, Matrix]:
         margins, drift = differences @ weights, weights - prior
         value = np.logaddexp(0, -margins).sum() + _PULL * drift @ drift / 2

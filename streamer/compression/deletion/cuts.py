@@ -26,7 +26,7 @@ def find_cuts(
     for option in (
         *_parentheses(sentence, marks),
         *ellipses(sentence),
-        *optional_modifiers(sentence, marks, guard, style),
+        *optional_modifiers(sentence, marks, guard, survival, style),
         *shorter_lists(sentence, marks, guard),
         *_opening_conjunction(sentence),
         *_second_clause(sentence),

@@ -32,7 +32,8 @@ def shorter_lists(sentence: Sentence, marks: Punctuation, guard: Guard) -> Itera
                     yield cut(range(since, end), "conjunct")
             elif joints and _ends_well(members[at - 1], members[-1]):
                 tail = range(spans[at - 2].stop, end)
-                yield cut(tail, "end of a list", joints[-1].at, spans[at - 1])
+                if sentence.nodes[spans[at - 1].start].tag != "CC":
+                    yield cut(tail, "end of a list", joints[-1].at, spans[at - 1])
             if joint is None and at + 1 < len(members):
                 leaves_a_pair = len(members) == 3 and sentence.form(spans[at].stop + 1) == "and"
                 yield cut(range(since, spans[at].stop + leaves_a_pair), "member of a list")
@@ -59,7 +60,9 @@ def _can_shrink(sentence: Sentence, members: list[Node], joints: list[Node]) -> 
     return (
         all(joint.form in ("and", "but", "&", "as", "yet", "so") for joint in joints)
         and around.isdisjoint(_PAIRING)
-        and "respectively" not in sentence.forms
+        and not (first.is_root and first.dependents("mark"))  # the main clause is among the rest
+        and not any(node.form in ("or", "nor") for node in sentence[first.extent])
+        and {"respectively", "either"}.isdisjoint(sentence.forms)
         and not _is_contrasted(sentence, joints)
         and all(member.tag != "CD" for member in members)
         and not (first.relation == "appos" and first.head.dependents("nummod"))

@@ -5,6 +5,7 @@ from math import log
 
 from streamer.compression import lexicon
 from streamer.compression.choices import Style
+from streamer.compression.deletion.model import Survival
 from streamer.compression.options import Option, cut
 from streamer.compression.punctuation import Punctuation
 from streamer.compression.safety.guard import Guard
@@ -33,12 +34,14 @@ _BEFORE_NOUNS = {"amod", "compound", "nmod", "poss"}
 _TIME_AND_PLACE = {"later", "earlier", "here", "ago", "once", "last", "next", "yet", "ever"}
 _OBJECTS = ("dobj", "attr", "acomp")
 _COMPLEMENTS = (*_OBJECTS, "ccomp", "xcomp", "oprd")
+# A modifier that looks needed may go, at a cost, if editors keep it less often than this.
+_LAST_RESORT = 0.9
 # A head that is followed by a preposition this often selects it, as "depend" does "on".
 _SELECTION = {Style.CONCISE: log(0.25), Style.HEADLINE: log(0.6)}
 
 
 def optional_modifiers(
-    sentence: Sentence, marks: Punctuation, guard: Guard, style: Style
+    sentence: Sentence, marks: Punctuation, guard: Guard, survival: Survival, style: Style
 ) -> Iterator[Option]:
     after_head = shipped_model().log_probs([(n.head.form, n.form) for n in sentence.nodes])
     attractions = after_head - shipped_model().log_probs([(form,) for form in sentence.forms])
@@ -48,18 +51,36 @@ def optional_modifiers(
         span = marks.enclose(node.extent)
         if not _is_subtree(sentence, node, span) or _is_needed_anywhere(sentence, node, style):
             continue
+        is_doubtful = False
         if not marks.sets_off(node) or node.relation in _BEFORE_NOUNS:
             is_selected = node.at > node.head.at and after_head[node.at] > _SELECTION[style]
-            if is_selected or guard.is_restriction(node) or _is_needed(sentence, node, style):
+            is_doubtful = _is_needed(sentence, node, style)
+            is_last_resort = style is Style.CONCISE and survival.with_head[node.at] < _LAST_RESORT
+            is_last_resort &= _leaves_a_noun_phrase(node)
+            if is_selected or guard.is_restriction(node) or (is_doubtful and not is_last_resort):
                 continue
         span = marks.with_separators(span)
         if node.relation in _BEFORE_NOUNS and _follows_a_sister(sentence, node, span):
             span = range(span.start - 1, span.stop)
         option = cut(span, _NAMES[node.relation])
+        option.features["last_resort"] = float(is_doubtful)
         if node.at > node.head.at and not marks.sets_off(node):
             option.features["attraction"] = max(float(attractions[node.at]) - 1, 0)
             option.features["first_after_head"] = float(node is _first_after(node.head))
         yield option
+
+
+def _leaves_a_noun_phrase(node: Node) -> bool:
+    """If a vague one, as "the signing" is without "of the contract"."""
+    head = node.head
+    is_complete = head.tag == "NNS" or (head.is_noun and bool(head.dependents("det", "poss")))
+    return (
+        is_complete
+        and head.lemma not in lexicon.INCOMPLETE_NOUNS
+        and node.relation in ("prep", "amod", "compound")
+        and node.form not in {*lexicon.NEEDED_MODIFIERS, "than", "between"}
+        and node.tag not in ("JJR", "JJS")
+    )
 
 
 def _is_subtree(sentence: Sentence, node: Node, span: range) -> bool:
@@ -74,6 +95,8 @@ def _follows_a_sister(sentence: Sentence, node: Node, span: range) -> bool:
 
 def _is_needed_anywhere(sentence: Sentence, node: Node, style: Style) -> bool:
     """Even between commas."""
+    if sentence.form(node.extent.start - 1) == ":" and style is Style.CONCISE:
+        return True
     if node.relation in ("xcomp", "ccomp"):
         return style is Style.CONCISE or not _is_spare_clause(node)
     if node.relation == "advcl" and node.at < node.head.at and node.tag == "VB":

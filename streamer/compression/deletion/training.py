@@ -20,10 +20,10 @@ from streamer.text.tokens import tokenize
 
 _MIN_FEATURE_COUNT = 10
 _UNITS, _MIXED_UNITS = 48, 96
-_EPOCHS = 6
+_EPOCHS = 4
 _BATCH_SENTENCES = 16
 _LEARNING_RATE, _DENSE_LEARNING_RATE = 0.03, 0.02
-_FEATURE_DROPOUT, _UNIT_DROPOUT = 0.5, 0.2
+_FEATURE_DROPOUT, _UNIT_DROPOUT = 0.4, 0.2
 
 
 @dataclass(frozen=True)

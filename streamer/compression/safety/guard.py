@@ -1,12 +1,12 @@
 """Judges each option on its own, in a way that makes any combination of them safe."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from itertools import pairwise
 
 from streamer.compression import lexicon
 from streamer.compression.choices import Style
-from streamer.compression.options import Option
+from streamer.compression.options import NewWord, Option
 from streamer.compression.punctuation import Punctuation
 from streamer.compression.safety.qualifiers import (
     find_reversers,
@@ -29,6 +29,7 @@ class Guard:
     ) -> None:
         self._sentence, self._marks = sentence, marks
         self.names = find_names(sentence)
+        self._numbers = {node.at for node in sentence.nodes if lexicon.is_number(node.form)}
         kept = list(sentence.find(keep))
         self._kept = {at for span in kept for at in span}
         wholes = [*kept, *find_wholes(sentence, self.names, style)]
@@ -39,8 +40,12 @@ class Guard:
     def allows_cut(self, option: Option) -> bool:
         """A negation or a hedge goes only together with what it qualifies."""
         removed = set(option.removed)
-        return self._respects_wholes(option, removed) and all(
-            scope.at in removed for qualifier, scope in self._scopes if qualifier.at in removed
+        opening = next((node.form for node in self._sentence[option.span] if node.is_word), "")
+        return (
+            self._respects_wholes(option, removed)
+            and (bool(option.target) or opening not in ("if", "unless", "without"))
+            and not any(self._run_together(*seam) for seam in _seams(option))
+            and all(scope.at in removed for word, scope in self._scopes if word.at in removed)
         )
 
     def allows_paraphrase(self, option: Option) -> bool:
@@ -77,16 +82,25 @@ class Guard:
         moved = option.gaps if option.reorders else []
         if removed & self._kept or not all(map(self._marks.is_balanced, (removed, *moved))):
             return False
-        for left, right in pairwise([option.span.start - 1, *option.output(), option.span.stop]):
-            successor = left + 1 if isinstance(left, int) else None
-            if right != successor and not self._joints.isdisjoint([right, successor]):
-                return False
-        return True
+        return not any(
+            right in self._joints or (isinstance(left, int) and left + 1 in self._joints)
+            for left, right in _seams(option)
+        )
+
+    def _run_together(self, left: int | NewWord, right: int | NewWord) -> bool:
+        """Two names, or two numbers, would read as one."""
+        return any({left, right} <= kind for kind in (self.names, self._numbers))
 
     def _abbreviates(self, option: Option) -> bool:
         initials = [self._sentence.forms[at][0] for at in option.removed if at in self.names]
         added = [word.text.replace(".", "") for word in option.added]
         return len(initials) > 1 and "".join(initials).upper() in added
+
+
+def _seams(option: Option) -> Iterator[tuple[int | NewWord, int | NewWord]]:
+    """The neighbours in the output that were not neighbours in the source."""
+    line = [option.span.start - 1, *option.output(), option.span.stop]
+    return ((a, b) for a, b in pairwise(line) if not (isinstance(a, int) and b == a + 1))
 
 
 def _stands_alone(node: Node) -> bool:
