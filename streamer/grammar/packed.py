@@ -3,6 +3,7 @@
 import json
 import logging
 import os
+import re
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing
@@ -27,6 +28,7 @@ _LARGEST_UNPACKED_BYTES = 1 << 18
 
 # A pattern is a source with each symbol followed by a space. No token has a capital.
 _GAP = "X "
+_ONLY_SCORES = re.compile(r"(?:sim_\S+(?:\s+|$))*")
 _COLUMNS = "pattern, line, forward, backward, lexical_forward, lexical_backward, rarity"
 
 
@@ -132,7 +134,8 @@ def _is_useful(rule: Rule) -> bool:
 def _row(rule: Rule) -> tuple[object, ...]:
     pattern = "".join([_GAP if isinstance(each, Gap) else f"{each} " for each in rule.source])
     fields = split_fields(rule.line)
-    fields[3] = fields[3] and "packed"  # the features are nine tenths of a PPDB line
+    # The features are nine tenths of a PPDB line. Scores alone leave a rule the user's own.
+    fields[3] = "" if _ONLY_SCORES.fullmatch(rule.features) else "packed"
     known = Probabilities.of(rule.features)
     return (
         pattern,

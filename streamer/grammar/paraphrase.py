@@ -24,7 +24,7 @@ _FEATURE = re.compile(rf"\s({'|'.join(map(re.escape, _NAMES))})=(\S+)")
 
 class Origin(StrEnum):
     OWN = "own"
-    """The user's own replacement: two columns, or a line with no features."""
+    """The user's own replacement: two columns, or a line with no features but scores."""
     PIVOTED = "pivoted"
     """From a grammar that the user named."""
     DEFAULT = "default"

@@ -35,9 +35,9 @@ def parse_typed(text: str) -> Rule:
         text = ARROW.sub(BARS, text, count=1)
     if text.count(BARS) == 1 and "[" not in text:
         text = text.replace(BARS, f" {BARS} ")
-        source, target = (sorted(_BARE_LABEL.findall(side)) for side in text.split(BARS))
-        if source == target:
-            text = _BARE_LABEL.sub(r"[\g<0>]", text)
+        source, target = (set(_BARE_LABEL.findall(side)) for side in text.split(BARS))
+        if source & target:
+            text = f"[{ANY}] {BARS} " + _BARE_LABEL.sub(r"[\g<0>]", text)
     rule = parse_line(text)
     if not rule.target:
         raise InputError(f"The rule has no target. Write it as: {_FORM}")

@@ -60,6 +60,12 @@ def test_own_replacements_keep_their_spelling(tmp_path):
     assert len(found.spelling) == len(found.rule.target)
 
 
+def test_scored_replacements_are_still_the_users_own(tmp_path):
+    path = written(tmp_path, "[X] ||| United Nations ||| UN ||| sim_ngram=0.9 sim_syntax=NA\n")
+    [found] = rules_for(path, "the united nations")
+    assert (found.origin, found.spelling) == (Origin.OWN, ("UN",))
+
+
 def test_identities_and_opposites_are_left_out(tmp_path):
     lines = "[JJ] ||| hot ||| hot ||| a=1\n[JJ] ||| hot ||| cold ||| a=1 ||| 0-0 ||| Exclusion\n"
     assert rules_for(written(tmp_path, lines), "hot") == []

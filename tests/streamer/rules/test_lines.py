@@ -59,6 +59,10 @@ def test_typed_rules(text):
     )
 
 
+def test_a_bare_label_alone_is_a_gap():
+    assert parse_typed("NP -> NP too").source == (Gap("NP", 1),)
+
+
 def test_a_bare_label_on_one_side_is_a_word():
     assert parse_typed("the VP -> the vice president").source == ("the", "vp")
 
@@ -67,6 +71,7 @@ def test_a_bare_label_on_one_side_is_a_word():
     ("text", "message"),
     [
         ("", "a source and a target"),
+        ("the NP of JJ -> the NP", r"\[JJ,2\] is on one side"),
         ("just words", "a source and a target"),
         ("[NP] ||| a", "a source and a target"),
         ("NP ||| a ||| b", "starts with a label"),
