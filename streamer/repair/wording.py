@@ -36,9 +36,9 @@ def propose_wordings(draft: Draft) -> list[Replacement]:
             found.setdefault((span, option.words), []).append(option)
     proposals = []
     for (span, _), backers in found.items():
-        own, other = Option(draft.own, span), backers[0]
+        own = Option(draft.own, span)
         minority = 2 * len(backers) <= len(draft.translations)
-        if len(backers) < 2 or (minority and _reshapes(own, other)):
+        if len(backers) < 2 or (minority and _reshapes(own, backers[0])):
             continue
         if not (fitting := next((each for each in backers if _fits(own, each)), None)):
             continue

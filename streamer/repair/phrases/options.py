@@ -1,5 +1,6 @@
 """Gathers, for each noun phrase of a sentence, the other ways that the input says it."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -25,7 +26,7 @@ class Standing:
 
     def outclasses(self, other: "Standing") -> bool:
         """By more than chance explains."""
-        return self.merit - other.merit > _MERIT_NOISE / self.sentences**0.5
+        return self.merit - other.merit > _MERIT_NOISE / math.sqrt(self.sentences)
 
     def can_teach(self, other: "Standing", lead: float) -> bool:
         """It reads better, or the document is too short to tell."""
