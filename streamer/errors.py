@@ -34,7 +34,7 @@ class DeadlineError(UnavailableError):
 class UnreachableError(UnavailableError):
     """A store of the cluster does not answer."""
 
-    def __init__(self, message: str, store: str) -> None:
+    def __init__(self, message: str, store: str = "") -> None:  # the default lets it be pickled
         super().__init__(message)
         self.store = store
 

@@ -61,6 +61,7 @@ def test_a_node_grows_into_a_cluster_loses_a_store_and_shrinks_again(service, to
     partial = first.client.reply(PhraseRequest(phrase="the", allow_partial=True))
     assert partial.missing_stores == [lost["id"]]
     assert partial.result.count > 0
+    first.wait(lambda: "Cannot refresh the neighbour index: The store" in first.log)
     assert f"--replace {lost['id']}" in second.launch(*cluster).failure()
     second.start(*cluster, "--replace", lost["id"]).wait_for_sentences(2_000)
     assert_holds(first.client, texts[:2_000], probes=20)
