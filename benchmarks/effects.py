@@ -49,7 +49,7 @@ def retention(stack, data, whole):
     true, left = (each.signatures(Model.NGRAM, phrases).counts for each in (whole, kept))
     for low, high in [(1, 4), (5, 63), (64, 499), (500, 10**9)]:
         band = (low <= true) & (true <= high)
-        shares = [np.mean(test[band]) for test in (left == true, left == 0, left / true)]
+        shares = [np.mean(test[band]) for test in (left == true, left == 0, left / true.clip(1))]
         say(
             f"  seen {low} to {high:,} times",
             "exact {:.0%}, forgotten {:.0%}, count kept {:.0%}".format(*shares),
