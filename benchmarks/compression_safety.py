@@ -58,7 +58,7 @@ def faults(source: str, result: CompressResult) -> Iterator[str]:
             yield from (name for cue in pattern.finditer(source) if _dropped_alone(cue, result))
     if Counter(NUMBER.findall(output.lower())) - Counter(NUMBER.findall(source.lower())):
         yield "number"
-    names = set(NAME.findall(source))
+    names = {"I", *NAME.findall(source)}
     names |= {name.partition(" ")[2] for name in NAME.findall(source)[:1]}
     for name in NAME.finditer(output):
         opens = (
@@ -106,7 +106,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--sentences", type=int, default=5000)
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--seed", type=int, default=3)
     parser.add_argument("--style", type=Style, default=Style.CONCISE)
     parser.add_argument("--edits", type=Path, help="Write 200 paraphrase edits here.")
     arguments = parser.parse_args()

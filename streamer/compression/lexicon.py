@@ -16,7 +16,7 @@ NEGATIVE_PREDICATES = _words(
 )
 NEGATIVE_MODIFIERS = _words(
     "unsuccessfully unsuccessful falsely false wrongly incorrectly mistakenly erroneously failed "
-    "fake less least few little"
+    "fake less least few little semi quasi pseudo vice deputy"
 )
 # These qualify a claim without reversing it. A headline may drop them.
 LIMITS = _words(

@@ -65,6 +65,8 @@ def _looks_misparsed(sentence: Sentence, marks: Punctuation, option: Option) -> 
     for gap in option.gaps:
         if any(map(_awaits_more, [node for node in sentence[gap] if node.is_word][-1:])):
             return True
+    if option.target and any(map(_awaits_more, sentence.nodes[: option.span.start][-1:])):
+        return option.target[0] in range(len(sentence))  # the "and" of a shortened list
     words = [node for node in sentence[option.span] if node.is_word]
     if option.target or option.rule in (ELLIPSIS, _PARENTHESIS, _OPENING) or not words:
         return False

@@ -18,6 +18,7 @@ from streamer.compression.safety.wholes import find_names, find_wholes
 from streamer.compression.sentence import SUBJECTS, Node, Sentence
 from streamer.text.tokens import Phrase
 
+_BEFORE_NOUNS = {"amod", "compound", "nmod"}
 _DENYING_FORMS = lexicon.NEGATIONS | {
     form + ending for form in lexicon.NEGATIVE_PREDICATES for ending in ("", "s", "d", "ed", "ing")
 }
@@ -88,7 +89,11 @@ class Guard:
         )
 
     def _run_together(self, left: int | NewWord, right: int | NewWord) -> bool:
-        """Two names, or two numbers, would read as one."""
+        """Two names, or two numbers, would read as one, now or after further cuts."""
+        if isinstance(left, int) and right in self.names:
+            nodes = self._sentence.nodes
+            while left > 0 and left not in self.names and nodes[left].relation in _BEFORE_NOUNS:
+                left -= 1
         return any({left, right} <= kind for kind in (self.names, self._numbers))
 
     def _abbreviates(self, option: Option) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from streamer.compression import lexicon
 from streamer.compression.choices import Style
 from streamer.compression.sentence import Node, Sentence
+from streamer.text.tokens import is_word
 
 _NOUN_MODIFIERS = {"amod", "compound", "nmod"}
 _RATES = {"of", "per", "to", "from", "out", "more", "less"}
@@ -29,6 +30,8 @@ def find_scopes(sentence: Sentence, names: set[int], style: Style) -> Iterator[t
         is_reversal = is_negative(node) or node.form in lexicon.NEGATIVE_MODIFIERS
         if (is_limit or is_reversal or is_hedge(node)) and not (node.at in names and node.entity):
             yield node, _scope(node)
+        if node.relation == "neg" and not is_word(sentence.form(node.at + 1)):
+            yield node, sentence.top_down[0]  # "..., which they were not" denies what went before
     for span in sentence.find(lexicon.PROVISOS):
         opener = sentence.nodes[span.start]
         begun = [each for each in opener.ancestors() if each.extent.start == span.start]
