@@ -15,6 +15,10 @@ _DETOKENIZE = [
     (re.compile(pattern, re.IGNORECASE), replacement)
     for pattern, replacement in [
         (r" @([-,.])@ ", r"\1"),
+        # After a year, the mark ends a clause. "5 , 300" may be two numbers, but "5 , 000" is one.
+        (r"(?<=\d)(?<!\d{4}) ([.:]) (?=\d)", r"\1"),
+        (r"(?<=\d) , (?=0\d\d\b|\d{3} , 0\d\d\b)", ","),
+        (r"(?-i:\b([A-Z]{1,2}) & ([A-Z])\b)", r"\1&\2"),
         (r"-lrb-", "("),
         (r"-rrb-", ")"),
         (r"``|''", '"'),

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
-from streamer.compression.lexicon import HEDGES, NEGATIONS
+from streamer.compression.lexicon import HEDGES, NEGATIONS, NUMBERS
 from streamer.repair import lexicon
 from streamer.repair.lexicon import word_list
 from streamer.text.tokens import Phrase
@@ -17,11 +17,11 @@ _COUNTING = word_list(
 )
 _TENS = word_list("thirty forty fifty sixty seventy eighty ninety hundred")
 _ORDINALS = word_list("first second third fourth fifth sixth seventh eighth ninth tenth")
-_AMOUNTS = word_list("thousand million billion trillion dozen half quarter twice double triple")
 _DATES = word_list(
     "january february march april june july august september october november december monday "
     "tuesday wednesday thursday friday saturday sunday"
 )
+_RANKS = frozenset(word_list("deputy vice assistant associate acting interim shadow lieutenant"))
 _OWNERS = ["my", "your", "his", "her", "its", "our", "their"]
 _UNITS = {
     "%": "% percent cent pct",
@@ -30,17 +30,23 @@ _UNITS = {
     "£": "£ pound pounds gbp",
     **{unit: f"{unit} {unit}s" for unit in word_list("minute hour day week month year decade")},
 }
+_MEASURES = {word: unit for unit, words in _UNITS.items() for word in words.split()}
+_AMOUNTS = NUMBERS.difference(_MEASURES, _COUNTING, _TENS, _ORDINALS)
 _NUMBERS = {
+    **{word: word.removesuffix("s") for word in _AMOUNTS},
+    **{
+        word + end: word
+        for word in ("trillion", "quarter", "double", "triple")
+        for end in ("", "s")
+    },
     **{word: str(value) for value, word in enumerate(_COUNTING)},
     **{word: str(10 * value) for value, word in enumerate(_TENS, start=3)},
     **{word: str(value) for value, word in enumerate(_ORDINALS, start=1)},
-    **{word + ending: word for word in _AMOUNTS for ending in ("", "s")},
     "hundreds": "100",
 }
 _CORE = dict.fromkeys(_NEGATIONS, "not") | _NUMBERS
-_DETAILS = {word: word for word in [*_DATES, *_OWNERS, *HEDGES]} | {
-    word: unit for unit, words in _UNITS.items() for word in words.split()
-}
+_DETAILS = {word: word for word in [*_DATES, *_RANKS, "former"]} | _MEASURES
+_SHADES = HEDGES.union(_OWNERS)
 _FIGURE = re.compile(r"\d+(?:[.,:]\d+)*")
 _THOUSANDS = re.compile(r",(?=\d{3}\b)")
 _NEGATING_PREFIXES = ("un", "in", "il", "im", "ir", "dis", "non", "anti")
@@ -64,12 +70,26 @@ def is_faithful(before: Phrase, after: Phrase, voters: Sequence[Phrase]) -> bool
     for fact in (old - new) + (new - old):
         if 2 * sum(_facts(each)[fact] == new[fact] for each in voters) <= len(voters):
             return False
-    removed, added = Counter(before) - Counter(after), Counter(after) - Counter(before)
     return all(
-        2 * sum(word in each for each in voters) > len(voters)
-        for word in added
-        if any(_are_opposites(word, other) for other in removed)
+        2 * sum(word in each for each in voters) > len(voters) for word in _reversals(before, after)
     )
+
+
+def is_stated(sentence: Phrase, sources: Sequence[Phrase]) -> bool:
+    """Whether any one source has its polarity, numbers, dates, ranks and countries together."""
+    claim = _claim(sentence)
+    return any(_claim(each) == claim and not _reversals(each, sentence) for each in sources)
+
+
+def differ_only_in_facts(one: Phrase, other: Phrase) -> bool:
+    """In a negation or a number, that is."""
+    changed = set(one) ^ set(other)
+    return bool(changed) and all(_core_facts((word,)) for word in changed)
+
+
+def ranks(role: str) -> frozenset[str]:
+    """The words that make it another post: a deputy minister is not the minister."""
+    return _RANKS.intersection(re.split(r"\W+", role.lower()))
 
 
 @lru_cache(maxsize=256)
@@ -82,10 +102,21 @@ def _core_facts(words: Phrase) -> Counter[str]:
 
 @lru_cache(maxsize=256)
 def _facts(words: Phrase) -> Counter[str]:
+    return _claim(words) + Counter(word for word in words if word in _SHADES)
+
+
+@lru_cache(maxsize=256)
+def _claim(words: Phrase) -> Counter[str]:
     places = lexicon.places()
     details = Counter(_DETAILS[word] for word in words if word in _DETAILS)
     named = (words[start : start + size] for start in range(len(words)) for size in (1, 2))
     return _core_facts(words) + details + Counter({places[n].name for n in named if n in places})
+
+
+def _reversals(before: Phrase, after: Phrase) -> list[str]:
+    """The new words that are the opposite of one that went."""
+    removed, added = Counter(before) - Counter(after), Counter(after) - Counter(before)
+    return [word for word in added if any(_are_opposites(word, other) for other in removed)]
 
 
 def _are_opposites(one: str, other: str) -> bool:

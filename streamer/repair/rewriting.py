@@ -1,12 +1,12 @@
 """Puts replacements into a sentence, if they leave its facts as the majority has them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
 from streamer.repair.consensus import agreement
-from streamer.repair.facts import is_faithful
+from streamer.repair.facts import differ_only_in_facts, is_faithful, is_stated
 from streamer.repair.phrases.options import Draft, Option
 from streamer.repair.request import Alternative, Edit
 from streamer.repair.sentence import Sentence, Span
@@ -22,23 +22,42 @@ class Replacement:
 
 
 def accept(
-    draft: Draft, proposed: Iterable[Replacement], settled: Iterable[Replacement] = ()
+    draft: Draft, proposed: Sequence[Replacement], settled: Sequence[Replacement] = ()
 ) -> list[Replacement]:
     """Takes each in turn, unless it touches one that was taken or changes a fact.
 
-    The `settled` ones are taken as they are.
+    The `settled` ones are taken as they are. Facts that each have a majority can still add up to
+    a claim that no translation makes; then only the edits that keep to someone's claim are taken.
     """
     sentence = draft.own.sentence
     voters = [each.sentence.forms for each in draft.translations]
-    taken = list(settled)
-    current = forms_after(sentence, taken)
-    for replacement in proposed:
-        if not any(replacement.span.touches(each.span) for each in taken):
+    sources = [forms_after(sentence, settled), *voters]
+
+    def take(*, strictly: bool) -> list[Replacement]:
+        taken, current = list(settled), sources[0]
+        for replacement in proposed:
+            if any(_collide(sentence, replacement, each) for each in taken):
+                continue
             changed = forms_after(sentence, [*taken, replacement])
-            if is_faithful(current, changed, voters):
+            if is_faithful(current, changed, voters) and (
+                not strictly or is_stated(changed, sources)
+            ):
                 taken.append(replacement)
                 current = changed
-    return taken
+        return taken
+
+    taken = take(strictly=False)
+    return taken if is_stated(forms_after(sentence, taken), sources) else take(strictly=True)
+
+
+def _collide(sentence: Sentence, one: Replacement, other: Replacement) -> bool:
+    """Neighbours may not fit each other, unless both only put a number or a negation right."""
+    if one.span.overlaps(other.span):
+        return True
+    return one.span.touches(other.span) and not all(
+        differ_only_in_facts(sentence.words(each.span), tokenize(each.text))
+        for each in (one, other)
+    )
 
 
 def gain(draft: Draft, replacement: Replacement) -> float:

@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from streamer.repair import lexicon
 from streamer.repair.documents import Document, Witness
+from streamer.repair.facts import ranks
 from streamer.repair.lexicon import word_list
 from streamer.repair.people.coreference import Sighting, corefer, find_sightings
 from streamer.repair.people.frames import Frames
@@ -21,10 +22,15 @@ from streamer.text.tokens import locate_tokens, tokenize
 T = TypeVar("T", bound=Hashable)
 Described = list[tuple[Witness, Description]]
 
-# Where the texts never shorten a name, these show that the family name comes first.
+# Where the texts never shorten a name, these show that the family name may come first.
 _LEADING_FAMILY_NAMES = set(
-    word_list("ban chen deng hu jiang kim li liu mao moon wang wen wu xi yang zhang zhao zhou")
+    word_list(
+        "ahn chiang cho choi chung ho hun kim lee moon nguyen park pham pol roh tran tsai yoon"
+    )
 )
+_SYLLABLE = "(?:[zcs]h|[b-df-hj-np-tw-z])?[iu]?(?:[aeio]ng?|a[io]?|ei?|ou?|i|un?)"
+_PINYIN_NAME = re.compile(f"{_SYLLABLE} (?:{_SYLLABLE}){{1,2}}")
+_HYPHENATED_GIVEN_NAME = re.compile(r"[A-Z]\w*-[a-z]+")  # Ki-moon, but not al-Assad or Day-Lewis
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,7 +118,10 @@ def _full_name(spellings: list[str], sightings: list[Sighting]) -> str:
 
 
 def _surname(name: str, sightings: list[Sighting]) -> str:
-    """The end of the name, or its start if the texts shorten it so, as with Xi Jinping."""
+    """The end of the name, or its start if the texts shorten it so, as with Xi Jinping.
+
+    The whole name where neither the texts nor its shape tell which part is the surname.
+    """
     tokens = locate_tokens(name)
     forms = tuple(token.form for token in tokens)
     last = surname_of(forms)
@@ -120,13 +129,18 @@ def _surname(name: str, sightings: list[Sighting]) -> str:
     first, ending = name.split()[0], name[tokens[start].start : tokens[start + len(last) - 1].end]
     in_full = {each.place for each in sightings if len(each.name.words) > 1}
     alone = Counter(each.name for each in sightings if each.place not in in_full)
-    if len(name.split()) != 2 or alone[Name.of(ending)]:
+    if alone[Name.of(ending)]:
         return ending
-    if alone[Name.of(first)] > 1:
+    given = [word for word in name[: tokens[start].start].split() if len(word.rstrip(".")) > 1]
+    may_lead = (
+        first.lower() in _LEADING_FAMILY_NAMES
+        or _PINYIN_NAME.fullmatch(name.lower())
+        or _HYPHENATED_GIVEN_NAME.fullmatch(ending)
+    )
+    if alone[Name.of(first)] > (0 if may_lead else 1) and (may_lead or len(name.split()) == 2):
         return first
-    if first.lower() in _LEADING_FAMILY_NAMES:
-        return first if alone[Name.of(first)] else name  # Kim Smith, or Kim Jong-un?
-    return ending
+    # Kim Smith, or Kim Jong Un? John Paul Jones, or Gabriel García Márquez?
+    return name if may_lead or len(given) > 1 else ending
 
 
 def _of_main_role(sightings: list[Sighting]) -> Described:
@@ -160,16 +174,19 @@ def _attested(
 
 
 def _role(described: Described) -> str:
-    """The longest wording that half of the witnesses give, alone or within a longer one."""
+    """The longest wording that half of the witnesses give, alone or within a longer one.
+
+    A rank, such as "deputy", takes more than half, as a temporal modifier does.
+    """
     wordings = _ranked(description.role for _, description in described)
 
     def contained(description: Description) -> list[str]:
         whole = f" {description.role.lower()} "
         return [each for each in wordings[:10] if f" {each.lower()} " in whole]
 
-    return max(
-        _attested(described, contained), key=lambda each: len(each.split()), default=wordings[0]
-    )
+    certain = set(_attested(described, lambda each: ranks(each.role), tie=False))
+    attested = [each for each in _attested(described, contained) if ranks(each) <= certain]
+    return max(attested, key=lambda each: len(each.split()), default=wordings[0])
 
 
 def _affiliations(described: Described) -> list[Affiliation]:

@@ -5,14 +5,15 @@ from collections.abc import Iterator, Sequence
 
 from streamer.repair.cleaning import capitalize
 from streamer.repair.documents import Witness
+from streamer.repair.facts import ranks
 from streamer.repair.people.coreference import Sighting
 from streamer.repair.people.generation import Profile
 from streamer.repair.people.mentions import Mention
 from streamer.repair.people.names import Name
 from streamer.repair.phrases.options import Draft, Option
-from streamer.repair.rewriting import Replacement, alternatives, gain
+from streamer.repair.rewriting import Replacement, alternatives, forms_after, gain
 from streamer.repair.sentence import Span
-from streamer.text.tokens import tokenize
+from streamer.text.tokens import Phrase, tokenize
 
 
 class References:
@@ -46,6 +47,25 @@ class References:
                 uses = Counter(each.mention.name for each in profile.sightings)
                 if (votes[name], uses[name]) > (votes[mention.name], uses[mention.name]):
                     yield _replacement(mention, mention.name_span, name, options)
+
+    def retitles(self, draft: Draft, row: int, replacement: Replacement) -> bool:
+        """Whether it gives someone another role, though no more translations have that one."""
+        sentence = draft.own.sentence
+        for sighting, profile in self._in_row[draft.own.witness, row]:
+            own = sighting.mention.description
+            if not (own and own.span.touches(replacement.span)):
+                continue
+            votes = Counter(
+                tokenize(other.mention.description.role)
+                for version in draft.translations
+                for other, same in self._in_row[version.witness, row]
+                if same is profile and other.mention.description
+            )
+            after = forms_after(sentence, [replacement])
+            changed = any(_holds(after, role) != _holds(sentence.forms, role) for role in votes)
+            if changed and votes[tokenize(own.role)] == max(votes.values()):
+                return True
+        return False
 
     def present(self, witness: Witness, row: int, known: set[Profile]) -> Iterator[Replacement]:
         """A full reference for anyone not yet `known`, who joins it; a surname for the rest."""
@@ -82,7 +102,14 @@ def _replacement(
 
 def _has_role_of(mention: Mention, profile: Profile) -> bool:
     """True too of a mention without a role."""
-    return mention.description is None or mention.description.head == profile.head
+    own = mention.description
+    return own is None or (
+        own.head == profile.head and ranks(own.role) == ranks(profile.person.role or "")
+    )
+
+
+def _holds(sentence: Phrase, role: Phrase) -> bool:
+    return any(sentence[start : start + len(role)] == role for start in range(len(sentence)))
 
 
 def _is_given_name(sighting: Sighting, profile: Profile) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from streamer.repair.consensus import agreement
 from streamer.repair.documents import PLAIN
+from streamer.repair.facts import differ_only_in_facts, dissent
 from streamer.repair.phrases.fit import as_written_in, fits
 from streamer.repair.phrases.options import Choice, Draft, Option, is_lone_slip
 from streamer.repair.phrases.selection import PhraseSelector, Scored
@@ -33,7 +34,8 @@ def _swaps(choice: Choice, scores: Scored, margin: float) -> Iterator[Replacemen
     if translated and own.version.trust >= max(each.trust for each in choice.voters):
         margin *= 2  # the best translation has the least to gain
     better = [each for each in others if scores[each.words] - scores[own.words] > margin]
-    for option in sorted(better, key=lambda each: -scores[each.words]):
+    restoring = [each for each in others if _restores_a_fact(each, choice)]
+    for option in [*restoring, *sorted(better, key=lambda each: -scores[each.words])]:
         if not (fits(own, option) and _may_borrow(option, choice)):
             continue
         text = as_written_in(own, option)
@@ -41,8 +43,20 @@ def _swaps(choice: Choice, scores: Scored, margin: float) -> Iterator[Replacemen
         after = forms_after(sentence, [swap])
         lone = is_lone_slip(after, [each for each in choice.voters if each is not own.version])
         allowed = own.version.can_learn_from(choice.backers(option), clear_case=lone)
-        if allowed and _backing(after, choice) > _backing(sentence.forms, choice):
+        gains = allowed and _backing(after, choice) > _backing(sentence.forms, choice)
+        if gains or option in restoring:
             yield swap
+
+
+def _restores_a_fact(option: Option, choice: Choice) -> bool:
+    """A negation or a number on which most translations agree needs no margin."""
+    own = choice.options[0]
+    if not differ_only_in_facts(own.words, option.words):
+        return False
+    sentence, home = own.version.sentence, own.version.witness.document
+    voters = [each.sentence.forms for each in choice.voters if each.witness.document == home]
+    after = forms_after(sentence, [Replacement("noun_phrase", own.span, option.text)])
+    return dissent(after, voters) < dissent(sentence.forms, voters)
 
 
 def _may_borrow(option: Option, choice: Choice) -> bool:

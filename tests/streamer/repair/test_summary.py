@@ -100,3 +100,34 @@ def test_surname_under_another_title_is_not_given_a_first_name(summarize):
     text = summarize("Former President Clinton spoke in Ohio.", "Senator Hillary Clinton won.").text
     assert "Former President Clinton spoke" in text
     assert "Senator Hillary Clinton won" in text
+
+
+@pytest.mark.parametrize(
+    ("name", "later"),
+    [
+        ("Kim Jong Un", "Kim Jong Un"),
+        ("Lee Hsien Loong", "Lee Hsien Loong"),
+        ("Gabriel Garcia Marquez", "Gabriel Garcia Marquez"),
+        ("Yao Ming", "Yao Ming"),
+        ("George W. Bush", "Bush"),
+        ("Angela Merkel", "Merkel"),
+    ],
+)
+def test_name_is_shortened_only_to_a_certain_surname(summarize, name, later):
+    text = f"President {name} sent a letter of greeting. {name} also tested a missile over the sea."
+    assert f"greeting. {later} also tested" in summarize(text, text).text
+
+
+def test_hyphenated_given_name_is_no_surname(summarize):
+    [person] = summarize("President Ma Ying-jeou sent a letter of greeting.").people
+    assert person.surname == "Ma Ying-jeou"
+
+
+def test_tie_between_reports_does_not_change_a_rank(summarize):
+    reports = [
+        "Deputy Prime Minister Anna Berg resigned after a long dispute over taxes.",
+        "Prime Minister Anna Berg opened a new bridge across the river on Monday.",
+    ]
+    for order in (reports, reports[::-1]):
+        first = summarize(*order).sentences[0]
+        assert first.text == first.source.text

@@ -166,3 +166,49 @@ def test_lone_slip_in_a_long_good_translation_is_mended(repair):
     rest = [SECOND] * 12
     result = repair(base="a", a=[GARBLED, *rest], b=[GOOD, *rest], c=[GOOD, *rest])
     assert result.sentences == [GOOD, *rest]
+
+
+@pytest.mark.parametrize(
+    "other", ["Deputy Prime Minister", "Former Prime Minister", "Foreign Minister", "Minister"]
+)
+def test_tie_leaves_a_title_as_the_base_has_it(repair, other):
+    texts = {"a": "Prime Minister Anna Berg resigned.", "b": f"{other} Anna Berg resigned."}
+    for base, text in texts.items():
+        assert repair(base=base, **texts).sentences == [text]
+
+
+def test_rank_takes_a_majority(repair):
+    plain = "Prime Minister Anna Berg resigned."
+    deputy = f"Deputy {plain}"
+    assert repair(a=deputy, b=plain).people[0].role == "Prime Minister"
+    assert repair(base="b", a=deputy, b=plain, c=deputy).sentences == [deputy]
+
+
+def test_number_and_negation_are_restored_together(repair):
+    [text] = repair(
+        base="b",
+        a="Iraqi representative Nizar Hamdoon said that 12 people were not killed in the attack.",
+        b="Iraq's UN envoy Nizar Hamdun said that 20 people were killed in the attack.",
+        c="Iraqi representative Nizar Hamdoon said 12 people were not killed in the attack.",
+    ).sentences
+    assert "12 people were not killed" in text
+
+
+def test_majorities_do_not_add_up_to_a_claim_that_nobody_makes(repair):
+    claims = [(20, "were", "Monday"), (12, "were not", "Friday"), (12, "were", "Sunday")]
+    claims += [(12, "were not", "Tuesday"), (20, "were not", "Thursday")]
+    texts = ["Police said that {} people {} killed in the attack on {}.".format(*c) for c in claims]
+    assert repair(base="a", **dict(zip("abcde", texts, strict=True))).sentences[0] in texts
+
+
+@pytest.mark.parametrize(
+    ("raw", "cleaned"),
+    [
+        ("The ratio is 3 : 1 , not 2 . 5 .", "The ratio is 3:1, not 2.5."),
+        ("AT &amp; T paid 1 , 250 , 000 at 10 : 30 .", "AT&T paid 1,250,000 at 10:30."),
+        ("On May 5 , 300 left Marks & Spencer .", "On May 5, 300 left Marks & Spencer."),
+        ("It shut in 2010 . 5 people left .", "It shut in 2010. 5 people left."),
+    ],
+)
+def test_split_figures_are_joined(raw, cleaned):
+    assert clean([raw]) == [cleaned]
