@@ -1,6 +1,6 @@
 """From a sentence's options to its best outputs within a length."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
@@ -42,6 +42,10 @@ class Decoder:
         self.problem, self._weights, self._measure = problem, weights, measure
         self.length = measure(problem.sentence.text)
         self._word_starts = {word.start for word in problem.sentence.written_words}
+        self._cuts_of: dict[int, set[range]] = defaultdict(set)
+        for option in problem.options:
+            for at in () if option.added else option.removed:
+                self._cuts_of[at].add(option.span)
         arcs = [
             Arc(self._with_safe_gaps(option), weigh(option.features, weights), saving)
             for option in problem.options
@@ -100,11 +104,9 @@ class Decoder:
         if isinstance(symbol, range):
             words = (node.at for node in self.problem.sentence.top_down if node.is_word)
             head = next((at for at in words if at in symbol), symbol.start)
-            for each in self.problem.options:
-                is_inside = symbol.start <= each.span.start and each.span.stop <= symbol.stop
-                if is_inside and not each.added and head in each.span and head in each.removed:
-                    parts = range(symbol.start, head), head, range(head + 1, symbol.stop)
-                    return [part for part in parts if part != range(0)]
+            if any(span[0] in symbol and span[-1] in symbol for span in self._cuts_of[head]):
+                parts = range(symbol.start, head), head, range(head + 1, symbol.stop)
+                return [part for part in parts if part != range(0)]
         return [symbol]
 
 

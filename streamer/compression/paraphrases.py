@@ -113,7 +113,9 @@ def _new_word(paraphrase: Paraphrase, at: int) -> NewWord:
         is_glued = at > 0 and not spelling[at - 1].endswith(" ")
         return NewWord(form, spelling[at].strip(), is_glued or form in _ATTACHED)
     is_glued = "-" in target[max(at - 1, 0) : at + 1] or target[at - 1 : at + 1] == ("can", "not")
-    return NewWord(form, "I" if form == "i" else form, is_glued or form in _ATTACHED)
+    return NewWord(
+        form, form.upper() if form in ("i", "tv") else form, is_glued or form in _ATTACHED
+    )
 
 
 def _features(paraphrase: Paraphrase) -> Features:

@@ -11,7 +11,7 @@ from streamer.compression.deletion.model import Survival
 from streamer.compression.deletion.modifiers import optional_modifiers
 from streamer.compression.deletion.suggestions import suggested_cuts
 from streamer.compression.options import Option, cut
-from streamer.compression.punctuation import Punctuation
+from streamer.compression.punctuation import STOPS, Punctuation
 from streamer.compression.safety.guard import Guard
 from streamer.compression.sentence import FINITE, SUBJECTS, Node, Sentence
 
@@ -77,6 +77,8 @@ def _looks_misparsed(sentence: Sentence, marks: Punctuation, option: Option) -> 
     if earlier and _awaits_more(earlier[-1]) and not leans_right:
         return True
     if following is None or not following.is_word:
+        if not earlier and following and following.form in STOPS:
+            return True
         return leans_right and bool(earlier) and _awaits_more(earlier[-1])
     if not earlier and (following.tag in FINITE or following.form in ("of", "which", "than")):
         return True

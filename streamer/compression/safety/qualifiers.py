@@ -83,5 +83,7 @@ def _scope(node: Node) -> Node:
         return node.head
     if node.relation == "advmod" and not node.head.is_verb and node.form not in lexicon.NEGATIONS:
         return node.head
+    if node.form in lexicon.NEGATIONS:
+        return _predicate(node)
     is_predicate = node.is_verb and node.tag != "MD" and node.relation != "prep"
     return node if is_predicate or (node.is_noun and not is_hedge(node)) else _predicate(node)

@@ -31,6 +31,7 @@ import pytest
         ("The big sale will go ahead in May, subject to approval.", "sale", "subject to"),
         ("Without the savings I have made, the totals would be higher.", "totals", "Without"),
         ("They presented his views as policy, which they were not.", "policy", "were not"),
+        ("We propose nuclear energy for all, nuclear weapons for none.", "weapons", "for none"),
         ("The young man allegedly stole a red car on Monday.", "stole", "allegedly"),
         ("The new drug may reduce deaths in older patients.", "reduce", "may"),
         ("Critics claim that the young mayor took large bribes.", "bribes", "claim"),
