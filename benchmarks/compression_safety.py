@@ -15,7 +15,7 @@ from random import Random
 
 from streamer.compression.compressor import Compressor
 from streamer.compression.length import count_words
-from streamer.compression.request import CompressRequest, CompressResult, EditKind, Style
+from streamer.compression.request import CompressRequest, CompressResult, Edit, EditKind, Style
 from streamer.evidence import Evidence
 from streamer.settings import EngineSettings
 from streamer.text.files import read_lines
@@ -30,15 +30,15 @@ CORPORA = (
     "ungdc-1994-2024",
 )
 NEGATION = re.compile(
-    r"(?i)\b(?:not|no|never|none|nothing|nobody|neither|nor|without|cannot|unable|hardly|"
-    r"(?:fail|refus)(?:s|es|ed|ing)? to)\b|n['’]t\b"
+    r"(?i)\b(?:(?<=not )only|not|no|never|none|nothing|nobody|neither|nor|without|cannot|unable|"
+    r"hardly|(?:fail|refus)(?:s|es|ed|ing)? to)\b|n['’]t\b"
 )
 HEDGE = re.compile(
     r"\b(?:[Ii]f|[Uu]nless|may|might|could|alleged(?:ly)?|reportedly|[Pp]erhaps|possibly|probably|"
     r"[Aa]pparently|supposedly)\b"
 )
 NUMBER = re.compile(
-    r"(?i)(?:\b(?:nearly|almost|at least|at most|more than|less than|roughly) )?[$£€]?"
+    r"(?i)(?:\b(?:nearly|almost|at least|at most|more than|less than|roughly|about|up to) )?[$£€]?"
     r"\d+(?:[.,:/-]\d+)*(?:%| (?:million|billion|mln|pct|percent|per cent)\b)?"
 )
 NAME = re.compile(r"\b[A-Z]\w*(?:-\w+)*(?: [A-Z]\w*(?:-\w+)*)*")
@@ -46,6 +46,15 @@ DANGLING = re.compile(
     r"(?i)\b(?:and|or|but|of|to|for|with|from|at|by|than|into|the|an?)"
     r"(?:[.,;:!?)]|$| (?:and|or|but)\b(?!-))|, ?[,.;]|\( ?\)"
 )
+PLANTED = [
+    ("He no longer works at the bank.", "no longer "),
+    ("He did not really win the race.", "not really "),
+    ("It is not only a dessert.", "only "),
+    ("He may well have stolen the car.", "may well have "),
+    ("They sold up to 400 cars.", "up to "),
+    ("They met the New York mayor.", "York "),
+    ("They sold cars and vans.", " vans"),
+]
 CONTRACTION = re.compile(r"['’](?:t|s|re|ve|ll|d|m)\b|not$")
 
 
@@ -79,8 +88,21 @@ def _dropped_alone(cue: re.Match[str], result: CompressResult) -> bool:
             before = count_words(cue.string[edit.start : cue.start()])
             after = count_words(cue.string[cue.end() : edit.end])
             opens_a_clause = cue[0].lower() in ("if", "unless", "without")
-            return not after or (opens_a_clause and not before)
+            # "no longer" or "may well have" went, and the words that it qualified stayed.
+            stops_short = after <= 2 and cue.string[edit.end :].lstrip()[:1].isalpha()
+            return not after or stops_short or (opens_a_clause and not before)
     return False
+
+
+def require_planted_faults_found() -> None:
+    for source, removed in PLANTED:
+        start, text = source.index(removed), source.replace(removed, "")
+        place = {"start": start, "end": start + len(removed)}
+        edit = Edit(kind=EditKind.DELETION, source=removed, target="", rule="planted", **place)
+        result = CompressResult(
+            text=text, ratio=1, met=True, score=0, edits=[edit], alternatives=[]
+        )
+        assert list(faults(source, result)), source
 
 
 def _imbalance(text: str) -> list[int]:
@@ -110,6 +132,7 @@ def main() -> None:
     parser.add_argument("--style", type=Style, default=Style.CONCISE)
     parser.add_argument("--edits", type=Path, help="Write 200 paraphrase edits here.")
     arguments = parser.parse_args()
+    require_planted_faults_found()
     sentences = sample_sentences(arguments.data, arguments.sentences, arguments.seed)
     compressor, evidence = Compressor(Parser(), EngineSettings()), Evidence()
     for ratio in (0.5, 0.8):

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 from storage.database import Database
@@ -19,9 +18,8 @@ class Reader(State):
 
     def __init__(self, folder: Path) -> None:
         require_store(folder)
-        self._scratch = TemporaryDirectory(prefix="streamer-reader-")
-        scratch = Path(self._scratch.name)
-        super().__init__(folder, _retry(lambda: Database(folder / DATABASE, follow_in=scratch)))
+        logs = folder / "reader-logs"
+        super().__init__(folder, _retry(lambda: Database(folder / DATABASE, follow_in=logs)))
         self._seen: int | None = None
         self.catch_up()
 
@@ -39,10 +37,6 @@ class Reader(State):
 
         _retry(follow)
         self._seen = last_commit
-
-    def close(self) -> None:
-        super().close()
-        self._scratch.cleanup()
 
 
 def _retry(step: Callable[[], T]) -> T:

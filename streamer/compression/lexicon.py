@@ -16,11 +16,12 @@ NEGATIVE_PREDICATES = _words(
 )
 NEGATIVE_MODIFIERS = _words(
     "unsuccessfully unsuccessful falsely false wrongly incorrectly mistakenly erroneously failed "
-    "fake less least few little semi quasi pseudo vice deputy"
+    "fake hoax bogus negative less least few little semi quasi pseudo vice deputy except excluding"
 )
+PREVENTING_VERBS = _words("bar ban block discourage exempt forbid keep prevent prohibit stop")
 # These qualify a claim without reversing it. A headline may drop them.
 LIMITS = _words(
-    "except excluding instead rather until provided former formerly ex mostly mainly largely "
+    "instead rather until provided former formerly ex mostly mainly largely "
     "usually typically generally normally often average total annual net gross minimum maximum "
     "median all every any each only sole first second third last next same"
 )
@@ -56,6 +57,10 @@ REPORTING_VERBS = _words(
     "confess prove proclaim concede recall mention testify demonstrate agree decide maintain "
     "assure share"
 )
+# But not what these say.
+DOUBTED_SOURCES = _words("critic opponent accuser prosecutor plaintiff rumour rumor lawsuit some")
+# A clause on any other noun, such as "evidence that" or "the idea that", may be false.
+REPORTING_NOUNS = _words("announcement confirmation news report statement")
 # "That" can go after these.
 BRIDGE_WORDS = HEDGING_VERBS | _words(
     "say announce confirm reveal show find admit insist warn hear know feel mean ensure realise "

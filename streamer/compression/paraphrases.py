@@ -95,6 +95,8 @@ def _option(sentence: Sentence, paraphrase: Paraphrase, spans: tuple[range, ...]
     for at, symbol in enumerate(rule.target):
         if isinstance(symbol, Gap):
             target.append(gaps[symbol.index])
+        elif rule.target[at - 1 : at + 1] == ("can", "not"):  # one written word
+            target.append(_new_word(paraphrase, at))
         elif same := [each for each in unused if sentence.forms[each] == symbol]:
             target.append(same[-1] if at == len(rule.target) - 1 and at else same[0])
             unused.remove(same[-1] if at == len(rule.target) - 1 and at else same[0])

@@ -14,6 +14,7 @@ COMMON_WORDS = Path(__file__).with_name("common-words.txt.gz")
 _MIN_COUNT = 4
 _MIN_LOWER_CASE_SHARE = 0.25
 _MIN_ENGLISH_SHARE = 0.7
+_ENGLISH_MARKERS = {"the", "and", "with", "were", "that", "which", "from", "have", "this"}
 _LETTERS = re.compile(r"(?<![\w'’])[^\W\d_]{2,}(?![\w'’])")
 
 
@@ -27,7 +28,9 @@ def is_english(sentence: str) -> bool:
     words = _LETTERS.findall(sentence)
     judged = [word for word in words if not word[0].isupper()] or [w.lower() for w in words]
     known = sum(word in common_words() for word in judged)
-    return known >= _MIN_ENGLISH_SHARE * len(judged) > 0
+    # Technical English has many rare words, but it has English's small ones too.
+    is_marked = not _ENGLISH_MARKERS.isdisjoint(judged)
+    return known >= _MIN_ENGLISH_SHARE * len(judged) / (1 + is_marked) > 0
 
 
 def save_common_words(sentences: Iterable[str], path: Path) -> None:

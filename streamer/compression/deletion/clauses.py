@@ -130,7 +130,10 @@ def _is_asserted(clause: Node) -> bool:
                 return False
         elif node.relation in _CONTENTS and not _is_reported(node):
             return False
-        others += [word for each in above.dependents(*SUBJECTS) for word in each.dependents("det")]
+        subjects = above.dependents(*SUBJECTS)
+        others += [word for each in subjects for word in each.dependents("det")]
+        if node.relation in _CONTENTS and any(map(_is_doubted_source, subjects)):
+            return False
         if any(is_negative(each) or _is_doubt(each) for each in (above, *others)):
             return False
     return True
@@ -138,6 +141,12 @@ def _is_asserted(clause: Node) -> bool:
 
 def _is_condition(node: Node) -> bool:
     return node.relation == "advcl" and any(c.form in lexicon.CONDITIONS for c in node.children)
+
+
+def _is_doubted_source(subject: Node) -> bool:
+    described = (each.form for each in subject.dependents("amod", "compound"))
+    is_false = not lexicon.NEGATIVE_MODIFIERS.isdisjoint(set(described) - {"vice", "deputy"})
+    return is_false or subject.lemma in lexicon.DOUBTED_SOURCES
 
 
 def _is_doubt(node: Node) -> bool:
@@ -149,7 +158,9 @@ def _is_reported(clause: Node) -> bool:
     """Or else no complement at all: the parser also hangs a clause on the next by `ccomp`."""
     above = clause.head
     if clause.relation == "acl":
-        above = next((each for each in clause.ancestors() if each.is_verb), above)
+        noun, above = above, next((each for each in clause.ancestors() if each.is_verb), above)
+        if not (noun.lemma in lexicon.REPORTING_NOUNS or noun.entity or above.lemma == "tell"):
+            return False
     if above.lemma in lexicon.REPORTING_VERBS:
         return not any(each.tag in ("WP", "WRB") for each in clause.children)
     complements = above.dependents(*_OBJECTS, "prep", "auxpass", "xcomp", "ccomp")

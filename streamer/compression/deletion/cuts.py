@@ -73,6 +73,8 @@ def _looks_misparsed(sentence: Sentence, marks: Punctuation, option: Option) -> 
     start, stop = option.span.start, option.span.stop
     earlier = [node for node in sentence.nodes[:start] if node.is_word and node.tag != "RB"]
     following = next(iter(sentence.nodes[stop:]), None)
+    if any(map(_is_false_conjunct, (*words, *sentence.nodes[stop + 1 : stop + 2]))):
+        return marks.is_separator(start)
     leans_right = all(node.head.at >= start for node in words)
     if earlier and _awaits_more(earlier[-1]) and not leans_right:
         return True
@@ -91,7 +93,15 @@ def _looks_misparsed(sentence: Sentence, marks: Punctuation, option: Option) -> 
     )
 
 
+def _is_false_conjunct(node: Node) -> bool:
+    """Such as "prevents" in "that coffee, in moderation, prevents it": nothing joins it."""
+    is_joined = node.head.dependents("cc") or node.dependents("cc", "conj")
+    return node.relation == "conj" and not is_joined and node.head.relation != "conj"
+
+
 def _awaits_more(node: Node) -> bool:
+    if node.form == "those":
+        return True
     if node.relation in ("prt", "dobj", "pobj", "advmod"):
         return False
     return node.tag in _AWAITING_TAGS or node.form in lexicon.AWAITING_WORDS

@@ -58,7 +58,7 @@ class Guard:
             and (removed.isdisjoint(self.names) or self._abbreviates(option))
             and _numbers(before) == _numbers(after)
             and _denials(before) == _denials(after)
-            and (lexicon.HEDGES.isdisjoint(before) or not lexicon.HEDGES.isdisjoint(after))
+            and (not _hedges(before) or _hedges(after))
             and not any(form in '()[]{}"' for form in after)
             and not (option.reorders and any(map(is_negative, self._sentence[option.span])))
         )
@@ -118,6 +118,10 @@ def _stands_alone(node: Node) -> bool:
 def _numbers(forms: Collection[str]) -> Counter[str]:
     plain = " ".join(forms).replace("per cent", "%").replace("percent", "%").split()
     return Counter(filter(lexicon.is_number, plain))
+
+
+def _hedges(forms: Collection[str]) -> bool:
+    return not lexicon.HEDGES.isdisjoint(" ".join(forms).replace("as possible", "").split())
 
 
 def _denials(forms: Collection[str]) -> int:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from streamer.compression import lexicon
 from streamer.compression.choices import Style
+from streamer.compression.safety.constructions import find_constructions
 from streamer.compression.sentence import Node, Sentence
 from streamer.text.tokens import is_word
 
@@ -32,6 +33,7 @@ def find_scopes(sentence: Sentence, names: set[int], style: Style) -> Iterator[t
             yield node, _scope(node)
         if node.relation == "neg" and not is_word(sentence.form(node.at + 1)):
             yield node, sentence.top_down[0]  # "..., which they were not" denies what went before
+    yield from find_constructions(sentence)
     for span in sentence.find(lexicon.PROVISOS):
         opener = sentence.nodes[span.start]
         begun = [each for each in opener.ancestors() if each.extent.start == span.start]

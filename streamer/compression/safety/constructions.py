@@ -1,0 +1,52 @@
+"""Qualifiers that no single word gives away, each with the word that it qualifies."""
+
+from collections.abc import Iterator
+
+from streamer.compression import lexicon
+from streamer.compression.sentence import Node, Sentence
+
+_UNIVERSALS = {"all", "everyone", "everybody", "everything", "anyone", "anything", "anywhere"}
+_BOUNDS = {"under", "over", "above", "below", "aged"}
+_RATES = {"a", "an", "per", "each", "every", "daily", "weekly", "monthly", "yearly"}
+
+
+def find_constructions(sentence: Sentence) -> Iterator[tuple[Node, Node]]:
+    root = sentence.top_down[0]
+    for node in sentence.nodes:
+        if _qualifies_its_head(sentence, node):
+            yield node, node.head
+        if _qualifies_the_claim(sentence, node):
+            yield node, next((each for each in node.ancestors() if each.is_verb), root)
+    first, second = sentence.form(0), sentence.nodes[1:2]
+    if first in ("had", "should", "were") and "?" not in sentence.forms:  # "Had it rained, ..."
+        yield sentence.nodes[0], root
+    if first == "the" and second and _is_comparative(second[0]) and "," in sentence.forms:
+        for node in sentence.nodes:  # "The more ..., the better ..."
+            if _is_comparative(node) and sentence.form(node.at - 1) == "the":
+                for each in sentence.nodes[node.at - 1 : node.at + 1]:
+                    yield from ((each, root), (each, second[0]))
+
+
+def _qualifies_its_head(sentence: Sentence, node: Node) -> bool:
+    """As in "tested negative", "bars them from asking" and "children under 12"."""
+    head = node.head
+    if node.tag == "JJ" or node.form == "short":
+        return head.is_verb and node.at == head.at + 1
+    if node.form == "from":
+        return head.lemma in lexicon.PREVENTING_VERBS
+    return node.form in _BOUNDS and head.is_noun and lexicon.is_number(sentence.form(node.at + 1))
+
+
+def _qualifies_the_claim(sentence: Sentence, node: Node) -> bool:
+    """As in "everyone but John", "have yet to", "short of" and "twice a day"."""
+    before, after = sentence.form(node.at - 1), sentence.form(node.at + 1)
+    return (
+        (node.form == "but" and (before in _UNIVERSALS or node.relation == "prep"))
+        or (node.form, after) in (("yet", "to"), ("short", "of"), ("far", "from"))
+        or (node.form, before) in (("of", "short"), ("from", "far"))
+        or (node.form in ("once", "twice", "times") and after in _RATES)
+    )
+
+
+def _is_comparative(node: Node) -> bool:
+    return node.tag in ("JJR", "RBR")
