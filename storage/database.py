@@ -27,7 +27,7 @@ def store_errors(folder: Path) -> Iterator[None]:
 
 class Database:
     def __init__(self, path: Path, *, create: bool = False, follow_in: Path | None = None) -> None:
-        """With `follow_in`, a folder for its log, opens a secondary that reads beside the writer."""
+        """With `follow_in`, a folder for its log, opens a secondary beside the writer."""
         self._path = path
         access = rocksdict.AccessType.read_write()
         if follow_in:

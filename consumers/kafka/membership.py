@@ -76,6 +76,7 @@ class Membership:
             if other.url == self.url and self.store not in self.ledger.entries:
                 raise StoreError(
                     f"The cluster is missing the store {other.store}, which was served at this "
-                    f"address. Restore its backup, or rebuild it with --replace {other.store}."
+                    f"address. Restore its backup, or rebuild it with --replace {other.store}. "
+                    "If it runs on another machine, give each node its own --advertise instead."
                 )
         require_disjoint([*self.others, self.entry(self.claimed)])

@@ -11,7 +11,7 @@ from consumers.kafka.intake import Intake, records_at_once
 from consumers.kafka.ledger import StoppingError
 from consumers.kafka.membership import Membership
 from consumers.kafka.topics import Topics
-from consumers.service.events import Report
+from consumers.service.events import KafkaStatus, Report
 from consumers.settings import KafkaSettings
 from streamer.ingest import coverage
 from streamer.ingest.coverage import Span
@@ -29,11 +29,19 @@ def replay(
     """The offsets are the store's already, so this needs no transaction and no dead letters."""
     learner, claimed = member.learner, member.claimed
 
+    def lag() -> dict[tuple[str, int], int]:
+        return {
+            (partition.topic, partition.partition): sum(end - start for start, end in spans)
+            for key, spans in claimed.without(member.counted).items()
+            if (partition := topics.partition(key))
+        }
+
     def read(consumer: KafkaConsumer, partition: TopicPartition, span: Span) -> None:
         start, end = span
         consumer.assign([partition])
         consumer.seek(partition, position := topics.readable_from(consumer, partition, start))
         while position < end:
+            report(KafkaStatus(connected=True, lag=lag(), replaying=True))
             intake = Intake(learner)
             while position < end and not intake.full:
                 if stopping():

@@ -97,8 +97,8 @@ class SentenceConsumer:
         self._send_entry(claimed)
         self._producer.commit_transaction()
         ledger.catch_up(admin, self._stopping)
-        self._report(KafkaStatus(connected=True))
         replay(member, self._topics, kafka, self._report, self._stopping)
+        self._report(KafkaStatus(connected=True))
 
     def _consume(self, session: ExitStack) -> None:
         kafka, options, store = self._settings.kafka, self._settings.consumer, self._member.store

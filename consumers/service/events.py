@@ -37,6 +37,7 @@ class Committed:
 class KafkaStatus:
     connected: bool
     lag: dict[tuple[str, int], int] = field(default_factory=dict)  # by assigned partition
+    replaying: bool = False
 
 
 @dataclass(frozen=True)

@@ -75,7 +75,9 @@ class Node:
 
     @property
     def ready(self) -> bool:
-        return self.kafka.connected or not self.settings.kafka.brokers
+        return not self.settings.kafka.brokers or (
+            self.kafka.connected and not self.kafka.replaying
+        )
 
     def _annotate(self, store: StoreInfo) -> StoreInfo:
         if self.store is None or store.id != self.store.id:

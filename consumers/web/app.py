@@ -89,7 +89,7 @@ def make_app(node: Node) -> FastAPI:
     async def ready() -> Response:
         if node.ready:
             return JSONResponse({"status": "ready"})
-        return JSONResponse({"status": "waiting for Kafka"}, 503)
+        return JSONResponse({"status": "waiting for Kafka, or replaying from it"}, 503)
 
     @app.get("/")
     async def console() -> Response:

@@ -73,8 +73,9 @@ def _looks_misparsed(sentence: Sentence, marks: Punctuation, option: Option) -> 
     start, stop = option.span.start, option.span.stop
     earlier = [node for node in sentence.nodes[:start] if node.is_word and node.tag != "RB"]
     following = next(iter(sentence.nodes[stop:]), None)
-    if any(map(_is_false_conjunct, (*words, *sentence.nodes[stop + 1 : stop + 2]))):
-        return marks.is_separator(start)
+    nearby = (words[0], *sentence.nodes[stop + 1 : stop + 2], *words[-2:])
+    if marks.is_separator(start) and any(map(_is_false_conjunct, nearby)):
+        return True
     leans_right = all(node.head.at >= start for node in words)
     if earlier and _awaits_more(earlier[-1]) and not leans_right:
         return True

@@ -39,6 +39,12 @@ import pytest
             "cancer",
         ),
         ("The more you practise the piano, the better you will play it.", "more", "the better"),
+        (
+            "Outokumpu will acquire 21 pct of the shares in the Spanish company and a company "
+            "will be set up as an agent for Outokumpu Spain.",
+            "acquire",
+            r"(?<! and)\.$",
+        ),
         ("The new plan fails to protect the workers at night.", "protect", "fails to protect"),
         ("She left the old house without her coat on Monday.", "left", "without her coat"),
         ("Officials denied that the old bridge collapsed on Monday.", "collapsed", "denied"),
