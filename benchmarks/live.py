@@ -45,6 +45,7 @@ def paced(job, interval):
 
 
 def main(work):
+    sys.setswitchinterval(0.0005)  # or the clients' threads would time each other
     lines = random.Random(0).sample((work / "standard.txt").read_text().splitlines(), 200_000)
     tokenized = [tokens for tokens in map(tokenize, lines[:3_000]) if len(tokens) > 8]
     of_25_words = [line for line in lines if len(line.split()) == 25]

@@ -30,7 +30,7 @@ from streamer.ingest.learner import Learner
 
 log = logging.getLogger(__name__)
 
-_SHORTEST_BATCH, _LONGEST_BATCH = 0.3, 5.0  # seconds: when caught up, and when behind
+_SHORTEST_BATCH, _LONGEST_BATCH = 0.5, 5.0  # seconds: when caught up, and when behind
 _IDLE_CHECK = 1.0
 _TOPICS = (
     clients.SENTENCES,

@@ -4,7 +4,7 @@ import logging
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
@@ -13,6 +13,7 @@ from threading import Lock
 from consumers.service import workers
 from consumers.service.metrics import UNKNOWN_OP, Metrics
 from consumers.settings import ServiceSettings
+from streamer.engine import Engine
 from streamer.errors import BusyError, DeadlineError, StreamerError
 from streamer.info import InfoResult, StoreInfo
 from streamer.requests import Reply, Request, decode_request
@@ -55,6 +56,11 @@ class Lane:
         reply.add_done_callback(self._leave)
         return reply
 
+    def when_idle(self, job: Callable[[], object]) -> None:
+        if not self.in_progress:
+            with suppress(RuntimeError):  # it is closed
+                self._threads.submit(job)
+
     def close(self) -> None:
         self._threads.shutdown(cancel_futures=True)
 
@@ -91,8 +97,10 @@ class Dispatcher:
             workers.Worker(metrics.worker_replaced) for _ in range(settings.http.workers)
         ]
 
-        def in_thread() -> Answerer:
-            engine = workers.open_engine(folder, settings)
+        self._engines: dict[str, Engine] = {}
+
+        def in_thread(lane: str) -> Answerer:
+            engine = self._engines[lane] = workers.open_engine(folder, settings)
             self._opened.callback(engine.close)
             return lambda request, _: _annotated(engine.reply(request), annotate)
 
@@ -101,7 +109,9 @@ class Dispatcher:
 
         for name, ops in _LANES.items():
             slow: list[Answerer] = [partial(in_process, worker) for worker in self._workers]
-            lane = Lane(name, slow if name == "parse" else [in_thread()], settings.http.deadline)
+            lane = Lane(
+                name, slow if name == "parse" else [in_thread(name)], settings.http.deadline
+            )
             self._opened.callback(lane.close)
             self._lanes |= dict.fromkeys(ops, lane)
             metrics.watch_lane(name, partial(getattr, lane, "in_progress"))
@@ -121,6 +131,10 @@ class Dispatcher:
 
         reply.add_done_callback(count)
         return reply
+
+    def catch_up(self) -> None:
+        """After a commit, so that the next quick request need not."""
+        self._lanes["similarity"].when_idle(self._engines["quick"].evidence)
 
     def close(self) -> None:
         self._opened.close()

@@ -37,6 +37,7 @@ class Node:
         self.kafka = events.KafkaStatus(connected=False)
         self._opened = Event()
         self._changed = Event()
+        self._after_commit: Callable[[], None] = lambda: None
 
     def start(self, stack: ExitStack) -> None:
         """The stack stops each part, the last first."""
@@ -58,6 +59,7 @@ class Node:
             raise UnavailableError(self.failure)
 
         self.dispatcher = Dispatcher(folder, settings, self.metrics, self._annotate)
+        self._after_commit = self.dispatcher.catch_up
         self.host = ShardHost(folder, self._annotate)
         brokers, cluster = settings.kafka.brokers, settings.consumer.cluster
         self.posts = Posts(ToKafka(settings, folder) if brokers else ToWriter(inbox))
@@ -96,6 +98,7 @@ class Node:
                         self._opened.set()
                     case events.Committed():
                         self.metrics.committed(event)
+                        self._after_commit()
                     case events.KafkaStatus():
                         self._note_kafka(event)
                     case events.Failed():

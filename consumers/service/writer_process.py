@@ -1,6 +1,7 @@
 """The process that writes the store: it consumes from Kafka, or takes texts posted over HTTP."""
 
 import logging
+import os
 import time
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
@@ -38,6 +39,7 @@ def write(
     """Stops when the other end of the inbox is closed."""
     follow_parent(parent)
     log_as_json()
+    os.nice(10)  # on a busy machine, a query should not wait behind a commit
     try:
         with Learner(folder, settings.ingest, settings.engine.pipeline) as learner:
             if settings.consumer.replace:

@@ -13,7 +13,7 @@ from streamer.similarity.svd import Quantized, SparseColumns, combine_rows, left
 from streamer.sources.source import Source
 
 DIMENSIONS = 384
-SAMPLE = 2048
+SAMPLE = 1024
 """The most occurrences of a phrase that its contexts are read from."""
 
 _CONTEXT_WORDS, _BASIS_WORDS = 30_000, 8_000
