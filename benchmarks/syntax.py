@@ -24,7 +24,7 @@ from tests.topics import Topics
 
 def rate(data, work):
     """Both after loading the pipeline, on the same sentences."""
-    lines = list(islice(standard_lines(data), 0, None, 100))
+    lines = list(islice(standard_lines(data), 0, None, 150))
     nlp = spacy.load(default_pipeline(), disable=["ner", "lemmatizer"])
     began = time.process_time()
     for _ in nlp.pipe(map(str.strip, lines), batch_size=64):
@@ -47,7 +47,7 @@ def rate(data, work):
 
 def nodes(data, work):
     """Each node, with all its processes, is held to one core. The broker shares them."""
-    lines, rates = list(islice(standard_lines(data), 0, None, 40)), []
+    lines, rates = list(islice(standard_lines(data), 0, None, 60)), []
     with TemporaryDirectory() as scratch, Broker(scratch) as broker:
         for size in (1, 2):
             with Topics(broker, partitions=6) as topics:
