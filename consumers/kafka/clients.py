@@ -115,7 +115,11 @@ def kafka_errors(settings: KafkaSettings) -> Iterator[None]:
 
 def describe_failure(settings: KafkaSettings, error: KafkaError) -> str:
     cause, _connection_log.cause = _connection_log.cause, None
-    return f"Cannot use Kafka at {settings.brokers}: {error}" + (f" ({cause})" if cause else "")
+    message = f"Cannot use Kafka at {settings.brokers}: {error}" + (f" ({cause})" if cause else "")
+    # A broker that refuses a login hangs up, often before the client has read why.
+    return message + (
+        ". Check the SASL user and password" if cause and settings.sasl_username else ""
+    )
 
 
 def create_topics(admin: KafkaAdminClient, settings: KafkaSettings, names: Sequence[str]) -> None:

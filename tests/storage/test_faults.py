@@ -140,7 +140,7 @@ def test_readers_see_whole_commits_through_merges_and_compactions(tmp_path):
                 for evidence in (reader.evidence(), newcomer.evidence()):
                     [summed] = evidence.signatures("ngram", [("middle",)]).counts
                     assert [summed] == evidence.counts([("right",)]) == [evidence.sentences]
-                    seen.append(summed)
+            seen.append(reader.evidence().sentences)
         assert seen == sorted(seen)
         assert reader.phrase("left").count == 100
 

@@ -73,7 +73,7 @@ def test_tls_and_scram_reach_the_broker_and_a_wrong_password_does_not(
     refused = run("produce", tmp_path / "text", *options, env={"STREAMER_SASL_PASSWORD": "wrong"})
     assert refused.returncode == 1
     assert refused.stderr.startswith("Error: Cannot use Kafka")
-    assert "Sasl" in refused.stderr
+    assert "Check the SASL user and password" in refused.stderr
 
 
 def test_a_broker_that_is_down_or_restarts_is_waited_for(service, tmp_path):

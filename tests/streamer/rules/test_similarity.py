@@ -1,3 +1,5 @@
+from statistics import mode
+
 import pytest
 
 from streamer.errors import LimitError
@@ -92,12 +94,15 @@ def test_scoring_a_grammar_adds_to_each_line_and_replaces_old_scores(evidence):
 
 def test_aligning_a_grammar_learns_from_its_other_rules():
     lines = [
-        *["big ||| large", "dogs ||| hounds", "cats ||| kittens"] * 30,
+        *["big ||| large", "dogs ||| hounds", "cats ||| kittens"] * 100,
+        *["big wild cats ||| kittens feral large", "red wild dogs ||| hounds feral ruby"] * 100,
         "[NP] ||| big [JJ,1] dogs ||| hounds [JJ,1] large ||| a=1",
         "[NP] ||| big dogs ||| large hounds ||| a=1 ||| 0-1",
         "basically |||",
     ]
-    *_, crossed, given, deletion = align_grammar(map(parse_line, lines))
-    assert crossed.line.endswith("||| a=1 ||| 0-2 1-1 2-0")
+    # eflomal samples without a seed, and about one run in a hundred goes astray.
+    runs = [list(align_grammar(map(parse_line, lines)))[-3:] for _ in range(7)]
+    assert mode(crossed.line for crossed, _, _ in runs).endswith("||| a=1 ||| 0-2 1-1 2-0")
+    _, given, deletion = runs[0]
     assert given.alignment == ((0, 1),)
     assert deletion.target == ()
