@@ -47,7 +47,7 @@ def rate(data, work):
 
 def nodes(data, work):
     """Each node, with all its processes, is held to one core. The broker shares them."""
-    lines, rates = list(islice(standard_lines(data), 0, None, 60)), []
+    lines, rates = list(islice(standard_lines(data), 0, None, 25)), []
     with TemporaryDirectory() as scratch, Broker(scratch) as broker:
         for size in (1, 2):
             with Topics(broker, partitions=6) as topics:
