@@ -1,6 +1,8 @@
-"""Worker processes that never outlive their parent, and give freed memory back."""
+"""How Streamer's processes start, give memory back, and never outlive their parent."""
 
+import atexit
 import ctypes
+import gc
 import os
 import signal
 import time
@@ -11,6 +13,21 @@ from typing import cast
 
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 RELEASE_SECONDS = 5
+_USUAL_GC_THRESHOLD = gc.get_threshold()
+
+
+def start_quickly() -> None:
+    """Without this, a short command spends a third of its time looking for garbage among what
+    numba and spaCy have imported, and again as it exits."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+
+
+def settle_in() -> None:
+    """For a long run: collects as usual, but never pauses to scan what is loaded by now."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(*_USUAL_GC_THRESHOLD)
 
 
 def release_memory() -> None:

@@ -28,7 +28,7 @@ from consumers.cli import (
 from consumers.cli.flags import with_settings
 from consumers.service.logs import set_levels
 from streamer.errors import StreamerError
-from streamer.processes import ONE_THREAD
+from streamer.processes import ONE_THREAD, start_quickly
 
 Command = Callable[..., None]
 
@@ -82,6 +82,7 @@ _add_group(
 
 
 def main() -> None:
+    start_quickly()
     # Products here are small, and BLAS threads would only spin.
     os.environ.update(ONE_THREAD | dict(os.environ))
     logging.basicConfig(format="%(message)s")

@@ -20,7 +20,7 @@ from consumers.service.node import Node
 from consumers.settings import HttpSettings, ServiceSettings
 from consumers.web.app import make_app
 from streamer.errors import InputError, UnavailableError
-from streamer.processes import ONE_THREAD, RELEASE_SECONDS, release_memory
+from streamer.processes import ONE_THREAD, RELEASE_SECONDS, release_memory, settle_in
 
 log = logging.getLogger(__name__)
 
@@ -54,6 +54,7 @@ def serve(
                 limit_concurrency=_MOST_CONNECTIONS,
             )
         )
+        settle_in()
         thread = Thread(target=server.run, args=([listener],), daemon=True)
         thread.start()
         log.info("Serving the store %s at %s", folder, url)

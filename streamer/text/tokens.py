@@ -106,15 +106,15 @@ def _cut_with_spacy(plain: str) -> Phrase:
 @cache
 def _spacy_tokenizer() -> "Tokenizer":
     """spaCy's English rules, adapted to lower-cased text."""
-    from spacy.lang.en import English
+    from spacy import util
+    from spacy.lang.en import EnglishDefaults as English
     from spacy.symbols import ORTH
     from spacy.tokenizer import Tokenizer
     from spacy.vocab import Vocab
 
-    english: Tokenizer = English().tokenizer
     rules = {
         text.lower(): [{ORTH: piece[ORTH].lower()} for piece in pieces]
-        for text, pieces in english.rules.items()
+        for text, pieces in English.tokenizer_exceptions.items()
         if re.search("[A-Za-z]{2}|'[a-z]|^[a-z][.]", text) and not _is_plain_word(text.lower())
     }
     rules |= {text: [{ORTH: text}] for text in f"{_CLITICS} {_ABBREVIATIONS}".split()}
@@ -123,11 +123,11 @@ def _spacy_tokenizer() -> "Tokenizer":
     return Tokenizer(
         Vocab(),
         rules=rules,
-        prefix_search=english.prefix_search,
-        suffix_search=english.suffix_search,
-        infix_finditer=english.infix_finditer,
+        prefix_search=util.compile_prefix_regex(English.prefixes or ()).search,
+        suffix_search=util.compile_suffix_regex(English.suffixes or ()).search,
+        infix_finditer=util.compile_infix_regex(English.infixes or ()).finditer,
         token_match=re.compile(r"(?:[a-z]\.){2,}").fullmatch,
-        url_match=english.url_match,
+        url_match=English.url_match,
     )
 
 
