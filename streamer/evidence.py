@@ -9,11 +9,11 @@ import numpy as np
 from storage.arrays import Bytes, Ints
 from storage.phrases import Phrases
 from storage.state import ROWS_AT_ONCE
+from streamer.ppmi.basis import Basis
+from streamer.ppmi.space import Space
 from streamer.records import Scores
 from streamer.settings import Model
 from streamer.signatures.projection import estimate_cosine, sign_bits
-from streamer.similarity.basis import Basis
-from streamer.similarity.space import Space
 from streamer.sources.source import Source, Totals
 from streamer.sources.union import Union
 from streamer.text.tokens import Phrase

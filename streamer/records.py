@@ -1,8 +1,12 @@
 """What all requests and results have in common."""
 
+from typing import Literal
+
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
 from streamer.settings import Model
+
+Place = Literal["left", "right", "near"]
 
 
 class Record(BaseModel):
@@ -26,3 +30,9 @@ class Scores(Record):
     def of(self, model: Model) -> float | None:
         score: float | None = getattr(self, model)
         return score
+
+
+class SharedContext(Record):
+    side: Place = Field(description="`near` is within five words on either side.")
+    word: str
+    weight: float = Field(description="Its part in the cosine of the two phrases' contexts.")

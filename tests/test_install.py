@@ -22,5 +22,5 @@ def test_a_wheel_runs_the_demo(tmp_path):
     assert "the american people: seen" in shown
     assert "like great britain" in shown
     assert "after:  The government announced a new flood protection plan" in shown
-    call("venv/bin/python", "-c", "import consumers.service.serve")
+    call("venv/bin/python", "-c", "import consumers.web.serve")
     assert list(tmp_path.glob("venv/lib/*/site-packages/consumers/web/console/index.html"))

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from consumers.cli.ask import print_neighbors, print_phrase, print_similarity
-from consumers.cli.output import console, score_text
+from consumers.cli.results import print_neighbors, print_phrase, print_rule, print_similarity
+from consumers.cli.output import console
 from consumers.settings import HttpSettings, ServiceSettings
 from streamer.errors import StreamerError
 from streamer.settings import EngineSettings, FileSettings, IngestSettings
@@ -99,8 +99,7 @@ def _show(streamer: "Streamer") -> None:
         heading(f'neighbors "{phrase}" -k 5')
         print_neighbors(streamer.neighbors(phrase, k=5))
     heading(f'rule "{_RULE}"')
-    for pair in streamer.rule(_RULE).pairs:
-        console().print(f"{score_text(pair.scores.ppmi):>6}  {pair.source} -> {pair.target}")
+    print_rule(streamer.rule(_RULE))
     heading(f'compress "{_SENTENCE}" --ratio 0.8')
     console().print(streamer.compress(_SENTENCE, ratio=0.8).text)
     heading("repair first.txt second.txt third.txt --base first.txt")
@@ -112,7 +111,7 @@ def _show(streamer: "Streamer") -> None:
 
 def _serve(folder: Path, settings: ServiceSettings) -> None:
     from consumers.client import Client
-    from consumers.service.serve import serve
+    from consumers.web.serve import serve
 
     def stream(url: str) -> None:
         with suppress(StreamerError), Client(url, token=settings.http.token) as client:

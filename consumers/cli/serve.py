@@ -11,6 +11,6 @@ def serve(target: StoreSettings, settings: ServiceSettings) -> None:
 
     Example: streamer serve --store corpus --brokers 127.0.0.1:9092
     """
-    from consumers.service import serve
+    from consumers.web import serve
 
     serve.serve(target.store, settings)

@@ -5,8 +5,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
+from consumers.events import Committed
 from consumers.kafka.messages import IDEMPOTENCY_KEY, Reason, RefusedError, decode_message
-from consumers.service.events import Committed
 from storage.manifest import Batch
 from streamer.errors import ConflictError
 from streamer.ingest.learner import Learner

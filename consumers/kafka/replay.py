@@ -6,12 +6,12 @@ from collections.abc import Callable
 
 from kafka import KafkaConsumer, TopicPartition
 
+from consumers.events import KafkaStatus, Report
 from consumers.kafka.clients import open_consumer
 from consumers.kafka.intake import Intake, records_at_once
 from consumers.kafka.ledger import StoppingError
 from consumers.kafka.membership import Membership
 from consumers.kafka.topics import Topics
-from consumers.service.events import KafkaStatus, Report
 from consumers.settings import KafkaSettings
 from streamer.ingest import coverage
 from streamer.ingest.coverage import Span

@@ -13,6 +13,7 @@ from typing import Any
 from kafka import ConsumerRebalanceListener, KafkaConsumer, OffsetAndMetadata, TopicPartition
 from kafka.errors import CommitFailedError, KafkaError
 
+from consumers.events import KafkaStatus, Report
 from consumers.kafka import clients
 from consumers.kafka.dead_letters import DeadLetter
 from consumers.kafka.group import GroupWatch
@@ -21,7 +22,6 @@ from consumers.kafka.ledger import Ledger, StoppingError
 from consumers.kafka.membership import Membership
 from consumers.kafka.replay import replay
 from consumers.kafka.topics import Topics
-from consumers.service.events import KafkaStatus, Report
 from consumers.settings import ServiceSettings
 from streamer.errors import InputError
 from streamer.ingest import coverage

@@ -1,1 +1,1 @@
-"""`streamer serve`: its processes and threads, metrics and logs."""
+"""A running node: its processes and threads, metrics and logs."""

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
+from consumers.events import Committed, KafkaStatus
 from consumers.kafka.messages import Reason
-from consumers.service.events import Committed, KafkaStatus
 from storage.state import size_on_disk
 from streamer.info import StoreInfo
 from streamer.requests import RESULTS, Reply

@@ -9,10 +9,11 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from threading import Event, Thread
 
+from consumers import events
 from consumers.cluster.host import ShardHost
 from consumers.cluster.roster import follow_roster
 from consumers.kafka.query_consumer import QueryConsumer
-from consumers.service import events, indexing, workers, writer_process
+from consumers.service import indexing, workers, writer_process
 from consumers.service.dispatch import Dispatcher
 from consumers.service.metrics import Metrics
 from consumers.service.posts import Posts, ToKafka, ToWriter

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
 
+from consumers.events import Committed, Event, Failed, Holding, Report
 from consumers.kafka.sentence_consumer import SentenceConsumer
-from consumers.service.events import Committed, Event, Failed, Holding, Report
 from consumers.service.logs import log_as_json
 from consumers.service.warm_up import warm_up
 from consumers.settings import ServiceSettings

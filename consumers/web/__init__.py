@@ -1,1 +1,1 @@
-"""The HTTP interface and the console."""
+"""A node behind HTTP: the server, its routes and the console."""

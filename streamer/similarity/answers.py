@@ -8,9 +8,9 @@ import numpy as np
 from storage.phrases import MAX_PHRASE_TOKENS, Phrases
 from streamer.errors import InputError, LimitError
 from streamer.evidence import Evidence
+from streamer.ppmi.contexts import PLACES
 from streamer.rules.similarity import compare_phrases
 from streamer.settings import Model
-from streamer.similarity.contexts import PLACES
 from streamer.similarity.index import Index, encode
 from streamer.similarity.request import (
     Context,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from storage.state import State
 from streamer.evidence import Evidence
-from streamer.similarity.basis import Basis
+from streamer.ppmi.basis import Basis
 from streamer.similarity.candidates import Candidates
 from streamer.similarity.index import Index
 from streamer.similarity.snapshot import Snapshot

@@ -11,9 +11,9 @@ from storage.arrays import Bytes, Floats, Hashes, Ints, kernel, offsets_of
 from storage.phrases import Phrases
 from storage.state import ROWS_AT_ONCE
 from streamer.evidence import Evidence
+from streamer.ppmi.svd import Quantized
 from streamer.settings import Model
 from streamer.similarity.candidates import Candidates
-from streamer.similarity.svd import Quantized
 from streamer.text.tokens import Phrase
 
 _STALE_GROWTH = 0.1

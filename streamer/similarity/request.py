@@ -5,11 +5,10 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from streamer.limits import MAX_NEIGHBORS, MAX_PHRASE_CHARACTERS
-from streamer.records import BaseRequest, Record, Scores
+from streamer.records import BaseRequest, Place, Record, Scores, SharedContext
 from streamer.settings import Model
 
 Text = Annotated[str, Field(max_length=MAX_PHRASE_CHARACTERS)]
-Place = Literal["left", "right", "near"]
 
 
 class PhraseRequest(BaseRequest):
@@ -38,12 +37,6 @@ class SimilarityRequest(BaseRequest):
     b: Text
     model: Model | None = Field(default=None, description="Default: the store's most accurate.")
     explain: bool = Field(default=False, description="List the contexts that the two share.")
-
-
-class SharedContext(Record):
-    side: Place = Field(description="`near` is within five words on either side.")
-    word: str
-    weight: float = Field(description="Its part in the cosine of the two phrases' contexts.")
 
 
 class SimilarityResult(Record):

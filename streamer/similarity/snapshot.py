@@ -13,9 +13,9 @@ from typing import Any, BinaryIO, TypeVar
 import numpy as np
 
 from storage.database import store_errors
+from streamer.ppmi.basis import Basis
+from streamer.ppmi.contexts import Contexts
 from streamer.settings import Model
-from streamer.similarity.basis import Basis
-from streamer.similarity.contexts import Contexts
 from streamer.similarity.index import Index
 
 T = TypeVar("T")

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from storage.arrays import Floats, Hashes, Ints, inline_kernel, kernel
-from streamer.similarity.request import Place
+from streamer.records import Place
 from streamer.sources.windows import Windows
 
 PLACES: tuple[Place, ...] = ("left", "right", "near")

@@ -1,14 +1,12 @@
 """The `ppmi` vectors of phrases, from one committed state and a basis."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from storage.arrays import Floats, Hashes
 from storage.phrases import Phrases
-from streamer.similarity.basis import Basis, normalized, weigh_blocks
-from streamer.similarity.contexts import PLACES
-from streamer.similarity.request import SharedContext
+from streamer.ppmi.basis import Basis, normalized, weigh_blocks
+from streamer.ppmi.contexts import PLACES
+from streamer.records import SharedContext
 from streamer.sources.source import Source
 from streamer.text.tokens import Phrase
 
@@ -53,7 +51,7 @@ class Space:
         best = np.argsort(-weights * counts**0.4)[:_SHARED_CONTEXTS]
         best = best[np.argsort(-weights[best])]
         words, places = np.divmod(columns[best], len(PLACES))
-        spelled: Sequence[str | None] = self._source.spell(self.basis.contexts.words[words])
+        spelled = self._source.spell(self.basis.contexts.words[words])
         return [
             SharedContext(side=PLACES[place], word=word or "", weight=round(float(weight), 6))
             for place, word, weight in zip(places, spelled, weights[best], strict=True)

@@ -8,8 +8,8 @@ import numpy as np
 
 from storage.arrays import Floats, Ints, kernel, offsets_of
 from storage.phrases import Phrases
-from streamer.similarity.contexts import REACH, Columns, Contexts, Weights
-from streamer.similarity.svd import Quantized, SparseColumns, combine_rows, left_singular_vectors
+from streamer.ppmi.contexts import REACH, Columns, Contexts, Weights
+from streamer.ppmi.svd import Quantized, SparseColumns, combine_rows, left_singular_vectors
 from streamer.sources.source import Source
 
 DIMENSIONS = 384

@@ -1,0 +1,1 @@
+"""The `ppmi` model: weighted contexts, projected onto a learned basis."""
