@@ -16,6 +16,7 @@ from pathlib import Path
 
 import numpy as np
 
+from streamer import Store
 from streamer.evaluation import repair_metrics as metrics
 from streamer.evaluation.repair_sets import Case, build_case, read_articles, words
 from streamer.evidence import Evidence
@@ -90,8 +91,6 @@ def tune(cases: Sequence[Case], evidence: Evidence, models: Sequence[str]) -> No
 
 
 def main(models: str, store_path: str, *files: str) -> None:
-    from streamer import Store
-
     parser = Parser()
     articles = [article for file in files for article in read_articles(Path(file))]
     cases = [build_case(each, parser, size, seed=0) for each in articles for size in (None, 2)]

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import countryinfo
 
-from streamer.repair.lexicon import word_list
+from streamer.text.word_lists import word_list
 
 DATA = Path(__file__).parent.parent / "streamer" / "repair" / "data"
 

@@ -135,7 +135,7 @@ Outputs = dict[str | None, tuple[Floats, Floats]]
 
 
 def _sentence_statistics(case: Case, redundancy: Redundancy) -> Outputs:
-    """ "Before" is after cleaning, so undoing tokenisation earns repair nothing."""
+    """The text before repair is already cleaned, so undoing tokenisation earns nothing."""
     judge = partial(metrics.sentence_statistics, references=[case.reference])
     outputs: Outputs = {}
     for base, system in case.systems.items():

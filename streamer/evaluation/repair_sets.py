@@ -17,8 +17,9 @@ from streamer.repair.people.generation import initial_mentions
 from streamer.repair.people.mentions import Mention
 from streamer.repair.people.names import Name
 from streamer.repair.phrases.alignment import align
-from streamer.repair.phrases.options import Choice, Option, Version
+from streamer.repair.phrases.options import Choice, Option
 from streamer.repair.sentence import Sentence, Span
+from streamer.repair.versions import Version
 from streamer.text.files import read_lines
 from streamer.text.parser import Parser
 from streamer.text.tokens import Phrase, is_word

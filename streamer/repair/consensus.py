@@ -12,8 +12,8 @@ from streamer.repair.documents import Document, Witness
 from streamer.repair.facts import dissent
 from streamer.repair.fluency import Fluency
 from streamer.repair.ngrams import Bag, bag, f_measure
-from streamer.repair.phrases.options import Draft, Standing, Version
 from streamer.repair.sentence import Sentence
+from streamer.repair.versions import Draft, Standing, Version
 from streamer.repair.weights import Features, weigh
 from streamer.text.tokens import EDGE, Phrase
 

@@ -7,8 +7,8 @@ from functools import lru_cache
 
 from streamer.compression.lexicon import HEDGES, NEGATIONS, NUMBERS
 from streamer.repair import lexicon
-from streamer.repair.lexicon import word_list
 from streamer.text.tokens import Phrase
+from streamer.text.word_lists import word_list, word_set
 
 _NEGATIONS = NEGATIONS | {"absence", "lack"}
 _COUNTING = word_list(
@@ -21,7 +21,7 @@ _DATES = word_list(
     "january february march april june july august september october november december monday "
     "tuesday wednesday thursday friday saturday sunday"
 )
-_RANKS = frozenset(word_list("deputy vice assistant associate acting interim shadow lieutenant"))
+_RANKS = word_set("deputy vice assistant associate acting interim shadow lieutenant")
 _OWNERS = ["my", "your", "his", "her", "its", "our", "their"]
 _UNITS = {
     "%": "% percent cent pct",
@@ -62,6 +62,11 @@ def dissent(sentence: Phrase, voters: Sequence[Phrase]) -> int:
         for fact, tally in tallies.items()
         for count, backers in tally.items()
     )
+
+
+def restores_a_fact(before: Phrase, after: Phrase, voters: Sequence[Phrase]) -> bool:
+    """A negation or a number on which most voters agree. Such an edit needs no margin."""
+    return dissent(after, voters) < dissent(before, voters)
 
 
 def is_faithful(before: Phrase, after: Phrase, voters: Sequence[Phrase]) -> bool:

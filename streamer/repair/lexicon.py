@@ -17,10 +17,6 @@ class Place:
     is_country: bool
 
 
-def word_list(text: str) -> list[str]:
-    return text.split()
-
-
 @cache
 def roles() -> frozenset[Phrase]:
     return frozenset(tuple(role.split()) for [role] in _rows("roles"))

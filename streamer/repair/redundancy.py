@@ -10,11 +10,11 @@ from streamer.repair.fluency import Fluency
 from streamer.repair.people.frames import Frames
 from streamer.repair.people.generation import find_people
 from streamer.repair.people.references import References
-from streamer.repair.phrases.options import Draft
 from streamer.repair.phrases.selection import ConsensusSelector, MutualInformation, PhraseSelector
 from streamer.repair.phrases.swaps import propose_swaps
 from streamer.repair.request import Selector
 from streamer.repair.rewriting import Replacement
+from streamer.repair.versions import Draft
 from streamer.repair.wording import propose_wordings
 
 

@@ -7,9 +7,10 @@ from typing import Literal
 
 from streamer.repair.consensus import agreement
 from streamer.repair.facts import differ_only_in_facts, is_faithful, is_stated
-from streamer.repair.phrases.options import Draft, Option
+from streamer.repair.phrases.options import Option
 from streamer.repair.request import Alternative, Edit
 from streamer.repair.sentence import Sentence, Span
+from streamer.repair.versions import Draft
 from streamer.text.tokens import Phrase, tokenize
 
 
@@ -30,7 +31,7 @@ def accept(
     a claim that no translation makes; then only the edits that keep to someone's claim are taken.
     """
     sentence = draft.own.sentence
-    voters = [each.sentence.forms for each in draft.translations]
+    voters = draft.translated_forms
     sources = [forms_after(sentence, settled), *voters]
 
     def take(*, strictly: bool) -> list[Replacement]:

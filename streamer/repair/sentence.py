@@ -11,6 +11,10 @@ from spacy.tokens import Doc
 from streamer.text.parser import forms
 from streamer.text.tokens import Phrase, is_word, locate_tokens
 
+FINITE_VERB_TAGS = {"VBD", "VBP", "VBZ", "MD"}
+LINKING_TAGS = {"DT", "IN", "TO"}
+"""Articles and prepositions, which come and go with the wording."""
+
 _STEM_LENGTH = 5
 _PRONOUN_TAGS = {"PRP", "WP", "WDT", "DT", "EX"}
 
@@ -72,6 +76,17 @@ class Sentence:
     def form(self, index: int) -> str:
         """Empty outside the sentence."""
         return self.forms[index] if 0 <= index < len(self.forms) else ""
+
+    def tag(self, index: int) -> str:
+        """Empty outside the sentence."""
+        return self.tags[index] if 0 <= index < len(self.tags) else ""
+
+    def neighbors(self, span: Span) -> tuple[str, str]:
+        return self.form(span.start - 1), self.form(span.end)
+
+    def content(self, span: Span) -> set[str]:
+        """The stems of its content words."""
+        return {self.stems[index] for index in span.indices if is_content(self.forms[index])}
 
     def is_capitalized(self, index: int) -> bool:
         return self.text[self.starts[index] : self.ends[index]][:1].isupper()

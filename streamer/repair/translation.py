@@ -1,11 +1,12 @@
 """Repairs one translation of a document from the others."""
 
 from streamer.errors import InputError
-from streamer.repair.phrases.options import Draft, Option
+from streamer.repair.phrases.options import Option
 from streamer.repair.redundancy import Redundancy
 from streamer.repair.request import Edit, RepairResult, Selector
 from streamer.repair.rewriting import accept, alternatives, rewrite
 from streamer.repair.sentence import Span
+from streamer.repair.versions import Draft
 
 
 def repair(redundancy: Redundancy, base: str | None, selector: Selector) -> RepairResult:

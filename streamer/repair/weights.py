@@ -3,12 +3,8 @@
 import json
 from functools import cache
 
-import numpy as np
-from numpy.typing import NDArray
-
 from streamer.repair.lexicon import DATA
 
-Floats = NDArray[np.float64]
 Features = dict[str, float]
 
 

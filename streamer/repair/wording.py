@@ -10,26 +10,24 @@ from functools import lru_cache
 
 from rapidfuzz.distance import LCSseq
 
-from streamer.repair.facts import dissent
-from streamer.repair.phrases.alignment import content
-from streamer.repair.phrases.fit import as_written_in, is_headline, structure
-from streamer.repair.phrases.options import Draft, Option, Version, is_lone_slip
+from streamer.repair.facts import restores_a_fact
+from streamer.repair.phrases.fit import PAIRED_MARKS, as_written_in, brings_headline_case, structure
+from streamer.repair.phrases.options import Option
 from streamer.repair.rewriting import Replacement, alternatives, forms_after, gain
-from streamer.repair.sentence import Sentence, Span
-from streamer.text.tokens import is_word
+from streamer.repair.sentence import LINKING_TAGS, Sentence, Span
+from streamer.repair.versions import Draft, Version, is_lone_slip
+from streamer.text.tokens import Phrase, is_word
 
 _MARGIN = 0.005
 _LONGEST = 10
 _MOST_GAPS = 3
 _MOST_WORDS_LOST = 1
-_PAIRED = set('"()[]{}【】「」')
-_FREE_TAGS = {"DT", "IN", "TO"}
 
 
 def propose_wordings(draft: Draft) -> list[Replacement]:
     """Best first."""
     sentence = draft.own.sentence
-    found: dict[tuple[Span, tuple[str, ...]], list[Option]] = {}
+    found: dict[tuple[Span, Phrase], list[Option]] = {}
     for version in draft.parallel:
         for span, other in _differences(sentence, version.sentence):
             option = Option(version, other)
@@ -47,9 +45,10 @@ def propose_wordings(draft: Draft) -> list[Replacement]:
         proposal = Replacement("wording", span, text, alternatives([*backers, *rivals]))
         margin = gain(draft, proposal)
         wins = margin > _MARGIN and _trust(backers) > _trust(rivals)
-        lone = is_lone_slip(forms_after(sentence, [proposal]), draft.parallel)
+        after = forms_after(sentence, [proposal])
+        lone = is_lone_slip(after, draft.parallel)
         wins &= draft.own.can_learn_from((each.version for each in backers), clear_case=lone)
-        if wins or _restores_a_fact(draft, proposal):
+        if wins or restores_a_fact(sentence.forms, after, draft.translated_forms):
             proposals.append((margin, proposal))
     return [proposal for _, proposal in sorted(proposals, key=lambda each: -each[0])]
 
@@ -73,19 +72,12 @@ def _differences(one: Sentence, other: Sentence) -> Iterator[tuple[Span, Span]]:
 
 def _same_text(own: Option, version: Version) -> Span | None:
     """Where a version has the option's words, between the same neighbours."""
-    here, there, size = own.version.sentence, version.sentence, len(own.words)
-    neighbors = here.form(own.span.start - 1), here.form(own.span.end)
+    there, words = version.sentence, own.words
     for start in range(len(there.forms)):
-        same = there.forms[start : start + size] == own.words
-        if same and (there.form(start - 1), there.form(start + size)) == neighbors:
-            return Span(start, start + size)
+        end = start + len(words)
+        if there.forms[start:end] == words and there.neighbors(Span(start, end)) == own.neighbors:
+            return Span(start, end)
     return None
-
-
-def _restores_a_fact(draft: Draft, proposal: Replacement) -> bool:
-    """A negation or a number on which most translations agree needs no margin."""
-    sentence, voters = draft.own.sentence, [each.sentence.forms for each in draft.translations]
-    return dissent(forms_after(sentence, [proposal]), voters) < dissent(sentence.forms, voters)
 
 
 def _trust(options: list[Option]) -> float:
@@ -94,42 +86,37 @@ def _trust(options: list[Option]) -> float:
 
 def _fits(own: Option, other: Option) -> bool:
     """No word is lost or doubled for having moved, no bracket is left open, no space is lost."""
-    (inside, outside), (other_inside, other_outside) = _sides(own), _sides(other)
-    marks, other_marks = ([w for w in each.words if w in _PAIRED] for each in (own, other))
+    (inside, outside), (other_inside, other_outside) = map(_stems_in_and_out, (own, other))
+    marks, other_marks = ([w for w in each.words if w in PAIRED_MARKS] for each in (own, other))
     return (
         all(outside[stem] <= other_outside[stem] for stem in other_inside - inside)
         and all(other_outside[stem] <= outside[stem] for stem in inside - other_inside)
         and marks == other_marks
         and _spacing(own) == _spacing(other) is not None
-        and len(_content(own)) - len(_content(other)) <= _MOST_WORDS_LOST
-        and is_headline(other.version.sentence) <= is_headline(own.version.sentence)
+        and len(own.content) - len(other.content) <= _MOST_WORDS_LOST
+        and not brings_headline_case(own, other)
     )
 
 
 def _reshapes(own: Option, other: Option) -> bool:
     """Whether it does more than reword: adds or drops content, a clause or a comma."""
-    mine, theirs = _content(own), _content(other)
+    mine, theirs = own.content, other.content
     if mine < theirs or theirs < mine or own.words.count(",") != other.words.count(","):
         return True
     return structure(own) != structure(other)
 
 
-def _content(option: Option) -> set[str]:
-    return content(option.version.sentence, option.span)
-
-
-def _sides(option: Option) -> tuple[Counter[str], Counter[str]]:
+def _stems_in_and_out(option: Option) -> tuple[Counter[str], Counter[str]]:
     stems, (start, end) = _bound_stems(option.version.sentence), option.span
-    return Counter(filter(None, stems[start:end])), Counter(
-        filter(None, stems[:start] + stems[end:])
-    )
+    inside, outside = stems[start:end], stems[:start] + stems[end:]
+    return Counter(filter(None, inside)), Counter(filter(None, outside))
 
 
 @lru_cache(maxsize=64)
 def _bound_stems(sentence: Sentence) -> list[str]:
-    """Blank for punctuation, articles and prepositions, which come and go with the wording."""
+    """Blank for punctuation, articles and prepositions."""
     pairs = zip(sentence.stems, sentence.tags, strict=True)
-    return [stem if is_word(stem) and tag not in _FREE_TAGS else "" for stem, tag in pairs]
+    return [stem if is_word(stem) and tag not in LINKING_TAGS else "" for stem, tag in pairs]
 
 
 def _spacing(option: Option) -> tuple[bool, bool] | None:

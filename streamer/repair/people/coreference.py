@@ -6,7 +6,7 @@ the same sentence or describe them in the same way, unless the texts use both si
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -204,20 +204,23 @@ def _corefer(one: _Group, other: _Group) -> bool:
 
 def _clash(one: _Group, other: _Group) -> bool:
     """Whether the evidence is that these are two people."""
-    if one.sexes and other.sexes and not one.sexes & other.sexes:
+    if _conflict(one.sexes, other.sexes):
         return True
-    if one.countries and other.countries and not one.countries & other.countries:
+    if _conflict(one.countries, other.countries):
         return not _written_apart(one, other) or not one.places & other.places
     a, b = one.name, other.name
     if min(len(a.words), len(b.words)) == 1:
         if {*a.words} & {*b.words}:
-            return bool(
-                one.roles and other.roles and not one.roles & other.roles
-            ) and not _written_apart(one, other)
+            return _conflict(one.roles, other.roles) and not _written_apart(one, other)
         return a.likeness(b) < 1 and _side_by_side(one, other)
     if a.matches(b) or a.is_part_of(b) or b.is_part_of(a):
         return False
     return a.suffix != b.suffix or a.likeness(b) < _UNLIKE or _distinct_names(one, other)
+
+
+def _conflict(one: Set[Hashable], other: Set[Hashable]) -> bool:
+    """Both are known, and they share nothing."""
+    return bool(one and other) and one.isdisjoint(other)
 
 
 def _distinct_names(one: _Group, other: _Group) -> bool:

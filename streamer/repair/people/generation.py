@@ -10,27 +10,16 @@ from typing import TypeVar
 from streamer.repair import lexicon
 from streamer.repair.documents import Document, Witness
 from streamer.repair.facts import ranks
-from streamer.repair.lexicon import word_list
 from streamer.repair.people.coreference import Sighting, corefer, find_sightings
 from streamer.repair.people.frames import Frames
 from streamer.repair.people.mentions import Affiliation, Description, Mention
-from streamer.repair.people.names import Name
-from streamer.repair.people.tagging import Tag, surname_of
+from streamer.repair.people.surnames import choose_surname
+from streamer.repair.people.tagging import Tag
 from streamer.repair.request import Person
-from streamer.text.tokens import locate_tokens, tokenize
+from streamer.text.tokens import tokenize
 
 T = TypeVar("T", bound=Hashable)
 Described = list[tuple[Witness, Description]]
-
-# Where the texts never shorten a name, these show that the family name may come first.
-_LEADING_FAMILY_NAMES = set(
-    word_list(
-        "ahn chiang cho choi chung ho hun kim lee moon nguyen park pham pol roh tran tsai yoon"
-    )
-)
-_SYLLABLE = "(?:[zcs]h|[b-df-hj-np-tw-z])?[iu]?(?:[aeio]ng?|a[io]?|ei?|ou?|i|un?)"
-_PINYIN_NAME = re.compile(f"{_SYLLABLE} (?:{_SYLLABLE}){{1,2}}")
-_HYPHENATED_GIVEN_NAME = re.compile(r"[A-Z]\w*-[a-z]+")  # Ki-moon, but not al-Assad or Day-Lewis
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +61,7 @@ def describe(sightings: list[Sighting], frames: Frames) -> Profile:
     person = Person(
         name=name,
         reference=introduction if _is_introduced_by_title(sightings) else name,
-        surname=_surname(name, sightings),
+        surname=choose_surname(name, sightings),
         role=role,
         temporal=temporal,
         affiliations=[each.name for each in affiliations],
@@ -115,32 +104,6 @@ def _full_name(spellings: list[str], sightings: list[Sighting]) -> str:
     believed = len(in_full) > 1 or _is_half(in_full, (each.witness for each in sightings))
     full = [spelling for spelling in spellings if " " in spelling and believed] or spellings
     return max(full, key=lambda name: (uses[name], mean(words[word] for word in name.split())))
-
-
-def _surname(name: str, sightings: list[Sighting]) -> str:
-    """The end of the name, or its start if the texts shorten it so, as with Xi Jinping.
-
-    The whole name where neither the texts nor its shape tell which part is the surname.
-    """
-    tokens = locate_tokens(name)
-    forms = tuple(token.form for token in tokens)
-    last = surname_of(forms)
-    start = max(i for i in range(len(forms)) if forms[i : i + len(last)] == last)
-    first, ending = name.split()[0], name[tokens[start].start : tokens[start + len(last) - 1].end]
-    in_full = {each.place for each in sightings if len(each.name.words) > 1}
-    alone = Counter(each.name for each in sightings if each.place not in in_full)
-    if alone[Name.of(ending)]:
-        return ending
-    given = [word for word in name[: tokens[start].start].split() if len(word.rstrip(".")) > 1]
-    may_lead = (
-        first.lower() in _LEADING_FAMILY_NAMES
-        or _PINYIN_NAME.fullmatch(name.lower())
-        or _HYPHENATED_GIVEN_NAME.fullmatch(ending)
-    )
-    if alone[Name.of(first)] > (0 if may_lead else 1) and (may_lead or len(name.split()) == 2):
-        return first
-    # Kim Smith, or Kim Jong Un? John Paul Jones, or Gabriel García Márquez?
-    return name if may_lead or len(given) > 1 else ending
 
 
 def _of_main_role(sightings: list[Sighting]) -> Described:

@@ -73,11 +73,8 @@ class Mention:
         for index, (head, link) in enumerate(zip(sentence.heads, sentence.links, strict=True)):
             crosses = (index in span.indices) != (head in span.indices)
             owns = link == "poss" and index in span.indices
-            if (
-                crosses
-                and not owns
-                and (link in _MODIFIER_LINKS or (link == "appos" and head < index))
-            ):
+            modifies = link in _MODIFIER_LINKS or (link == "appos" and head < index)
+            if crosses and modifies and not owns:
                 return False
         return sentence.form(span.start - 1) != "-" and sentence.form(span.end) != "-"
 
@@ -113,11 +110,9 @@ def _describe(sentence: Sentence, units: list[Unit], letters: str, name: int) ->
 
 def _modifies(sentence: Sentence, description: Span, name: Span) -> bool:
     """Not so in "the minister told the reporter John was ill", nor in "his coach Bob"."""
-    if description.start and sentence.tags[description.start - 1] in {"PRP$", "POS"}:
+    if sentence.tag(description.start - 1) in {"PRP$", "POS"}:
         return False
-    return (
-        sentence.is_capitalized(description.end - 1) or _links(sentence, description, name) != set()
-    )
+    return sentence.is_capitalized(description.end - 1) or bool(_links(sentence, description, name))
 
 
 def _in_apposition(sentence: Sentence, description: Span, name: Span) -> bool:

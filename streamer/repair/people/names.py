@@ -1,4 +1,4 @@
-"""Compares names: the same one cut differently, or perhaps the same one spelt differently."""
+"""The parts of a name, and whether two are one name cut or spelt differently."""
 
 import re
 from dataclasses import dataclass
@@ -8,8 +8,11 @@ from typing import Self
 from rapidfuzz.distance import Indel
 
 from streamer.repair.sentence import fold
+from streamer.text.tokens import Phrase
 
 _SUFFIXES = {"jr", "sr", "ii", "iii"}
+PARTICLES = {"al", "bin", "da", "de", "del", "der", "di", "du", "el", "la", "le", "van", "von"}
+
 # Letters that transliterations swap: Qaddafi, Gadhafi and Kadafi.
 _SOUNDS = [
     (re.compile(pattern), sound)
@@ -37,9 +40,8 @@ class Name:
 
     @classmethod
     def of(cls, written: str) -> Self:
-        *words, last = re.findall(r"[^\W_]+", fold(written).replace("'", "").replace("’", "")) or [
-            ""
-        ]
+        plain = re.sub("['’]", "", fold(written))
+        *words, last = re.findall(r"[^\W_]+", plain) or [""]
         return cls(tuple(words), last) if words and last in _SUFFIXES else cls((*words, last))
 
     @property
@@ -101,6 +103,19 @@ class Name:
         if len(self.words) != len(other.words):
             last = max(last, whole)
         return min(last, _sounds_like("".join(self.words[:-1]), "".join(other.words[:-1])))
+
+
+def surname_of(name: Phrase) -> Phrase:
+    """The last word, with its particles and whatever a hyphen joins to it."""
+    start = len(name) - 1
+    if start and name[start].rstrip(".") in _SUFFIXES:
+        start -= 1
+        name = name[:-1]
+    while start and (
+        "-" in name[start - 1 : start + 1] or (start > 1 and name[start - 1] in PARTICLES)
+    ):
+        start -= 1
+    return name[start:]
 
 
 def _abbreviates(one: str, other: str) -> bool:

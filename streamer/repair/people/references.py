@@ -10,9 +10,10 @@ from streamer.repair.people.coreference import Sighting
 from streamer.repair.people.generation import Profile
 from streamer.repair.people.mentions import Mention
 from streamer.repair.people.names import Name
-from streamer.repair.phrases.options import Draft, Option
+from streamer.repair.phrases.options import Option
 from streamer.repair.rewriting import Replacement, alternatives, forms_after, gain
 from streamer.repair.sentence import Span
+from streamer.repair.versions import Draft
 from streamer.text.tokens import Phrase, tokenize
 
 
@@ -123,7 +124,7 @@ def _shares_a_surname(mention: Mention) -> bool:
     sentence, (start, end) = mention.sentence, mention.span
 
     def is_proper(index: int) -> bool:
-        return bool(sentence.form(index)) and sentence.tags[index] == "NNP"
+        return sentence.tag(index) == "NNP"
 
     if end - start == 1:
         return sentence.form(end) == "and" and is_proper(end + 1) and is_proper(end + 2)

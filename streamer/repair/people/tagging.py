@@ -7,9 +7,10 @@ from enum import StrEnum
 from functools import cache
 
 from streamer.repair import lexicon
-from streamer.repair.lexicon import word_list
+from streamer.repair.people.names import PARTICLES, surname_of
 from streamer.repair.sentence import Sentence, Span, is_content
 from streamer.text.tokens import Phrase
+from streamer.text.word_lists import word_set
 
 
 class Tag(StrEnum):
@@ -39,8 +40,7 @@ class Unit:
     span: Span
 
 
-HONORIFICS = {"mr", "mrs", "ms", "miss", "sir", "dame", "madam", "dr", "lord", "lady"}
-NAME_PARTICLES = {"al", "bin", "da", "de", "del", "der", "di", "du", "el", "la", "le", "van", "von"}
+_HONORIFICS = {"mr", "mrs", "ms", "miss", "sir", "dame", "madam", "dr", "lord", "lady"}
 ABBREVIATED_ROLES = {
     "capt.": "captain",
     "col.": "colonel",
@@ -54,20 +54,14 @@ ABBREVIATED_ROLES = {
     "sgt.": "sergeant",
 }
 # Roles that are nobody's name, unlike Cook or Dean, and so can be cut from a name's ends.
-_OFFICES = {
-    *word_list("attorney inspector prosecutor"),
-    *word_list(
-        "ambassador ceo chairman chancellor chief coach commissioner director judge justice"
-    ),
-    *word_list("leader manager mayor minister officer premier president prime secretary spokesman"),
-    *ABBREVIATED_ROLES,
-    *ABBREVIATED_ROLES.values(),
-}
-_NOT_SURNAMES = set(
-    word_list(
-        "airport avenue bank city county daily inc. ltd. news prefecture province stadium station "
-        "street times"
-    )
+_OFFICES = word_set(
+    "ambassador attorney ceo chairman chancellor chief coach commissioner director inspector judge "
+    "justice leader manager mayor minister officer premier president prime prosecutor secretary "
+    "spokesman"
+).union(ABBREVIATED_ROLES, ABBREVIATED_ROLES.values())
+_NOT_SURNAMES = word_set(
+    "airport avenue bank city county daily inc. ltd. news prefecture province stadium station "
+    "street times"
 )
 _WORD_TAGS = {
     **dict.fromkeys(["the", "a", "an"], Tag.DETERMINER),
@@ -101,19 +95,6 @@ def known_names(sentences: Iterable[Sentence]) -> set[Phrase]:
     return names | set(filter(_can_be_name, parts))
 
 
-def surname_of(name: Phrase) -> Phrase:
-    """The last word, with its particles and whatever a hyphen joins to it."""
-    start = len(name) - 1
-    if start and name[start].rstrip(".") in {"jr", "sr", "ii", "iii"}:
-        start -= 1
-        name = name[:-1]
-    while start and (
-        "-" in name[start - 1 : start + 1] or (start > 1 and name[start - 1] in NAME_PARTICLES)
-    ):
-        start -= 1
-    return name[start:]
-
-
 def tag(sentence: Sentence, names: set[Phrase]) -> list[Unit]:
     """Names come first, then organisations and places, then the word lists."""
     claimed: dict[int, Unit] = {}
@@ -144,7 +125,7 @@ def _name_candidates(sentence: Sentence) -> dict[Span, int]:
         before, words = sentence.form(span.start - 1), sentence.words(span)
         if words in lexicon.roles() and _is_title(sentence.form(span.end)):
             continue  # "Justice Attorney General"
-        if before in _OFFICES or before.rstrip(".") in HONORIFICS:
+        if before in _OFFICES or before.rstrip(".") in _HONORIFICS:
             votes[span] = _AFTER_TITLE
         elif not inside.intersection(span.indices):
             votes[span] = _UNTAGGED
@@ -176,7 +157,7 @@ def _joins_names(sentence: Sentence, index: int) -> bool:
         return False
     if sentence.forms[index] == "-":
         return sentence.text[sentence.starts[index] - 1 : sentence.ends[index] + 1].count(" ") == 0
-    return sentence.forms[index] in NAME_PARTICLES
+    return sentence.forms[index] in PARTICLES
 
 
 def _trimmed(sentence: Sentence, span: Span) -> Span | None:
@@ -199,15 +180,15 @@ def _is_name_word(sentence: Sentence, index: int) -> bool:
     if _is_title(form) or form == "the" or not form.replace(".", "").replace("'", "").isalpha():
         return False
     hyphenated = sentence.form(index - 1) == "-" and _joins_names(sentence, index - 1)
-    return sentence.is_capitalized(index) or form in NAME_PARTICLES or hyphenated
+    return sentence.is_capitalized(index) or form in PARTICLES or hyphenated
 
 
 def _is_title(form: str) -> bool:
-    return form in _OFFICES or form.rstrip(".") in HONORIFICS
+    return form in _OFFICES or form.rstrip(".") in _HONORIFICS
 
 
 def _can_be_name(name: Phrase) -> bool:
-    if name[-1] in NAME_PARTICLES - {"le"} or name[-1] in _NOT_SURNAMES:
+    if name[-1] in PARTICLES - {"le"} or name[-1] in _NOT_SURNAMES:
         return False
     if len(name) > 1:
         return name not in lexicon.places()
@@ -262,7 +243,7 @@ def _word_tag(form: str, part_of_speech: str) -> Tag:
         return _WORD_TAGS[form]
     if form in lexicon.temporal_adjectives():
         return Tag.TEMPORAL_AFTER if lexicon.temporal_adjectives()[form] else Tag.TEMPORAL
-    if form.rstrip(".") in HONORIFICS:
+    if form.rstrip(".") in _HONORIFICS:
         return Tag.HONORIFIC
     if part_of_speech.startswith("NN") and form[0].isalpha():
         return Tag.NOUN

@@ -6,7 +6,7 @@ from functools import lru_cache
 from rapidfuzz.distance import LCSseq
 
 from streamer.repair.ngrams import bag, f_measure
-from streamer.repair.sentence import Sentence, Span, is_content
+from streamer.repair.sentence import LINKING_TAGS, Sentence, Span, is_content
 
 _OPEN, _CLOSE = "<NP>", "</NP>"
 # A symbol is repeated by its weight, so that the longest common subsequence is the heaviest.
@@ -14,7 +14,6 @@ _CONTENT_WEIGHT, _OTHER_WEIGHT = 3, 2
 _ALIGNED_OVERLAP = 0.25
 _MOVED_OVERLAP = 0.5
 _ACROSS_DOCUMENTS_OVERLAP = 0.6
-_LINKING_TAGS = {"DT", "IN", "TO"}
 
 
 def align(one: Sentence, other: Sentence) -> dict[Span, Span]:
@@ -43,7 +42,7 @@ def corefer_across_documents(one: Sentence, other: Sentence) -> dict[Span, Span]
     """Pairs the phrases of two similar sentences that have most of their words in common."""
     pairs = {}
     for span in one.chunks:
-        telling = {one.forms[i] for i in span.indices if one.tags[i] not in _LINKING_TAGS}
+        telling = {one.forms[i] for i in span.indices if one.tags[i] not in LINKING_TAGS}
         overlaps = {
             each: f_measure(bag(one.words(span)), bag(other.words(each)))
             for each in other.chunks
@@ -54,17 +53,11 @@ def corefer_across_documents(one: Sentence, other: Sentence) -> dict[Span, Span]
     return pairs
 
 
-def content(sentence: Sentence, span: Span) -> set[str]:
-    return {sentence.stems[index] for index in span.indices if is_content(sentence.forms[index])}
-
-
 @lru_cache(maxsize=64)
 def _bracketed(sentence: Sentence) -> tuple[list[str], list[int]]:
     """The symbols to align, and the token at which each stands."""
-    opening, closing = (
-        {span.start for span in sentence.chunks},
-        {span.end for span in sentence.chunks},
-    )
+    opening = {span.start for span in sentence.chunks}
+    closing = {span.end for span in sentence.chunks}
     symbols: list[str] = []
     places: list[int] = []
     for index, (form, stem) in enumerate(zip(sentence.forms, sentence.stems, strict=True)):
@@ -80,21 +73,19 @@ def _bracketed(sentence: Sentence) -> tuple[list[str], list[int]]:
 
 def _agree(one: Sentence, span: Span, other: Sentence, match: Span) -> bool:
     """Aligned brackets count if the phrases share words, or stand between the same two words."""
-    if f_measure(content(one, span), content(other, match)) >= _ALIGNED_OVERLAP:
+    if f_measure(one.content(span), other.content(match)) >= _ALIGNED_OVERLAP:
         return True
-    same_left = one.form(span.start - 1) == other.form(match.start - 1)
-    same_right = one.form(span.end) == other.form(match.end)
-    return same_left and same_right and match in other.chunks
+    return one.neighbors(span) == other.neighbors(match) and match in other.chunks
 
 
 def _moved(
     one: Sentence, other: Sentence, aligned: dict[Span, Span]
 ) -> Iterator[tuple[Span, Span]]:
     taken = {index for span in aligned.values() for index in span.indices}
-    free = {span: content(other, span) for span in other.chunks if span.start not in taken}
+    free = {span: other.content(span) for span in other.chunks if span.start not in taken}
     for span in one.chunks:
         if span not in aligned and free:
-            words = content(one, span)
+            words = one.content(span)
             best = max(free, key=lambda each: f_measure(words, free[each]))
             if f_measure(words, free[best]) >= _MOVED_OVERLAP:
                 del free[best]

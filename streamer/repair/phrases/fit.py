@@ -3,12 +3,12 @@
 from collections import Counter
 
 from streamer.repair.cleaning import capitalize
-from streamer.repair.phrases.alignment import content
 from streamer.repair.phrases.options import Option
-from streamer.repair.sentence import Sentence, Span, is_content
+from streamer.repair.sentence import FINITE_VERB_TAGS, Sentence, Span, is_content
 
-_STRUCTURE = {*'"()[]{}【】「」;:?!.|', "and", "or"}
-_FINITE_VERBS = {"VBD", "VBP", "VBZ", "MD"}
+PAIRED_MARKS = set('"()[]{}【】「」')
+
+_STRUCTURE = {*PAIRED_MARKS, *";:?!.|", "and", "or"}
 _INSIDE_PHRASES = ("NN", "JJ", "HYPH", "POS", "CD", "$")
 _OPENING_PHRASES = ("DT", "PRP$", "WP$")
 
@@ -19,7 +19,7 @@ def fits(own: Option, other: Option) -> bool:
         and _same_extent(own, other)
         and _joins(own, other)
         and _agrees_with_verb(own, other)
-        and (not is_headline(other.version.sentence) or is_headline(own.version.sentence))
+        and not brings_headline_case(own, other)
     )
 
 
@@ -50,7 +50,7 @@ def structure(option: Option) -> Counter[str]:
     """The brackets, stops, conjunctions and finite verbs, none of which a swap may add or lose."""
     tags = option.version.sentence.tags[option.span.start : option.span.end]
     marks = Counter(word for word in option.words if word in _STRUCTURE)
-    return marks + Counter("verb" for tag in tags if tag in _FINITE_VERBS)
+    return marks + Counter("verb" for tag in tags if tag in FINITE_VERB_TAGS)
 
 
 def _same_extent(own: Option, other: Option) -> bool:
@@ -59,21 +59,18 @@ def _same_extent(own: Option, other: Option) -> bool:
     The swap would then say that word twice, or not at all. A phrase that only adds or drops
     words may hide the same fault under a synonym, so it must have the same two neighbours.
     """
-    (inside, outside), (other_inside, other_outside) = _sides(own), _sides(other)
+    (inside, outside), (other_inside, other_outside) = map(_content_in_and_out, (own, other))
     doubled = (other_inside - inside) & (outside - other_outside)
     lost = (inside - other_inside) & (other_outside - outside)
     if doubled or lost:
         return False
-    here, there = own.version.sentence, other.version.sentence
-    same_left = here.form(own.span.start - 1) == there.form(other.span.start - 1)
-    same_right = here.form(own.span.end) == there.form(other.span.end)
-    return (same_left and same_right) or not (inside < other_inside or other_inside < inside)
+    return own.neighbors == other.neighbors or not (inside < other_inside or other_inside < inside)
 
 
-def _sides(option: Option) -> tuple[set[str], set[str]]:
+def _content_in_and_out(option: Option) -> tuple[set[str], set[str]]:
     sentence, span = option.version.sentence, option.span
     before, after = Span(0, span.start), Span(span.end, len(sentence.forms))
-    return content(sentence, span), content(sentence, before) | content(sentence, after)
+    return option.content, sentence.content(before) | sentence.content(after)
 
 
 def _joins(own: Option, other: Option) -> bool:
@@ -85,7 +82,7 @@ def _joins(own: Option, other: Option) -> bool:
     ]
     return all(
         here.form(index) == there.form(other_index)
-        or not (_tag(here, index).startswith(tags) or _tag(there, other_index).startswith(tags))
+        or not (here.tag(index).startswith(tags) or there.tag(other_index).startswith(tags))
         for index, other_index, tags in ends
     )
 
@@ -118,10 +115,10 @@ def _is_plural(option: Option) -> bool:
     return option.version.sentence.tags[_head(option)] in {"NNS", "NNPS"}
 
 
-def is_headline(sentence: Sentence) -> bool:
+def brings_headline_case(own: Option, other: Option) -> bool:
+    return _is_headline(other.version.sentence) and not _is_headline(own.version.sentence)
+
+
+def _is_headline(sentence: Sentence) -> bool:
     words = [i for i, form in enumerate(sentence.forms) if form.isalpha() and is_content(form)]
     return len(words) > 3 and all(map(sentence.is_capitalized, words))
-
-
-def _tag(sentence: Sentence, index: int) -> str:
-    return sentence.tags[index] if 0 <= index < len(sentence.tags) else ""

@@ -9,6 +9,7 @@ from operator import eq
 from statistics import fmean
 from typing import Protocol
 
+from storage.phrases import MAX_PHRASE_TOKENS
 from streamer.evidence import Evidence
 from streamer.repair.documents import Document, Witness
 from streamer.repair.fluency import Fluency
@@ -16,12 +17,11 @@ from streamer.repair.ngrams import Bag, bag, f_measure, ngrams
 from streamer.repair.phrases.options import Choice, Option
 from streamer.repair.sentence import Sentence, is_content
 from streamer.repair.weights import Features, weigh
+from streamer.rules.pairs import PhrasePair
 from streamer.text.tokens import EDGE, Phrase, is_word
 
 Scored = dict[Phrase, float]
-Pair = tuple[Phrase, Phrase]
 
-_LONGEST_STORED_PHRASE = 4
 # Live similarity takes about a millisecond a phrase.
 _MOST_COMPARISONS = 5_000
 
@@ -115,7 +115,7 @@ class ConsensusSelector:
             "words_elsewhere": fmean([*map(used_elsewhere, words)] or [0]),
         }
 
-    def _similarities(self, choices: Sequence[Choice]) -> dict[Pair, float]:
+    def _similarities(self, choices: Sequence[Choice]) -> dict[PhrasePair, float]:
         """Two wordings alone are equally like each other, so it takes three to learn anything."""
         if not self._evidence.tokens:
             return {}
@@ -123,13 +123,13 @@ class ConsensusSelector:
         differences = dict.fromkeys(
             _difference(*pair) for each in wordings if each[2:] for pair in combinations(each, 2)
         )
-        stored = (d for d in differences if all(d) and max(map(len, d)) <= _LONGEST_STORED_PHRASE)
+        stored = (d for d in differences if all(d) and max(map(len, d)) <= MAX_PHRASE_TOKENS)
         pairs, model = list(islice(stored, _MOST_COMPARISONS)), self._evidence.best_model
         scores = self._evidence.scores(pairs, models=(model,))
         return {pair: max(each.of(model) or 0, 0) for pair, each in zip(pairs, scores, strict=True)}
 
 
-def _votes(words: Phrase, choice: Choice, similarity: dict[Pair, float]) -> Features:
+def _votes(words: Phrase, choice: Choice, similarity: dict[PhrasePair, float]) -> Features:
     others = [each.words for each in choice.options]
     trust = [each.version.trust for each in choice.options]
     own_words, own_bigrams = _bags(words)
@@ -151,7 +151,7 @@ def _shape(words: Phrase) -> Features:
     }
 
 
-def _difference(one: Phrase, other: Phrase) -> Pair:
+def _difference(one: Phrase, other: Phrase) -> PhrasePair:
     """What is left of each without their common start and end, in sorted order."""
     for _ in ("start", "end"):
         shared = sum(takewhile(bool, map(eq, one, other)))

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from streamer.repair.consensus import agreement
 from streamer.repair.documents import PLAIN
-from streamer.repair.facts import differ_only_in_facts, dissent
+from streamer.repair.facts import differ_only_in_facts, restores_a_fact
 from streamer.repair.phrases.fit import as_written_in, fits
-from streamer.repair.phrases.options import Choice, Draft, Option, is_lone_slip
+from streamer.repair.phrases.options import Choice, Option, choices_in
 from streamer.repair.phrases.selection import PhraseSelector, Scored
 from streamer.repair.rewriting import Replacement, alternatives, forms_after
+from streamer.repair.versions import Draft, is_lone_slip
 from streamer.text.tokens import Phrase
 
 
@@ -17,7 +18,7 @@ def propose_swaps(drafts: Sequence[Draft], selector: PhraseSelector) -> list[lis
     disputed = [
         (number, choice)
         for number, draft in enumerate(drafts)
-        for choice in draft.choices()
+        for choice in choices_in(draft)
         if len({each.words for each in choice.options}) > 1
     ]
     scores = selector.score([choice for _, choice in disputed])
@@ -34,7 +35,7 @@ def _swaps(choice: Choice, scores: Scored, margin: float) -> Iterator[Replacemen
     if translated and own.version.trust >= max(each.trust for each in choice.voters):
         margin *= 2  # the best translation has the least to gain
     better = [each for each in others if scores[each.words] - scores[own.words] > margin]
-    restoring = [each for each in others if _restores_a_fact(each, choice)]
+    restoring = [each for each in others if _only_restores_a_fact(each, choice)]
     for option in [*restoring, *sorted(better, key=lambda each: -scores[each.words])]:
         if not (fits(own, option) and _may_borrow(option, choice)):
             continue
@@ -48,15 +49,15 @@ def _swaps(choice: Choice, scores: Scored, margin: float) -> Iterator[Replacemen
             yield swap
 
 
-def _restores_a_fact(option: Option, choice: Choice) -> bool:
-    """A negation or a number on which most translations agree needs no margin."""
-    own = choice.options[0]
+def _only_restores_a_fact(option: Option, choice: Choice) -> bool:
+    """Only the document's own translations vote on its facts."""
+    own = choice.own
     if not differ_only_in_facts(own.words, option.words):
         return False
     sentence, home = own.version.sentence, own.version.witness.document
     voters = [each.sentence.forms for each in choice.voters if each.witness.document == home]
     after = forms_after(sentence, [Replacement("noun_phrase", own.span, option.text)])
-    return dissent(after, voters) < dissent(sentence.forms, voters)
+    return restores_a_fact(sentence.forms, after, voters)
 
 
 def _may_borrow(option: Option, choice: Choice) -> bool:
@@ -64,7 +65,7 @@ def _may_borrow(option: Option, choice: Choice) -> bool:
 
     Another report may mean something else, so it takes two of them to outvote this one.
     """
-    own = choice.options[0]
+    own = choice.own
     home = own.version.witness
     if home.translation == PLAIN and own.version.sentence.is_quoted(own.span):
         return False
@@ -83,6 +84,6 @@ def _names_someone(option: Option) -> bool:
 
 def _backing(forms: Phrase, choice: Choice) -> float:
     """How well a whole sentence agrees with the other sources, the phrase's seams included."""
-    own = choice.options[0].version
+    own = choice.own.version
     others = [each for each in choice.voters if each is not own]
     return sum(each.trust * agreement(forms, each.sentence.forms) for each in others)

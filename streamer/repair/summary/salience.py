@@ -5,19 +5,16 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from streamer.repair import lexicon
-from streamer.repair.lexicon import word_list
 from streamer.repair.ngrams import ngrams
-from streamer.repair.sentence import Sentence, is_content
+from streamer.repair.sentence import FINITE_VERB_TAGS, Sentence, is_content
 from streamer.text.tokens import Phrase, is_word
+from streamer.text.word_lists import word_set
 
 _POSITION_POWER = 0.4
 _LENGTH_PRIOR = 8
-_DANGLING_OPENERS = set(
-    word_list("it they its their this that these those but and so however here also")
-)
+_DANGLING_OPENERS = word_set("it they its their this that these those but and so however here also")
 _PERSONAL_PRONOUNS = {"he", "she", "his", "her", "him"}
 _PEOPLE = {"man", "woman", "boy", "girl", "child", "mother", "father"}
-_FINITE_VERBS = {"VBD", "VBP", "VBZ", "MD"}
 _SHORTEST, _LONGEST = 3, 80
 
 
@@ -62,7 +59,7 @@ def is_presentable(sentence: Sentence) -> bool:
         _SHORTEST <= sum(map(is_word, sentence.forms)) <= _LONGEST
         and ending.endswith((".", "!"))
         and not ending.endswith("..")
-        and not _FINITE_VERBS.isdisjoint(sentence.tags)
+        and not FINITE_VERB_TAGS.isdisjoint(sentence.tags)
         and forms['"'] % 2 == 0
         and forms["("] == forms[")"]
         and not any("://" in form or ".com/" in form or form[0] == "@" for form in forms)

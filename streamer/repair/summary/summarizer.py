@@ -12,12 +12,12 @@ from streamer.compression.request import CompressRequest
 from streamer.limits import MAX_COMPRESSED_TOKENS
 from streamer.repair.documents import PLAIN
 from streamer.repair.people.generation import Profile
-from streamer.repair.phrases.options import Draft
 from streamer.repair.redundancy import Redundancy
 from streamer.repair.request import Source, SummarizeResult, SummarySentence
 from streamer.repair.rewriting import Replacement, accept, rewrite
 from streamer.repair.summary.clusters import cluster
 from streamer.repair.summary.salience import Salience, is_presentable, leans_on_context
+from streamer.repair.versions import Draft
 from streamer.text.tokens import tokenize
 
 _LEAST_NOVELTY = 0.5
@@ -44,7 +44,7 @@ def summarize(redundancy: Redundancy, max_words: int, compressor: Compressor) ->
     for pick, proposed in zip(picks, proposals, strict=True):
         writer.add(pick, proposed)
     text = " ".join(each.text for each in writer.sentences)
-    shortfall = [] if text else [f"No sentence fits in {max_words} words."]
+    shortfall = [] if text else [f"No sentence fits in {max_words} word{'s' * (max_words > 1)}."]
     return SummarizeResult(
         text=text,
         words=count_words(text),

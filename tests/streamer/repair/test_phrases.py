@@ -10,6 +10,7 @@ from streamer.repair.facts import is_faithful
 from streamer.repair.fluency import Fluency
 from streamer.repair.phrases.alignment import align, corefer_across_documents
 from streamer.repair.phrases.fit import as_written_in
+from streamer.repair.phrases.options import choices_in
 from streamer.repair.phrases.selection import ConsensusSelector, MutualInformation
 from streamer.repair.sentence import Sentence
 from streamer.text.tokens import tokenize
@@ -51,14 +52,14 @@ def test_across_documents_takes_two_telling_words_and_f_of_six_tenths(pairs):
     ) == {"The special weapons commission": "The weapons commission"}
 
 
-def choices_in(documents, evidence):
+def choices_of(documents, evidence):
     fluency = Fluency(LanguageModel(), evidence)
-    return Consensus(documents, fluency).draft(0, 0, "a").choices(), fluency
+    return choices_in(Consensus(documents, fluency).draft(0, 0, "a")), fluency
 
 
 def test_mutual_information_is_the_papers_mean_over_bigrams(parser):
     documents = read_documents([{"a": ["The red car stopped."], "b": ["The car stopped."]}], parser)
-    choices, _ = choices_in(documents, Store().evidence())
+    choices, _ = choices_of(documents, Store().evidence())
     [scores] = MutualInformation(documents).score(choices)
     assert scores["the", "car"] == pytest.approx(math.log((1 / 9) / (2 / 9 * 2 / 9)))
     assert scores["the", "red", "car"] == pytest.approx(math.log((1 / 9) / (2 / 9 * 1 / 9)))
@@ -70,7 +71,7 @@ def test_selector_reads_live_counts_and_live_similarity(parser, speeches_store):
     documents = read_documents([given], parser)
 
     def features(store):
-        choices, fluency = choices_in(documents, store.evidence())
+        choices, fluency = choices_of(documents, store.evidence())
         return next(ConsensusSelector(documents, store.evidence(), fluency).features(choices))
 
     with Store(speeches_store) as store:
@@ -112,6 +113,6 @@ def test_another_way_to_write_a_number_is_no_change(before, after):
 
 def test_phrase_takes_the_capital_of_its_new_place(parser):
     given = {"a": ["The nasty campaigns ended."], "b": ["Then, the bad campaigns ended."]}
-    [choice], _ = choices_in(read_documents([given], parser), Store().evidence())
+    [choice], _ = choices_of(read_documents([given], parser), Store().evidence())
     assert as_written_in(*choice.options) == "The bad campaigns"
     assert as_written_in(*reversed(choice.options)) == "the nasty campaigns"
