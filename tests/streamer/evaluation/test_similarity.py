@@ -14,6 +14,7 @@ from streamer.evaluation.similarity import evaluate_similarity
         ",word1,word2,POS,mean\n0,big,very large,A,9.5\n1,big,tax,N,1\n",
         'a,b,pos,rating\nbig,"very large",A,9.5\nbig,tax,N,1',
         "a\tb\tvotes\tscore\nbig\tvery large\t7\t9.5\nbig\ttax\t3\t1\n",
+        "score,word1,word2\n9.5,big,very large\n1,big,tax\n",
     ],
 )
 def test_rated_pairs_are_read_as_people_save_them(tmp_path, content):
@@ -29,6 +30,10 @@ def test_rated_pairs_are_read_as_people_save_them(tmp_path, content):
     [
         ("a\tb\t1\nc\td\thigh\n", "line 2"),
         ("x,y,score\na,b,NA\nc,d,1\n", "line 2"),
+        ("x,y,score\na,b,about 9\nc,d,1\n", "line 2"),
+        ("a\tb\t\nc\td\t1\n", "line 1"),
+        ("x,y,mean\na,b,#DIV/0!\nc,d,1\n", "line 2"),
+        ("a,b,1\nc,d,2\nTotal,,3\n", "line 3: a pair needs two phrases"),
         ("x,y,mean,sd\na,b,1,2\n", "--column"),
     ],
 )
