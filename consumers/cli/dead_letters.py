@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from consumers.cli.output import AsJson, counted
+from consumers.cli.output import AsJson, counted, print_outcome
 from consumers.settings import KafkaSettings
 from streamer.errors import InputError
 
@@ -30,7 +30,9 @@ def list_letters(kafka: KafkaSettings, as_json: AsJson = False) -> None:
 
 def replay(
     kafka: KafkaSettings,
-    encoding: Annotated[str | None, typer.Option(help="Read not_utf8 letters as this.")] = None,
+    encoding: Annotated[
+        str | None, typer.Option(help="Read not_utf8 letters in this encoding.")
+    ] = None,
     field: Annotated[str | None, typer.Option(help="Read this field of no_text letters.")] = None,
     as_text: Annotated[
         bool, typer.Option("--as-text", help="Read broken_json letters as plain text.")
@@ -53,4 +55,4 @@ def replay(
         kafka, lambda letter: letter.mended(encoding=encoding, field=field, as_text=as_text)
     )
     summary = f"Replayed {counted(replayed, 'letter')}; these options cannot mend {left:,}."
-    print(json.dumps({"replayed": replayed, "left": left}) if as_json else summary)
+    print_outcome(summary, {"replayed": replayed, "left": left}, as_json)

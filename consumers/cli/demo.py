@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from consumers.cli.results import print_neighbors, print_phrase, print_rule, print_similarity
 from consumers.cli.output import console
+from consumers.cli.results import print_neighbors, print_phrase, print_rule, print_similarity
 from consumers.settings import HttpSettings, ServiceSettings
 from streamer.errors import StreamerError
 from streamer.settings import EngineSettings, FileSettings, IngestSettings

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from consumers.cli.output import AsJson, console, print_json, progress_bar, table
+from consumers.cli.output import AsJson, console, print_result, progress_bar, table
 from consumers.cli.target import EmbeddedSettings
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ def evaluate_repair(
     file: Annotated[
         Path, typer.Argument(help="JSON Lines: a document's `systems` and `reference` on each.")
     ],
-    embedded: EmbeddedSettings,
+    target: EmbeddedSettings,
     translations: Annotated[
         int | None, typer.Option(min=2, help="Draw this many systems for each document.")
     ] = None,
@@ -33,25 +33,23 @@ def evaluate_repair(
     Example: streamer evaluate repair wmt.jsonl --translations 2 --plot redundancy.svg
     """
     from streamer.compression.compressor import Compressor
-    from streamer.evaluation import repair, repair_report
+    from streamer.evaluation import repair
+    from streamer.evaluation.repair_plot import plot_redundancy
     from streamer.evaluation.repair_sets import build_case, read_articles
     from streamer.repair.repairer import Repairer
     from streamer.text.parser import Parser
 
     articles = read_articles(file)[:documents]
-    parser = Parser(embedded.engine.pipeline)
-    repairer = Repairer(parser, embedded.engine, Compressor(parser, embedded.engine))
-    with embedded.open(store_needed=False) as store, progress_bar() as progress:
+    parser = Parser(target.engine.pipeline)
+    repairer = Repairer(parser, target.engine, Compressor(parser, target.engine))
+    with target.open(store_needed=False) as store, progress_bar() as progress:
         building = progress.track(articles, description="Building the sets")
         cases = [build_case(article, parser, translations, seed) for article in building]
         advance = partial(progress.advance, progress.add_task("Repairing", total=len(cases)))
         report = repair.evaluate_repair(cases, repairer, store.evidence(), advance)
-    if as_json:
-        print_json(report)
-    else:
-        _print_report(report)
+    print_result(report, _print_report, as_json)
     if plot:
-        repair_report.plot(report, plot)
+        plot_redundancy(report, plot)
 
 
 def _print_report(report: "RepairReport") -> None:

@@ -5,15 +5,18 @@ from typing import Annotated
 
 import typer
 
+from consumers.cli.flags import Only
 from consumers.cli.output import AsJson, console, print_json, table
 from consumers.cli.target import EmbeddedSettings
 
 
 def evaluate_similarity(
     files: Annotated[list[Path], typer.Argument(help="Rows of two phrases and a rating.")],
-    target: EmbeddedSettings,
+    target: Annotated[EmbeddedSettings, Only({"store"})],
     min_count: Annotated[int, typer.Option(help="Skip pairs with a rarer phrase.", min=0)] = 5,
-    column: Annotated[str | None, typer.Option(help="The ratings' heading.")] = None,
+    column: Annotated[
+        str | None, typer.Option(help="The heading of the column of ratings.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Correlate each model's scores with your own ratings, with 95% intervals.

@@ -1,6 +1,5 @@
 """Turns settings dataclasses into flags, which fall back on `STREAMER_*`, then on a TOML file."""
 
-import tomllib
 from collections.abc import Callable, Iterator
 from dataclasses import Field, fields, is_dataclass
 from functools import wraps
@@ -11,22 +10,42 @@ from typing import Annotated, Any, get_args, get_origin
 
 import typer
 
-from streamer.errors import InputError
+from consumers.cli.config import as_typed, read_config
 
 known_settings: set[str] = set()
+
+# The headings in `--help`, where a class's own name would not do.
+_PANELS = {
+    "Embedded": "Store",
+    "Engine": "Answers",
+    "File": "Files",
+    "Http": "HTTP",
+    "Target": "Service",
+}
+
+
+class Only(frozenset[str]):
+    """Annotates a settings class: the command has flags for these fields, and no others."""
 
 
 def with_settings(command: Callable[..., None]) -> Callable[..., None]:
     """Replaces each parameter whose type is a dataclass by one flag for each of its fields."""
-    declared = signature(command).parameters.values()
-    groups = {each.name: each.annotation for each in declared if is_dataclass(each.annotation)}
-    own = [each for each in declared if each.name not in groups]
-    flags = {flag.name: flag for group in groups.values() for flag in _flags(group)}
+    own, groups = [], {}
+    flags: dict[str, Parameter] = {}
+    for parameter in signature(command).parameters.values():
+        kind = parameter.annotation
+        kind, only = get_args(kind)[:2] if get_origin(kind) is Annotated else (kind, None)
+        if is_dataclass(kind):
+            groups[parameter.name] = kind
+            flags |= {flag.name: flag for flag in _flags(kind) if not only or flag.name in only}
+        else:
+            own.append(parameter)
     known_settings.update(flags)
 
     @wraps(command)
     def run(**values: Any) -> None:
-        settings = {name: _build(group, values) for name, group in groups.items()}
+        given = {name: values[name] for name in flags}
+        settings = {name: _build(group, given) for name, group in groups.items()}
         command(**{each.name: values[each.name] for each in own}, **settings)
 
     parameters = [*own, *flags.values(), *([_CONFIG] if flags else [])]
@@ -36,11 +55,12 @@ def with_settings(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _flags(group: Any) -> Iterator[Parameter]:
+    name = group.__name__.removesuffix("Settings")
     for field in fields(group):
         if is_dataclass(field.type):
             yield from _flags(field.type)
         else:
-            yield _flag(field, panel=group.__name__.removesuffix("Settings"))
+            yield _flag(field, panel=_PANELS.get(name, name))
 
 
 def _flag(field: Field[Any], panel: str) -> Parameter:
@@ -60,26 +80,25 @@ def _flag(field: Field[Any], panel: str) -> Parameter:
     )
 
 
-def _build(group: Any, values: dict[str, Any]) -> Any:
-    def value(field: Field[Any]) -> Any:
+def _build(group: Any, given: dict[str, Any]) -> Any:
+    values = {}
+    for field in fields(group):
         if is_dataclass(field.type):
-            return _build(field.type, values)
-        given = values[field.name]
-        return tuple(given or ()) if get_origin(field.type) is tuple else given
-
-    return group(**{field.name: value(field) for field in fields(group)})
+            values[field.name] = _build(field.type, given)
+        elif field.name in given:
+            value = given[field.name]
+            values[field.name] = tuple(value or ()) if get_origin(field.type) is tuple else value
+    return group(**values)
 
 
 def _load_config(context: typer.Context, path: Path | None) -> None:
-    if path is None:
-        return
-    try:
-        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except (OSError, ValueError) as error:
-        raise InputError(f"Cannot read the settings in {path}: {error}") from None
-    context.default_map = {key.lower().replace("-", "_"): value for key, value in table.items()}
-    if unknown := context.default_map.keys() - known_settings:
-        raise InputError(f"{path} has unknown settings: {', '.join(sorted(unknown))}.")
+    """Only settings, which have a variable, come from the file: `demo --store` is not one."""
+    values = read_config(path, known_settings) if path else {}
+    context.default_map = {
+        flag.name: as_typed(flag.name, values[flag.name], repeatable=flag.multiple)
+        for flag in context.command.params
+        if flag.envvar and flag.name in values
+    }
 
 
 _CONFIG = Parameter(

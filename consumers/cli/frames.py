@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from consumers.cli.flags import Only
 from consumers.cli.output import console, progress_bar
 from streamer.errors import InputError
 from streamer.settings import EngineSettings
@@ -15,9 +16,10 @@ _SENTENCES_A_SCOPE = 5_000
 
 def learn(
     files: Annotated[list[Path], typer.Argument(help="English text; - is standard input.")],
-    engine: EngineSettings,
+    engine: Annotated[EngineSettings, Only({"pipeline"})],
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="Default: standard output.")
+        Path | None,
+        typer.Option("--output", "-o", help="The file of frames. Default: standard output."),
     ] = None,
     min_count: Annotated[int, typer.Option(min=1, help="Drop frames seen less often.")] = 1,
 ) -> None:

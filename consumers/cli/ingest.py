@@ -1,6 +1,5 @@
 """`streamer ingest` and `produce`."""
 
-import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -10,7 +9,8 @@ from typing import TYPE_CHECKING, Annotated, BinaryIO
 
 import typer
 
-from consumers.cli.output import AsJson, console, counted, progress_bar
+from consumers.cli.flags import Only
+from consumers.cli.output import AsJson, console, counted, print_outcome, progress_bar
 from consumers.cli.target import EmbeddedSettings
 from consumers.settings import KafkaSettings
 from streamer.errors import InputError
@@ -27,7 +27,7 @@ Files = Annotated[
 
 def ingest(
     files: Files,
-    target: EmbeddedSettings,
+    target: Annotated[EmbeddedSettings, Only({"store", "pipeline"})],
     reading: FileSettings,
     settings: IngestSettings,
     again: Annotated[bool, typer.Option("--again", help="Count what was counted before.")] = False,
@@ -44,21 +44,12 @@ def ingest(
 
     Example: streamer ingest speeches.txt.gz tweets.jsonl --store corpus
     """
-    from streamer.ingest.counts import store_from_counts
     from streamer.ingest.files import ingest_files
     from streamer.ingest.learner import Learner
-    from streamer.recipe import Recipe
 
     _require_files(files)
     if counts:
-        if settings.fixed.get("syntax_share") or Path("-") in files:
-            raise InputError("Count files are read twice and never parsed: no --syntax, and no -.")
-        with console(stderr=True).status("Reading counts"):
-            store_from_counts(target.store, files, Recipe.model_validate(settings.fixed), min_count)
-        with target.open() as store:
-            made = store.info()
-        summary = f"Made {made.accumulators:,} accumulators in {target.store}."
-        print(made.model_dump_json() if as_json else summary)
+        _ingest_counts(files, target, settings, min_count, as_json)
         return
     with Learner(target.store, settings, target.engine.pipeline) as learner:
         before = learner.writer.manifest.corpora["ngram"]
@@ -73,11 +64,26 @@ def ingest(
     )
     if skipped:
         summary += f" Skipped {counted(skipped, 'text')} counted before; --again counts all."
-    print(
-        json.dumps({"sentences": sentences, "tokens": tokens, "skipped": skipped})
-        if as_json
-        else summary
-    )
+    print_outcome(summary, {"sentences": sentences, "tokens": tokens, "skipped": skipped}, as_json)
+
+
+def _ingest_counts(
+    files: list[Path],
+    target: EmbeddedSettings,
+    settings: IngestSettings,
+    min_count: int,
+    as_json: bool,
+) -> None:
+    from streamer.ingest.counts import store_from_counts
+    from streamer.recipe import Recipe
+
+    if settings.fixed.get("syntax_share") or Path("-") in files:
+        raise InputError("Count files are read twice and never parsed: no --syntax, and no -.")
+    with console(stderr=True).status("Reading counts"):
+        store_from_counts(target.store, files, Recipe.model_validate(settings.fixed), min_count)
+    with target.open() as store:
+        made = store.info()
+    print_outcome(f"Made {made.accumulators:,} accumulators in {target.store}.", made, as_json)
 
 
 def produce(
@@ -103,11 +109,8 @@ def produce(
         # A pipe may be slow, and its lines should not wait for others.
         count = producer.send_all(pack(texts) if all(map(Path.is_file, files)) else texts)
     topic = kafka.topic(SENTENCES)
-    print(
-        json.dumps({"messages": count, "topic": topic})
-        if as_json
-        else f"Sent {counted(count, 'message')} to {topic}."
-    )
+    summary = f"Sent {counted(count, 'message')} to {topic}."
+    print_outcome(summary, {"messages": count, "topic": topic}, as_json)
 
 
 def _require_files(files: list[Path]) -> None:

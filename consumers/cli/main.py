@@ -4,8 +4,10 @@ import logging
 import os
 import sys
 from collections.abc import Callable
+from typing import Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
 from consumers.cli import (
     ask,
@@ -19,7 +21,6 @@ from consumers.cli import (
     grammar,
     ingest,
     repair,
-    rule,
     score_rules,
     serve,
     stores,
@@ -32,7 +33,27 @@ from streamer.processes import ONE_THREAD, start_quickly
 
 Command = Callable[..., None]
 
+
+class _Command(TyperCommand):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _with_bare_switches(super().get_params(ctx))
+
+
+class _Group(TyperGroup):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _with_bare_switches(super().get_params(ctx))
+
+
+def _with_bare_switches(parameters: list[Any]) -> list[Any]:
+    """Typer's help writes `--json <bool>`, as though a switch took a value."""
+    for parameter in parameters:
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
+    return parameters
+
+
 app = typer.Typer(
+    cls=_Group,
     help="Learns what phrases mean from a live stream of text. Start with `streamer demo`.",
     no_args_is_help=True,
     pretty_exceptions_enable=False,
@@ -41,18 +62,18 @@ app = typer.Typer(
 
 def _add(panel: str, *commands: Command) -> None:
     for command in commands:
-        app.command(rich_help_panel=panel)(with_settings(command))
+        app.command(cls=_Command, rich_help_panel=panel)(with_settings(command))
 
 
 def _add_group(panel: str, name: str, description: str, **commands: Command) -> None:
-    group = typer.Typer(help=description, no_args_is_help=True)
+    group = typer.Typer(cls=_Group, help=description, no_args_is_help=True)
     for command_name, command in commands.items():
-        group.command(command_name)(with_settings(command))
+        group.command(command_name, cls=_Command)(with_settings(command))
     app.add_typer(group, name=name, rich_help_panel=panel)
 
 
 _add("Learn", demo.demo, ingest.ingest, serve.serve, ingest.produce)
-_add("Ask", ask.phrase, ask.similar, ask.neighbors, rule.rule, compress.compress)
+_add("Ask", ask.phrase, ask.similar, ask.neighbors, ask.rule, compress.compress)
 _add("Ask", repair.repair, repair.summarize, ask.query)
 _add("Operate", ask.info, stores.verify, stores.backup, stores.restore, stores.merge, stores.export)
 _add_group(

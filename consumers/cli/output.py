@@ -1,7 +1,9 @@
 """Results go to standard output, for people or as JSON; progress goes to standard error."""
 
+import json
+from collections.abc import Callable
 from functools import cache
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
@@ -10,6 +12,8 @@ if TYPE_CHECKING:
     from rich.console import Console
     from rich.progress import Progress
     from rich.table import Table
+
+Result = TypeVar("Result", bound="BaseModel")
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead.")]
 
@@ -24,6 +28,20 @@ def console(*, stderr: bool = False) -> "Console":
 
 def print_json(record: "BaseModel") -> None:
     print(record.model_dump_json(), flush=True)
+
+
+def print_result(result: Result, for_people: Callable[[Result], None], as_json: bool) -> None:
+    (print_json if as_json else for_people)(result)
+
+
+def print_outcome(summary: str, facts: "dict[str, object] | BaseModel", as_json: bool) -> None:
+    """What a command did, as one sentence or as JSON."""
+    if not as_json:
+        print(summary)
+    elif isinstance(facts, dict):
+        print(json.dumps(facts))
+    else:
+        print_json(facts)
 
 
 def table(*headings: str) -> "Table":

@@ -1,7 +1,5 @@
 """`streamer repair` and `streamer summarize`."""
 
-import re
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,7 +7,6 @@ import typer
 
 from consumers.cli.output import AsJson, console, print_json, table
 from consumers.cli.target import TargetSettings
-from streamer.errors import InputError
 
 if TYPE_CHECKING:
     from streamer.repair.request import RepairResult
@@ -29,16 +26,12 @@ def repair(
 
     Example: streamer repair a.txt b.txt c.txt --base a.txt
     """
-    from streamer.repair.request import RepairRequest
+    from streamer.repair.files import name_files, name_of, read_translations
 
-    names = _names(files)
-    named = [
-        name for name, file in names.items() if base and file.resolve() == Path(base).resolve()
-    ]
-    named += [name for name, file in names.items() if base in (name, file.name)]
-    request = RepairRequest(translations=_read_translations(names), base=[*named, base][0])
+    named = name_files(files)
+    translations = read_translations(named)
     with target.open(store_needed=False) as streamer:
-        result = streamer.ask(request)
+        result = streamer.repair(translations, base=base and name_of(base, named))
     if as_json:
         print_json(result)
         return
@@ -55,18 +48,20 @@ def summarize(
     ],
     target: TargetSettings,
     max_words: Annotated[int, typer.Option(min=1, help="At most this many words.")] = 100,
-    paragraphs: Annotated[bool, typer.Option("--paragraphs", help="Join wrapped lines.")] = False,
+    paragraphs: Annotated[
+        bool, typer.Option("--paragraphs", help="Join hard-wrapped lines.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Summarise reports of one event, in English or in machine translation.
 
     Example: streamer summarize first.txt second.txt third.txt --max-words 80
     """
-    from streamer.repair.request import SummarizeRequest
+    from streamer.repair.files import read_document
 
-    documents = [_read_document(file, paragraphs) for file in files]
+    documents = [read_document(file, paragraphs=paragraphs) for file in files]
     with target.open(store_needed=False) as streamer:
-        result = streamer.ask(SummarizeRequest(documents=documents, max_words=max_words))
+        result = streamer.summarize(documents, max_words=max_words)
     if as_json:
         print_json(result)
         return
@@ -76,39 +71,6 @@ def summarize(
         console().print(sentence.text, end=" ")
         console().print(f"[{where}, sentence {source.sentence + 1}]", style="dim")
     _warn(result.warnings)
-
-
-def _names(files: Sequence[Path]) -> dict[str, Path]:
-    """A translation is named after its file's stem, or by its path where stems are shared."""
-    if len({file.resolve() for file in files}) < len(files):
-        raise InputError("A file is given twice, which would count its votes twice.")
-    by_stem = {file.stem: file for file in files}
-    return by_stem if len(by_stem) == len(files) else {str(file): file for file in files}
-
-
-def _read_translations(files: dict[str, Path]) -> dict[str, list[str]]:
-    """A blank line is an empty translation, unless blank lines are all that unsettles the files."""
-    from streamer.text.files import read_lines
-
-    lines = {name: [line.strip() for line in read_lines(file)] for name, file in files.items()}
-    trimmed = {name: "\n".join(each).rstrip("\n").split("\n") for name, each in lines.items()}
-    written = {name: list(filter(None, each)) for name, each in lines.items()}
-    for reading in (trimmed, lines, written):
-        if len({len(each) for each in reading.values() if any(each)}) <= 1:
-            return reading
-    return trimmed
-
-
-def _read_document(path: Path, paragraphs: bool) -> str | dict[str, list[str]]:
-    from streamer.text.files import read_lines
-
-    if path.is_dir():
-        files = [file for file in sorted(path.glob("[!.]*")) if file.is_file()]
-        if not files:
-            raise InputError(f"The folder {path} holds no translations.")
-        return _read_translations({file.name: file for file in files})
-    text = "\n".join(line.strip() for line in read_lines(path))
-    return re.sub(r"(?<=.)\n(?=.)", " ", text) if paragraphs else text
 
 
 def _print_sentences(result: "RepairResult") -> None:

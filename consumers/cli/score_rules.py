@@ -16,7 +16,7 @@ def score_rules(
     grammar: Annotated[
         Path, typer.Argument(help="PPDB lines or two columns, plain or compressed; - for stdin.")
     ],
-    place: StoreSettings,
+    target: StoreSettings,
     output: Annotated[
         Path, typer.Option("--output", "-o", help="A name in .gz or .xz compresses.")
     ] = Path("-"),
@@ -39,12 +39,12 @@ def score_rules(
 
     # Batches hold many small records and no cycles; searching them takes a third of the time.
     gc.set_threshold(1_000_000)
-    with Store(place.store) as store, write_lines(output) as write, progress_bar() as bar:
+    with Store(target.store) as store, write_lines(output) as write, progress_bar() as bar:
         evidence = store.evidence()
         recipe = evidence.source.recipe
         models = list(dict.fromkeys(model or recipe.lsh_models))
         if missing := [each for each in models if each not in recipe.models]:
-            raise InputError(f"The store {place.store} has no {missing[0]} model.")
+            raise InputError(f"The store {target.store} has no {missing[0]} model.")
         rules = align_grammar(read_rules(grammar)) if align else read_rules(grammar)
         task = bar.add_task("Scoring", total=None, visible=str(output) != "-")
         for done, line in enumerate(score_grammar(rules, evidence, models), 1):

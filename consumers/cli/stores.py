@@ -1,12 +1,11 @@
 """`streamer verify`, `backup`, `restore`, `merge` and `export`."""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from consumers.cli.output import AsJson, console, print_json
+from consumers.cli.output import AsJson, console, print_outcome
 from consumers.cli.target import StoreSettings
 
 
@@ -21,7 +20,7 @@ def verify(target: StoreSettings, as_json: AsJson = False) -> None:
     with console(stderr=True).status("Verifying"), Reader(target.store) as reader:
         found = verify.verify(reader)
     summary = f"{target.store} is sound: {found.accumulators:,} accumulators were checked."
-    print_json(found) if as_json else print(summary)
+    print_outcome(summary, found, as_json)
 
 
 def backup(
@@ -51,7 +50,9 @@ def restore(
 def merge(
     source: Annotated[Path, typer.Argument(help="The store to fold in.")],
     target: StoreSettings,
-    again: Annotated[bool, typer.Option("--again", help="Allow files that both have.")] = False,
+    again: Annotated[
+        bool, typer.Option("--again", help="Merge although both have counted the same file.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Fold another store into this one, while neither is being written.
@@ -69,7 +70,7 @@ def merge(
         merge_stores(folded, kept, again=again)
         tokens = kept.manifest.corpora["ngram"].tokens
     summary = f"Merged {source} into {target.store}, which now has {tokens:,} tokens."
-    print(json.dumps({"tokens": tokens}) if as_json else summary)
+    print_outcome(summary, {"tokens": tokens}, as_json)
 
 
 def export(
@@ -94,7 +95,7 @@ def export(
 
     with console(stderr=True).status("Exporting"), Reader(target.store) as reader:
         count = export.export(reader, file, min_count=min_count, limit=limit, words_only=words)
-    print(json.dumps({"phrases": count}) if as_json else f"Wrote {count:,} phrases to {file}.")
+    print_outcome(f"Wrote {count:,} phrases to {file}.", {"phrases": count}, as_json)
 
 
 def _copy(source: Path, folder: Path, as_json: bool) -> None:
@@ -105,4 +106,4 @@ def _copy(source: Path, folder: Path, as_json: bool) -> None:
         copy_store(reader, folder)
         store, tokens = reader.manifest.id, reader.manifest.corpora["ngram"].tokens
     summary = f"Copied the store {store} ({tokens:,} tokens) to {folder}."
-    print(json.dumps({"store": store, "tokens": tokens}) if as_json else summary)
+    print_outcome(summary, {"store": store, "tokens": tokens}, as_json)

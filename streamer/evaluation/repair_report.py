@@ -1,8 +1,5 @@
-"""What `evaluate repair` finds, and its plot of quality against redundancy."""
+"""What `evaluate repair` finds."""
 
-from pathlib import Path
-
-from streamer.errors import InputError
 from streamer.evaluation.statistics import Estimate
 from streamer.records import Record
 
@@ -44,30 +41,3 @@ class RepairReport(Record):
     systems: list[Translation]
     without_base: Translation
     """`before` is the best system's."""
-
-
-def plot(report: RepairReport, path: Path) -> None:
-    """The paper's Figure 1, for people and for noun phrases. The suffix chooses the format."""
-    try:
-        from matplotlib.figure import Figure
-    except ImportError:
-        raise InputError("Plots need matplotlib: pip install 'phrase-streamer[plot]'.") from None
-
-    figure = Figure(figsize=(12, 5.5), layout="constrained")
-    tasks = [
-        ("People", "mentions", report.people),
-        ("Noun phrases", "options", report.noun_phrases),
-    ]
-    for (title, unit, task), row in zip(tasks, figure.subplots(2, 4), strict=True):
-        for order, axes in enumerate(row):
-            for method in task.methods:
-                points = method.by_redundancy
-                x, y = [each.redundancy for each in points], [each.f[order] for each in points]
-                axes.plot(x, y, "--" if method.name.startswith("Base") else "-", label=method.name)
-            axes.set(title=f"{title}: {order + 1}-gram F", xlabel=f"at least this many {unit}")
-        if task.methods:
-            row[0].legend(fontsize="small")
-    try:
-        figure.savefig(path)
-    except (OSError, ValueError) as error:
-        raise InputError(f"Cannot write the plot {path}: {error}") from None

@@ -38,6 +38,11 @@ def test_file_given_twice_is_refused():
         run("repair report/a.txt report/../report/a.txt")
 
 
+def test_summarize_joins_hard_wrapped_lines():
+    Path("wrapped.txt").write_text("He will visit the\nnorthern region next week.\n\nThe end")
+    assert json.loads(run("summarize wrapped.txt --paragraphs --json"))["text"] == GOOD[1]
+
+
 def test_learned_frames_shape_a_summary_of_a_folder_and_a_file():
     Path("news.txt").write_text("They met President of Peru Alberto Fujimori on Monday.")
     run("frames learn news.txt --output frames.tsv")

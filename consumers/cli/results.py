@@ -1,0 +1,78 @@
+"""How the results of the quick requests are shown to people."""
+
+from typing import TYPE_CHECKING
+
+from consumers.cli.output import console, counted, score_text, table
+from streamer.settings import Model
+
+if TYPE_CHECKING:
+    from streamer.info import InfoResult
+    from streamer.rules.request import RuleResult
+    from streamer.similarity.request import NeighborsResult, PhraseResult, SimilarityResult
+
+_TOTALS = ("sentences", "tokens", "parsed_tokens", "retained_tokens", "accumulators", "segments")
+
+
+def print_phrase(result: "PhraseResult") -> None:
+    console().print(f"{result.phrase}: seen {counted(result.count, 'time')}", style="bold")
+    if result.signature:
+        console().print(f"signature {result.signature}")
+    for side in ("left", "right"):
+        if contexts := [each for each in result.contexts if each.side == side]:
+            listed = (f"{each.word or '(edge)'} ({each.count:,})" for each in contexts)
+            console().print(f"{side:9} {'  '.join(listed)}")
+    for example in result.examples:
+        console().print(f"- {example}", style="dim")
+
+
+def print_similarity(result: "SimilarityResult") -> None:
+    others = [
+        f"{model} {score_text(result.scores.of(model))}"
+        for model in Model
+        if model != result.model and result.scores.of(model) is not None
+    ]
+    score = "no evidence" if result.score is None else score_text(result.score)
+    console().print(f"{score} ({'; '.join([result.model, *others])})", style="bold")
+    for text, count, composed in zip(
+        (result.a, result.b), result.counts, result.composed, strict=True
+    ):
+        console().print(
+            f"  {text}: seen {counted(count, 'time')}{', composed of its parts' * composed}"
+        )
+    if result.shared_contexts:
+        listed = (f"{each.word or '(edge)'} ({each.side})" for each in result.shared_contexts)
+        console().print(f"  shared contexts: {', '.join(listed)}")
+
+
+def print_neighbors(result: "NeighborsResult") -> None:
+    rows = table(result.model, "count", f"like {result.phrase}{' (composed)' * result.composed}")
+    for each in result.neighbors:
+        rows.add_row(score_text(each.score), f"{each.count:,}", each.phrase)
+    nothing = f"No neighbours of {result.phrase}, seen {counted(result.count, 'time')}."
+    console().print(rows if result.neighbors else nothing)
+
+
+def print_rule(result: "RuleResult") -> None:
+    pairs = table("source", "target", *Model, "")
+    for pair in result.pairs:
+        scores = [score_text(pair.scores.of(each)) for each in Model]
+        pairs.add_row(pair.source, pair.target, *scores, "" if pair.has_evidence else "no evidence")
+    pairs.add_row("mean", "", *[score_text(result.scores.of(each)) for each in Model], style="bold")
+    console().print(f"{score_text(result.score)} ({result.model})\n")
+    console().print(pairs if result.pairs else "The rule has no pair of aligned phrases.")
+
+
+def print_info(result: "InfoResult") -> None:
+    from rich.filesize import decimal
+
+    facts, recipe = table("", ""), result.recipe
+    for name in _TOTALS:
+        facts.add_row(name.replace("_", " "), f"{getattr(result, name):,}")
+    facts.add_row("size", decimal(result.bytes))
+    facts.add_row("models", ", ".join(result.models))
+    facts.add_row("format", f"{result.format} ({recipe.bits} bits, seed {recipe.seed})")
+    stores = table("store", "tokens", "address", "partitions", "lag")
+    for store in result.stores:
+        lag = f"{sum(store.lag.values()):,}" if store.lag else ""
+        stores.add_row(store.id, f"{store.tokens:,}", store.url, " ".join(store.lag), lag)
+    console().print(facts, "", stores)
