@@ -13,9 +13,10 @@ from streamer.text.tokens import Phrase, tokenize
 
 _RATING_NAMES = ("score", "rating", "similarity")
 _NUMBER = re.compile(r"\s*[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d{1,2})?\s*")
-_HEADING = re.compile(r"(?!\s*(?:na|n/a|nan|null|inf|infinity)\s*$)\s*[^\W\d]", re.IGNORECASE)
+# "", "#DIV/0!", "NA" and "about 9" stand in a rating's place, and head no column.
+_NO_HEADING = re.compile(r"(?:[\W\d].*|na|n/a|nan|null|inf|infinity|.* [\d.,]+)?", re.IGNORECASE)
 _HEADER_LINES = 30
-_LONGEST_CELL = 100_000  # below the limit of `csv`
+_LONGEST_ROW = 100_000  # below the limit of `csv` on a cell
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ def _rows(lines: list[str], separator: str) -> Iterator[_Row]:
     for number, line in enumerate(lines, 1):
         if line.replace(separator, "").strip():
             plain = line.rstrip("\n").split(separator)
-            [cells] = csv.reader([line[:_LONGEST_CELL]], delimiter=separator, skipinitialspace=True)
+            [cells] = csv.reader([line[:_LONGEST_ROW]], delimiter=separator, skipinitialspace=True)
             yield _Row(number, plain if separator == "\t" and len(plain) != len(cells) else cells)
 
 
@@ -97,6 +98,6 @@ def _named_column(rows: list[_Row], names: Sequence[str]) -> tuple[int | None, l
 
 
 def _lacks_rating(row: _Row, phrases: list[int], rating: int) -> bool:
-    """Whether it is a pair, and no header: its rating is empty, "NA", "#DIV/0!" or the like."""
+    """Whether it is a pair, and no header."""
     is_pair = rating < len(row.cells) and all(row.cell(at).strip() for at in phrases)
-    return is_pair and not _HEADING.match(row.cell(rating))
+    return is_pair and bool(_NO_HEADING.fullmatch(row.cell(rating).strip()))

@@ -34,6 +34,7 @@ def test_rated_pairs_are_read_as_people_save_them(tmp_path, content):
         ("a\tb\t\nc\td\t1\n", "line 1"),
         ("x,y,mean\na,b,#DIV/0!\nc,d,1\n", "line 2"),
         ("a,b,1\nc,d,2\nTotal,,3\n", "line 3: a pair needs two phrases"),
+        ("a,b,about 9\nc,d,1\n", "line 1"),
         ("x,y,mean,sd\na,b,1,2\n", "--column"),
     ],
 )
