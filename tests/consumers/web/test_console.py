@@ -236,6 +236,16 @@ def test_empty_loading_and_error_states(page):
     expect(page.locator("#trouble")).to_be_hidden()
 
 
+def test_a_refusal_is_shown_once(page):
+    view = visit(page, "phrase", phrase="one two three four five")
+    expect(view.locator(".error")).to_have_count(2)
+    expect(view.locator(".error:visible")).to_have_count(1)
+    view = visit(page, "summarize")
+    view.get_by_label("Most words").fill("1")
+    view.get_by_role("button", name="Use an example").click()
+    expect(view.locator(".notice")).to_have_text(["No sentence fits in 1 word."])
+
+
 def test_the_keyboard_alone_reaches_a_phrase(page):
     page.goto("/")
     for key in ("Tab", "Tab", "Enter"):
@@ -255,5 +265,7 @@ def test_every_view_fits_a_narrow_dark_screen(page):
             view.locator(".empty").locator("a, button").last.click()
         expect(view.locator("table, .headword").first).to_be_visible()
         assert page.evaluate("document.documentElement.scrollWidth") == 375, name
+    page.set_viewport_size({"width": 320, "height": 700})
+    assert page.locator("nav").evaluate("nav => nav.scrollWidth === nav.clientWidth")
     background = page.evaluate("getComputedStyle(document.body).backgroundColor")
     assert max(map(int, re.findall(r"\d+", background))) < 40

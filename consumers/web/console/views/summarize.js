@@ -28,7 +28,7 @@ byId("summarize-example").addEventListener("click", () => {
 });
 
 function draw({ reports, text, words, sentences, people, warnings }) {
-  if (!sentences.length) return [warnings.map(notice), notice("No sentence fits in so few words.")];
+  if (!sentences.length) return warnings.map(notice);
   const report = ([name, content], index) => {
     const used = sentences.filter(({ source }) => source.document === index);
     const spans = used.flatMap(({ source }) => find(content, source.text));
