@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 import httpx
-from pydantic_core import to_json
+from pydantic_core import PydanticSerializationError, to_json
 
+from storage.blocks import blocks_within
 from streamer.api import Streamer
 from streamer.errors import InputError, UnavailableError
 from streamer.limits import MAX_MESSAGE_BYTES
@@ -42,7 +43,7 @@ class Client(Streamer):
     def _post(self, path: str, body: bytes, headers: dict[str, str]) -> httpx.Response:
         try:
             return self._http.post(path, content=body, headers=headers)
-        except httpx.LocalProtocolError:  # its message would repeat the token
+        except (httpx.LocalProtocolError, UnicodeError):  # the message would repeat the token
             raise InputError("The token or the idempotency key is malformed.") from None
         except httpx.HTTPError as error:
             raise UnavailableError(f"Cannot reach the service at {self._url}: {error}.") from None
@@ -57,14 +58,13 @@ class Client(Streamer):
 
 
 def _bodies(texts: Iterable[str]) -> Iterator[bytes]:
-    part: list[str] = []
-    size = empty = len(to_json({"texts": []}))
-    for text in texts:
-        added = len(to_json(text)) + 1
-        if part and size + added > MAX_MESSAGE_BYTES:
-            yield to_json({"texts": part})
-            part, size = [], empty
-        part.append(text)
-        size += added
-    if part:
-        yield to_json({"texts": part})
+    room = MAX_MESSAGE_BYTES - len(to_json({"texts": []}))
+    for block in blocks_within(texts, room, _size_in_a_list):
+        yield to_json({"texts": block})
+
+
+def _size_in_a_list(text: str) -> int:
+    try:
+        return len(to_json(text)) + 1
+    except PydanticSerializationError:
+        raise InputError("A text must be a str, with no half of a surrogate pair.") from None

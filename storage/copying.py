@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
 from pathlib import Path
 from shutil import rmtree
 
+from storage.blocks import blocks
 from storage.database import store_errors
 from storage.errors import StoreError
 from storage.manifest import Manifest, SegmentEntry
@@ -40,8 +40,7 @@ def copy_store(source: State, folder: Path) -> None:
     """One committed state, with the same id. A pending batch is left to be replayed."""
     empty = source.manifest.model_copy(update={"commit": 0, "corpora": {}, "pending": None})
     with building(folder, empty) as writer:
-        entries = source.entries()
-        while block := dict(islice(entries, _ENTRIES_AT_ONCE)):
+        for block in blocks(source.entries(), _ENTRIES_AT_ONCE):
             change = writer.change()
             change.entries.update(block)
             writer.commit(change)

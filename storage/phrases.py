@@ -19,6 +19,15 @@ def hash_words(words: Iterable[str]) -> Hashes:
     return np.frombuffer(digests, "<u8")[::2].copy()
 
 
+def encode_phrase(phrase: Sequence[str]) -> bytes:
+    """The text under which it is stored."""
+    return " ".join(phrase).encode()
+
+
+def decode_phrase(text: bytes) -> tuple[str, ...]:
+    return tuple(text.decode().split(" "))
+
+
 @dataclass(frozen=True)
 class Phrases:
     words: Hashes  # one row a phrase, padded with zeros

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
 from pathlib import Path
 from types import TracebackType
 from typing import Self
@@ -12,6 +11,7 @@ import numpy as np
 
 from storage.accumulators import Accumulators
 from storage.arrays import Mask
+from storage.blocks import blocks
 from storage.database import Database, store_errors
 from storage.errors import DamagedStoreError, StoreError
 from storage.manifest import FORMAT, Manifest
@@ -20,8 +20,6 @@ from storage.segment_file import map_segment
 
 DATABASE, SEGMENTS, LAST_COMMIT = "db", "segments", "last-commit"
 MANIFEST_KEY, NOTE_PREFIX = b"manifest", b"note:"
-ROWS_AT_ONCE = 1024
-"""Accumulators are worked on in blocks that fit the processor's cache."""
 
 
 def accumulator_prefix(corpus: str) -> bytes:
@@ -71,8 +69,7 @@ class State:
     def all_accumulators(
         self, corpus: str, bits: int
     ) -> Iterator[tuple[list[bytes], Accumulators]]:
-        entries = self._database.scan(accumulator_prefix(corpus))
-        while block := dict(islice(entries, ROWS_AT_ONCE)):
+        for block in map(dict, blocks(self._database.scan(accumulator_prefix(corpus)))):
             yield list(block), Accumulators.decode(list(block.values()), bits)
 
     def entries(self) -> Iterator[tuple[bytes, bytes]]:

@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from storage.arrays import Bytes, Ints
+from storage.blocks import slices
 from storage.phrases import Phrases
-from storage.state import ROWS_AT_ONCE
 from streamer.ppmi.basis import Basis
 from streamer.ppmi.space import Space
 from streamer.records import Scores
@@ -35,6 +35,7 @@ class Evidence:
     ) -> None:
         self.source = source or Union()
         self._basis_of = basis
+        self._last_asked: dict[Model, tuple[list[Phrase], Signatures]] = {}
 
     @cached_property
     def totals(self) -> Totals:
@@ -70,13 +71,18 @@ class Evidence:
         return counts
 
     def signatures(self, model: Model, phrases: Sequence[Phrase]) -> Signatures:
+        """The last answer is kept, since a request wants the counts of the phrases it scored."""
+        asked, found = self._last_asked.get(model, (None, None))
+        if found is not None and asked == list(phrases):
+            return found
         counts = np.zeros(len(phrases), np.int64)
         bits = np.zeros((len(phrases), self.source.recipe.bits // 8), np.uint8)
-        for start in range(0, len(phrases), ROWS_AT_ONCE):
-            block = slice(start, start + ROWS_AT_ONCE)
+        for block in slices(len(phrases)):
             rows = self.source.accumulators(model, phrases[block])
             counts[block], bits[block] = rows.counts, sign_bits(rows.sums)
-        return Signatures(counts, bits)
+        found = Signatures(counts, bits)
+        self._last_asked[model] = list(phrases), found
+        return found
 
     def scores(
         self, pairs: Sequence[tuple[Phrase, Phrase]], models: Sequence[Model] = tuple(Model)

@@ -12,6 +12,7 @@ from kafka import KafkaProducer
 from consumers.kafka import clients
 from consumers.kafka.messages import IDEMPOTENCY_KEY, encode_message
 from consumers.settings import KafkaSettings
+from storage.blocks import blocks_within
 from streamer.errors import LimitError
 from streamer.limits import MAX_MESSAGE_BYTES
 
@@ -74,13 +75,4 @@ class SentenceProducer:
 
 def pack(lines: Iterable[str]) -> Iterator[str]:
     """Many lines to a message, since Kafka clients pay by the message."""
-    packed: list[str] = []
-    size = 0
-    for line in lines:
-        if packed and size + len(line) > _PACKED_CHARACTERS:
-            yield "\n".join(packed)
-            packed, size = [], 0
-        packed.append(line)
-        size += len(line) + 1
-    if packed:
-        yield "\n".join(packed)
+    return map("\n".join, blocks_within(lines, _PACKED_CHARACTERS, lambda line: len(line) + 1))

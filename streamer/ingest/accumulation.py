@@ -1,12 +1,12 @@
 """Keeps one model's accumulators in step with its segments."""
 
 from collections.abc import Iterator
-from itertools import compress, islice
+from itertools import compress
 
 from storage.accumulators import Accumulators
-from storage.phrases import PhraseFilter, Phrases
+from storage.blocks import blocks, slices
+from storage.phrases import PhraseFilter, Phrases, decode_phrase
 from storage.segment import Ranges, Segment
-from storage.state import ROWS_AT_ONCE
 from storage.writer import Change, Writer
 from streamer.signatures.sums import Projector
 
@@ -21,8 +21,7 @@ class Accumulation:
         self._writer, self._projector, self.threshold = writer, projector, threshold
         self._model, self._bits = projector.model, projector.recipe.bits
         self._promoted = PhraseFilter()  # spares RocksDB a lookup for every rare phrase
-        texts = writer.accumulated_phrases(self._model)
-        while block := [text.decode().split(" ") for text in islice(texts, ROWS_AT_ONCE)]:
+        for block in blocks(map(decode_phrase, writer.accumulated_phrases(self._model))):
             self._promoted.add(Phrases.of(block))
 
     def absorb(self, change: Change, segment: Segment) -> None:
@@ -53,4 +52,4 @@ class Accumulation:
 
 
 def _blocks(ranges: Ranges) -> Iterator[Ranges]:
-    return (ranges[at : at + ROWS_AT_ONCE] for at in range(0, len(ranges), ROWS_AT_ONCE))
+    return (ranges[block] for block in slices(len(ranges)))

@@ -6,16 +6,18 @@ to the phrase p, and "p v" adds it of (right, v). A phrase's own line gives its 
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import compress, islice
+from contextlib import closing
+from itertools import compress
 from pathlib import Path
 from shutil import rmtree
 
 import numpy as np
 
 from storage.accumulators import Accumulators
+from storage.blocks import blocks
 from storage.copying import building
 from storage.database import Database
-from storage.phrases import MAX_PHRASE_TOKENS, hash_words
+from storage.phrases import MAX_PHRASE_TOKENS, encode_phrase, hash_words
 from storage.writer import Writer
 from streamer.errors import InputError
 from streamer.ingest.learner import first_manifest
@@ -38,7 +40,7 @@ def store_from_counts(folder: Path, paths: Sequence[Path], recipe: Recipe, floor
     recipe = recipe.model_copy(update={"from_counts": True})
     with building(folder, first_manifest(recipe)) as writer:
         _start_accumulators(writer, paths, recipe, floor)
-        for block in _blocks(paths):
+        for block in _read_counts(paths):
             _add_contexts(writer, block, recipe)
         writer.compact()
         Derived(writer).refresh(Shard(writer), index=True)
@@ -46,37 +48,40 @@ def store_from_counts(folder: Path, paths: Sequence[Path], recipe: Recipe, floor
 
 def _start_accumulators(writer: Writer, paths: Sequence[Path], recipe: Recipe, floor: int) -> None:
     """Counts are summed on disk first, since spellings that differ in case lie far apart."""
-    scratch = Database(writer.folder / "counts", create=True)
+    folder = writer.folder / "counts"
+    with closing(Database(folder, create=True)) as summed:
+        _sum_counts(writer, paths, summed)
+        frequent = ((text, int(count)) for text, count in summed.scan(b"") if int(count) >= floor)
+        for counts in map(dict, blocks(frequent, _LINES_AT_ONCE)):
+            rows, change = Accumulators.zeros(len(counts), recipe.bits), writer.change()
+            rows.counts[:] = list(counts.values())
+            change.put_accumulators(Model.NGRAM, counts, rows)
+            change.manifest.corpora[Model.NGRAM].accumulators += len(counts)
+            writer.commit(change)
+    rmtree(folder)
+
+
+def _sum_counts(writer: Writer, paths: Sequence[Path], summed: Database) -> None:
+    """Also commits the corpus's totals."""
     change = writer.change()
     totals = change.manifest.corpora[Model.NGRAM]
-    for block in _blocks(paths):
-        totals.tokens += sum(
-            count for ngram, count in block.items() if len(ngram) == 1 and ngram[0]
-        )
+    for block in _read_counts(paths):
+        phrases = {ngram: count for ngram, count in block.items() if _is_phrase(ngram)}
+        totals.tokens += sum(count for phrase, count in phrases.items() if len(phrase) == 1)
         totals.sentences += block[EDGE,] // 2  # each has a start and an end
-        counts = {_text(ngram): count for ngram, count in block.items() if _is_phrase(ngram)}
-        before = scratch.get(list(counts))
-        scratch.write(
-            (text, b"%d" % (count + int(old or 0)))
-            for (text, count), old in zip(counts.items(), before, strict=True)
+        texts = list(map(encode_phrase, phrases))
+        summed.write(
+            (text, b"%d" % (count + int(before or 0)))
+            for text, count, before in zip(texts, phrases.values(), summed.get(texts), strict=True)
         )
     if not totals.tokens:
         raise InputError("The files hold no single words. Give all orders, from 1-grams up.")
     writer.commit(change)
-    frequent = ((text, int(count)) for text, count in scratch.scan(b"") if int(count) >= floor)
-    while counts := dict(islice(frequent, _LINES_AT_ONCE)):
-        rows, change = Accumulators.zeros(len(counts), recipe.bits), writer.change()
-        rows.counts[:] = list(counts.values())
-        change.put_accumulators(Model.NGRAM, counts, rows)
-        change.manifest.corpora[Model.NGRAM].accumulators += len(counts)
-        writer.commit(change)
-    scratch.close()
-    rmtree(writer.folder / "counts")
 
 
 def _add_contexts(writer: Writer, block: Counter[Phrase], recipe: Recipe) -> None:
     contexts = [
-        (_text(phrase), side, word, count)
+        (encode_phrase(phrase), side, word, count)
         for ngram, count in block.items()
         for phrase, side, word in ((ngram[1:], LEFT, ngram[0]), (ngram[:-1], RIGHT, ngram[-1]))
         if _is_phrase(phrase)
@@ -90,17 +95,15 @@ def _add_contexts(writer: Writer, block: Counter[Phrase], recipe: Recipe) -> Non
         *(each for each in contexts if each[0] in row_of), strict=True
     )
     rows = writer.accumulators(Model.NGRAM, texts, recipe.bits)
-    targets, pool = (
-        np.array([row_of[text] for text in phrases]),
-        make_pool(recipe.seed, recipe.bits),
-    )
+    targets = np.array([row_of[text] for text in phrases])
+    pool = make_pool(recipe.seed, recipe.bits)
     add_counted(rows.sums, pool, targets, np.array(sides), hash_words(words), np.array(counts))
     change = writer.change()
     change.put_accumulators(Model.NGRAM, texts, rows)
     writer.commit(change)
 
 
-def _blocks(paths: Iterable[Path]) -> Iterator[Counter[Phrase]]:
+def _read_counts(paths: Iterable[Path]) -> Iterator[Counter[Phrase]]:
     block: Counter[Phrase] = Counter()
     for path in paths:
         for number, line in enumerate(read_lines(path), 1):
@@ -127,7 +130,3 @@ def _ngram(words: list[str]) -> Phrase:
 
 def _is_phrase(ngram: Phrase) -> bool:
     return 0 < len(ngram) <= MAX_PHRASE_TOKENS and EDGE not in ngram
-
-
-def _text(phrase: Phrase) -> bytes:
-    return " ".join(phrase).encode()

@@ -3,8 +3,9 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
+from contextlib import contextmanager
 from functools import cache
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 import mmh3
 import numpy as np
@@ -24,7 +25,6 @@ if TYPE_CHECKING:
 
     from streamer.text.parser import Parser
 
-T = TypeVar("T")
 _TASK_CHARACTERS = 20_000  # about a third of a second
 _BATCH_TASKS = 64
 _EDGE_NODE = (0, 0, 0, 0, 0, 0)
@@ -41,7 +41,8 @@ class ParserPool:
 
     @property
     def parser_name(self) -> str:
-        return _result(self._pool.submit(_parser_name, self._pipeline))
+        with _worker_errors():
+            return self._pool.submit(_parser_name, self._pipeline).result()
 
     @property
     def full(self) -> bool:
@@ -69,28 +70,27 @@ class ParserPool:
         self._pool.shutdown(kill_workers=True)  # type: ignore[call-arg]
 
     def _submit(self) -> None:
-        try:
-            self._running.append(
-                self._pool.submit(_parse, self._texts, self._pipeline, self._share)
-            )
-        except BrokenExecutor as error:
-            raise UnavailableError(_DIED) from error
+        with _worker_errors():
+            task = self._pool.submit(_parse, self._texts, self._pipeline, self._share)
+        self._running.append(task)
         self._texts, self._characters = [], 0
 
     def _wait(self, leaving: int) -> None:
         while len(self._running) > leaving:
-            if segment := _result(self._running.popleft()):
+            with _worker_errors():
+                segment = self._running.popleft().result()
+            if segment:
                 self._done.append(segment)
 
 
-_DIED = "A parser process died. What was committed is safe; start again to go on."
-
-
-def _result(future: Future[T]) -> T:
+@contextmanager
+def _worker_errors() -> Iterator[None]:
     try:
-        return future.result()
+        yield
     except BrokenExecutor as error:
-        raise UnavailableError(_DIED) from error
+        raise UnavailableError(
+            "A parser process died. What was committed is safe; start again to go on."
+        ) from error
 
 
 def is_parsed(tokens: Phrase, share: float) -> bool:

@@ -1,14 +1,15 @@
 """Writes the commonest phrases' vectors or signatures for other tools."""
 
 import heapq
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from xopen import xopen
 
 from storage.arrays import Floats
+from storage.blocks import blocks
 from storage.phrases import Phrases
-from storage.state import ROWS_AT_ONCE, State
+from storage.state import State
 from streamer.errors import InputError
 from streamer.evidence import Evidence
 from streamer.settings import Model
@@ -38,7 +39,7 @@ def _export_vectors(
     if Model.PPMI not in evidence.models:
         raise InputError("A store made from counts has no vectors. Export it to a .parquet file.")
     vectors: dict[str, Floats] = {}
-    for block in _blocks(phrases):
+    for block in blocks(phrases):
         for phrase, vector in zip(block, evidence.space.vectors(Phrases.of(block)), strict=True):
             if vector.any():
                 vectors.setdefault("_".join(phrase), vector)
@@ -67,10 +68,6 @@ def _export_signatures(evidence: Evidence, phrases: Sequence[Phrase], path: Path
         )
     parquet.write_table(pa.table(columns, metadata={"recipe": recipe.model_dump_json()}), path)
     return len(phrases)
-
-
-def _blocks(phrases: Sequence[Phrase]) -> Iterator[Sequence[Phrase]]:
-    return (phrases[start : start + ROWS_AT_ONCE] for start in range(0, len(phrases), ROWS_AT_ONCE))
 
 
 def _digits(values: list[float]) -> bytes:

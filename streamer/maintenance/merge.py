@@ -1,11 +1,12 @@
 """Folds one store into another, in one commit."""
 
 import heapq
-from itertools import groupby, islice
+from itertools import groupby
 
+from storage.blocks import blocks
 from storage.copying import copy_segments
 from storage.errors import StoreError
-from storage.state import ROWS_AT_ONCE
+from storage.phrases import decode_phrase
 from storage.writer import Change, Writer
 from streamer.ingest import bookmarks, coverage
 from streamer.ingest.coverage import Coverage
@@ -45,9 +46,8 @@ def _add_corpus(change: Change, model: Model, source: Writer, target: Writer) ->
     corpus.accumulators = 0
     both = Union([Shard(source), Shard(target)], Recipe.of(target))
     merged = heapq.merge(source.accumulated_phrases(model), target.accumulated_phrases(model))
-    distinct = (text for text, _ in groupby(merged))
-    while texts := list(islice(distinct, ROWS_AT_ONCE)):
-        phrases = [tuple(text.decode().split(" ")) for text in texts]
+    for texts in blocks(text for text, _ in groupby(merged)):
+        phrases = list(map(decode_phrase, texts))
         change.put_accumulators(model, texts, both.accumulators(model, phrases))
         corpus.accumulators += len(texts)
 

@@ -1,7 +1,7 @@
 """Checks each accumulator against the segments. Reading either also checks its checksums."""
 
 from storage.errors import DamagedStoreError
-from storage.phrases import Phrases
+from storage.phrases import Phrases, decode_phrase
 from storage.state import State
 from streamer.recipe import Recipe
 from streamer.records import Record
@@ -23,7 +23,7 @@ def verify(state: State) -> Verification:
         corpus, found = state.manifest.corpora[model], 0
         forgot = corpus.retained_tokens < corpus.tokens
         for texts, stored in state.all_accumulators(model, recipe.bits):
-            phrases = Phrases.of([text.decode().split(" ") for text in texts])
+            phrases = Phrases.of(list(map(decode_phrase, texts)))
             fresh = Projector(model, recipe).total(state.segments(model), phrases)
             whole = stored.counts == fresh.counts
             agree = (whole & (stored.sums == fresh.sums).all(axis=1)) | (
@@ -36,7 +36,7 @@ def verify(state: State) -> Verification:
         if found != corpus.accumulators:
             raise _damaged(state, f"it has {found} of {corpus.accumulators} {model} accumulators")
         accumulators += found
-    for _ in state.all_notes():
+    for _ in state.all_notes():  # read only for their checksums
         pass
     segments = len(state.manifest.segment_entries())
     return Verification(segments=segments, accumulators=accumulators, recomputed=recomputed)

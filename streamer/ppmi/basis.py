@@ -7,15 +7,14 @@ from typing import Self
 import numpy as np
 
 from storage.arrays import Floats, Ints, kernel, offsets_of
+from storage.blocks import slices
 from storage.phrases import Phrases
 from streamer.ppmi.contexts import REACH, Columns, Contexts, Weights
 from streamer.ppmi.svd import Quantized, SparseColumns, combine_rows, left_singular_vectors
 from streamer.sources.source import Source
 
-DIMENSIONS = 384
-SAMPLE = 1024
-"""The most occurrences of a phrase that its contexts are read from."""
-
+_DIMENSIONS = 384
+_SAMPLE = 1024  # the most occurrences of a phrase that its contexts are read from
 _CONTEXT_WORDS, _BASIS_WORDS = 30_000, 8_000
 _BASIS_FLOOR, _FEWEST_BASIS_WORDS = 5, 500
 _FREQUENCY_POWER = 0.15  # frequent words have surer contexts, so they weigh a little more
@@ -52,7 +51,7 @@ class Basis:
             )
         matrix = _by_column(blocks, len(contexts))
         emphasis = (np.minimum(counts[chosen], 100_000) ** _FREQUENCY_POWER).astype(np.float32)
-        left, singular = left_singular_vectors(matrix, emphasis, DIMENSIONS)
+        left, singular = left_singular_vectors(matrix, emphasis, _DIMENSIONS)
         # A.T @ mixture is the right singular vectors, over the roots of the singular values.
         mixture = emphasis[:, None] * left / singular**1.5
         mean_row = np.full((matrix.height, 1), 1 / matrix.height, np.float32)
@@ -77,10 +76,8 @@ def normalized(vectors: Floats) -> Floats:
 
 
 def weigh_blocks(source: Source, contexts: Contexts, phrases: Phrases) -> Iterator[Weights]:
-    for start in range(0, len(phrases), _PHRASES_AT_ONCE):
-        yield contexts.weigh(
-            source.windows(phrases[start : start + _PHRASES_AT_ONCE], SAMPLE, REACH)
-        )
+    for block in slices(len(phrases), _PHRASES_AT_ONCE):
+        yield contexts.weigh(source.windows(phrases[block], _SAMPLE, REACH))
 
 
 def _by_column(blocks: list[Weights], width: int) -> SparseColumns:

@@ -10,6 +10,7 @@ from typing import Self
 import numpy as np
 
 from storage.arrays import Ints, offsets_of
+from storage.phrases import decode_phrase
 from storage.state import State
 from streamer.settings import Model
 from streamer.similarity.shapes import is_listable
@@ -47,7 +48,7 @@ def frequent_phrases(
         for texts, rows in state.all_accumulators(Model.NGRAM, source.recipe.bits):
             for text, count in zip(texts, rows.counts.tolist(), strict=True):
                 if count >= floor:
-                    yield count, tuple(text.decode().split(" "))
+                    yield count, decode_phrase(text)
         return
     found = source.common_phrases(floor).distinct()
     counts = source.counts(found)

@@ -8,8 +8,8 @@ from typing import Self
 import numpy as np
 
 from storage.arrays import Bytes, Floats, Hashes, Ints, kernel, offsets_of
-from storage.phrases import Phrases
-from storage.state import ROWS_AT_ONCE
+from storage.blocks import slices
+from storage.phrases import Phrases, decode_phrase, encode_phrase
 from streamer.evidence import Evidence
 from streamer.ppmi.svd import Quantized
 from streamer.settings import Model
@@ -53,11 +53,11 @@ class Index:
         stale = np.flatnonzero(np.abs(counts - coded_counts) > _STALE_GROWTH * coded_counts)
         stale = stale[np.argsort(hashed.words[stale, 0])]  # neighbours in a segment, for the cache
         coded_counts[stale] = counts[stale]
-        for start in range(0, len(stale), ROWS_AT_ONCE):
-            rows = stale[start : start + ROWS_AT_ONCE]
+        for block in slices(len(stale)):
+            rows = stale[block]
             for model in codes:
                 codes[model][rows] = encode(evidence, model, [phrases[row] for row in rows])
-        texts = [" ".join(phrase).encode() for phrase in phrases]
+        texts = list(map(encode_phrase, phrases))
         return cls(
             evidence.totals.tokens_ever,
             evidence.basis.tokens if evidence.basis else 0,
@@ -72,8 +72,7 @@ class Index:
         )
 
     def phrase(self, row: int) -> Phrase:
-        text = self.texts[self.offsets[row] : self.offsets[row + 1]].tobytes()
-        return tuple(text.decode().split(" "))
+        return decode_phrase(self.texts[self.offsets[row] : self.offsets[row + 1]].tobytes())
 
     def nearest(self, model: Model, code: Bytes, min_count: int) -> Iterator[Phrase]:
         """Phrases from the nearest on, sorted only as far as they are read."""

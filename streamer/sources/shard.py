@@ -7,7 +7,7 @@ import numpy as np
 
 from storage.accumulators import Accumulators
 from storage.arrays import Hashes, Ints
-from storage.phrases import MAX_PHRASE_TOKENS, Phrases, hash_words
+from storage.phrases import MAX_PHRASE_TOKENS, Phrases, encode_phrase, hash_words
 from storage.segment import Segment
 from storage.state import State, size_on_disk
 from storage.suffixes import EDGE_ID
@@ -18,6 +18,9 @@ from streamer.signatures.sums import Projector
 from streamer.sources.source import Totals
 from streamer.sources.windows import Windows
 from streamer.text.tokens import Phrase
+
+REPLAYING_NOTE = "replaying"
+"""Not empty while the store lacks text that it had counted."""
 
 _EXAMPLE_REACH = 60
 
@@ -33,7 +36,8 @@ class Shard:
 
     def totals(self) -> Totals:
         corpus = self.state.manifest.corpora[Model.NGRAM]
-        return Totals(corpus.retained_tokens, corpus.retained_sentences, corpus.tokens)
+        replaying = (self.state.manifest.id,) if self.state.note(REPLAYING_NOTE) else ()
+        return Totals(corpus.retained_tokens, corpus.retained_sentences, corpus.tokens, replaying)
 
     def describe(self) -> list[StoreInfo]:
         manifest = self.state.manifest
@@ -66,8 +70,7 @@ class Shard:
         return count
 
     def accumulators(self, model: Model, phrases: Sequence[Phrase]) -> Accumulators:
-        texts = (" ".join(phrase).encode() for phrase in phrases)
-        rows = self.state.accumulators(model, texts, self.recipe.bits)
+        rows = self.state.accumulators(model, map(encode_phrase, phrases), self.recipe.bits)
         if len(rare := np.flatnonzero(rows.counts == 0)):
             wanted = Phrases.of([phrases[row] for row in rare.tolist()])
             rows[rare] = Projector(model, self.recipe).total(self.state.segments(model), wanted)

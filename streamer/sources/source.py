@@ -19,12 +19,14 @@ class Totals:
     tokens: int = 0  # retained, as are the sentences
     sentences: int = 0
     tokens_ever: int = 0
+    replaying: tuple[str, ...] = ()  # the stores that still lack text they had counted
 
     def __add__(self, other: "Totals") -> "Totals":
         return Totals(
             self.tokens + other.tokens,
             self.sentences + other.sentences,
             self.tokens_ever + other.tokens_ever,
+            self.replaying + other.replaying,
         )
 
 

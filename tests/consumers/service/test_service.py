@@ -11,7 +11,7 @@ import pytest
 
 from consumers.service.dispatch import Lane
 from streamer import Store
-from streamer.errors import ConflictError, DeadlineError, LimitError
+from streamer.errors import ConflictError, DeadlineError, InputError, LimitError
 from streamer.info import InfoRequest
 from streamer.requests import Reply
 from tests.corpus import assert_holds, sentences
@@ -93,6 +93,13 @@ def test_refusals_have_a_status_and_a_reason(node, path, options, status):
     response = node.http.post(path, **options)
     assert response.status_code == status
     assert response.json()["error"]["message"]
+
+
+def test_the_client_names_a_text_or_a_key_that_it_cannot_send(node):
+    with pytest.raises(InputError, match="surrogate"):
+        node.client.add(["caf\udce9"])
+    with pytest.raises(InputError, match="idempotency key"):
+        node.client.add(["Text."], idempotency_key="clé")
 
 
 def test_the_schema_lists_every_op(node):
