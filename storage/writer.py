@@ -2,6 +2,7 @@
 
 import fcntl
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack
 from pathlib import Path
 from typing import BinaryIO
 
@@ -69,19 +70,18 @@ class Writer(State):
         """Opens the store, or makes one from `first_manifest` where there is none."""
         if first_manifest is None:
             require_store(folder)
-        self._lock = _lock(folder)
-        new = not exists(folder) and not any((folder / SEGMENTS).iterdir())
-        super().__init__(folder, Database(folder / DATABASE, create=new))
-        try:
+        with ExitStack() as opened:
+            self._lock = opened.enter_context(_lock(folder))
+            new = not exists(folder) and not any((folder / SEGMENTS).iterdir())
+            super().__init__(folder, Database(folder / DATABASE, create=new))
+            opened.callback(self.close)
             if new and first_manifest:
                 self.commit(Change(first_manifest()))
                 sync(folder)
             else:
                 self._load(at_least=self._last_commit() if exists(folder) else 0)
                 self._announce()
-        except BaseException:
-            self.close()
-            raise
+            opened.pop_all()
         listed = _files(self.manifest)
         self._remove({path.name for path in (folder / SEGMENTS).glob(f"*{SUFFIX}")} - listed)
 

@@ -99,6 +99,15 @@ def test_a_second_writer_is_told_the_folder_and_the_cause(folder):
         Writer(folder)
 
 
+def test_a_writer_that_cannot_open_the_database_lets_go_of_the_lock(folder):
+    (folder / "db" / "CURRENT").rename(folder / "CURRENT")
+    with pytest.raises(StoreError, match="Cannot use") as kept_with_its_traceback:
+        Writer(folder)
+    (folder / "CURRENT").rename(folder / "db" / "CURRENT")
+    Writer(folder).close()
+    assert kept_with_its_traceback.tb
+
+
 def test_a_folder_of_other_files_is_left_alone(tmp_path):
     (tmp_path / "notes.txt").touch()
     with pytest.raises(StoreError, match="holds other files"):
