@@ -1,6 +1,7 @@
 """The one function that answers a request, whatever transport it came by."""
 
 from collections.abc import Callable, Collection
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -35,6 +36,13 @@ Join = Callable[[Shard, Collection[str]], Source]
 _ATTEMPTS = 3
 
 
+@dataclass(frozen=True)
+class _OpenStore:
+    reader: Reader
+    shard: Shard
+    derived: Derived
+
+
 class Engine:
     """Answers one request at a time."""
 
@@ -47,17 +55,23 @@ class Engine:
         patience: Patience = EMBEDDED,
     ) -> None:
         self._settings, self._join = settings, join
-        self._reader = Reader(folder) if folder else None
-        self._shard = Shard(self._reader) if self._reader else None
-        self._derived = Derived(self._reader, patience) if self._reader else None
+        self._store: _OpenStore | None = None
+        if folder:
+            reader = Reader(folder)
+            self._store = _OpenStore(reader, Shard(reader), Derived(reader, patience))
 
     def reply(self, request: Request) -> Reply:
         missing: list[str] = []
         attempts = 0
         while True:
             try:
-                result = self._answer(request, self.evidence(without=missing))
-                return Reply(id=request.id, result=result, missing_stores=missing)
+                evidence = self.evidence(without=missing)
+                return Reply(
+                    id=request.id,
+                    result=self._answer(request, evidence),
+                    missing_stores=missing,
+                    replaying_stores=list(evidence.totals.replaying),
+                )
             except StreamerError as error:
                 if isinstance(error, UnreachableError) and request.allow_partial:
                     missing.append(error.store)
@@ -66,14 +80,14 @@ class Engine:
 
     def evidence(self, without: Collection[str] = ()) -> Evidence:
         """The latest committed state. It lasts until the next call."""
-        if not (self._reader and self._shard and self._derived):
+        if self._store is None:
             return Evidence()
-        self._reader.catch_up()
-        return Evidence(self._join(self._shard, without), self._derived.basis)
+        self._store.reader.catch_up()
+        return Evidence(self._join(self._store.shard, without), self._store.derived.basis)
 
     def close(self) -> None:
-        if self._reader:
-            self._reader.close()
+        if self._store:
+            self._store.reader.close()
 
     def _answer(self, request: Request, evidence: Evidence) -> Record:
         match request:
@@ -86,7 +100,7 @@ class Engine:
             case SummarizeRequest():
                 with self._parser.scope():
                     return self._repairer.summarize(request, evidence)
-        if self._derived is None:
+        if self._store is None:
             raise StoreError(f"There is no store, and {request.op} needs one. Name its folder.")
         match request:
             case PhraseRequest():
@@ -94,7 +108,7 @@ class Engine:
             case SimilarityRequest():
                 return answer_similarity(request, evidence)
             case NeighborsRequest():
-                return answer_neighbors(request, evidence, self._derived.index)
+                return answer_neighbors(request, evidence, self._store.derived.index)
             case RuleRequest():
                 return answer_rule(request, evidence)
             case InfoRequest():

@@ -89,6 +89,11 @@ class Reply(Record):
         exclude_if=lambda it: not it,
         description="Marks a partial answer: the stores that it leaves out.",
     )
+    replaying_stores: list[str] = Field(
+        default=[],
+        exclude_if=lambda it: not it,
+        description="Marks a partial answer: the restored stores that still lack some text.",
+    )
 
     @classmethod
     def refusing(cls, request_id: JsonValue, error: StreamerError) -> Self:

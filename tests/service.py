@@ -17,6 +17,7 @@ from streamer import StreamerError
 from tests.broker import free_port
 
 STREAMER = [str(Path(sys.executable).with_name("streamer"))]
+FAULTY = [sys.executable, "-m", "tests.faults"]
 
 
 def run(*arguments, input=None, env=None, cwd=None, timeout=300):

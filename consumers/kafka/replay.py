@@ -15,6 +15,7 @@ from consumers.kafka.topics import Topics
 from consumers.settings import KafkaSettings
 from streamer.ingest import coverage
 from streamer.ingest.coverage import Span
+from streamer.sources.shard import REPLAYING_NOTE
 
 log = logging.getLogger(__name__)
 
@@ -57,10 +58,14 @@ def replay(
 
     if missing := claimed.without(member.counted):
         log.info("Replaying this store's offsets in %d partitions", len(missing))
+        learner.remember(REPLAYING_NOTE, "1")
+        learner.commit()
         with open_consumer(settings, auto_offset_reset="none", fetch_max_wait_ms=20) as consumer:
             for key, spans in missing.items():
                 if partition := topics.partition(key):
                     for span in spans:
                         read(consumer, partition, span)
+    if learner.recall(REPLAYING_NOTE):
+        learner.remember(REPLAYING_NOTE, "")
     learner.remember(coverage.NOTE, claimed.model_dump_json())
     learner.commit()

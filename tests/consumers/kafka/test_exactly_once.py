@@ -1,12 +1,10 @@
 import random
-import sys
 import time
 from threading import Event, Thread
 
 from tests.corpus import assert_holds, sentences
-from tests.service import run, until
+from tests.service import FAULTY, run, until
 
-FAULTY = [sys.executable, "-m", "tests.faults"]
 STEPS = {
     "segment written": "streamer.ingest.learner:Learner.hold:before",
     "batch pending": "streamer.ingest.learner:Learner.hold:after",

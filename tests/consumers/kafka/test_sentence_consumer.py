@@ -6,9 +6,11 @@ import time
 
 from kafka import TopicPartition
 
+from streamer import Store
+from streamer.info import InfoRequest
 from tests.broker import java
 from tests.corpus import assert_holds, sentences
-from tests.service import run, run_json, until
+from tests.service import FAULTY, run, run_json, until
 
 
 def test_a_mixed_stream_is_counted_or_dead_lettered(service, topics):
@@ -134,7 +136,18 @@ def test_a_deleted_store_is_rebuilt_and_a_restored_one_replays(service, topics, 
 
     shutil.rmtree(node.folder)
     assert run_json("restore", tmp_path / "backup", "--store", node.folder)["store"] == store
+    (trigger := tmp_path / "trigger").touch()
+    crash = {
+        "FAULT": "consumers.kafka.intake:Intake.add:before:crash",
+        "FAULT_TRIGGER": str(trigger),
+    }
+    node.command, node.env = FAULTY, crash
+    assert node.launch().process.wait(120) == -9
+    with Store(node.folder) as midway:
+        reply = midway.reply(InfoRequest())
+    assert (reply.result.sentences, reply.replaying_stores) == (300, [store])
     node.start().wait_for_sentences(900)
+    assert node.client.reply(InfoRequest()).replaying_stores == []
     assert_holds(node.client, texts)
     node.stop()
 
