@@ -14,6 +14,9 @@ class Record(BaseModel):
 
 
 class BaseRequest(Record):
+    # With any bound on strings, pydantic refuses the lone surrogates that UTF-8 cannot hold.
+    model_config = ConfigDict(str_min_length=0)
+
     id: JsonValue = Field(default=None, description="Echoed in the reply.")
     allow_partial: bool = Field(
         default=False, description="In a cluster, answer even if a store cannot be reached."

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from streamer import Store
+from streamer.errors import InputError
 from streamer.requests import RESULTS, Reply, decode_request
 
 VALUES = st.recursive(
@@ -65,3 +66,17 @@ def test_any_value_in_any_field_gets_a_reply_that_decodes(store, op, data):
     reply = request if isinstance(request, Reply) else store.reply(request)
     decoded = Reply.decode(reply.encode(), op)
     assert isinstance(decoded.result, RESULTS[op]) != (decoded.error is not None)
+
+
+@pytest.mark.parametrize(
+    ("op", "argument"),
+    [
+        ("rule", "caf\udce9 -> bar"),
+        ("compress", "A caf\udce9."),
+        ("repair", {"a": ["A caf\udce9."], "b": ["A bar."]}),
+        ("summarize", ["A caf\udce9."]),
+    ],
+)
+def test_an_argument_that_was_not_utf8_is_refused(op, argument):
+    with pytest.raises(InputError, match="unicode"):
+        getattr(Store(), op)(argument)
