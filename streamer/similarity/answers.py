@@ -110,7 +110,7 @@ def _short_phrase(text: str) -> Phrase:
 
 
 def _counts(phrases: list[Phrase], evidence: Evidence) -> list[int]:
-    short = [phrase for phrase in phrases if len(phrase) <= MAX_PHRASE_TOKENS]
+    short = [phrase for phrase in dict.fromkeys(phrases) if len(phrase) <= MAX_PHRASE_TOKENS]
     counts = dict(zip(short, evidence.signatures(Model.NGRAM, short).counts.tolist(), strict=True))
     return [
         counts[each] if each in counts else evidence.source.count_long(each) for each in phrases

@@ -7,6 +7,7 @@ from streamer.errors import InputError, LimitError
 from streamer.similarity.candidates import Candidates, frequent_phrases
 from streamer.similarity.shapes import is_alternative
 from streamer.similarity.snapshot import FILE
+from streamer.sources.shard import Shard
 from streamer.text.tokens import tokenize
 from tests import reference
 from tests.corpus import sentences
@@ -62,6 +63,18 @@ def test_no_evidence_is_null_and_an_unseen_phrase_is_composed(store):
         None,
     )
     assert composed.score > 0.3
+
+
+def test_a_similarity_sums_each_phrase_once(store, monkeypatch):
+    asked, accumulators = [], Shard.accumulators
+
+    def noting(shard, model, phrases):
+        asked.extend(phrases)
+        return accumulators(shard, model, phrases)
+
+    monkeypatch.setattr(Shard, "accumulators", noting)
+    store.similarity("iraq", "health care")
+    assert asked == [("iraq",), ("health", "care")]
 
 
 def test_long_phrases_are_compared_as_a_rule_and_counted(store):
