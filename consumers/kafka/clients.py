@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from typing import Any
 
-from kafka import KafkaAdminClient, KafkaConsumer, KafkaProducer
-from kafka.admin import ConfigResource
+from kafka import KafkaAdminClient, KafkaConsumer, KafkaProducer, TopicPartition
+from kafka.admin import ConfigResource, OffsetSpec
 from kafka.errors import KafkaError, KafkaTimeoutError, TopicAlreadyExistsError
 
 from consumers.kafka.header_names import tolerate_bad_header_names
@@ -142,6 +142,12 @@ def largest_value(admin: KafkaAdminClient, topic: str) -> int:
     resource = ConfigResource("TOPIC", topic, ["max.message.bytes"])
     configs = admin.describe_configs([resource], config_filter="all")["topic"][topic]
     return min(int(configs["max.message.bytes"]["value"]), LARGEST_RECORD) - 4096
+
+
+def high_watermark(admin: KafkaAdminClient, partition: TopicPartition) -> int:
+    """Unlike a consumer's end offset, it lies past transactions that are still open."""
+    offset: int = admin.list_partition_offsets({partition: OffsetSpec.LATEST})[partition].offset
+    return offset
 
 
 def _tls_context(settings: KafkaSettings) -> ssl.SSLContext:

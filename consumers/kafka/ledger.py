@@ -10,9 +10,9 @@ from itertools import combinations
 from operator import or_
 
 from kafka import KafkaAdminClient, KafkaConsumer, TopicPartition
-from kafka.admin import OffsetSpec
 from pydantic import ValidationError
 
+from consumers.kafka.clients import high_watermark
 from storage.errors import StoreError
 from streamer.ingest.coverage import Coverage
 from streamer.recipe import Recipe
@@ -40,8 +40,7 @@ class Ledger:
 
     def catch_up(self, admin: KafkaAdminClient, stopping: Callable[[], bool]) -> None:
         """Reads to the high watermark, and so waits for every transaction that is still open."""
-        ends = admin.list_partition_offsets({self._partition: OffsetSpec.LATEST})
-        end = ends[self._partition].offset
+        end = high_watermark(admin, self._partition)
         while (self._consumer.position(self._partition, timeout_ms=1_000) or 0) < end:
             if stopping():
                 raise StoppingError

@@ -21,6 +21,7 @@ log = logging.getLogger(__name__)
 
 _MOST_IN_FLIGHT = 24
 _MOST_UNCOMMITTED = 10_000
+_TOO_LARGE = LimitError("The reply is larger than the replies topic takes. Use HTTP.")
 
 
 @dataclass
@@ -37,7 +38,6 @@ class QueryConsumer:
         self, settings: KafkaSettings, store: str, submit: Callable[[bytes], Future[Reply]]
     ) -> None:
         self._settings, self._store, self._submit = settings, store, submit
-        self._replies = settings.topic(clients.REPLIES)
 
     def run(self, stopping: Event) -> None:
         while not stopping.is_set():
@@ -61,51 +61,61 @@ class QueryConsumer:
             clients.open_producer(settings) as producer,
         ):
             clients.create_topics(admin, settings, [clients.REQUESTS, clients.REPLIES])
-            self._largest_reply = clients.largest_value(admin, self._replies)
+            replies = settings.topic(clients.REPLIES)
+            jobs = _Jobs(consumer, producer, replies, clients.largest_value(admin, replies))
             requests = [settings.topic(clients.REQUESTS)]
             watch = GroupWatch(admin, settings.topic("queries"), self._store, requests)
             watch.subscribe(consumer)
-            self._jobs: dict[TopicPartition, deque[_Job]] = defaultdict(deque)
-            self._running: list[_Job] = []
             while not stopping.is_set():
                 watch.check()
-                self._receive(consumer)
-                self._reply(producer)
-                if offsets := self._finished(consumer):
+                jobs.receive(self._submit)
+                jobs.send_replies()
+                if offsets := jobs.take_finished():
                     consumer.commit_async(offsets)
-            self._reply(producer)
+            jobs.send_replies()
             producer.flush(timeout=2)
-            consumer.commit(self._finished(consumer), timeout_ms=2_000)
+            consumer.commit(jobs.take_finished(), timeout_ms=2_000)
             consumer.close(autocommit=False, timeout_ms=1_000)
             watch.leave()
 
-    def _receive(self, consumer: KafkaConsumer) -> None:
-        uncommitted = sum(map(len, self._jobs.values()))
+
+class _Jobs:
+    """A session's requests, from when they are polled until their offsets may be committed."""
+
+    def __init__(
+        self, consumer: KafkaConsumer, producer: KafkaProducer, replies: str, largest_reply: int
+    ) -> None:
+        self._consumer, self._producer = consumer, producer
+        self._replies, self._largest_reply = replies, largest_reply
+        self._uncommitted: dict[TopicPartition, deque[_Job]] = defaultdict(deque)
+        self._running: list[_Job] = []
+
+    def receive(self, submit: Callable[[bytes], Future[Reply]]) -> None:
+        uncommitted = sum(map(len, self._uncommitted.values()))
         room = min(_MOST_IN_FLIGHT - len(self._running), _MOST_UNCOMMITTED - uncommitted)
-        polled = consumer.poll(0 if self._running else 100, room) if room > 0 else {}
+        polled = self._consumer.poll(0 if self._running else 100, room) if room > 0 else {}
         for partition, records in polled.items():
-            jobs = [_Job(record, self._submit(record.value or b"")) for record in records]
-            self._jobs[partition] += jobs
+            jobs = [_Job(record, submit(record.value or b"")) for record in records]
+            self._uncommitted[partition] += jobs
             self._running += jobs
         wait([job.reply for job in self._running], timeout=0.005, return_when=FIRST_COMPLETED)
 
-    def _reply(self, producer: KafkaProducer) -> None:
+    def send_replies(self) -> None:
         for job in [job for job in self._running if job.reply.done()]:
             self._running.remove(job)
             reply, key, headers = job.reply.result(), job.record.key, job.record.headers
             room = self._largest_reply - len(key or b"") - max(0, job.record.serialized_header_size)
             if len(value := reply.encode()) > room:
-                error = LimitError("The reply is larger than the replies topic takes. Use HTTP.")
-                value = Reply.refusing(reply.id, error).encode()
+                value = Reply.refusing(reply.id, _TOO_LARGE).encode()
             if len(value) > room:  # its id, key or headers alone do not fit
-                value, key, headers = Reply.refusing(None, error).encode(), None, []
+                value, key, headers = Reply.refusing(None, _TOO_LARGE).encode(), None, []
             headers = [(name, content or b"") for name, content in headers]
-            job.sent = producer.send(self._replies, value, key=key, headers=headers)
+            job.sent = self._producer.send(self._replies, value, key=key, headers=headers)
 
-    def _finished(self, consumer: KafkaConsumer) -> dict[TopicPartition, OffsetAndMetadata]:
+    def take_finished(self) -> dict[TopicPartition, OffsetAndMetadata]:
         offsets = {}
-        for partition, jobs in self._jobs.items():
+        for partition, jobs in self._uncommitted.items():
             while jobs and jobs[0].sent and jobs[0].sent.is_done:
                 jobs[0].sent.get()
                 offsets[partition] = OffsetAndMetadata(jobs.popleft().record.offset + 1)
-        return {each: offsets[each] for each in offsets.keys() & consumer.assignment()}
+        return {each: offsets[each] for each in offsets.keys() & self._consumer.assignment()}

@@ -10,35 +10,24 @@ from contextlib import ExitStack, suppress
 from threading import Event
 from typing import Any
 
-from kafka import ConsumerRebalanceListener, KafkaConsumer, OffsetAndMetadata, TopicPartition
+from kafka import ConsumerRebalanceListener, KafkaConsumer, TopicPartition
 from kafka.errors import CommitFailedError, KafkaError
 
 from consumers.events import KafkaStatus, Report
 from consumers.kafka import clients
-from consumers.kafka.dead_letters import DeadLetter
 from consumers.kafka.group import GroupWatch
 from consumers.kafka.intake import Intake, records_at_once
-from consumers.kafka.ledger import Ledger, StoppingError
-from consumers.kafka.membership import Membership
+from consumers.kafka.ledger import StoppingError
 from consumers.kafka.replay import replay
-from consumers.kafka.topics import Topics
+from consumers.kafka.session import Session
 from consumers.settings import ServiceSettings
-from streamer.errors import InputError
 from streamer.ingest import coverage
-from streamer.ingest.coverage import Coverage
 from streamer.ingest.learner import Learner
 
 log = logging.getLogger(__name__)
 
 _SHORTEST_BATCH, _LONGEST_BATCH = 0.5, 5.0  # seconds: when caught up, and when behind
 _IDLE_CHECK = 1.0
-_TOPICS = (
-    clients.SENTENCES,
-    clients.REQUESTS,
-    clients.REPLIES,
-    clients.DEAD_LETTERS,
-    clients.LEDGER,
-)
 
 
 class SentenceConsumer:
@@ -58,9 +47,8 @@ class SentenceConsumer:
     def run(self) -> None:
         while not self._stopping():
             try:
-                with ExitStack() as session, suppress(StoppingError):
-                    self._connect(session)
-                    self._consume(session)
+                with ExitStack() as stack, suppress(StoppingError):
+                    self._consume(stack, self._recover(stack))
             except KafkaError as error:
                 log.warning("%s; retrying", clients.describe_failure(self._settings.kafka, error))
                 self._report(KafkaStatus(connected=False))
@@ -68,43 +56,19 @@ class SentenceConsumer:
                 self._poll_interval = max(self._poll_interval, 2 * self._slowest_turn)
                 time.sleep(0.5)
 
-    def _connect(self, session: ExitStack) -> None:
-        kafka, options, learner = self._settings.kafka, self._settings.consumer, self._learner
-        learner.discard()
-        self._admin = admin = session.enter_context(clients.open_admin(kafka))
-        clients.create_topics(admin, kafka, _TOPICS)
-        self._largest_letter = clients.largest_value(admin, kafka.topic(clients.DEAD_LETTERS))
-        names = dict.fromkeys([kafka.topic(clients.SENTENCES), *options.topic])
-        self._topics = Topics(admin, list(names), accept_gaps=options.accept_gaps)
-
-        store = learner.writer.manifest.id
-        self._producer = session.enter_context(
-            clients.open_producer(kafka, transactional_id=store, transaction_timeout_ms=15_000)
-        )
-        self._producer.init_transactions()  # ends any transaction of an earlier run
-        reader = session.enter_context(clients.open_consumer(kafka, fetch_max_wait_ms=20))
-        ledger = Ledger(reader, kafka.topic(clients.LEDGER))
-        ledger.catch_up(admin, self._stopping)
-        if options.replace and store not in ledger.entries:
-            raise InputError(f"The ledger knows no store {store} to replace.")
-
-        self._member = member = Membership(learner, ledger, options.cluster, self._url)
-        member.require_standing()
-        member.settle_pending()
-        self._topics.require_same(member.claimed)
-        claimed = member.claimed | self._topics.starts(reader, member.claimed_by_all)
-        self._producer.begin_transaction()
-        self._send_entry(claimed)
-        self._producer.commit_transaction()
-        ledger.catch_up(admin, self._stopping)
-        replay(member, self._topics, kafka, self._report, self._stopping)
+    def _recover(self, stack: ExitStack) -> Session:
+        self._learner.discard()
+        session = Session(stack, self._learner, self._settings, self._url, self._stopping)
+        session.register()
+        replay(session.member, session.topics, self._settings.kafka, self._report, self._stopping)
         self._report(KafkaStatus(connected=True))
+        return session
 
-    def _consume(self, session: ExitStack) -> None:
-        kafka, options, store = self._settings.kafka, self._settings.consumer, self._member.store
-        self._consumer = consumer = session.enter_context(
+    def _consume(self, stack: ExitStack, session: Session) -> None:
+        options, store = self._settings.consumer, session.member.store
+        consumer = stack.enter_context(
             clients.open_consumer(
-                kafka,
+                self._settings.kafka,
                 group_id=options.cluster or store,
                 group_instance_id=store,
                 auto_offset_reset="none",
@@ -114,26 +78,38 @@ class SentenceConsumer:
                 max_poll_records=records_at_once(self._learner),
             )
         )
-        self._rebalances = rebalances = _Rebalances(consumer)
-        watch = GroupWatch(self._admin, options.cluster or store, store, self._topics.names)
+        rebalances = _Rebalances(consumer)
+        watch = GroupWatch(session.admin, options.cluster or store, store, session.topics.names)
         watch.subscribe(consumer, rebalances)
-        self._starts: dict[TopicPartition, int] = {}
-        self._intake = Intake(self._learner)
+        batches = _Batches(session, consumer, rebalances, self._report)
         while not self._stopping():
             watch.check()
             records = consumer.poll(timeout_ms=100)
             began = time.monotonic()
             try:
-                self._turn(records)
+                batches.turn(records)
             finally:
                 self._slowest_turn = max(self._slowest_turn, time.monotonic() - began)
-        if not rebalances.happened.is_set() and self._positions() != self._starts:
-            self._commit()
+        batches.finish()
         if options.cluster:
             consumer.close(autocommit=False, timeout_ms=1_000)
             watch.leave()
 
-    def _turn(self, records: dict[TopicPartition, list[Any]]) -> None:
+
+class _Batches:
+    """Gathers what a session polls, and commits it when it is due."""
+
+    def __init__(
+        self, session: Session, consumer: KafkaConsumer, rebalances: "_Rebalances", report: Report
+    ) -> None:
+        self._session, self._consumer = session, consumer
+        self._rebalances, self._report = rebalances, report
+        self._learner, self._topics = session.member.learner, session.topics
+        self._generation: Any = None
+        self._starts: dict[TopicPartition, int] = {}
+        self._intake = Intake(self._learner)
+
+    def turn(self, records: dict[TopicPartition, list[Any]]) -> None:
         if self._rebalances.happened.is_set():
             self._take_over()
             return
@@ -152,9 +128,13 @@ class SentenceConsumer:
             self._learner.upkeep.step()
             self._begin_batch(positions)
 
+    def finish(self) -> None:
+        if not self._rebalances.happened.is_set() and self._positions() != self._starts:
+            self._commit()
+
     def _take_over(self) -> None:
         """Drops the batch, and reads each assigned partition from where the ledger ends."""
-        consumer, member = self._consumer, self._member
+        consumer, member = self._consumer, self._session.member
         self._learner.discard()
         self._starts = {}
         if not self._rebalances.assigned:
@@ -165,7 +145,7 @@ class SentenceConsumer:
         if self._generation.generation_id < 0:
             raise CommitFailedError("this node was dropped from the group")
         partitions = consumer.assignment()
-        member.ledger.catch_up(self._admin, self._stopping)
+        self._session.read_ledger()
         member.require_standing()
         claimed = member.claimed_by_all
         for partition in partitions:
@@ -178,26 +158,15 @@ class SentenceConsumer:
         self._commit()  # shows the group's lag at once, and records any gap that was accepted
 
     def _commit(self) -> None:
-        began, learner, producer = time.monotonic(), self._learner, self._producer
+        began, learner = time.monotonic(), self._learner
         positions = self._positions()
         self._topics.require_unchanged()
         spans = ((each, (start, positions[each])) for each, start in self._starts.items())
-        counted = self._member.counted | self._topics.coverage(spans)
+        counted = self._session.member.counted | self._topics.coverage(spans)
         learner.remember(coverage.NOTE, counted.model_dump_json())
         batch = learner.prepare()
         learner.hold(batch)
-
-        producer.begin_transaction()
-        # The entry goes first, so that a partition's next owner finds it and waits for its fate.
-        self._send_entry(counted)
-        for refusal in self._intake.refusals:
-            letter = DeadLetter.of(refusal, self._largest_letter)
-            topic = self._settings.kafka.topic(clients.DEAD_LETTERS)
-            producer.send(topic, letter.value, key=letter.origin.encode(), headers=letter.headers)
-        if offsets := {each: OffsetAndMetadata(offset) for each, offset in positions.items()}:
-            producer.send_offsets_to_transaction(offsets, self._generation)
-        producer.commit_transaction()
-
+        self._session.claim(counted, self._intake.refusals, positions, self._generation)
         learner.apply(batch)
         self._report(self._intake.committed(batch, time.monotonic() - began))
         self._begin_batch(positions)
@@ -206,11 +175,6 @@ class SentenceConsumer:
         self._starts = positions
         self._intake = Intake(self._learner)
         self._report(KafkaStatus(connected=True, lag=self._lag(positions)))
-
-    def _send_entry(self, claimed: Coverage) -> None:
-        entry = self._member.entry(claimed)
-        topic, value = self._settings.kafka.topic(clients.LEDGER), entry.model_dump_json().encode()
-        self._producer.send(topic, value, key=entry.store.encode(), partition=0).get()
 
     def _positions(self) -> dict[TopicPartition, int]:
         positions = {each: self._consumer.position(each, timeout_ms=5_000) for each in self._starts}

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 
 from kafka import KafkaAdminClient, KafkaConsumer, TopicPartition
-from kafka.admin import OffsetSpec
 from kafka.errors import UnknownTopicOrPartitionError
 
+from consumers.kafka.clients import high_watermark
 from streamer.errors import StreamerError
 from streamer.ingest.coverage import Coverage, Span
 
@@ -61,7 +61,7 @@ class Topics:
 
     def readable_from(self, consumer: KafkaConsumer, partition: TopicPartition, offset: int) -> int:
         name = f"{partition.topic} partition {partition.partition}"
-        if offset > (end := self._end(partition)):
+        if offset > (end := high_watermark(self._admin, partition)):
             raise GapError(
                 f"{name} ends at offset {end}, but was counted up to {offset}: Kafka has lost "
                 "messages. Create the topic again, then start once with --accept-gaps."
@@ -73,12 +73,6 @@ class Topics:
                 f"before this store counted them. {_GO_ON}"
             )
         return max(offset, beginning)
-
-    def _end(self, partition: TopicPartition) -> int:
-        end: int = self._admin.list_partition_offsets({partition: OffsetSpec.LATEST})[
-            partition
-        ].offset
-        return end
 
     def _describe(self) -> tuple[dict[str, str], list[TopicPartition]]:
         topics = self._admin.describe_topics(self.names)

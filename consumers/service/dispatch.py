@@ -4,7 +4,7 @@ import logging
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
@@ -24,10 +24,10 @@ Answerer = Callable[[Request, float], Reply]
 """Takes a request and the seconds that it has left."""
 
 _MOST_IN_PROGRESS = 64
-_LANES = {
-    "quick": ("phrase", "similarity", "info"),
-    "search": ("neighbors", "rule"),
-    "parse": ("compress", "repair", "summarize"),
+_LANE_OF = {
+    **dict.fromkeys(["phrase", "similarity", "info"], "quick"),
+    **dict.fromkeys(["neighbors", "rule"], "search"),
+    **dict.fromkeys(["compress", "repair", "summarize"], "parse"),
 }
 
 
@@ -92,30 +92,28 @@ class Dispatcher:
         annotate: Callable[[StoreInfo], StoreInfo],
     ) -> None:
         self._metrics, self._opened = metrics, ExitStack()
-        self._lanes: dict[str, Lane] = {}
-        self._workers = [
-            workers.Worker(metrics.worker_replaced) for _ in range(settings.http.workers)
-        ]
+        quick, search = (
+            self._opened.enter_context(closing(workers.open_engine(folder, settings)))
+            for _ in range(2)
+        )
+        processes = [workers.Worker(metrics.worker_replaced) for _ in range(settings.http.workers)]
 
-        self._engines: dict[str, Engine] = {}
-
-        def in_thread(lane: str) -> Answerer:
-            engine = self._engines[lane] = workers.open_engine(folder, settings)
-            self._opened.callback(engine.close)
+        def in_thread(engine: Engine) -> Answerer:
             return lambda request, _: _annotated(engine.reply(request), annotate)
 
-        def in_process(worker: workers.Worker, request: Request, left: float) -> Reply:
-            return worker.run(left, workers.answer, folder, settings, request)
+        def in_process(worker: workers.Worker) -> Answerer:
+            return lambda request, left: worker.run(left, workers.answer, folder, settings, request)
 
-        for name, ops in _LANES.items():
-            slow: list[Answerer] = [partial(in_process, worker) for worker in self._workers]
-            lane = Lane(
-                name, slow if name == "parse" else [in_thread(name)], settings.http.deadline
-            )
+        self._quick_engine = quick
+        self._lanes = {
+            "quick": Lane("quick", [in_thread(quick)], settings.http.deadline),
+            "search": Lane("search", [in_thread(search)], settings.http.deadline),
+            "parse": Lane("parse", list(map(in_process, processes)), settings.http.deadline),
+        }
+        for name, lane in self._lanes.items():
             self._opened.callback(lane.close)
-            self._lanes |= dict.fromkeys(ops, lane)
             metrics.watch_lane(name, partial(getattr, lane, "in_progress"))
-        for worker in self._workers:
+        for worker in processes:  # these close first, or their lane would wait for them
             self._opened.callback(worker.close)
 
     def submit(self, raw: bytes) -> Future[Reply]:
@@ -123,7 +121,7 @@ class Dispatcher:
         if isinstance(request, Reply):
             op, reply = UNKNOWN_OP, _finished(request)
         else:
-            op, reply = request.op, self._lanes[request.op].submit(request)
+            op, reply = request.op, self._lanes[_LANE_OF[request.op]].submit(request)
 
         def count(_: object) -> None:
             if not reply.cancelled():
@@ -134,7 +132,7 @@ class Dispatcher:
 
     def catch_up(self) -> None:
         """After a commit, so that the next quick request need not."""
-        self._lanes["similarity"].when_idle(self._engines["quick"].evidence)
+        self._lanes["quick"].when_idle(self._quick_engine.evidence)
 
     def close(self) -> None:
         self._opened.close()

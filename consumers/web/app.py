@@ -26,6 +26,7 @@ _CONSOLE_HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 _LARGEST_CALL = 256 << 20
+_NODES_ONLY = "Only the nodes of this cluster may call here."
 
 
 class TooLargeError(LimitError):
@@ -62,20 +63,15 @@ def make_app(node: Node) -> FastAPI:
 
     @app.post(wire.PATH)
     async def cluster_call(request: Request) -> Response:
-        cluster, nonce = node.settings.consumer.cluster, request.headers.get(wire.NONCE, "")
-        if cluster and node.store:
-            members = read_roster(node.folder, cluster, node.store.id)
-            [key] = [member.key for member in members if member.store == node.store.id]
-            signer = wire.Signer(key, node.settings.http.token)
-            # The nonce's own signature is checked first, so that no stranger's body is read.
-            if signer.accepts("nonce", nonce, b"", request.headers.get(wire.ADMISSION, "")):
-                body = await _body(request, _LARGEST_CALL)
-                if signer.accepts("call", nonce, body, request.headers.get(wire.SIGNATURE, "")):
-                    answer = await wrap_future(node.host.submit(body))
-                    return Response(
-                        answer, headers={wire.SIGNATURE: signer.sign("answer", nonce, answer)}
-                    )
-        raise UnauthorizedError("Only the nodes of this cluster may call here.")
+        signer, nonce = _own_signer(node), request.headers.get(wire.NONCE, "")
+        # The nonce's own signature is checked first, so that no stranger's body is read.
+        if not signer.accepts("nonce", nonce, b"", request.headers.get(wire.ADMISSION, "")):
+            raise UnauthorizedError(_NODES_ONLY)
+        body = await _body(request, _LARGEST_CALL)
+        if not signer.accepts("call", nonce, body, request.headers.get(wire.SIGNATURE, "")):
+            raise UnauthorizedError(_NODES_ONLY)
+        answer = await wrap_future(node.host.submit(body))
+        return Response(answer, headers={wire.SIGNATURE: signer.sign("answer", nonce, answer)})
 
     @app.get("/metrics")
     def metrics() -> Response:
@@ -97,6 +93,15 @@ def make_app(node: Node) -> FastAPI:
 
     app.mount("/console", StaticFiles(directory=_CONSOLE))
     return app
+
+
+def _own_signer(node: Node) -> wire.Signer:
+    cluster, store = node.settings.consumer.cluster, node.store
+    if not (cluster and store):
+        raise UnauthorizedError(_NODES_ONLY)
+    members = read_roster(node.folder, cluster, store.id)
+    [key] = [member.key for member in members if member.store == store.id]
+    return wire.Signer(key, node.settings.http.token)
 
 
 async def _body(request: Request, limit: int = MAX_MESSAGE_BYTES) -> bytes:
