@@ -12,6 +12,7 @@ from pathlib import Path
 
 import countryinfo
 
+from streamer.text.opposites import ANTONYMS
 from streamer.text.word_lists import word_list
 
 DATA = Path(__file__).parent.parent / "streamer" / "repair" / "data"
@@ -144,15 +145,16 @@ def main(wordnet: Path) -> None:
     )
     senses = read_senses(wordnet / "index.noun")
     lists = {
-        "roles": roles(nouns, senses),
-        "temporal": temporal(adjectives),
-        "antonyms": {pair for part in (nouns, adjectives, verbs) for pair in antonyms(part)},
-        "places": set(places(nouns, adjectives, senses)),
+        DATA / "roles.tsv": roles(nouns, senses),
+        DATA / "temporal.tsv": temporal(adjectives),
+        ANTONYMS: {pair for part in (nouns, adjectives, verbs) for pair in antonyms(part)},
+        DATA / "places.tsv": set(places(nouns, adjectives, senses)),
     }
-    for name, rows in lists.items():
-        (DATA / f"{name}.tsv").write_text("".join(f"{row}\n" for row in sorted(rows)), "utf-8")
+    for path, rows in lists.items():
+        path.write_text("".join(f"{row}\n" for row in sorted(rows)), "utf-8")
     notice = re.findall(r"(?m)^  \d+ (.*?) *$", (wordnet / "data.noun").read_text())
-    (DATA / "WORDNET-LICENSE").write_text("\n".join(notice) + "\n")
+    for folder in (DATA, ANTONYMS.parent):
+        (folder / "WORDNET-LICENSE").write_text("\n".join(notice) + "\n")
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from streamer.compression.lexicon import HEDGES, NEGATIONS, NUMBERS
 from streamer.repair import lexicon
+from streamer.text.opposites import reversals
 from streamer.text.tokens import Phrase
 from streamer.text.word_lists import word_list, word_set
 
@@ -49,8 +50,6 @@ _DETAILS = {word: word for word in [*_DATES, *_RANKS, "former"]} | _MEASURES
 _SHADES = HEDGES.union(_OWNERS)
 _FIGURE = re.compile(r"\d+(?:[.,:]\d+)*")
 _THOUSANDS = re.compile(r",(?=\d{3}\b)")
-_NEGATING_PREFIXES = ("un", "in", "il", "im", "ir", "dis", "non", "anti")
-_ENDINGS = ("", "s", "d", "r", "er", "est", "ed", "ing")
 
 
 def dissent(sentence: Phrase, voters: Sequence[Phrase]) -> int:
@@ -76,14 +75,14 @@ def is_faithful(before: Phrase, after: Phrase, voters: Sequence[Phrase]) -> bool
         if 2 * sum(_facts(each)[fact] == new[fact] for each in voters) <= len(voters):
             return False
     return all(
-        2 * sum(word in each for each in voters) > len(voters) for word in _reversals(before, after)
+        2 * sum(word in each for each in voters) > len(voters) for word in reversals(before, after)
     )
 
 
 def is_stated(sentence: Phrase, sources: Sequence[Phrase]) -> bool:
     """Whether any one source has its polarity, numbers, dates, ranks and countries together."""
     claim = _claim(sentence)
-    return any(_claim(each) == claim and not _reversals(each, sentence) for each in sources)
+    return any(_claim(each) == claim and not reversals(each, sentence) for each in sources)
 
 
 def differ_only_in_facts(one: Phrase, other: Phrase) -> bool:
@@ -116,19 +115,3 @@ def _claim(words: Phrase) -> Counter[str]:
     details = Counter(_DETAILS[word] for word in words if word in _DETAILS)
     named = (words[start : start + size] for start in range(len(words)) for size in (1, 2))
     return _core_facts(words) + details + Counter({places[n].name for n in named if n in places})
-
-
-def _reversals(before: Phrase, after: Phrase) -> list[str]:
-    """The new words that are the opposite of one that went."""
-    removed, added = Counter(before) - Counter(after), Counter(after) - Counter(before)
-    return [word for word in added if any(_are_opposites(word, other) for other in removed)]
-
-
-def _are_opposites(one: str, other: str) -> bool:
-    if any(
-        prefix + a == b for prefix in _NEGATING_PREFIXES for a, b in ((one, other), (other, one))
-    ):
-        return True
-    roots = {other.removesuffix(ending) for ending in _ENDINGS}
-    antonyms = lexicon.antonyms()
-    return any(roots & antonyms.get(one.removesuffix(ending), set()) for ending in _ENDINGS)

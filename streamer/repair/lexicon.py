@@ -1,6 +1,5 @@
 """The shipped word lists, which scripts/make_lexicon.py makes from WordNet and countryinfo."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -36,15 +35,6 @@ def places() -> dict[Phrase, Place]:
         for kind, name, before_role, *others in _rows("places")
         for form in (name, before_role, *others)
     }
-
-
-@cache
-def antonyms() -> dict[str, set[str]]:
-    opposites = defaultdict(set)
-    for one, other in _rows("antonyms"):
-        opposites[one].add(other)
-        opposites[other].add(one)
-    return dict(opposites)
 
 
 def _rows(name: str) -> list[list[str]]:
