@@ -2,8 +2,20 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from random import Random
 
+from streamer.compression.length import count_words
 from streamer.compression.pairs import Pair, read_pairs
+from streamer.text.files import read_lines
+from streamer.text.sentences import split_sentences
+
+CORPORA = (
+    "wikipedia-2015-part1",
+    "bbc-news-2004-2005",
+    "reuters21578",
+    "sotu-1946-2026",
+    "ungdc-1994-2024",
+)
 
 
 @dataclass(frozen=True)
@@ -29,3 +41,17 @@ class Sets:
 
     def _half(self, name: str, even: bool) -> list[Pair]:
         return [pair for pair in self._read(name) if (pair.line % 2 == 0) == even]
+
+
+def sample_sentences(data: Path, count: int, seed: int) -> list[str]:
+    random, sentences = Random(seed), []
+    for name in CORPORA:
+        lines = list(read_lines(data / "corpus" / f"{name}.txt.xz"))
+        random.shuffle(lines)
+        usable = (
+            line.strip()
+            for line in lines
+            if 8 <= count_words(line) <= 80 and len(split_sentences(line)) == 1
+        )
+        sentences += [next(usable) for _ in range(count // len(CORPORA))]
+    return sentences

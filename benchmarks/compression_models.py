@@ -1,19 +1,19 @@
 """Rebuilds the models and weights that compress ships with, in place.
 
-python -m benchmarks.compression_models $DATA [--only language-model | deletion]
+python -m benchmarks.compression_models $DATA [--only language-model | deletion | weights]
 """
 
 import argparse
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.compression_data import Sets
+from benchmarks.compression_data import Sets, sample_sentences
+from benchmarks.deletion_model.lessons import Example
 from streamer.compression.choices import Objective, Style
 from streamer.compression.compressor import Compressor
 from streamer.compression.deletion.model import SHIPPED_DELETION_MODEL
-from streamer.compression.deletion.training import Example, train_deletion_model
 from streamer.compression.pairs import Pair
-from streamer.compression.tuning import Case, tune
+from streamer.compression.tuning import cases_for, tune
 from streamer.compression.weights import SHIPPED_WEIGHTS, read_weights, write_weights
 from streamer.evidence import Evidence
 from streamer.language_model.common_words import COMMON_WORDS, save_common_words
@@ -28,6 +28,9 @@ CORPORA = ("wikipedia-2015-part1", "bbc-news-2004-2005", "reuters21578", "sotu-1
 STARTING_WEIGHTS = Path(__file__).with_name("compression_starting_weights.json")
 OBJECTIVES = {Style.CONCISE: Objective.BOTH, Style.HEADLINE: Objective.F1}
 ROUNDS = 2
+UNSHORTENED_SENTENCES = 10_000
+
+Pairs = dict[Style, list[Pair]]
 
 
 def build_language_model(data: Path) -> None:
@@ -39,44 +42,53 @@ def build_language_model(data: Path) -> None:
     save_common_words(lines(), COMMON_WORDS)
 
 
-def build_deletion_model_and_weights(sets: Sets) -> None:
-    """The weights are tuned beside a model that has not seen their sentences."""
-    compressor, evidence = Compressor(Parser(), EngineSettings()), Evidence()
+def split(sets: Sets) -> tuple[Pairs, Pairs]:
+    """To learn from, and to tune on: the weights must see the model on sentences new to it."""
     google, clarke, wiki = (read(report=False) for read in (sets.google, sets.clarke, sets.wiki))
-    learning = {Style.HEADLINE: google[:7000], Style.CONCISE: clarke[:500] + wiki[:600]}
-    tuning = {Style.HEADLINE: google[7000:], Style.CONCISE: clarke[500:] + wiki[600:]}
+    return (
+        {Style.HEADLINE: google[:7000], Style.CONCISE: clarke[:600] + wiki[:700]},
+        {Style.HEADLINE: google[7000:], Style.CONCISE: clarke[600:] + wiki[700:]},
+    )
 
-    def examples(pairs: dict[Style, list[Pair]]) -> list[Example]:
-        return [
-            Example(sentence, pair.references, style)
-            for style, some in pairs.items()
-            for pair, sentence in zip(some, compressor.parse(p.source for p in some), strict=True)
-        ]
 
-    learned = examples(learning)
-    compressor.deletion_model = train_deletion_model(learned)
-    weights = read_weights(STARTING_WEIGHTS)
+def build_deletion_model(data: Path) -> None:
+    from benchmarks.deletion_model.training import train_deletion_model
+
+    parse = Compressor(Parser(), EngineSettings()).parse
+    learning, _ = split(Sets(data))
+    examples = [
+        Example(sentence, pair.references, style)
+        for style, pairs in learning.items()
+        for pair, sentence in zip(pairs, parse(pair.source for pair in pairs), strict=True)
+    ]
+    texts = [each.sentence for each in examples if each.style is Style.HEADLINE]
+    texts += parse(sample_sentences(data, UNSHORTENED_SENTENCES, seed=1))
+    train_deletion_model(examples, texts).save(SHIPPED_DELETION_MODEL)
+
+
+def build_weights(data: Path) -> None:
+    compressor, evidence = Compressor(Parser(), EngineSettings()), Evidence()
+    weights, (_, tuning) = read_weights(STARTING_WEIGHTS), split(Sets(data))
     for style, pairs in tuning.items():
-        problems = compressor.prepare(compressor.parse(p.source for p in pairs), style, evidence)
-        cases = [
-            Case.of(*each, OBJECTIVES[style], None) for each in zip(problems, pairs, strict=True)
-        ]
+        cases = cases_for(compressor, pairs, style, OBJECTIVES[style], None, evidence)
         rounds = list(tune(cases, weights[style], compressor.language_model, evidence, ROUNDS))
         print(style, *(f"{each.quality:.4f}" for each in rounds), flush=True)
         weights[style] = rounds[-1].weights
     write_weights(SHIPPED_WEIGHTS, weights)
-    train_deletion_model(learned + examples(tuning)).save(SHIPPED_DELETION_MODEL)
 
 
 def main() -> None:
+    builders = {
+        "language-model": build_language_model,
+        "deletion": build_deletion_model,
+        "weights": build_weights,
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--only", choices=["language-model", "deletion"])
+    parser.add_argument("--only", choices=builders)
     arguments = parser.parse_args()
-    if arguments.only != "deletion":
-        build_language_model(arguments.data)
-    if arguments.only != "language-model":
-        build_deletion_model_and_weights(Sets(arguments.data))
+    for name in [arguments.only] if arguments.only else builders:
+        builders[name](arguments.data)
 
 
 if __name__ == "__main__":

@@ -13,22 +13,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 
+from benchmarks.compression_data import sample_sentences
 from streamer.compression.compressor import Compressor
 from streamer.compression.length import count_words
 from streamer.compression.request import CompressRequest, CompressResult, Edit, EditKind, Style
 from streamer.evidence import Evidence
 from streamer.settings import EngineSettings
-from streamer.text.files import read_lines
 from streamer.text.parser import Parser
-from streamer.text.sentences import split_sentences
 
-CORPORA = (
-    "wikipedia-2015-part1",
-    "bbc-news-2004-2005",
-    "reuters21578",
-    "sotu-1946-2026",
-    "ungdc-1994-2024",
-)
 NEGATION = re.compile(
     r"(?i)\b(?:(?<=not )only|not|no|never|none|nothing|nobody|neither|nor|without|cannot|unable|"
     r"hardly|(?:fail|refus)(?:s|es|ed|ing)? to)\b|n['’]t\b"
@@ -55,7 +47,7 @@ PLANTED = [
     ("They met the New York mayor.", "York "),
     ("They sold cars and vans.", " vans"),
 ]
-CONTRACTION = re.compile(r"['’](?:t|s|re|ve|ll|d|m)\b|not$")
+CONTRACTION = re.compile(r"['’](?:t|s|re|ve|ll|d|m)\b|not$|^contraction$")
 
 
 def faults(source: str, result: CompressResult) -> Iterator[str]:
@@ -108,20 +100,6 @@ def require_planted_faults_found() -> None:
 def _imbalance(text: str) -> list[int]:
     pairs = [text.count(a) - text.count(b) for a, b in ("()", "[]", "“”", ("``", "''"))]
     return [*pairs, text.count('"') % 2]
-
-
-def sample_sentences(data: Path, count: int, seed: int) -> list[str]:
-    random, sentences = Random(seed), []
-    for name in CORPORA:
-        lines = list(read_lines(data / "corpus" / f"{name}.txt.xz"))
-        random.shuffle(lines)
-        usable = (
-            line.strip()
-            for line in lines
-            if 8 <= count_words(line) <= 80 and len(split_sentences(line)) == 1
-        )
-        sentences += [next(usable) for _ in range(count // len(CORPORA))]
-    return sentences
 
 
 def main() -> None:

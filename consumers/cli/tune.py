@@ -55,10 +55,7 @@ def tune(
     with embedded.open(store_needed=False) as store, progress_bar() as progress:
         task = progress.add_task("Tuning", total=rounds + 1)
         evidence, start = store.evidence(), compressor.weights[style]
-        problems = compressor.prepare(compressor.parse(p.source for p in pairs), style, evidence)
-        cases = [
-            tuning.Case.of(*each, objective, ratio) for each in zip(problems, pairs, strict=True)
-        ]
+        cases = tuning.cases_for(compressor, pairs, style, objective, ratio, evidence)
         tuned = tuning.tune(cases, start, compressor.language_model, evidence, rounds)
         history = list(progress.track(tuned, total=rounds + 1, task_id=task))
     best = max(history, key=lambda each: each.quality)

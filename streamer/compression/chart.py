@@ -51,6 +51,11 @@ class Chart:
     def greatest_saving(self) -> int:
         return len(self._cell((self._whole,))) - 1
 
+    def best_saving(self, worth: float) -> int:
+        """If each unit saved adds this to the score."""
+        cell = self._cell((self._whole,))
+        return int(np.argmax(cell + worth * np.arange(len(cell))))
+
     def derivations(self, saving: int) -> Iterator[Derivation]:
         """All that save this much or more, best first."""
         order = count()

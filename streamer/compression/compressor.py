@@ -1,9 +1,12 @@
 """Answers `compress`."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from heapq import nlargest
+from itertools import islice
 
 from streamer.compression.choices import Style
+from streamer.compression.contractions import contractions
 from streamer.compression.decoder import Candidate, Decoder, Problem, rescore
 from streamer.compression.deletion.cuts import find_cuts
 from streamer.compression.deletion.model import DeletionModel, shipped_deletion_model
@@ -11,6 +14,7 @@ from streamer.compression.edits import list_edits
 from streamer.compression.length import Measure, at_ratio, count_words, share
 from streamer.compression.options import Option
 from streamer.compression.paraphrases import is_plausible, place_rules
+from streamer.compression.proofreading import Proofreader
 from streamer.compression.punctuation import Punctuation
 from streamer.compression.request import Compression, CompressRequest, CompressResult, Edit
 from streamer.compression.safety.guard import Guard
@@ -23,6 +27,7 @@ from streamer.grammar.grammar import Grammar
 from streamer.language_model.common_words import is_english
 from streamer.language_model.model import LanguageModel
 from streamer.limits import MAX_COMPRESSED_CHARS, MAX_COMPRESSED_SENTENCES, MAX_COMPRESSED_TOKENS
+from streamer.rules.rule import Rule
 from streamer.settings import EngineSettings, Model
 from streamer.text.parser import Parser
 from streamer.text.sentences import locate_sentences
@@ -47,29 +52,53 @@ class Compressor:
         self.deletion_model: DeletionModel = shipped_deletion_model()
 
     def compress(self, request: CompressRequest, evidence: Evidence) -> CompressResult:
-        text, weights = request.text, self.weights[request.style]
+        text = request.text
         places = _locate(text)
         sentences = self.parse(text[place] for place in places)
         keep = [tokenize(phrase) for phrase in request.keep]
-        problems = self.prepare(sentences, request.style, evidence, keep)
-
         measure, limit = _length_limit(request)
-        decoders = [Decoder(problem, weights, measure) for problem in problems]
-        lengths = [decoder.length for decoder in decoders]
-        between_sentences = measure(text) - sum(lengths)
-        allowances = share(limit - between_sentences, lengths, [d.shortest for d in decoders])
-        count = min(request.nbest, 2 * request.nbest // len(places)) + _SPARE_CANDIDATES
-        lists = [
-            (decoder.problem.sentence, decoder.candidates(allowance, count))
-            for decoder, allowance in zip(decoders, allowances, strict=True)
-        ]
-        rescore(lists, weights, self.language_model, evidence)
+        shares = [limit / measure(text)] * len(sentences)
+        problems = self.prepare(sentences, shares, request.style, evidence, keep)
 
+        between_sentences = measure(text) - sum(measure(each.text) for each in sentences)
+        count = min(request.nbest, 2 * request.nbest // len(places) + 1)
+        lists = self.search(
+            problems, request.style, evidence, limit - between_sentences, measure, count
+        )
         best, *others = (
             _assemble(text, zip(places, sentences, choice, strict=True), measure, limit)
-            for choice in _choices([candidates for _, candidates in lists], request.nbest)
+            for choice in _choices(lists, request.nbest)
         )
         return CompressResult(**dict(best), alternatives=others)
+
+    def search(
+        self,
+        problems: Sequence[Problem],
+        style: Style,
+        evidence: Evidence,
+        room: int,
+        measure: Measure = count_words,
+        count: int = 1,
+    ) -> list[list[Candidate]]:
+        """Each sentence's best outputs that pass proofreading, the first of which share `room`."""
+        weights = self.weights[style]
+        readers = [Proofreader(problem, self.deletion_model) for problem in problems]
+        while True:
+            decoders = [Decoder(reader.problem, weights, measure) for reader in readers]
+            lengths, shortest = [d.length for d in decoders], [d.shortest for d in decoders]
+            can_fit = sum(shortest) <= room
+            allowances = share(room, lengths, shortest) if can_fit else [0] * len(decoders)
+            lists = [
+                (decoder.problem.sentence, decoder.candidates(allowance, count + _SPARE_CANDIDATES))
+                for decoder, allowance in zip(decoders, allowances, strict=True)
+            ]
+            rescore(lists, weights, self.language_model, evidence)
+            passed = [
+                list(islice(filter(reader.passes, candidates), count))
+                for reader, (_, candidates) in zip(readers, lists, strict=True)
+            ]
+            if all(passed):
+                return passed
 
     def parse(self, sentences: Iterable[str]) -> list[Sentence]:
         texts = list(sentences)
@@ -78,33 +107,32 @@ class Compressor:
     def prepare(
         self,
         sentences: Sequence[Sentence],
+        shares: Sequence[float],
         style: Style,
         evidence: Evidence,
         keep: Sequence[Phrase] = (),
     ) -> list[Problem]:
-        """Finds each sentence's safe options, with their features."""
-        found: list[tuple[Sentence, Punctuation, list[Option]]] = []
-        rules = []
-        for sentence in sentences:
+        """Finds each sentence's safe options, with their features, for about this share of it."""
+        problems, rules = [], list[tuple[Rule, Option]]()
+        for sentence, wanted in zip(sentences, shares, strict=True):
             marks, options = Punctuation(sentence), list[Option]()
-            found.append((sentence, marks, options))
+            guard = Guard(sentence, marks, style, keep)
+            problems.append(Problem(sentence, marks, options, guard))
             if not is_english(sentence.text):
                 continue
-            guard = Guard(sentence, marks, style, keep)
-            survival = self.deletion_model.survival(sentence, style)
-            for option in find_cuts(sentence, marks, guard, survival, style):
-                option.features |= cut_features(sentence, marks, guard, survival, option)
-                options.append(option)
             for paraphrase, option in place_rules(sentence, self.grammar):
                 if guard.allows_paraphrase(option) and is_plausible(sentence, paraphrase, option):
                     rules.append((paraphrase.rule, option))
                     options.append(option)
+            options += filter(guard.allows_paraphrase, contractions(sentence))
+            survival = self.deletion_model.survival(sentence, style, wanted)
+            rule_starts = {option.span.start for option in options}
+            for option in find_cuts(sentence, marks, guard, survival, style, rule_starts):
+                option.features |= cut_features(sentence, marks, guard, survival, option)
+                options.append(option)
         add_similarity(rules, evidence, tuple(Model))
-        add_fluency([(each, options) for each, _, options in found], self.language_model, evidence)
-        return [
-            Problem(sentence, marks, list(filter(_reads_well, options)))
-            for sentence, marks, options in found
-        ]
+        add_fluency([(p.sentence, p.options) for p in problems], self.language_model, evidence)
+        return [replace(p, options=list(filter(_reads_well, p.options))) for p in problems]
 
 
 def _locate(text: str) -> list[slice]:

@@ -10,6 +10,7 @@ from streamer.compression.length import Measure, count_words
 from streamer.compression.options import Features, Option, Symbol, Weights, weigh
 from streamer.compression.punctuation import Punctuation
 from streamer.compression.rendering import Piece, render, text_of
+from streamer.compression.safety.guard import Guard
 from streamer.compression.sentence import Sentence
 from streamer.evidence import Evidence
 from streamer.language_model.model import LanguageModel
@@ -26,6 +27,7 @@ class Problem:
     sentence: Sentence
     marks: Punctuation
     options: Sequence[Option]
+    guard: Guard | None = None
 
 
 @dataclass(slots=True)
@@ -55,8 +57,9 @@ class Decoder:
         self.shortest = self.length - self._chart.greatest_saving
 
     def candidates(self, allowance: int, count: int) -> list[Candidate]:
-        """The best that fit or, if none can, the shortest. Never empty."""
-        allowance = max(allowance, self.shortest)
+        """The best that fit or, if none can, that come near. Never empty."""
+        if allowance < self.shortest:
+            allowance = self._nearest_length()
         found: dict[str, Candidate] = {}
         if self.length <= allowance:
             found[self.problem.sentence.text] = self._candidate((), 0.0)
@@ -66,11 +69,19 @@ class Decoder:
                 if len(found) == count:
                     break
                 candidate = self._candidate(options, score)
-                if self._measure(candidate.text) <= allowance:
+                if self._measure(candidate.text) <= allowance and self._is_allowed(candidate):
                     found.setdefault(candidate.text, candidate)
             if found:
                 return list(found.values())
         return list(found.values()) or self.candidates(allowance + 1, count)
+
+    def _nearest_length(self) -> int:
+        """Each word too many costs `overflow`. `lost_words` only serves to fill a length."""
+        if "overflow" not in self._weights:
+            return self.shortest
+        a_word = self._weights["overflow"] - self._weights.get("lost_words", 0)
+        words_a_unit = count_words(self.problem.sentence.text) / max(self.length, 1)
+        return self.length - self._chart.best_saving(a_word * words_a_unit)
 
     def _candidate(self, options: Sequence[Option], score: float) -> Candidate:
         pieces = render(self.problem.sentence, self.problem.marks, options)
@@ -79,6 +90,10 @@ class Decoder:
             features.update(option.features)
         text = text_of(pieces) if options else self.problem.sentence.text
         return Candidate(options, pieces, text, features, score)
+
+    def _is_allowed(self, candidate: Candidate) -> bool:
+        guard = self.problem.guard
+        return not guard or guard.allows_output([piece.source for piece in candidate.pieces])
 
     def _saving(self, option: Option) -> int:
         if self._measure is not count_words:

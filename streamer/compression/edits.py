@@ -51,7 +51,7 @@ def _stretches(
     takers = {
         at: option
         for option in reversed(options)  # an outer reordering answers for all inside it
-        for at in (option.span if option.reorders else option.removed)
+        for at in (option.span if _is_listed_whole(option) else option.removed)
     }
     copies, insertions = {}, defaultdict(list)
     for piece in pieces:
@@ -65,5 +65,13 @@ def _stretches(
             yield _Stretch(start, start, text_of([piece]), piece.maker)
         if at < len(sentence):
             end, target = sentence.nodes[at].end, copies.get(at, "")
-            yield _Stretch(start, end, target, takers.get(at), target != sentence.text[start:end])
+            taker = takers.get(at)
+            yield _Stretch(
+                start, end, target, taker, bool(taker) or target != sentence.text[start:end]
+            )
             start = end
+
+
+def _is_listed_whole(option: Option) -> bool:
+    """So that "in order to" becomes "to", rather than "in order" nothing."""
+    return option.reorders or (option.kind is EditKind.PARAPHRASE and not option.gaps)

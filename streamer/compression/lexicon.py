@@ -1,41 +1,38 @@
 """Closed classes of words that safety and grammar depend on."""
 
+from streamer.text.word_lists import word_list, word_set
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-NEGATIONS = _words(
+NEGATIONS = word_set(
     "not n't no never none nothing nobody nowhere neither nor without non hardly scarcely barely "
     "rarely seldom unable"
 )
 # Lemmas that deny what follows them.
-NEGATIVE_PREDICATES = _words(
+NEGATIVE_PREDICATES = word_set(
     "fail failure refuse refusal deny denial lack absence inability prevent avoid ban prohibit "
     "forbid reject impossible unlikely unwilling"
 )
-NEGATIVE_MODIFIERS = _words(
+NEGATIVE_MODIFIERS = word_set(
     "unsuccessfully unsuccessful falsely false wrongly incorrectly mistakenly erroneously failed "
     "fake hoax bogus negative less least few little semi quasi pseudo vice deputy except excluding"
 )
-PREVENTING_VERBS = _words("bar ban block discourage exempt forbid keep prevent prohibit stop")
+PREVENTING_VERBS = word_set("bar ban block discourage exempt forbid keep prevent prohibit stop")
 # These qualify a claim without reversing it. A headline may drop them.
-LIMITS = _words(
+LIMITS = word_set(
     "instead rather until provided former formerly ex mostly mainly largely "
     "usually typically generally normally often average total annual net gross minimum maximum "
     "median all every any each only sole first second third last next same"
 )
-CONDITIONS = _words("if unless whether assuming supposing depending")
+CONDITIONS = word_set("if unless whether assuming supposing depending")
 # How other conditions begin.
 PROVISOS = [
     tuple(phrase.split("_"))
-    for phrase in _words(
+    for phrase in word_list(
         "provided_that providing_that as_long_as so_long_as only_when only_after in_case "
         "in_the_event subject_to pending barring on_condition"
     )
 ]
-FACTUAL_OPENERS = _words("after as because while although though since")
-HEDGES = CONDITIONS | _words(
+FACTUAL_OPENERS = word_set("after as because while although though since")
+HEDGES = CONDITIONS | word_set(
     "may might could would should can must allegedly alleged reportedly reputedly supposedly "
     "supposed purportedly purported apparently apparent seemingly ostensibly presumably presumed "
     "possibly possible potentially potential probably probable perhaps maybe likely arguably "
@@ -44,30 +41,39 @@ HEDGES = CONDITIONS | _words(
     "approximately roughly sometimes occasionally unconfirmed disputed prospective"
 )
 # Lemmas that leave open whether their complement is true.
-HEDGING_VERBS = _words(
+HEDGING_VERBS = word_set(
     "allege claim believe think suspect seem appear suggest assume suppose hope fear expect "
     "speculate doubt accuse"
 )
-HEDGING_NOUNS = _words("opinion view theory principle proposal scenario condition assumption")
+HEDGING_NOUNS = word_set("opinion view theory principle proposal scenario condition assumption")
 # A headline states what these report.
-REPORTING_VERBS = _words(
+REPORTING_VERBS = word_set(
     "say tell announce report confirm reveal show find add note state write explain inform learn "
     "disclose declare admit acknowledge warn stress insist observe indicate hear rule conclude "
     "remark comment assert affirm reiterate emphasize emphasise tweet discover determine know "
     "confess prove proclaim concede recall mention testify demonstrate agree decide maintain "
     "assure share"
 )
+FACTIVE_WORDS = word_set(
+    "see realise realize notice remember recognise recognize understand regret point remind "
+    "signal specify notify advise boast caution pledge vow aware glad pleased proud sorry happy"
+)
 # But not what these say.
-DOUBTED_SOURCES = _words("critic opponent accuser prosecutor plaintiff rumour rumor lawsuit some")
+DOUBTED_SOURCES = word_set("critic opponent accuser prosecutor plaintiff rumour rumor lawsuit some")
 # A clause on any other noun, such as "evidence that" or "the idea that", may be false.
-REPORTING_NOUNS = _words("announcement confirmation news report statement")
+REPORTING_NOUNS = word_set("announcement confirmation news report statement")
+DOUBTFUL_NOUNS = word_set(
+    "allegation accusation claim rumour rumor suggestion speculation suspicion fear hope belief "
+    "idea notion theory myth chance possibility risk concern doubt sign evidence proof way time"
+)
 # "That" can go after these.
-BRIDGE_WORDS = HEDGING_VERBS | _words(
+BRIDGE_WORDS = HEDGING_VERBS | word_set(
     "say announce confirm reveal show find admit insist warn hear know feel mean ensure realise "
-    "realize agree understand discover decide confident sure clear aware glad convinced"
+    "realize note report argue predict promise notice remember estimate acknowledge prove "
+    "agree understand discover decide confident sure clear aware glad convinced"
 )
 
-NUMBERS = _words(
+NUMBERS = word_set(
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
     "fifteen sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty "
     "ninety hundred thousand million billion trillion dozen hundreds thousands millions billions "
@@ -75,9 +81,9 @@ NUMBERS = _words(
     "% $ £ € mln bln bn pct crore lakh"
 )
 # A noun under one of these is true only with all its restrictions.
-RESTRICTORS = _words("all every any each only sole first second third last next same")
+RESTRICTORS = word_set("all every any each only sole first second third last next same")
 # Lemmas that say little without their prepositional phrase or clause.
-INCOMPLETE_NOUNS = _words(
+INCOMPLETE_NOUNS = word_set(
     "number amount part kind sort type lot series variety range majority minority rest couple "
     "pair group set piece bit member portion share percent percentage proportion total form way "
     "thing fact matter case end beginning start middle top bottom side edge front result lack "
@@ -86,7 +92,7 @@ INCOMPLETE_NOUNS = _words(
     "respect regard accordance response wake midst hand host handful plenty ability need effort "
     "attempt right opportunity chance possibility question issue purpose aim role size age"
 )
-INCOMPLETE_VERBS = _words(
+INCOMPLETE_VERBS = word_set(
     "be put place set lay base depend rely consist refer belong lead result deal look come go "
     "get live lie stand stay remain locate situate regard describe know see view treat serve act "
     "account amount focus stem derive compose comprise involve engage associate relate link "
@@ -94,22 +100,23 @@ INCOMPLETE_VERBS = _words(
     "range date last head bear name follow accompany surround cause characterize characterise "
     "deprive accuse charge provide replace divide convert transform do fare behave feel"
 )
-CONTROL_VERBS = _words(
+CONTROL_VERBS = word_set(
     "allow ask urge want force help let make order require enable encourage persuade cause lead "
     "get have keep expect invite permit advise call compel prompt convince"
 )
 # Adjectives and adverbs that a phrase does not survive.
-NEEDED_MODIFIERS = _words(
+NEEDED_MODIFIERS = word_set(
     "how when where why so as too enough more most other same such only own many much several "
     "last next ago back away out up down off together apart longer long far well else there here "
     "forward ahead home no yet least prior due regardless along earlier later either ever once"
 )
 # Prepositions that give a time, a place or a cause, which no verb needs.
-CIRCUMSTANCES = _words("in on at during after before since despite because due")
-AWAITING_WORDS = _words(
-    "of to for with from at by in on into onto than as about and or but the a an very such"
+CIRCUMSTANCES = word_set("in on at during after before since despite because due")
+AWAITING_WORDS = word_set(
+    "of to for with from at by in on into onto than as about and or but the a an very such "
+    "according including"
 )
-FUNCTION_WORDS = _words(
+FUNCTION_WORDS = word_set(
     "a an the of in on at to for by with from as is are was were be been being has have had "
     "and or that it 's"
 )

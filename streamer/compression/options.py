@@ -10,6 +10,8 @@ from streamer.records import Scores
 Features = dict[str, float]
 Weights = Mapping[str, float]
 
+ELLIPSIS = "implied words"
+
 
 class NewWord(NamedTuple):
     form: str

@@ -9,7 +9,7 @@ from pathlib import Path
 from pydantic import AliasChoices, BaseModel, Field, ValidationError
 
 from streamer.compression.compressor import check_length
-from streamer.compression.length import count_words
+from streamer.compression.length import at_ratio, count_words
 from streamer.errors import InputError, LimitError
 from streamer.text.files import read_lines
 
@@ -23,6 +23,15 @@ class Pair:
     source: str
     references: tuple[str, ...]
     line: int = 0
+
+    def allowance(self, ratio: float | None) -> int:
+        """The words that an output may have. Without a ratio, the first reference's."""
+        if ratio:
+            return max(at_ratio(count_words(self.source), ratio), 1)
+        return count_words(self.references[0])
+
+    def share(self, ratio: float | None) -> float:
+        return self.allowance(ratio) / count_words(self.source)
 
 
 class _Line(BaseModel):

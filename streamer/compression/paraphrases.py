@@ -7,6 +7,7 @@ from math import log
 from streamer.compression import lexicon
 from streamer.compression.options import Features, NewWord, Option, Symbol
 from streamer.compression.request import EditKind
+from streamer.compression.safety.guard import is_abbreviation
 from streamer.compression.sentence import Sentence
 from streamer.grammar.grammar import Grammar
 from streamer.grammar.paraphrase import Origin, Paraphrase
@@ -50,7 +51,7 @@ def is_plausible(sentence: Sentence, paraphrase: Paraphrase, option: Option) -> 
     if paraphrase.origin is Origin.DEFAULT:
         return True
     if paraphrase.origin is Origin.OWN:
-        return not any(_looks_like_a_name(word) for word in option.added)
+        return is_abbreviation(sentence, option) or not any(map(_looks_like_a_name, option.added))
     removed = [sentence.nodes[at] for at in option.removed]
     added = [word.form for word in option.added if is_word(word.form)]
     if not added and not option.reorders:

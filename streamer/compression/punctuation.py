@@ -11,7 +11,9 @@ SEPARATORS = frozenset({",", ";", ":"}) | DASHES
 STOPS = frozenset({".", "!", "?", "..."})
 _CLOSER_OF = {"(": ")", "[": "]", "{": "}", '"': '"', "'": "'"}
 _MARK = re.compile(r'[][(){}"]')  # the tokeniser leaves some inside words
-_LISTED = {"conj", "cc"}
+LISTED = {"conj", "cc"}
+_NEVER_SET_OFF = {"aux", "auxpass", "det", "mark", "neg", "poss"}
+_RUNNING_ON = {"prep", "agent", "dobj", "pobj", "attr", "acomp", "xcomp"}
 
 
 class Punctuation:
@@ -42,7 +44,7 @@ class Punctuation:
         """Whether commas, dashes or brackets mark the phrase as an aside."""
         is_owner = any(node.at in owners for owners in self.owners.values())
         is_bracketed = self._sentence.form(node.extent.start - 1) == "("
-        return is_bracketed or (is_owner and node.relation not in _LISTED)
+        return is_bracketed or (is_owner and node.relation not in LISTED)
 
     def is_balanced(self, positions: Collection[int]) -> bool:
         return not any(mark in positions for mark in self.unpaired) and all(
@@ -96,24 +98,28 @@ class Punctuation:
         return leads and (is_free or (sentence.form(at - 1) in DASHES and not is_awaited))
 
     def _find_owners(self) -> dict[int, list[int]]:
-        owners = defaultdict(list)
+        owners, closing = defaultdict(list), set[int]()
         for node in self._sentence.nodes:
-            if node.is_root or not node.extent:
+            if node.is_root or not node.extent or node.relation in _NEVER_SET_OFF:
                 continue
             span = self.enclose(node.extent)
             before, after = span.start - 1, span.stop
             is_opened, is_closed = self.is_separator(before), self.is_separator(after)
             if node.at > node.head.at:
-                is_closed &= is_opened and node.relation not in _LISTED
+                is_closed &= is_opened and node.relation not in LISTED
             else:
                 is_closed &= node.relation not in SUBJECTS
                 is_opened &= is_closed
+            if node.relation in _RUNNING_ON and before in closing:
+                is_opened = is_closed = False  # "approval, over objections, of a plan"
             if is_opened and is_closed and self._differ(before, after):
                 is_opened, is_closed = node.at > node.head.at, node.at < node.head.at
             if is_opened:
                 owners[before].append(node.at)
             if is_closed:
                 owners[after].append(node.at)
+            if is_opened and is_closed and node.at > node.head.at:
+                closing.add(after)
         return dict(owners)
 
     def _differ(self, before: int, after: int) -> bool:

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from streamer.compression.options import NewWord, Option
-from streamer.compression.punctuation import DASHES, STOPS, Punctuation
+from streamer.compression.punctuation import DASHES, LISTED, STOPS, Punctuation
 from streamer.compression.request import EditKind
-from streamer.compression.sentence import Sentence
+from streamer.compression.sentence import FINITE, Node, Sentence
 from streamer.text.tokens import is_word
 
 _VOWEL_SOUND = re.compile(
@@ -91,12 +91,21 @@ def _apply(sentence: Sentence, option: Option, later: deque[Option]) -> Iterator
 def _without_orphans(
     sentence: Sentence, marks: Punctuation, options: Sequence[Option], pieces: list[Piece]
 ) -> list[Piece]:
-    """Drops the separators whose phrases have all gone."""
+    """Drops the separators whose phrases have gone, or have taken their heads' places."""
     gone = {at for option in options if option.kind is EditKind.DELETION for at in option.removed}
+
+    def needs_no_mark(owner: Node) -> bool:
+        words = {node.at for node in sentence[owner.extent] if node.is_spoken}
+        if words <= gone or (owner.head.at in gone and owner.relation not in LISTED):
+            return True
+        verbs = (each for each in (owner, *owner.children) if each.tag in FINITE)
+        is_promoted = any(each.at not in gone for each in verbs)  # "Jones, who is 40" loses "who"
+        return is_promoted and any(c.tag[0] == "W" and c.at in gone for c in owner.children)
+
     orphans = {
         mark
         for mark, owners in marks.owners.items()
-        if all(gone.issuperset(sentence.nodes[owner].extent) for owner in owners)
+        if all(needs_no_mark(sentence.nodes[owner]) for owner in owners)
     }
     return [piece for piece in pieces if piece.source not in orphans]
 

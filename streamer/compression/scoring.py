@@ -1,13 +1,12 @@
 """The features of options: what they remove, how the result reads, and live similarity."""
 
-from collections.abc import Sequence
-from itertools import accumulate
+from collections.abc import Container, Sequence
+from itertools import accumulate, pairwise
 from math import log
 
 from streamer.compression import lexicon
-from streamer.compression.deletion.ellipsis import ELLIPSIS
 from streamer.compression.deletion.model import Survival
-from streamer.compression.options import Features, Option
+from streamer.compression.options import ELLIPSIS, Features, Option
 from streamer.compression.punctuation import Punctuation
 from streamer.compression.request import EditKind
 from streamer.compression.safety.guard import Guard
@@ -40,6 +39,8 @@ def cut_features(
                 cut_odds += log(survival.without_head[child.at] / survival.with_head[child.at])
     return {
         option.rule: 1.0,
+        "seams": _chain(sentence, survival, option.span, removed)
+        - _chain(sentence, survival, option.span, ()),
         "cuts": 1.0,
         "cut_odds": cut_odds,
         "inner_odds": inner_odds,
@@ -51,6 +52,13 @@ def cut_features(
         "lost_qualifiers": sum(is_negative(node) or is_hedge(node) for node in words),
         "quoted": float(marks.is_quoted(option.span.start)),
     }
+
+
+def _chain(sentence: Sentence, survival: Survival, span: range, removed: Container[int]) -> float:
+    """The log probability of the span's words, each after the one before."""
+    before, after = sentence.words_around(span)
+    kept = (node.at for node in sentence[span] if node.is_spoken and node.at not in removed)
+    return sum(float(survival.next_word[pair]) for pair in pairwise([before, *kept, after]))
 
 
 def add_similarity(

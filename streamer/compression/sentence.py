@@ -13,6 +13,7 @@ from streamer.text.tokens import Phrase, is_word, locate_tokens
 
 FINITE = frozenset({"VBD", "VBZ", "VBP", "MD"})
 SUBJECTS = frozenset({"nsubj", "nsubjpass", "csubj", "csubjpass", "expl"})
+SIGNS = frozenset("$£€¥%&")
 
 
 @dataclass(eq=False, slots=True)
@@ -40,12 +41,27 @@ class Node:
         return self.head is self
 
     @property
+    def is_spoken(self) -> bool:
+        """A word, or a sign that is read as one."""
+        return self.is_word or self.form in SIGNS
+
+    @property
     def is_verb(self) -> bool:
         return self.tag.startswith(("VB", "MD"))
 
     @property
     def is_noun(self) -> bool:
         return self.tag.startswith("NN")
+
+    @property
+    def is_finite(self) -> bool:
+        return any(each.tag in FINITE for each in (self, *self.dependents("aux", "auxpass")))
+
+    @property
+    def first_after(self) -> "Node | None":
+        """The first dependent to the right, less a particle."""
+        later = (each for each in self.children if each.at > self.at and each.extent)
+        return next((each for each in later if each.relation != "prt"), None)
 
     def dependents(self, *relations: str) -> list["Node"]:
         return [child for child in self.children if child.relation in relations]
@@ -86,7 +102,7 @@ class Sentence:
             self.top_down.extend(node.children)
         for node in reversed(self.top_down):
             parts = [child.extent for child in node.children if child.extent]
-            if node.is_word or node.tag == "$" or node.form == "%":
+            if node.is_spoken:
                 parts.append(range(node.at, node.at + 1))
             if parts:
                 node.extent = range(min(p.start for p in parts), max(p.stop for p in parts))
@@ -107,10 +123,20 @@ class Sentence:
                 spans = (range(at, at + len(phrase)) for at in range(len(self)))
                 yield from (span for span in spans if self.forms[span.start : span.stop] == phrase)
 
+    def words_around(self, span: range) -> tuple[int, int]:
+        """The nearest on each side, or -1 and the length for the sentence's edges."""
+        before = (at for at in reversed(range(span.start)) if self.nodes[at].is_spoken)
+        after = (at for at in range(span.stop, len(self)) if self.nodes[at].is_spoken)
+        return next(before, -1), next(after, len(self))
+
     def space_before(self, at: int) -> str:
         if not 0 < at < len(self.nodes):
             return ""
         return self.text[self.nodes[at - 1].end : self.nodes[at].start]
+
+    @cached_property
+    def words(self) -> list[Node]:
+        return [node for node in self.nodes if node.is_spoken]
 
     @cached_property
     def written_words(self) -> list[range]:

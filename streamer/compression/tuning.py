@@ -9,9 +9,9 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from streamer.compression import metrics
-from streamer.compression.choices import Objective
+from streamer.compression.choices import Objective, Style
+from streamer.compression.compressor import Compressor
 from streamer.compression.decoder import Candidate, Decoder, Problem, rescore
-from streamer.compression.length import at_ratio, count_words
 from streamer.compression.options import Features, Weights
 from streamer.compression.pairs import Pair
 from streamer.evidence import Evidence
@@ -39,10 +39,8 @@ class Case:
 
     @classmethod
     def of(cls, problem: Problem, pair: Pair, objective: Objective, ratio: float | None) -> "Case":
-        """Without a ratio, the length to reach is the shortest reference's."""
-        length = count_words(pair.source)
-        allowance = at_ratio(length, ratio) if ratio else min(map(count_words, pair.references))
-        target = ratio or allowance / length
+        allowance = pair.allowance(ratio)
+        target = ratio or pair.share(ratio)
 
         def quality(output: str) -> float:
             scores = []
@@ -53,6 +51,19 @@ class Case:
             return sum(scores) / len(scores)
 
         return cls(problem, allowance, quality)
+
+
+def cases_for(
+    compressor: Compressor,
+    pairs: Sequence[Pair],
+    style: Style,
+    objective: Objective,
+    ratio: float | None,
+    evidence: Evidence,
+) -> list[Case]:
+    sentences = compressor.parse(pair.source for pair in pairs)
+    problems = compressor.prepare(sentences, [pair.share(ratio) for pair in pairs], style, evidence)
+    return [Case.of(*each, objective, ratio) for each in zip(problems, pairs, strict=True)]
 
 
 @dataclass(frozen=True)

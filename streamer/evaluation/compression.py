@@ -1,7 +1,7 @@
 """Compares compressors at matched length, as in the paper's Table 1."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -13,7 +13,7 @@ from streamer.compression.baselines.plain import random_deletion
 from streamer.compression.choices import Objective, Style, System
 from streamer.compression.compressor import Compressor
 from streamer.compression.decoder import Problem
-from streamer.compression.length import at_ratio, count_words
+from streamer.compression.length import count_words
 from streamer.compression.options import Weights
 from streamer.compression.pairs import Pair
 from streamer.compression.request import EditKind
@@ -53,17 +53,13 @@ class Experiment:
 
     @cached_property
     def allowances(self) -> list[int]:
-        if self.ratio:
-            return [max(at_ratio(count_words(pair.source), self.ratio), 1) for pair in self.pairs]
-        return [count_words(pair.references[0]) for pair in self.pairs]
+        return [pair.allowance(self.ratio) for pair in self.pairs]
 
     def outputs(self, system: System) -> list[str]:
         tasks = zip(self.sentences, self.allowances, strict=True)
         match system:
             case System.DEFAULT | System.DELETION:
-                return self._decode(
-                    list(self._own_problems(system)), self.compressor.weights[self.style]
-                )
+                return list(self._own_outputs(system))
             case System.ILP:
                 model = self.compressor.language_model
                 return [ilp_deletion(*task, model, self.evidence) for task in tasks]
@@ -72,16 +68,18 @@ class Experiment:
             case System.FIRST_WORDS:
                 return [metrics.first_words(sentence.text, count) for sentence, count in tasks]
         problems = self._paper_problems(self.sentences, system)
-        return self._decode(problems, self._paper_weights(system))
+        weights, model = self._paper_weights(system), self.compressor.language_model
+        posed = list(zip(problems, self.allowances, strict=True))
+        return [best.text for best, *_ in decode(posed, weights, model, self.evidence, _CANDIDATES)]
 
-    def _own_problems(self, system: System) -> Iterator[Problem]:
-        for problem in self.compressor.prepare(self.sentences, self.style, self.evidence):
+    def _own_outputs(self, system: System) -> Iterator[str]:
+        shares = [pair.share(self.ratio) for pair in self.pairs]
+        problems = self.compressor.prepare(self.sentences, shares, self.style, self.evidence)
+        for problem, allowance in zip(problems, self.allowances, strict=True):
             cuts = [each for each in problem.options if each.kind is EditKind.DELETION]
-            yield (
-                Problem(problem.sentence, problem.marks, cuts)
-                if system is System.DELETION
-                else problem
-            )
+            chosen = replace(problem, options=cuts) if system is System.DELETION else problem
+            [[best]] = self.compressor.search([chosen], self.style, self.evidence, allowance)
+            yield best.text
 
     def _paper_problems(self, sentences: Sequence[Sentence], system: System) -> list[Problem]:
         grammar, model = (
@@ -103,11 +101,6 @@ class Experiment:
         model = self.compressor.language_model
         *_, last = tune(cases, STARTING_WEIGHTS, model, self.evidence, _TUNING_ROUNDS)
         return last.weights
-
-    def _decode(self, problems: Sequence[Problem], weights: Weights) -> list[str]:
-        tasks = list(zip(problems, self.allowances, strict=True))
-        lists = decode(tasks, weights, self.compressor.language_model, self.evidence, _CANDIDATES)
-        return [best.text for best, *_ in lists]
 
 
 def evaluate_compression(

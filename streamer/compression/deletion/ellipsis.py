@@ -3,10 +3,8 @@
 from collections.abc import Iterator
 
 from streamer.compression import lexicon
-from streamer.compression.options import Option, cut
+from streamer.compression.options import ELLIPSIS, Option, cut
 from streamer.compression.sentence import SUBJECTS, Node, Sentence
-
-ELLIPSIS = "implied words"
 
 _COPULAS = {"is", "are", "was", "were"}
 
@@ -73,21 +71,37 @@ def _is_optional_that(previous: Node, node: Node, following: Node) -> bool:
         return False
     if node.form == "that" and node.relation == "mark":
         is_only_clause = not any(each.dependents("mark") for each in node.head.dependents("conj"))
-        return (
-            previous is node.head.head and previous.lemma in lexicon.BRIDGE_WORDS and is_only_clause
+        verb = node.head.head
+        is_told = verb.lemma == "tell" and previous.tag == "PRP" and previous.head is verb
+        is_bridge = verb.lemma in lexicon.BRIDGE_WORDS or (
+            verb.lemma in lexicon.REPORTING_VERBS and following.tag == "PRP"
         )
-    is_object = node.relation == "dobj" and node.head.relation == "relcl"
+        return ((previous is verb and is_bridge) or is_told) and is_only_clause
+    is_object = node.relation in ("dobj", "advmod", "npadvmod") and node.head.relation == "relcl"
     return node.form in ("that", "which", "whom") and is_object and previous is node.head.head
 
 
 def _is_repeated(previous: Node, node: Node) -> bool:
-    """ "To eat and to drink", "he came and he saw", "of France and of Spain"."""
-    if previous.form != "and":
+    """ "To eat and to drink", "he came and he saw", "the aims and the methods"."""
+    if previous.form not in ("and", "or"):
         return False
-    if node.relation == "conj" and node.tag == "IN":
+    if node.relation == "conj" and node.tag == "IN":  # "of France and of Spain"
         objects = node.head.dependents("pobj")
         is_simple = bool(objects) and objects[0].at == previous.at - 1
         return node.form == node.head.form and is_simple
-    is_droppable = node.form == "to" or (node.tag == "PRP" and node.relation in SUBJECTS)
-    earlier = node.head.head.dependents(node.relation) if node.head.relation == "conj" else []
-    return is_droppable and any(each.form == node.form for each in earlier)
+    second, first = node.head, node.head.head
+    if second.relation != "conj" or first.dependents("neg"):
+        return False
+    is_shared = node.relation == "aux" and second.tag == first.tag and len(_helpers(first)) == 1
+    is_owner = node.form == "the" or node.tag == "PRP$"
+    is_bare = not first.dependents("amod", "compound", "nummod") and first.at == previous.at - 1
+    is_droppable = (
+        (is_shared and len(_helpers(second)) == 1)
+        or (is_owner and is_bare and "NNS" in (first.tag, second.tag))  # or two might read as one
+        or (node.tag == "PRP" and node.relation in SUBJECTS)
+    )
+    return is_droppable and any(each.form == node.form for each in first.dependents(node.relation))
+
+
+def _helpers(verb: Node) -> list[Node]:
+    return verb.dependents("aux", "auxpass")

@@ -1,26 +1,18 @@
 """Cuts that shorten a list or a coordination."""
 
 from collections.abc import Iterator
-from itertools import pairwise, product
 
 from streamer.compression.options import Option, cut
 from streamer.compression.punctuation import Punctuation
+from streamer.compression.safety.coordination import coordinations
 from streamer.compression.safety.guard import Guard
 from streamer.compression.sentence import SUBJECTS, Node, Sentence
 
-_CORRELATIVES = set(product(("not", "n't"), ("only", "just", "merely", "simply")))
-_PAIRING = {"between", "both", "respectively", "either", "neither", "together", "only"}
-
 
 def shorter_lists(sentence: Sentence, marks: Punctuation, guard: Guard) -> Iterator[Option]:
-    for first in sentence.nodes:
-        if first.relation == "conj" or not first.dependents("conj"):
-            continue
-        members = _members(first)
-        joints = [joint for member in members for joint in member.dependents("cc")]
+    for members, joints in coordinations(sentence):
+        first = members[0]
         spans = [marks.enclose(_own_extent(member)) for member in members]
-        if not _can_shrink(sentence, members, joints):
-            continue
         end = spans[-1].stop
         for at in range(1, len(members)):
             if guard.is_restriction(members[at]) or spans[at - 1].stop > spans[at].start:
@@ -28,7 +20,7 @@ def shorter_lists(sentence: Sentence, marks: Punctuation, guard: Guard) -> Itera
             since = spans[at - 1].stop
             joint = next((each for each in joints if since <= each.at < spans[at].start), None)
             if at == 1 or any(each.at < since for each in joints):
-                if _ends_well(members[at - 1], members[-1]) and not _needs_plural(first):
+                if _ends_well(members[at - 1], members[-1]) and not needs_plural(first):
                     yield cut(range(since, end), "conjunct")
             elif joints and _ends_well(members[at - 1], members[-1]):
                 tail = range(spans[at - 2].stop, end)
@@ -39,41 +31,11 @@ def shorter_lists(sentence: Sentence, marks: Punctuation, guard: Guard) -> Itera
                 yield cut(range(since, spans[at].stop + leaves_a_pair), "member of a list")
 
 
-def _members(first: Node) -> list[Node]:
-    members = [first]
-    for member in members:
-        members.extend(each for each in member.dependents("conj") if each.extent)
-    return sorted(members, key=lambda member: member.at)
-
-
 def _own_extent(member: Node) -> range:
     later = [each.extent.start for each in member.dependents("cc", "conj") if each.at > member.at]
     limit = min(later, default=member.extent.stop)
     stops = [each.extent.stop for each in member.children if 0 < each.extent.stop <= limit]
     return range(member.extent.start, max([member.at + 1, *stops]))
-
-
-def _can_shrink(sentence: Sentence, members: list[Node], joints: list[Node]) -> bool:
-    """Dropping an alternative would assert the rest."""
-    first = members[0]
-    around = {first.head.form, *(each.form for each in (*first.children, *first.head.children))}
-    return (
-        all(joint.form in ("and", "but", "&", "as", "yet", "so") for joint in joints)
-        and around.isdisjoint(_PAIRING)
-        and not (first.is_root and first.dependents("mark"))  # the main clause is among the rest
-        and not any(node.form in ("or", "nor") for node in sentence[first.extent])
-        and {"respectively", "either"}.isdisjoint(sentence.forms)
-        and not _is_contrasted(sentence, joints)
-        and all(member.tag != "CD" for member in members)
-        and not (first.relation == "appos" and first.head.dependents("nummod"))
-    )
-
-
-def _is_contrasted(sentence: Sentence, joints: list[Node]) -> bool:
-    """As in "not only A but also B" and "not A but B"."""
-    if any(pair in _CORRELATIVES for pair in pairwise(sentence.forms)):
-        return True
-    return any(joint.form == "but" and "not" in sentence.forms[: joint.at] for joint in joints)
 
 
 def _ends_well(last_kept: Node, last: Node) -> bool:
@@ -90,7 +52,13 @@ def _ends_well(last_kept: Node, last: Node) -> bool:
     return last_kept.is_noun or is_completed(last_kept) or not is_completed(last)
 
 
-def _needs_plural(first: Node) -> bool:
+def needs_plural(first: Node) -> bool:
+    describers = [
+        *first.dependents("compound", "nmod"),
+        *[first.head] * (first.relation == "appos"),
+    ]
+    if first.tag == "NNP" and any(each.tag == "NNS" for each in describers):
+        return True  # "comedians Ann and Bob"
     if first.relation not in SUBJECTS or first.tag in ("NNS", "NNPS"):
         return False
     verbs = [first.head, *first.head.dependents("aux", "auxpass")]

@@ -1,99 +1,124 @@
-"""A small network that tells how likely an editor is to keep each token.
+"""What an editor would keep of a sentence at a certain length, and whether an output is whole."""
 
-For each style it gives two odds: that the token stays if its head does, and if its head goes.
-Chained down the tree, they give the token's own chance.
-"""
-
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate, chain
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.special import expit
+from scipy.special import expit, log_expit, log_softmax
 
 from streamer.compression.choices import Style
-from streamer.compression.deletion.features import token_features
+from streamer.compression.deletion.chain import chances_at_length
+from streamer.compression.deletion.features import (
+    Reading,
+    output_reading,
+    source_reading,
+    wanted_words,
+    word_pieces,
+)
+from streamer.compression.deletion.network import Matrix, Network, dequantize, quantize
+from streamer.compression.rendering import Piece
 from streamer.compression.sentence import Sentence
 
-Matrix = NDArray[np.float32]
-
 SHIPPED_DELETION_MODEL = Path(__file__).with_name("model.npz")
-LINKS = 6
+# A word's logits: that it stays (learned, but less sure than the chain), that it stays if its head
+# does, that it stays if its head goes, and that a cut stops at it.
+OUTPUTS = 4
+# Longer cuts are all alike.
+SKIPS = 12
 
 
-class Survival(NamedTuple):
-    """By token."""
+@dataclass(frozen=True)
+class Survival:
+    """By token. Punctuation has even odds."""
 
     chance: list[float]
     with_head: list[float]
     without_head: list[float]
+    next_word: Matrix
+    """The log probability that the column's word comes next, if the row's stays.
+
+    Row -1 is the sentence's start, and the column after the last token its end.
+    """
 
 
-@dataclass(frozen=True)
 class DeletionModel:
-    """A token's features are summed, then mixed with those of the tokens that it is linked to."""
+    def __init__(
+        self, pieces: Sequence[str], features: Sequence[str], weights: Mapping[str, Matrix]
+    ) -> None:
+        self._pieces = {piece: row for row, piece in enumerate(pieces)}
+        self._features = {feature: row for row, feature in enumerate(features)}
+        self._weights, self._network = weights, Network(weights)
 
-    rows: dict[str, int]
-    """Each feature's row of `embeddings`. Row 0 is the bias."""
-    embeddings: Matrix
-    mixing: Matrix
-    output: Matrix
-    """Two columns for each style."""
+    def survival(self, sentence: Sentence, style: Style, share: float) -> Survival:
+        """For an output with this share of the sentence's words."""
+        states = self._token_states(source_reading(sentence, style, share))
+        words = np.array([-1, *(node.at for node in sentence.words), len(sentence)])
+        own = states[words + 1]
+        heads = states[[0, *(node.head.at + 1 for node in sentence.words), 0]]
+        hidden = self._network.linear("token_hidden", np.hstack([own, heads])).clip(min=0)
+        logits = self._network.linear("token_output", hidden)
 
-    def survival(self, sentence: Sentence, style: Style) -> Survival:
-        rows = [self.rows_of(features) for features in token_features(sentence)]
-        starts = [0, *accumulate(map(len, rows[:-1]))]
-        own = np.add.reduceat(self.embeddings[list(chain(*rows))], starts).clip(min=0)
-        mixed = ((links(sentence) @ own).reshape(len(own), -1) @ self.mixing).clip(min=0)
-        logits = (np.hstack([own, mixed]) @ self.output).reshape(len(own), len(Style), 2)
-        with_head, without_head = expit(logits[:, list(Style).index(style)].clip(-9, 9)).T.tolist()
-        chance = [1.0] * len(sentence)
-        for node in sentence.top_down:
-            head = chance[node.head.at]
-            chance[node.at] = head * with_head[node.at] + (1 - head) * without_head[node.at]
-        return Survival(chance, with_head, without_head)
+        seams = self._seams(own, log_expit(-logits[:, 3]))
+        next_word = np.full((len(sentence) + 1,) * 2, -np.inf, np.float32)
+        next_word[np.ix_(words[:-1], words[1:])] = seams
 
-    def rows_of(self, features: Sequence[str]) -> list[int]:
-        return [0, *sorted(filter(None, map(self.rows.get, features)))]
+        starts = {word.start for word in sentence.written_words}
+        counts = [node.at in starts for node in sentence.words]
+        length = wanted_words(sentence, share)
+        chances = np.full((len(sentence), 3), 0.5)
+        chances[words[1:-1], 0] = chances_at_length(np.exp(seams, dtype=float), counts, length)
+        chances[words[1:-1], 1:] = expit(logits[1:-1, 1:3].clip(-9, 9))
+        chance, with_head, without_head = chances.T.tolist()
+        return Survival(chance, with_head, without_head, next_word)
+
+    def flaws(self, pieces: Sequence[Piece]) -> list[float]:
+        """For the place before each token and at the end: the chance that grammar breaks there."""
+        states = self._token_states(output_reading(pieces))
+        hidden = self._network.linear("flaw_hidden", np.hstack([states[:-1], states[1:]]))
+        return list(expit(self._network.linear("flaw_output", hidden.clip(min=0))[:, 0]).tolist())
+
+    def _token_states(self, reading: Reading) -> Matrix:
+        """Between those of the start and the end."""
+        weights, pieces = self._weights, word_pieces(reading.forms, self._pieces)
+        marks = np.zeros((len(pieces), len(self._features)), np.float32)
+        for row, names in zip(marks[1:], reading.features, strict=False):
+            row[[self._features[name] for name in names if name in self._features]] = 1
+        sizes = list(map(len, pieces))
+        inputs = (
+            weights["pieces"][[self._pieces[piece] for piece in chain(*pieces)]]
+            + (marks @ weights["features"]).repeat(sizes, axis=0)
+            + np.array(reading.lengths, np.float32) @ weights["lengths"]
+            + weights["tasks"][reading.task]
+        )
+        return self._network.encode(inputs)[[0, *accumulate(sizes[:-1])]]
+
+    def _seams(self, words: Matrix, skipped: Matrix) -> Matrix:
+        """From each word but the end, to each but the start."""
+        before = self._network.linear("seam_before", np.hstack([words[:-1], words[1:]]))
+        after = self._network.linear("seam_after", np.hstack([words[1:], words[:-1]]))
+        skips = np.arange(len(after)) - np.arange(len(before))[:, None]
+        hidden = before[:, None] + after + self._weights["seam_skips"][skips.clip(0, SKIPS - 1)]
+        through = skipped[:-1].cumsum()
+        scores = hidden.clip(min=0) @ self._weights["seam_output.weight"][0] + through
+        return np.asarray(log_softmax(np.where(skips < 0, -np.inf, scores), axis=1))
 
     def save(self, path: Path) -> None:
-        step = np.abs(self.embeddings).max() / 127
+        names = {"piece_names": self._pieces, "feature_names": self._features}
+        texts = {key: np.array("\n".join(each).encode()) for key, each in names.items()}
         with path.open("wb") as file:
-            np.savez_compressed(
-                file,
-                features=np.frombuffer("\n".join(self.rows).encode(), np.uint8),
-                embeddings=(self.embeddings / step).round().astype(np.int8),
-                step=step,
-                mixing=self.mixing,
-                output=self.output,
-            )
+            np.savez_compressed(file, allow_pickle=False, **texts, **quantize(self._weights))
 
     @classmethod
     def load(cls, path: Path) -> "DeletionModel":
-        with np.load(path) as arrays:
-            features = arrays["features"].tobytes().decode().split("\n")
-            rows = {feature: row for row, feature in enumerate(features, start=1)}
-            embeddings = arrays["embeddings"] * arrays["step"]
-            return cls(rows, embeddings, arrays["mixing"], arrays["output"])
-
-
-def links(sentence: Sentence) -> Matrix:
-    """`LINKS` rows a token: itself, each neighbour, its head, its dependents and the sentence."""
-    size = len(sentence)
-    itself = np.eye(size, dtype=np.float32)
-    heads = itself[[node.head.at for node in sentence.nodes]]
-    kinds: list[NDArray[np.floating]] = [
-        itself,
-        np.eye(size, k=-1),
-        np.eye(size, k=1),
-        heads,
-        heads.T / 2,
-    ]
-    return np.hstack([*kinds, np.full((size, size), 1 / size)], dtype=np.float32).reshape(-1, size)
+        with np.load(path) as file:
+            arrays = dict(file)
+        pieces, features = (
+            arrays.pop(key).item().decode().split("\n") for key in ("piece_names", "feature_names")
+        )
+        return cls(pieces, features, dequantize(arrays))
 
 
 @cache

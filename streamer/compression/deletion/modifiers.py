@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from math import log
 
 from streamer.compression import lexicon
-from streamer.compression.choices import Style
 from streamer.compression.deletion.model import Survival
+from streamer.compression.deletion.regularity import is_regular
 from streamer.compression.options import Option, cut
 from streamer.compression.punctuation import Punctuation
 from streamer.compression.safety.guard import Guard
@@ -27,21 +27,19 @@ _NAMES = {
     "poss": "possessor",
     "prep": "prepositional phrase",
     "relcl": "relative clause",
-    "xcomp": "infinitive",
-    "ccomp": "clause",
 }
 _BEFORE_NOUNS = {"amod", "compound", "nmod", "poss"}
-_TIME_AND_PLACE = {"later", "earlier", "here", "ago", "once", "last", "next", "yet", "ever"}
-_OBJECTS = ("dobj", "attr", "acomp")
-_COMPLEMENTS = (*_OBJECTS, "ccomp", "xcomp", "oprd")
+_COMPLEMENTS = ("dobj", "attr", "acomp", "ccomp", "xcomp", "oprd")
 # A modifier that looks needed may go, at a cost, if editors keep it less often than this.
 _LAST_RESORT = 0.9
+_LEAST_SEAM = log(0.02)
 # A head that is followed by a preposition this often selects it, as "depend" does "on".
-_SELECTION = {Style.CONCISE: log(0.25), Style.HEADLINE: log(0.6)}
+_SELECTION = log(0.25)
+_SET_PHRASE = log(0.1)
 
 
 def optional_modifiers(
-    sentence: Sentence, marks: Punctuation, guard: Guard, survival: Survival, style: Style
+    sentence: Sentence, marks: Punctuation, guard: Guard, survival: Survival
 ) -> Iterator[Option]:
     after_head = shipped_model().log_probs([(n.head.form, n.form) for n in sentence.nodes])
     attractions = after_head - shipped_model().log_probs([(form,) for form in sentence.forms])
@@ -49,14 +47,15 @@ def optional_modifiers(
         if node.relation not in _NAMES or not node.extent:
             continue
         span = marks.enclose(node.extent)
-        if not _is_subtree(sentence, node, span) or _is_needed_anywhere(sentence, node, style):
+        if not _is_subtree(sentence, node, span) or _is_needed_anywhere(sentence, node):
             continue
         is_doubtful = False
         if not marks.sets_off(node) or node.relation in _BEFORE_NOUNS:
-            is_selected = node.at > node.head.at and after_head[node.at] > _SELECTION[style]
-            is_doubtful = _is_needed(sentence, node, style)
-            is_last_resort = style is Style.CONCISE and survival.with_head[node.at] < _LAST_RESORT
-            is_last_resort &= _leaves_a_noun_phrase(node)
+            is_selected = node.at > node.head.at and after_head[node.at] > _SELECTION
+            is_selected |= node.at == node.head.at - 1 and _is_a_set_phrase(node)
+            is_doubtful = _is_needed(sentence, node)
+            is_last_resort = survival.with_head[node.at] < _LAST_RESORT
+            is_last_resort &= _leaves_a_noun_phrase(node) or _reads_on(sentence, survival, node)
             if is_selected or guard.is_restriction(node) or (is_doubtful and not is_last_resort):
                 continue
         span = marks.with_separators(span)
@@ -66,8 +65,25 @@ def optional_modifiers(
         option.features["last_resort"] = float(is_doubtful)
         if node.at > node.head.at and not marks.sets_off(node):
             option.features["attraction"] = max(float(attractions[node.at]) - 1, 0)
-            option.features["first_after_head"] = float(node is _first_after(node.head))
+            option.features["first_after_head"] = float(node is node.head.first_after)
         yield option
+
+
+def _reads_on(sentence: Sentence, survival: Survival, node: Node) -> bool:
+    """Without this phrase after a noun or a verb, by both the parse and the model."""
+    if node.at < node.head.at or not (node.head.is_noun or node.head.dependents(*SUBJECTS)):
+        return False
+    left, right = sentence.words_around(node.extent)
+    return survival.next_word[left, right] > _LEAST_SEAM and is_regular(sentence, left, right)
+
+
+def _is_a_set_phrase(modifier: Node) -> bool:
+    """As are "human being" and "nuclear weapons": the noun is often found after it."""
+    noun = modifier.head.form
+    first, then, alone = shipped_model().log_probs(
+        [(modifier.form,), (modifier.form, noun), (noun,)]
+    )
+    return bool(modifier.head.is_noun and first + then - alone > _SET_PHRASE)
 
 
 def _leaves_a_noun_phrase(node: Node) -> bool:
@@ -93,12 +109,10 @@ def _follows_a_sister(sentence: Sentence, node: Node, span: range) -> bool:
     return sentence.form(span.start - 1) == "," and node.head.extent.start < span.start - 1
 
 
-def _is_needed_anywhere(sentence: Sentence, node: Node, style: Style) -> bool:
+def _is_needed_anywhere(sentence: Sentence, node: Node) -> bool:
     """Even between commas."""
-    if sentence.form(node.extent.start - 1) == ":" and style is Style.CONCISE:
+    if sentence.form(node.extent.start - 1) == ":":
         return True
-    if node.relation in ("xcomp", "ccomp"):
-        return style is Style.CONCISE or not _is_spare_clause(node)
     if node.relation == "advcl" and node.at < node.head.at and node.tag == "VB":
         return not node.dependents("aux")  # "Should it rain", "Be it so"
     if node.is_verb and node.dependents("aux") and not node.dependents("mark"):
@@ -112,26 +126,18 @@ def _is_needed_anywhere(sentence: Sentence, node: Node, style: Style) -> bool:
     )
     if node.relation == "parataxis" and node.lemma not in lexicon.REPORTING_VERBS:
         return node.is_verb and not node.dependents("dobj", "attr", "acomp", "prep")
-    return attributes and style is Style.CONCISE
+    return attributes
 
 
-def _is_spare_clause(node: Node) -> bool:
-    """The parser calls it a complement, but its verb has an object or is passive."""
-    verb = node.head
-    is_complete = any(each.at < node.at or node.at < verb.at for each in verb.dependents(*_OBJECTS))
-    takes_clauses = verb.lemma in lexicon.REPORTING_VERBS | lexicon.CONTROL_VERBS
-    return is_complete and not takes_clauses and verb.lemma != "be"
-
-
-def _is_needed(sentence: Sentence, node: Node, style: Style) -> bool:
+def _is_needed(sentence: Sentence, node: Node) -> bool:
     head, relation = node.head, node.relation
     if head.relation in ("prep", "agent") and node.at > head.at:
         return not any(each.at < node.at for each in head.dependents("pobj", "pcomp"))
     if relation in _BEFORE_NOUNS:
         contrasts = sum(each.lemma == head.lemma for each in sentence.nodes) > 1
-        return (contrasts and style is Style.CONCISE) or _is_needed_before_noun(node, style)
+        return contrasts or _is_needed_before_noun(node)
     if relation == "advmod" and node.form in lexicon.NEEDED_MODIFIERS:
-        return style is Style.CONCISE or (not node.children and node.form not in _TIME_AND_PLACE)
+        return True
     if node.form == "than":
         return True
     if relation == "npadvmod" and head.tag[:2] in ("JJ", "RB", "IN"):
@@ -139,13 +145,11 @@ def _is_needed(sentence: Sentence, node: Node, style: Style) -> bool:
     if node.at < head.at:
         return node.tag == "WRB" or _inverts(node) or _leads_a_clause(sentence, node)
     if head.is_verb:
-        return _is_needed_after_verb(node, style)
+        return _is_needed_after_verb(node)
     if head.tag.startswith(("JJ", "RB", "DT", "PRP", "W")):
-        return style is Style.CONCISE or node is _first_after(head)
-    if node is not _first_after(head):
+        return True
+    if node is not head.first_after:
         return False
-    if style is Style.HEADLINE:
-        return node.form == "of" and head.lemma in lexicon.INCOMPLETE_NOUNS
     is_defined = any(each.form in ("the", "those") for each in head.children)
     is_defined &= not head.dependents("amod", "compound") and relation in ("relcl", "acl")
     return (
@@ -157,15 +161,10 @@ def _is_needed(sentence: Sentence, node: Node, style: Style) -> bool:
     )
 
 
-def _is_needed_before_noun(node: Node, style: Style) -> bool:
+def _is_needed_before_noun(node: Node) -> bool:
     head = node.head
-    if not head.is_noun or node.at > head.at:
+    if not head.is_noun or node.at > head.at or node.relation == "poss":
         return True
-    if node.relation == "poss":
-        is_bare_noun_fine = head.tag in ("NNS", "NNP", "NNPS") and head.entity in ("", "PERSON")
-        return style is Style.CONCISE or not is_bare_noun_fine
-    if style is Style.HEADLINE:
-        return node.form in ("other", "same", "more", "most", "last", "next", "many")
     return (
         node.form in lexicon.NEEDED_MODIFIERS
         or node.tag in ("JJR", "JJS")
@@ -174,12 +173,10 @@ def _is_needed_before_noun(node: Node, style: Style) -> bool:
     )
 
 
-def _is_needed_after_verb(node: Node, style: Style) -> bool:
+def _is_needed_after_verb(node: Node) -> bool:
     verb = node.head
     has_complement = bool(verb.dependents(*_COMPLEMENTS))
-    completes_verb = node is _first_after(verb) and not has_complement
-    if style is Style.HEADLINE:
-        return completes_verb and (verb.lemma == "be" or verb.relation == "acl")
+    completes_verb = node is verb.first_after and not has_complement
     is_incomplete = verb.lemma in lexicon.INCOMPLETE_VERBS
     is_embedded = verb.relation in ("acl", "amod", "prep", "relcl")
     is_bare = not verb.dependents(*SUBJECTS, "aux")
@@ -194,11 +191,6 @@ def _is_needed_after_verb(node: Node, style: Style) -> bool:
     if has_complement:
         return is_incomplete and node.form in ("as", "into", "to", "from", "with", "of", "on")
     return node.relation == "prep" and (is_incomplete or node.form not in lexicon.CIRCUMSTANCES)
-
-
-def _first_after(head: Node) -> Node | None:
-    later = (each for each in head.children if each.at > head.at and each.extent)
-    return next((each for each in later if each.relation != "prt"), None)
 
 
 def _inverts(node: Node) -> bool:

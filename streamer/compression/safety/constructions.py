@@ -1,11 +1,13 @@
 """Qualifiers that no single word gives away, each with the word that it qualifies."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from streamer.compression import lexicon
 from streamer.compression.sentence import Node, Sentence
 
 _UNIVERSALS = {"all", "everyone", "everybody", "everything", "anyone", "anything", "anywhere"}
+_CORE = {"nsubj", "nsubjpass", "det", "advcl", "ccomp", "csubj"}
 _BOUNDS = {"under", "over", "above", "below", "aged"}
 _RATES = {"a", "an", "per", "each", "every", "daily", "weekly", "monthly", "yearly"}
 
@@ -19,7 +21,8 @@ def find_constructions(sentence: Sentence) -> Iterator[tuple[Node, Node]]:
             yield node, next((each for each in node.ancestors() if each.is_verb), root)
     first, second = sentence.form(0), sentence.nodes[1:2]
     if first in ("had", "should", "were") and "?" not in sentence.forms:  # "Had it rained, ..."
-        yield sentence.nodes[0], root
+        opening = takewhile(lambda node: node.form != ",", sentence.nodes)
+        yield from ((node, root) for node in opening if node.relation in _CORE or not node.at)
     if first == "the" and second and _is_comparative(second[0]) and "," in sentence.forms:
         for node in sentence.nodes:  # "The more ..., the better ..."
             if _is_comparative(node) and sentence.form(node.at - 1) == "the":

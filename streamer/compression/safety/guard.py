@@ -1,24 +1,28 @@
 """Judges each option on its own, in a way that makes any combination of them safe."""
 
-from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from streamer.compression import lexicon
 from streamer.compression.choices import Style
-from streamer.compression.options import NewWord, Option
+from streamer.compression.options import ELLIPSIS, NewWord, Option
 from streamer.compression.punctuation import Punctuation
+from streamer.compression.safety.claims import find_supports
+from streamer.compression.safety.coordination import find_fixed_lists
 from streamer.compression.safety.qualifiers import (
     find_reversers,
     find_scopes,
     is_negative,
     qualifies_a_number,
 )
+from streamer.compression.safety.seams import Seams
 from streamer.compression.safety.wholes import find_names, find_wholes
-from streamer.compression.sentence import SUBJECTS, Node, Sentence
+from streamer.compression.sentence import FINITE, SUBJECTS, Node, Sentence
+from streamer.text.opposites import reversals
 from streamer.text.tokens import Phrase
 
-_BEFORE_NOUNS = {"amod", "compound", "nmod"}
+_OPENING_A_CONDITION = {"if", "unless", "without", "provided", "assuming"}
 _DENYING_FORMS = lexicon.NEGATIONS | {
     form + ending for form in lexicon.NEGATIVE_PREDICATES for ending in ("", "s", "d", "ed", "ing")
 }
@@ -30,32 +34,55 @@ class Guard:
     ) -> None:
         self._sentence, self._marks = sentence, marks
         self.names = find_names(sentence)
-        self._numbers = {node.at for node in sentence.nodes if lexicon.is_number(node.form)}
         kept = list(sentence.find(keep))
         self._kept = {at for span in kept for at in span}
         wholes = [*kept, *find_wholes(sentence, self.names, style)]
         self._joints = {at for span in wholes for at in span[1:]}
-        self._scopes = list(find_scopes(sentence, self.names, style))
+        self._seams = Seams(sentence, marks, self.names)
         self._reversers = list(find_reversers(sentence, style))
+        self._needed_by: dict[int, set[int]] = defaultdict(set)
+        for word, other in (
+            *find_scopes(sentence, self.names, style),
+            *find_supports(sentence),
+            *find_fixed_lists(sentence),
+            *((node, node.head) for node in sentence.words if self.is_restriction(node)),
+        ):
+            self._needed_by[word.at].add(other.at)
 
     def allows_cut(self, option: Option) -> bool:
         """A negation or a hedge goes only together with what it qualifies."""
-        removed = set(option.removed)
-        opening = next((node.form for node in self._sentence[option.span] if node.is_word), "")
+        sentence, span, removed = self._sentence, option.span, set(option.removed)
+        first = next((n.form for n in sentence[span] if n.is_word and n.at in removed), "")
+        before, after = sentence.words_around(span)
+        copied = [at for at in option.output() if isinstance(at, int)]
+        line = [*range(before + 1, span.start), *copied, *range(span.stop, after)]
         return (
-            self._respects_wholes(option, removed)
-            and (bool(option.target) or opening not in ("if", "unless", "without"))
-            and not any(self._run_together(*seam) for seam in _seams(option))
-            and all(scope.at in removed for word, scope in self._scopes if word.at in removed)
+            self._can_go(option, removed)
+            and self._parts_nothing(option)
+            and first not in _OPENING_A_CONDITION
+            and (option.rule == ELLIPSIS or all(self._needed_by[at] <= removed for at in removed))
+            and self._seams.allows(line, before, after)
         )
+
+    def allows_output(self, tokens: Sequence[int | None]) -> bool:
+        """Of the tokens that an output copies, with None for a new word.
+
+        Cuts that are each safe may still leave a loose end where they meet, or take every verb.
+        """
+        verbs = {node.at for node in self._sentence.nodes if node.tag in FINITE}
+        has_a_verb = not verbs or None in tokens or not verbs.isdisjoint(tokens)
+        return has_a_verb and self._seams.allows(tokens)
 
     def allows_paraphrase(self, option: Option) -> bool:
         removed = set(option.removed)
         before = [self._sentence.forms[at] for at in sorted(removed)]
         after = [word.form for word in option.added]
+        is_respelt = is_abbreviation(self._sentence, option)
         return (
-            self._respects_wholes(option, removed)
-            and (removed.isdisjoint(self.names) or self._abbreviates(option))
+            self._can_go(option, removed)
+            and (is_respelt or self._parts_nothing(option))
+            and (is_respelt or removed.isdisjoint(self.names))
+            and not reversals(before, after)
             and _numbers(before) == _numbers(after)
             and _denials(before) == _denials(after)
             and (not _hedges(before) or _hedges(after))
@@ -79,38 +106,40 @@ class Guard:
                 return False  # deep in a clause of its own
         return False
 
-    def _respects_wholes(self, option: Option, removed: set[int]) -> bool:
+    def _can_go(self, option: Option, removed: set[int]) -> bool:
         moved = option.gaps if option.reorders else []
-        if removed & self._kept or not all(map(self._marks.is_balanced, (removed, *moved))):
-            return False
+        is_balanced = all(map(self._marks.is_balanced, (removed, *moved)))
+        return is_balanced and removed.isdisjoint(self._kept)
+
+    def _parts_nothing(self, option: Option) -> bool:
         return not any(
             right in self._joints or (isinstance(left, int) and left + 1 in self._joints)
-            for left, right in _seams(option)
+            for left, right in _new_neighbours(option)
         )
 
-    def _run_together(self, left: int | NewWord, right: int | NewWord) -> bool:
-        """Two names, or two numbers, would read as one, now or after further cuts."""
-        if isinstance(left, int) and right in self.names:
-            nodes = self._sentence.nodes
-            while left > 0 and left not in self.names and nodes[left].relation in _BEFORE_NOUNS:
-                left -= 1
-        return any({left, right} <= kind for kind in (self.names, self._numbers))
 
-    def _abbreviates(self, option: Option) -> bool:
-        initials = [self._sentence.forms[at][0] for at in option.removed if at in self.names]
-        added = [word.text.replace(".", "") for word in option.added]
-        return len(initials) > 1 and "".join(initials).upper() in added
+def is_abbreviation(sentence: Sentence, option: Option) -> bool:
+    """As "WHO", "Jan." and "%" are: the same name or number, spelt shorter."""
+    removed = [sentence.nodes[at] for at in option.removed]
+    added = [word.text.replace(".", "") for word in option.added if word.form != "."]
+    initials = "".join(node.text[0] for node in removed if node.text[0].isupper())
+    old, new = "".join(node.text for node in removed), "".join(added)
+    return (
+        (len(initials) > 1 and initials in added)
+        or (len(removed) == 1 and len(new) > 2 and old.istitle() and old.startswith(new))
+        or {old, new} <= {"percent", "%"}
+    )
 
 
-def _seams(option: Option) -> Iterator[tuple[int | NewWord, int | NewWord]]:
+def _new_neighbours(option: Option) -> Iterator[tuple[int | NewWord, int | NewWord]]:
     """The neighbours in the output that were not neighbours in the source."""
     line = [option.span.start - 1, *option.output(), option.span.stop]
     return ((a, b) for a, b in pairwise(line) if not (isinstance(a, int) and b == a + 1))
 
 
 def _stands_alone(node: Node) -> bool:
-    if node.relation == "conj":
-        return bool(node.dependents(*SUBJECTS))
+    if node.relation in ("conj", "cc"):
+        return node.relation == "cc" or bool(node.dependents(*SUBJECTS))
     openers = {each.form for each in node.dependents("mark")}
     return node.form in ("after", "following") or bool(openers & lexicon.FACTUAL_OPENERS)
 

@@ -9,6 +9,7 @@ from streamer.compression.sentence import Node, Sentence
 from streamer.text.tokens import is_word
 
 _NOUN_MODIFIERS = {"amod", "compound", "nmod"}
+_PERIODS = {"second", "minute", "hour", "day", "week", "month", "year", "decade", "century"}
 _RATES = {"of", "per", "to", "from", "out", "more", "less"}
 
 
@@ -40,6 +41,15 @@ def find_scopes(sentence: Sentence, names: set[int], style: Style) -> Iterator[t
         yield opener, [opener, *(each for each in begun if not each.is_root)][-1].head
 
 
+def has_a_condition(sentence: Sentence) -> bool:
+    """Or an exception, or another qualifier of several words."""
+    return (
+        not (lexicon.CONDITIONS | {"except", "excluding", "without"}).isdisjoint(sentence.forms)
+        or any(sentence.find(lexicon.PROVISOS))
+        or any(find_constructions(sentence))
+    )
+
+
 def find_reversers(sentence: Sentence, style: Style) -> Iterator[tuple[Node, Node]]:
     """Words after which dropping a detail claims more, each with the head of its reach."""
     for node in sentence.nodes:
@@ -61,6 +71,8 @@ def qualifies_a_number(sentence: Sentence, node: Node) -> bool:
     head = node.head
     if head.tag in ("CD", "$") or head.form in ("%", "percent"):
         return node.at < head.at or node.form in _RATES or node.relation == "npadvmod"
+    if node.form in ("from", "ago") and head.lemma in _PERIODS and head.dependents("nummod"):
+        return True  # "300 days from now"
     if node.relation == "advmod" and node.at < head.at:
         return lexicon.is_number(sentence.form(node.extent.stop))
     if node.relation == "npadvmod":

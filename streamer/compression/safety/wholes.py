@@ -1,7 +1,7 @@
 """The runs of tokens that stay whole or go whole: words, names, numbers and fixed phrases."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from streamer.compression import lexicon
 from streamer.compression.choices import Style
@@ -10,34 +10,54 @@ from streamer.language_model.common_words import common_words
 
 _QUANTITIES = {"CARDINAL", "ORDINAL", "MONEY", "PERCENT", "QUANTITY", "DATE", "TIME"}
 _TITLE_CASE_SHARE = 0.7
+_NUMBERED = {"annex", "chapter", "class", "division", "part", "phase", "title", "type", "war"}
 
 
 def find_names(sentence: Sentence) -> set[int]:
     """By the tagger or, where capitals tell anything, by a capital inside the sentence."""
     words = [node for node in sentence.nodes if node.is_word]
-    capitals = [node for node in words[1:] if node.text[0].isupper() and node.form != "i"]
+    capitals = [
+        node for node in words[1:] if node.text[0].isupper() and not _is_myself(sentence, node)
+    ]
     names = capitals if len(capitals) < _TITLE_CASE_SHARE * len(words) else []
     for node in words:
         is_tagged = node.tag.startswith("NNP") or (node.entity and node.entity not in _QUANTITIES)
         if is_tagged and (node.text != node.form or node.is_noun):
             names.append(node)
-    return {node.at for node in names}
+    found = {node.at for node in names}
+    hyphenated = (word for word in sentence.written_words if sentence.form(word.start + 1) == "-")
+    return found.union(*(word for word in hyphenated if word.start in found))
+
+
+def _is_myself(sentence: Sentence, node: Node) -> bool:
+    """Not so in "Division I"."""
+    before = sentence.nodes[node.at - 1]
+    return node.form == "i" and not (before.text.istitle() and before.form in _NUMBERED)
 
 
 def find_wholes(sentence: Sentence, names: set[int], style: Style) -> Iterator[range]:
     """Long ones come as overlapping short ones."""
     yield from sentence.written_words
     yield from (range(span.start, span.stop + 1) for span in sentence.find(lexicon.PROVISOS))
+    yield from sentence.find([("as", "well", "as")])
     for left, right in pairwise(sentence.nodes):
         if (
             _is_fixed(left, right)
-            or _is_one_name(left, right, names, style)
-            or _is_one_number(left, right, style)
+            or _is_one_name(sentence, left, names, style)
+            or _is_one_number(sentence, left, right, style)
         ):
             yield range(left.at, right.at + 1)
-        links_names = right.form in ("of", "for", "&") and {left.at, right.at + 1} <= names
-        if links_names and style is Style.CONCISE:
-            yield range(left.at, right.at + 2)
+        if {left.at, right.at + 1} <= names and _links_a_name(sentence, right):
+            is_spare = style is Style.HEADLINE and right.form in ("of", "for")
+            yield range(left.at + is_spare, right.at + 2)
+
+
+def _links_a_name(sentence: Sentence, link: Node) -> bool:
+    """Between two capitals: "Bank of England" and "Cable and Wireless", but not "Ann and Bob"."""
+    left, right = sentence.nodes[link.at - 1], sentence.nodes[link.at + 1]
+    if link.form == "and":
+        return left.form in common_words() and right.form in common_words()
+    return link.form in ("&", "of", "for")
 
 
 def _is_fixed(left: Node, right: Node) -> bool:
@@ -47,21 +67,30 @@ def _is_fixed(left: Node, right: Node) -> bool:
     return left.form == "at" and right.form in ("least", "most")
 
 
-def _is_one_name(left: Node, right: Node, names: set[int], style: Style) -> bool:
-    """A headline may part a title from a person, a name from another, and a date's words."""
+def _is_one_name(sentence: Sentence, left: Node, names: set[int], style: Style) -> bool:
+    """With the next word. A headline may part a title from a person, a name from another, and a
+    date's words.
+    """
+    right = sentence.nodes[left.at + 1]
     if left.text == "the" or (left.form == "the" and left.at == 0):
         return False
     is_strict = style is Style.CONCISE
     if right.entity and not right.begins_entity:
         return is_strict or right.entity not in ("DATE", "TIME") or right.tag == "CD"
-    is_another = right.entity in ("PERSON", "DATE") or left.entity in ("DATE", "NORP", "GPE")
-    is_another |= bool(right.entity and (left.entity or left.form in common_words()))
+    later = takewhile(lambda node: node.at in names, sentence.nodes[right.at :])
+    is_another = "DATE" in (left.entity, right.entity) or any(
+        node.entity == "PERSON" and node.begins_entity for node in later
+    )
     return {left.at, right.at} <= names and (is_strict or not is_another)
 
 
-def _is_one_number(left: Node, right: Node, style: Style) -> bool:
+def _is_one_number(sentence: Sentence, left: Node, right: Node, style: Style) -> bool:
+    """A headline may drop a number that only describes: "the 64th fair", "a $500 prize"."""
     if not lexicon.is_number(left.form):
         return lexicon.is_number(right.form) and right.head is left
+    describes = left.tag == "JJ" or sentence.form(left.at - 1) in ("$", "£", "€")
+    if style is Style.HEADLINE and describes and not lexicon.is_number(right.form):
+        return False
     is_unit = right.is_noun or (style is Style.CONCISE and right.tag == "JJ")
     is_counted = is_unit and left.head.at > left.at
     return lexicon.is_number(right.form) or left.head is right or is_counted

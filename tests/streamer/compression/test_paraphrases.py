@@ -9,6 +9,9 @@ from streamer import Store
         (["automobile\tcar"], "We bought an automobile.", {"max_chars": 16}, "We bought a car."),
         (["in order to\tto"], "In order to win, we ran.", {"max_words": 4}, "To win, we ran."),
         (["do not\tdon't"], "We do not care.", {"max_words": 3}, "We don't care."),
+        (["per cent\t%"], "Prices rose 5 per cent.", {"max_words": 3}, "Prices rose 5%."),
+        (["January\tJan."], "On January 5 we won.", {"max_chars": 17}, "On Jan. 5 we won."),
+        ([], "It is late and we will not go.", {"max_words": 6}, "It's late and we won't go."),
         (
             ["World Health Organization\tWHO"],
             "We asked the World Health Organization.",
@@ -42,6 +45,11 @@ def test_lexical_phrasal_gapped_and_reordering_rules_apply(
     assert (result.text, result.met) == (expected, True)
 
 
+def test_a_verb_that_nothing_follows_is_not_contracted(every_output):
+    outputs = every_output("We know how good it is now and how tall they are today.")
+    assert not any("'" in each for each in outputs)
+
+
 def test_a_rule_needs_its_label_to_fit(with_rules):
     compress = with_rules("[VBD] ||| purchased ||| bought")
     assert compress("We purchased it.", max_chars=13).text == "We bought it."
@@ -50,7 +58,8 @@ def test_a_rule_needs_its_label_to_fit(with_rules):
 
 def test_an_edit_gives_its_place_and_its_rule(with_rules):
     [edit] = with_rules("in order to\tto")("We ran in order to win.", max_words=4).edits
-    assert (edit.kind, edit.start, edit.source) == ("paraphrase", 6, " in order")
+    assert (edit.kind, edit.start) == ("paraphrase", 7)
+    assert (edit.source, edit.target) == ("in order to", "to")
     assert edit.rule == "[X] ||| in order to ||| to"
 
 

@@ -9,7 +9,7 @@ import pytest
         (
             "The drug did not reduce deaths by 12% in 2019.",
             "reduce",
-            "did not reduce deaths by 12%",
+            "did( not|n't) reduce deaths by 12%",
         ),
         (
             "The old firm no longer makes large cars in Leeds.",
@@ -48,7 +48,7 @@ import pytest
         ("The new plan fails to protect the workers at night.", "protect", "fails to protect"),
         ("She left the old house without her coat on Monday.", "left", "without her coat"),
         ("Officials denied that the old bridge collapsed on Monday.", "collapsed", "denied"),
-        ("Police did not say that the man was arrested on Monday.", "arrested", "not say"),
+        ("Police did not say that the man was arrested on Monday.", "arrested", "(not|n't) say"),
         ("The match will be cancelled if it rains on Monday.", "cancelled", "if it rains"),
         (
             "If it rains, the big match will be cancelled, officials said.",
@@ -72,6 +72,14 @@ import pytest
         ("The New York Times praised the Bank of England on Monday.", "Times", "New York Times"),
         ("The New York Times praised the Bank of England on Monday.", "Bank", "Bank of England"),
         ("The long talks between France and Spain ended on Monday.", "between", "France and Spain"),
+        ("Police arrested a man who robbed two banks in Leeds.", "robbed", "[Mm]an"),
+        ("The mayor announced that Leeds has joined the scheme.", "joined", "Leeds"),
+        ("Police say they fled the scene in a stolen car.", "fled", "[Tt]hey"),
+        ("Experts debate whether athletes should use new drugs.", "athletes", "whether"),
+        ("Shares in Cable and Wireless rose sharply on Monday.", "Cable", "Cable and Wireless"),
+        ("The coal was mined by North American Coal in 1986.", "Coal", "North American Coal"),
+        ("The team has won three NCAA Division I titles since 1970.", "Division", "Division I"),
+        ("In 300 days from now, we will cross that old bridge.", "300", "300 days from now"),
         ("They made a long-term plan for the old city.", "term", "long-term"),
     ],
 )
@@ -79,6 +87,21 @@ def test_what_qualifies_a_claim_stays_with_it(every_output, text, if_this_stays,
     outputs = [each for each in every_output(text) if if_this_stays in each]
     assert outputs
     assert [each for each in outputs if not re.search(so_does_this, each)] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "broken"),
+    [
+        ("The suspect was last seen near the old station on Monday.", r"(was|seen)\.$"),
+        ("Our duty is to do everything we can to achieve that.", r"(is|do|to|achieve)\.$"),
+        ("The dispersion in the gain is shown in the graph on the right.", r"(is|in|the|on)\.$"),
+        ("The plan would, in my judgment, add to existing production.", "would, add"),
+        ("The House neared approval, over loud objections, of a new budget.", "approval, of"),
+        ("Software that can monitor every keystroke at a PC has been unveiled.", r"^Software\.$"),
+    ],
+)
+def test_no_output_is_a_fragment_or_has_half_a_pair_of_commas(every_output, text, broken):
+    assert [each for each in every_output(text) if re.search(broken, each)] == []
 
 
 def test_concise_keeps_who_said_it(every_output):
@@ -118,6 +141,7 @@ def test_outputs_are_whole_and_balanced(every_output):
         ("the prime minister\tZapatero", "We met the prime minister.", "Zapatero"),
         ("may be\tis", "The plan may be good.", " is "),
         ("[X] ||| the minister ||| blair ||| p(e|f)=0.1", "We met the minister.", "blair"),
+        ("[X] ||| increased ||| reduced ||| p(e|f)=0.1", "We increased the price.", "reduced"),
         ("[X] ||| of the ||| of ||| p(e|f)=0.1", "We saw the end of the film.", "of film"),
     ],
 )

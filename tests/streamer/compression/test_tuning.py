@@ -5,10 +5,8 @@ import pytest
 
 from streamer.compression import metrics
 from streamer.compression.choices import Objective, Style
-from streamer.compression.deletion.model import DeletionModel
-from streamer.compression.deletion.training import Example, kept_tokens, train_deletion_model
 from streamer.compression.pairs import Pair, read_pairs
-from streamer.compression.tuning import Case, tune
+from streamer.compression.tuning import cases_for, tune
 from streamer.errors import InputError
 from streamer.evidence import Evidence
 
@@ -22,32 +20,10 @@ PAIRS = [
 
 
 def test_tuning_learns_an_editors_taste(compressor):
-    sentences = compressor.parse(pair.source for pair in PAIRS)
-    problems = compressor.prepare(sentences, Style.CONCISE, Evidence())
-    cases = [Case.of(*each, Objective.PRECIS, None) for each in zip(problems, PAIRS, strict=True)]
+    cases = cases_for(compressor, PAIRS, Style.CONCISE, Objective.PRECIS, None, Evidence())
     start = {"cuts": -1.0, "fluency": -0.1}
     first, *_, last = tune(cases, start, compressor.language_model, Evidence(), rounds=3)
     assert first.quality < 0.7 < 0.9 < last.quality
-
-
-def test_the_deletion_model_learns_each_style_and_survives_saving(compressor, tmp_path):
-    sentences = compressor.parse(pair.source for pair in PAIRS)
-    examples = [
-        Example(s, p.references, Style.CONCISE) for s, p in zip(sentences, PAIRS, strict=True)
-    ]
-    examples += [Example(s, [s.text.replace(s.forms[4], "")], Style.HEADLINE) for s in sentences]
-    train_deletion_model(examples * 3).save(tmp_path / "model.npz")
-    model = DeletionModel.load(tmp_path / "model.npz")
-    [unseen] = compressor.parse(["The baker sold a very old oven yesterday."])
-    concise, headline = (model.survival(unseen, style).chance for style in Style)
-    assert concise[7] < 0.3 < 0.7 < concise[4]
-    assert headline[4] < 0.3 < 0.7 < headline[7]
-
-
-def test_a_reworded_or_moved_word_counts_as_kept(compressor):
-    [sentence] = compressor.parse(["Yesterday we all purchased the very old car"])
-    kept = kept_tokens(sentence, "we all bought the car yesterday")
-    assert kept == [True, True, True, True, True, False, False, True]
 
 
 def test_token_f1_ignores_case_and_punctuation_and_takes_the_best_reference():

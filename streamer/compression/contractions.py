@@ -1,0 +1,49 @@
+"""Contractions, which save a word and lose nothing. Parliament's records hold too few to pivot."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from streamer.compression.options import NewWord, Option
+from streamer.compression.request import EditKind
+from streamer.compression.sentence import SUBJECTS, Node, Sentence
+from streamer.text.word_lists import word_set
+
+CONTRACTION = "contraction"
+
+_TAKING_NOT = word_set("do does did is are was were has have had will would could should")
+_PLURALS = ("we", "you", "they")
+_ENDINGS = {
+    ("i", "am"): "'m",
+    **{(pronoun, "is"): "'s" for pronoun in ("it", "he", "she", "there")},
+    **{(pronoun, "are"): "'re" for pronoun in _PLURALS},
+    **{(pronoun, "have"): "'ve" for pronoun in ("i", *_PLURALS)},
+    **{(pronoun, "will"): "'ll" for pronoun in ("i", *_PLURALS)},
+}
+
+
+def contractions(sentence: Sentence) -> Iterator[Option]:
+    for first, second in pairwise(sentence.nodes[:-1]):
+        ending = _negation(first, second) or _verb_ending(first, second)
+        if ending and second.text == second.form and sentence.nodes[second.at + 1].is_word:
+            stem = NewWord("wo", "wo", is_attached=False) if first.form == "will" else first.at
+            target = stem, NewWord(ending, ending, is_attached=True)
+            span = range(first.at, second.at + 1)
+            # A "not" that is spelt out is harder to miss.
+            features = {CONTRACTION: 1.0, "last_resort": float(ending == "n't")}
+            yield Option(EditKind.PARAPHRASE, span, target, CONTRACTION, features)
+
+
+def _negation(verb: Node, word: Node) -> str | None:
+    """Not so in "the aim is not to win", where "not" may go with what follows."""
+    is_auxiliary = verb.relation in ("aux", "auxpass") or verb.lemma == "be"
+    denies_it = word.form == "not" and word.head in (verb, verb.head) and word.relation == "neg"
+    return "n't" if verb.form in _TAKING_NOT and is_auxiliary and denies_it else None
+
+
+def _verb_ending(pronoun: Node, verb: Node) -> str | None:
+    """Not so in "how good it is now", where nothing completes the verb."""
+    later = [each for each in verb.dependents("attr", "acomp") if each.at > verb.at]
+    leads_on = verb.relation in ("aux", "auxpass") or (verb.lemma == "be" and later)
+    is_denied = verb.form in ("will", "have") and verb.head.dependents("neg")  # "we'll not"
+    is_fit = leads_on and pronoun.relation in SUBJECTS and not is_denied
+    return _ENDINGS.get((pronoun.form, verb.form)) if is_fit else None

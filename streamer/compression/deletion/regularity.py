@@ -1,0 +1,71 @@
+"""What a cut breaks, if the parse is right."""
+
+from collections.abc import Iterator, Set
+
+from streamer.compression import lexicon
+from streamer.compression.deletion.lists import needs_plural
+from streamer.compression.sentence import SUBJECTS, Node, Sentence
+
+_COMPLEMENTS = ("acomp", "attr", "dobj", "oprd", "xcomp", "ccomp")
+_ALWAYS_NEEDED = {*_COMPLEMENTS, "aux", "auxpass", "case", "pcomp", "pobj", "prt"}
+_CLAUSES = {"ROOT", "acl", "advcl", "ccomp", "conj", "parataxis"}
+
+
+def broken_links(sentence: Sentence, left: int, right: int) -> Iterator[Node]:
+    """Of the cut between two words: the dependents that go but are needed, or lose their heads."""
+    removed = {node for node in sentence.nodes[left + 1 : right] if node.is_spoken}
+    yield from (node for node in removed if node.head not in removed and _is_needed(node, removed))
+    edges = [sentence.nodes[at] for at in (left, right) if 0 <= at < len(sentence)]
+    staying = {node for edge in edges for node in (edge, *edge.ancestors())} - removed
+    is_at_an_edge = len(edges) < 2
+    for node in staying:
+        if node.head in removed and not _stands_in(node, removed, is_at_an_edge):
+            yield node
+
+
+def is_regular(sentence: Sentence, left: int, right: int) -> bool:
+    return not any(broken_links(sentence, left, right))
+
+
+def _is_needed(node: Node, removed: Set[Node]) -> bool:
+    head, relation = node.head, node.relation
+    if any(each not in removed for each in node.dependents("appos")):
+        return False
+    if relation in SUBJECTS:
+        return head.head not in removed
+    if relation in ("det", "poss"):
+        return head.tag == "NN"
+    if relation == "cc":
+        conjuncts = head.dependents("conj")
+        return node.at > head.at and not any(each in removed for each in conjuncts)
+    if relation == "conj":
+        joints = [each for each in head.dependents("cc") if head.at < each.at < node.at]
+        return needs_plural(head) or any(each not in removed for each in joints)
+    if relation == "mark" or node.tag == "WRB":
+        return node.form != "that" and head.head not in removed
+    if relation in ("prep", "agent", "advmod") and node is head.first_after:
+        return _is_incomplete(head) and not head.dependents(*_COMPLEMENTS)
+    return relation in _ALWAYS_NEEDED
+
+
+def _is_incomplete(head: Node) -> bool:
+    """As "seen" is in "was last seen in Leeds", and "kind" in "a kind of bird"."""
+    if head.is_verb:
+        return head.lemma in lexicon.INCOMPLETE_VERBS or head.relation in ("acl", "relcl", "advcl")
+    return head.lemma in lexicon.INCOMPLETE_NOUNS or not head.is_noun
+
+
+def _stands_in(orphan: Node, removed: Set[Node], is_at_an_edge: bool) -> bool:
+    """For its head: a name in apposition, an inner clause, or a subject with a later verb."""
+    if orphan.relation in SUBJECTS:
+        later = (each for each in orphan.head.dependents("ccomp", "conj") if each.at > orphan.at)
+        return any(each not in removed and _wants_a_subject(each, removed) for each in later)
+    if orphan.relation in _CLAUSES and orphan.is_finite:
+        return is_at_an_edge or _wants_a_subject(orphan, removed)
+    if orphan.relation == "conj":
+        return all(each in removed for each in orphan.head.dependents("cc"))
+    return orphan.relation == "appos"
+
+
+def _wants_a_subject(verb: Node, removed: Set[Node]) -> bool:
+    return verb.is_finite and all(each in removed for each in verb.dependents(*SUBJECTS))

@@ -1,0 +1,138 @@
+"""What a clause needs if it stays, since a cut may take a head and leave what is below it."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from streamer.compression import lexicon
+from streamer.compression.safety.qualifiers import is_hedge, is_negative
+from streamer.compression.sentence import SUBJECTS, Node, Sentence
+
+_CONTENTS = {"ccomp", "xcomp", "pcomp", "acl", "csubj"}
+_CLAUSES = _CONTENTS | {"advcl", "relcl", "conj", "parataxis"}
+_OBJECTS = ("dobj", "attr", "acomp")
+
+
+def find_supports(sentence: Sentence) -> Iterator[tuple[Node, Node]]:
+    """Each word that cannot go alone, with the word that needs it."""
+    for node in sentence.words:
+        head = node.head
+        if _needs_its_head(sentence, node):
+            yield head, node
+        if node.relation in SUBJECTS and _would_be_mistaken(node):
+            yield node, head
+        if node.relation in SUBJECTS and node.tag != "PRP" and not node.dependents("appos"):
+            yield from ((node, c) for c in head.dependents("conj") if not c.dependents(*SUBJECTS))
+        if node.form == "than":
+            earlier = reversed(sentence.nodes[: node.at])
+            yield from islice(((n, node) for n in earlier if n.tag in ("JJR", "RBR")), 1)
+        if node.relation == "neg":
+            yield head, node
+        if node.tag == "TO" and head.relation != "conj":
+            yield node, head
+        if node.relation == "nummod" and node.at < head.at:
+            yield head, node
+
+
+def _needs_its_head(sentence: Sentence, verb: Node) -> bool:
+    if verb.relation == "xcomp":
+        return verb.is_verb
+    if not (verb.is_finite and verb.relation in _CLAUSES):
+        return False
+    is_about_it = verb.relation == "relcl" and any(c.tag[0] == "W" for c in verb.children)
+    return is_about_it or "?" in sentence.forms[-2:] or not _is_asserted(verb)
+
+
+def _would_be_mistaken(subject: Node) -> bool:
+    """Whether an earlier subject would wrongly take its verb, unlike in "Acme said it won"."""
+    outer = (noun for each in subject.head.ancestors() for noun in each.dependents(*SUBJECTS))
+    noun = next((each for each in outer if each.at < subject.at), None)
+    if subject.tag != "PRP":
+        return noun is not None and subject.tag[0] != "W" and not subject.dependents("appos")
+    nouns = [noun, *noun.dependents("appos", "conj")] if noun else []
+    return not any(_can_refer(subject, each) for each in nouns)
+
+
+def _can_refer(pronoun: Node, noun: Node) -> bool:
+    """Only a name says surely who is meant: in "Police say they fled", it is not the police."""
+    if noun.tag == "PRP":
+        return noun.form == pronoun.form
+    if pronoun.form in ("he", "she"):
+        return noun.entity == "PERSON" or (noun.tag == "NNP" and noun.entity != "GPE")
+    if pronoun.form == "they":
+        return noun.tag.startswith("NNP") and noun.form != "police"
+    if pronoun.form != "it" or noun.tag == "NNS":
+        return False
+    is_placeholder = pronoun.head.dependents("acomp", "attr") and pronoun.head.dependents(
+        "xcomp", "ccomp"
+    )
+    return not is_placeholder  # "it is hard to say"
+
+
+def _is_opener(node: Node) -> bool:
+    return node.relation == "mark" or node.tag == "WRB"
+
+
+def _is_asserted(clause: Node) -> bool:
+    """Whether each step up to the root commits the writer, or a source, to the clause."""
+    for node in (clause, *clause.ancestors()):
+        opening = {each.form for each in node.children if _is_opener(each)}
+        if opening & lexicon.CONDITIONS:
+            return False
+        if node.is_root:
+            break
+        above = node.head
+        others = [each for each in above.children if each is not node]
+        if any(_is_condition(each) for each in others):
+            return False
+        if node.relation == "conj":
+            if any(each.form in ("or", "nor") for each in others):
+                return False
+            if node.dependents(*SUBJECTS):
+                continue
+        elif node.relation == "advcl" and opening:
+            is_past_event = "when" in opening and above.tag != "VBP"
+            if not (opening & lexicon.FACTUAL_OPENERS or is_past_event):
+                return False
+        elif node.relation in _CONTENTS and not _is_reported(node):
+            return False
+        subjects = above.dependents(*SUBJECTS)
+        others += [word for each in subjects for word in each.dependents("det")]
+        if node.relation in _CONTENTS and any(map(_is_doubted_source, subjects)):
+            return False
+        if any(is_negative(each) or _is_doubt(each) for each in (above, *others)):
+            return False
+    return True
+
+
+def _is_condition(node: Node) -> bool:
+    return node.relation == "advcl" and any(c.form in lexicon.CONDITIONS for c in node.children)
+
+
+def _is_doubted_source(subject: Node) -> bool:
+    described = (each.form for each in subject.dependents("amod", "compound"))
+    is_false = not lexicon.NEGATIVE_MODIFIERS.isdisjoint(set(described) - {"vice", "deputy"})
+    return is_false or subject.lemma in lexicon.DOUBTED_SOURCES
+
+
+def _is_doubt(node: Node) -> bool:
+    """ "Can" is none in "we can reveal that"."""
+    return is_hedge(node) and node.form != "can" and node.relation not in ("conj", "advcl")
+
+
+def _is_reported(clause: Node) -> bool:
+    """Or else no complement at all: the parser also hangs a clause on the next by `ccomp`."""
+    above = clause.head
+    is_opened = any(map(_is_opener, clause.children))
+    if not is_opened and not above.is_verb and above.lemma not in lexicon.DOUBTFUL_NOUNS:
+        return above.is_noun  # a main verb, misread
+    if clause.relation == "acl":
+        noun, above = above, next((each for each in clause.ancestors() if each.is_verb), above)
+        if not (noun.lemma in lexicon.REPORTING_NOUNS or noun.entity or above.lemma == "tell"):
+            return False
+        if noun.lemma in lexicon.REPORTING_NOUNS:
+            return True
+    if above.lemma in lexicon.REPORTING_VERBS | lexicon.FACTIVE_WORDS:
+        return not any(each.tag in ("WP", "WRB") for each in clause.children)
+    complements = above.dependents(*_OBJECTS, "prep", "auxpass", "xcomp", "ccomp")
+    is_earlier = clause.relation == "ccomp" and clause.at < above.at
+    return is_earlier and any(each is not clause for each in complements)

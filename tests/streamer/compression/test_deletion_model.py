@@ -1,0 +1,93 @@
+from itertools import pairwise, product
+from math import prod
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from streamer.compression.choices import Style
+from streamer.compression.deletion.chain import chances_at_length
+from streamer.compression.deletion.features import word_pieces
+from streamer.compression.deletion.model import DeletionModel
+from streamer.compression.deletion.regularity import is_regular
+from streamer.compression.punctuation import Punctuation
+from streamer.compression.rendering import render
+
+NEWS = "Officials said on Monday that a fire has destroyed a school in the north of Leeds."
+
+
+@given(st.lists(st.booleans(), min_size=1, max_size=6), st.integers(0, 6), st.integers(0, 99))
+def test_chances_at_a_length_equal_a_sum_over_every_chain(counts, length, seed):
+    length, size = min(length, sum(counts)), len(counts)
+    seams = np.triu(np.random.default_rng(seed).random((size + 1, size + 1)))
+    weights = {}
+    for kept in product((0, 1), repeat=size):
+        if np.dot(kept, counts) == length:
+            chain = [-1, *np.flatnonzero(kept), size]
+            weights[kept] = prod(seams[left + 1, right] for left, right in pairwise(chain))
+    expected = np.average(list(weights), axis=0, weights=list(weights.values()))
+    assert chances_at_length(seams, counts, length) == pytest.approx(expected)
+
+
+def test_the_model_keeps_the_event_and_as_many_words_as_asked(compressor):
+    [sentence] = compressor.parse([NEWS])
+    for words in (6, 12):
+        chance = compressor.deletion_model.survival(sentence, Style.HEADLINE, words / 16).chance
+        by_form = {node.form: chance[node.at] for node in sentence.words}
+        assert sum(chance[node.at] for node in sentence.words) == pytest.approx(words)
+        assert by_form["monday"] < 0.5 < by_form["fire"]
+
+
+@pytest.mark.parametrize(
+    ("text", "place"),
+    [
+        ("Our duty is.", 3),
+        ("The firm said it has bought, and will sell it.", 6),
+        ("Has won it.", 0),
+    ],
+)
+def test_the_model_finds_where_a_sentence_is_broken(compressor, text, place):
+    broken, whole = (
+        compressor.deletion_model.flaws(render(sentence, Punctuation(sentence), []))
+        for sentence in compressor.parse([text, NEWS])
+    )
+    assert max(whole) < 0.5 < broken[place] == max(broken)
+
+
+def test_a_saved_model_answers_as_before(compressor, tmp_path):
+    [sentence] = compressor.parse([NEWS])
+    compressor.deletion_model.save(tmp_path / "model.npz")
+    before, after = (
+        model.survival(sentence, Style.CONCISE, 0.8).chance
+        for model in (compressor.deletion_model, DeletionModel.load(tmp_path / "model.npz"))
+    )
+    assert after == pytest.approx(before, abs=1e-3)
+
+
+def test_words_are_split_into_the_longest_known_pieces():
+    pieces = word_pieces(["cafés", "n't", "政府"], {"ca", "cafe", "##s", "n", "'", "t"})
+    assert pieces == [["[CLS]"], ["cafe", "##s"], ["n", "'", "t"], ["[UNK]"], ["[SEP]"]]
+
+
+def test_the_longest_sentence_fits_the_model(compress):
+    text = "The dog " + "antidisestablishmentarianism-like " * 60 + "barked with the cat."
+    assert compress(text, style="headline").text
+
+
+@pytest.mark.parametrize(
+    ("gone", "expected"),
+    [
+        ("on Monday", True),
+        ("Officials said on Monday that", True),
+        ("in the north of Leeds", True),
+        ("a school", False),
+        ("the north of Leeds", False),
+        ("has", False),
+        ("destroyed a school", False),
+    ],
+)
+def test_a_regular_cut_takes_nothing_that_the_parse_needs(compressor, gone, expected):
+    [sentence] = compressor.parse([NEWS])
+    [span] = sentence.find([tuple(gone.lower().split())])
+    assert is_regular(sentence, *sentence.words_around(span)) is expected
