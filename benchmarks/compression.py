@@ -27,7 +27,7 @@ from streamer.grammar.grammar import Grammar
 from streamer.settings import EngineSettings
 from streamer.text.parser import Parser
 
-JUDGED_SENTENCES, TABLE_SENTENCES, TUNING_SENTENCES, TIMED_SENTENCES = 300, 150, 60, 30
+JUDGED_SENTENCES, TABLE_SENTENCES, TUNING_SENTENCES, TIMED_SENTENCES = 200, 150, 60, 30
 
 
 def token_f1(sets: Sets, compressor: Compressor) -> None:

@@ -93,3 +93,10 @@ class EngineSettings:
     frames: Path | None = setting(
         None, "Frames for references to people, from `frames learn`. Default: the shipped ones."
     )
+
+    def __post_init__(self) -> None:
+        """Programs often give a path as a string."""
+        object.__setattr__(self, "grammar", tuple(map(Path, self.grammar)))
+        for name in ("language_model", "weights", "frames"):
+            if path := getattr(self, name):
+                object.__setattr__(self, name, Path(path))

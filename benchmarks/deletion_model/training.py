@@ -7,9 +7,11 @@ import torch
 
 from benchmarks.deletion_model.lessons import Example, Lesson, damage, shortening
 from benchmarks.deletion_model.network import Network
-from streamer.compression.deletion.features import source_reading
+from streamer.compression.deletion.features import output_reading, source_reading
 from streamer.compression.deletion.model import DeletionModel
 from streamer.compression.length import count_words
+from streamer.compression.punctuation import Punctuation
+from streamer.compression.rendering import render
 from streamer.compression.sentence import Sentence
 
 EPOCHS, BATCH = 4, 24
@@ -69,3 +71,8 @@ def _require_agreement(network: Network, model: DeletionModel, example: Example)
     first_word = model.survival(sentence, example.style, share).next_word[-1]
     ours = torch.tensor([first_word[node.at] for node in sentence.words])
     torch.testing.assert_close(ours, seams[0, 0].log_softmax(0)[1:-1], atol=0.01, rtol=0)
+    pieces = render(sentence, Punctuation(sentence), [])
+    whole = Lesson(output_reading(pieces), {"words": list(range(-1, len(pieces) + 1))}, {})
+    with torch.no_grad():
+        flaws = network.flaws(network.batch([whole]))[0, :-1].sigmoid()
+    torch.testing.assert_close(torch.tensor(model.flaws(pieces)), flaws, atol=0.01, rtol=0)

@@ -60,6 +60,10 @@ class Decoder:
         """The best that fit or, if none can, that come near. Never empty."""
         if allowance < self.shortest:
             allowance = self._nearest_length()
+        longer = range(allowance, max(allowance, self.length) + 1)
+        return next(filter(None, (self._fitting(each, count) for each in longer)))
+
+    def _fitting(self, allowance: int, count: int) -> list[Candidate]:
         found: dict[str, Candidate] = {}
         if self.length <= allowance:
             found[self.problem.sentence.text] = self._candidate((), 0.0)
@@ -72,8 +76,8 @@ class Decoder:
                 if self._measure(candidate.text) <= allowance and self._is_allowed(candidate):
                     found.setdefault(candidate.text, candidate)
             if found:
-                return list(found.values())
-        return list(found.values()) or self.candidates(allowance + 1, count)
+                break
+        return list(found.values())
 
     def _nearest_length(self) -> int:
         """Each word too many costs `overflow`. `lost_words` only serves to fill a length."""

@@ -2,6 +2,11 @@
 
 from streamer.text.word_lists import word_list, word_set
 
+
+def _phrases(text: str) -> list[tuple[str, ...]]:
+    return [tuple(phrase.split("_")) for phrase in word_list(text)]
+
+
 NEGATIONS = word_set(
     "not n't no never none nothing nobody nowhere neither nor without non hardly scarcely barely "
     "rarely seldom unable"
@@ -16,21 +21,21 @@ NEGATIVE_MODIFIERS = word_set(
     "fake hoax bogus negative less least few little semi quasi pseudo vice deputy except excluding"
 )
 PREVENTING_VERBS = word_set("bar ban block discourage exempt forbid keep prevent prohibit stop")
+# A noun under one of these is true only with all its restrictions.
+RESTRICTORS = word_set("all every any each only sole first second third last next same")
 # These qualify a claim without reversing it. A headline may drop them.
-LIMITS = word_set(
+LIMITS = RESTRICTORS | word_set(
     "instead rather until provided former formerly ex mostly mainly largely "
     "usually typically generally normally often average total annual net gross minimum maximum "
-    "median all every any each only sole first second third last next same"
+    "median"
 )
 CONDITIONS = word_set("if unless whether assuming supposing depending")
-# How other conditions begin.
-PROVISOS = [
-    tuple(phrase.split("_"))
-    for phrase in word_list(
-        "provided_that providing_that as_long_as so_long_as only_when only_after in_case "
-        "in_the_event subject_to pending barring on_condition"
-    )
-]
+# How other conditions begin, and exceptions.
+PROVISOS = _phrases(
+    "provided_that providing_that as_long_as so_long_as only_when only_after in_case "
+    "in_the_event subject_to pending barring on_condition"
+)
+EXCEPTIONS = _phrases("except excluding other_than apart_from aside_from with_the_exception_of")
 FACTUAL_OPENERS = word_set("after as because while although though since")
 HEDGES = CONDITIONS | word_set(
     "may might could would should can must allegedly alleged reportedly reputedly supposedly "
@@ -43,9 +48,11 @@ HEDGES = CONDITIONS | word_set(
 # Lemmas that leave open whether their complement is true.
 HEDGING_VERBS = word_set(
     "allege claim believe think suspect seem appear suggest assume suppose hope fear expect "
-    "speculate doubt accuse"
+    "speculate doubt accuse retract dismiss dispute debunk"
 )
-HEDGING_NOUNS = word_set("opinion view theory principle proposal scenario condition assumption")
+HEDGING_NOUNS = word_set(
+    "opinion view theory principle proposal scenario condition assumption talk"
+)
 # A headline states what these report.
 REPORTING_VERBS = word_set(
     "say tell announce report confirm reveal show find add note state write explain inform learn "
@@ -80,8 +87,6 @@ NUMBERS = word_set(
     "dozens half twice first second third fourth fifth sixth seventh eighth ninth tenth percent "
     "% $ £ € mln bln bn pct crore lakh"
 )
-# A noun under one of these is true only with all its restrictions.
-RESTRICTORS = word_set("all every any each only sole first second third last next same")
 # Lemmas that say little without their prepositional phrase or clause.
 INCOMPLETE_NOUNS = word_set(
     "number amount part kind sort type lot series variety range majority minority rest couple "
@@ -110,6 +115,7 @@ NEEDED_MODIFIERS = word_set(
     "last next ago back away out up down off together apart longer long far well else there here "
     "forward ahead home no yet least prior due regardless along earlier later either ever once"
 )
+PARTICLES = word_set("about along around away back down in off on out over through up")
 # Prepositions that give a time, a place or a cause, which no verb needs.
 CIRCUMSTANCES = word_set("in on at during after before since despite because due")
 AWAITING_WORDS = word_set(

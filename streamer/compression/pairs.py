@@ -16,6 +16,7 @@ from streamer.text.files import read_lines
 log = logging.getLogger(__name__)
 
 _LEAST_RATIO, _GREATEST_RATIO = 0.5, 0.8
+_HEADER_WORDS = 3
 
 
 @dataclass(frozen=True)
@@ -45,9 +46,11 @@ class _Line(BaseModel):
 def read_pairs(path: Path) -> list[Pair]:
     """JSON Lines with `source` and `references`, or with `translations`; or two TSV columns."""
     lines = [(n, line.strip()) for n, line in enumerate(read_lines(path), 1) if line.strip()]
-    is_json = any(line.startswith("{") for _, line in lines[:1])
+    is_json = not any("\t" in line for _, line in lines) or lines[0][1].startswith("{")
+    is_json &= any(line.startswith(("{", "[")) for _, line in lines)
     if not is_json and any("\t" in line for _, line in lines):
         lines = list(dropwhile(lambda numbered: "\t" not in numbered[1], lines))  # a title
+        lines = lines[_is_header(lines[0][1]) :]
     pairs = []
     for number, line in lines:
         try:
@@ -74,7 +77,7 @@ def _from_json(line: str) -> Iterator[Pair]:
     try:
         fields = _Line.model_validate_json(line)
     except ValidationError as error:
-        raise InputError(f"{error.errors()[0]['msg']}.") from None
+        raise InputError(f"{error.errors()[0]['msg']}. Each line holds one object.") from None
     references = (fields.references,) if isinstance(fields.references, str) else fields.references
     if len(fields.translations) > 1:
         yield from filter(None, [pair_of_translations(fields.translations)])
@@ -86,10 +89,14 @@ def _from_json(line: str) -> Iterator[Pair]:
 
 def _from_row(line: str) -> Iterator[Pair]:
     source, *references = filter(None, map(_unquoted, line.split("\t")))
-    if not references:
-        raise InputError("it needs a sentence, a tab and a shortening.")
-    if count_words(source) > 2:  # or else a heading
-        yield from _worded(source, tuple(references))
+    if len(references) != 1:
+        raise InputError("it needs two columns: a sentence, a tab and a shortening.")
+    yield from _worded(source, tuple(references))
+
+
+def _is_header(line: str) -> bool:
+    cells = list(map(_unquoted, line.split("\t")))
+    return all(count_words(cell) <= _HEADER_WORDS and not cell.endswith(".") for cell in cells)
 
 
 def _unquoted(cell: str) -> str:

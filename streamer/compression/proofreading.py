@@ -1,4 +1,4 @@
-"""Has the model read each output, and rules out the cuts that leave it broken.
+"""Has the model read outputs, and rules out the cuts that leave one broken.
 
 It sees the output alone, so it catches what a wrong parse of the source let through.
 """
@@ -16,7 +16,7 @@ _FLAWED, _FLAWED_IF_DOUBTFUL = 0.8, 0.45
 # After this many readings of one sentence, only the cuts that have passed remain.
 _MOST_READINGS = 12
 
-_Key = tuple[range, str]
+_Key = tuple[range, tuple[int, ...]]
 
 
 class Proofreader:
@@ -68,4 +68,4 @@ def _needs_reading(option: Option) -> bool:
 
 def _key(option: Option) -> _Key:
     """The chart copies an option that has gaps."""
-    return option.span, option.rule
+    return option.span, tuple(option.removed)

@@ -96,7 +96,10 @@ def _without_orphans(
 
     def needs_no_mark(owner: Node) -> bool:
         words = {node.at for node in sentence[owner.extent] if node.is_spoken}
-        if words <= gone or (owner.head.at in gone and owner.relation not in LISTED):
+        head = owner.head
+        while owner.relation in LISTED and head.relation == "conj" and head.at in gone:
+            head = head.head  # an earlier member
+        if words <= gone or head.at in gone:
             return True
         verbs = (each for each in (owner, *owner.children) if each.tag in FINITE)
         is_promoted = any(each.at not in gone for each in verbs)  # "Jones, who is 40" loses "who"

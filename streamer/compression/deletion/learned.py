@@ -10,7 +10,7 @@ from streamer.compression.deletion.regularity import broken_links
 from streamer.compression.options import Option, cut
 from streamer.compression.punctuation import STOPS, Punctuation
 from streamer.compression.safety.qualifiers import has_a_condition
-from streamer.compression.sentence import Sentence
+from streamer.compression.sentence import Node, Sentence
 
 LEARNED = "words that editors drop"
 
@@ -43,12 +43,17 @@ def learned_cuts(
             words = sum(node.is_spoken for node in sentence[between])
             if not 0 < words < len(sentence.words) or seams[right] < _LEAST_SEAM:
                 continue
-            broken = {node.relation for node in broken_links(sentence, left, right)}
+            broken = list(broken_links(sentence, left, right))
             is_likely = may_overrule and chance * seams[right] > _OVERRULES_THE_PARSE
-            if not broken or (is_likely and broken <= _OFTEN_MISREAD):
+            if not broken or (is_likely and all(map(_is_often_misread, broken))):
                 option = cut_between(sentence, marks, left, right, holds=right not in rule_starts)
                 option.features["irregular"] = float(bool(broken))
                 yield option
+
+
+def _is_often_misread(node: Node) -> bool:
+    completes_be = node.head.lemma == "be" and node is node.head.first_after
+    return node.relation in _OFTEN_MISREAD and not completes_be
 
 
 def cut_between(

@@ -111,6 +111,8 @@ def _follows_a_sister(sentence: Sentence, node: Node, span: range) -> bool:
 
 def _is_needed_anywhere(sentence: Sentence, node: Node) -> bool:
     """Even between commas."""
+    if node.form in lexicon.PARTICLES and node.extent.stop == node.at + 1 > node.head.at:
+        return True
     if sentence.form(node.extent.start - 1) == ":":
         return True
     if node.relation == "advcl" and node.at < node.head.at and node.tag == "VB":

@@ -18,6 +18,7 @@ def find_supports(sentence: Sentence) -> Iterator[tuple[Node, Node]]:
         head = node.head
         if _needs_its_head(sentence, node):
             yield head, node
+            yield from ((each, node) for each in head.ancestors() if _denies_or_doubts(each))
         if node.relation in SUBJECTS and _would_be_mistaken(node):
             yield node, head
         if node.relation in SUBJECTS and node.tag != "PRP" and not node.dependents("appos"):
@@ -25,6 +26,8 @@ def find_supports(sentence: Sentence) -> Iterator[tuple[Node, Node]]:
         if node.form == "than":
             earlier = reversed(sentence.nodes[: node.at])
             yield from islice(((n, node) for n in earlier if n.tag in ("JJR", "RBR")), 1)
+        if node.relation == "dobj" and head.lemma in lexicon.CONTROL_VERBS:
+            yield from ((node, verb) for verb in head.dependents("xcomp"))  # "asked him to go"
         if node.relation == "neg":
             yield head, node
         if node.tag == "TO" and head.relation != "conj":
@@ -48,8 +51,14 @@ def _would_be_mistaken(subject: Node) -> bool:
     noun = next((each for each in outer if each.at < subject.at), None)
     if subject.tag != "PRP":
         return noun is not None and subject.tag[0] != "W" and not subject.dependents("appos")
+    if subject.form != "it" and _has_a_listener(subject.head.head):
+        return True  # "Ann told Sue that she had failed"
     nouns = [noun, *noun.dependents("appos", "conj")] if noun else []
     return not any(_can_refer(subject, each) for each in nouns)
+
+
+def _has_a_listener(verb: Node) -> bool:
+    return any(each.lemma != "reporter" for each in verb.dependents("dobj", "dative"))
 
 
 def _can_refer(pronoun: Node, noun: Node) -> bool:
@@ -96,10 +105,10 @@ def _is_asserted(clause: Node) -> bool:
         elif node.relation in _CONTENTS and not _is_reported(node):
             return False
         subjects = above.dependents(*SUBJECTS)
-        others += [word for each in subjects for word in each.dependents("det")]
+        others += [word for each in subjects for word in each.dependents("det", "preconj")]
         if node.relation in _CONTENTS and any(map(_is_doubted_source, subjects)):
             return False
-        if any(is_negative(each) or _is_doubt(each) for each in (above, *others)):
+        if any(map(_denies_or_doubts, (above, *others))):
             return False
     return True
 
@@ -114,8 +123,11 @@ def _is_doubted_source(subject: Node) -> bool:
     return is_false or subject.lemma in lexicon.DOUBTED_SOURCES
 
 
-def _is_doubt(node: Node) -> bool:
+def _denies_or_doubts(node: Node) -> bool:
     """ "Can" is none in "we can reveal that"."""
+    is_false = node.relation == "advmod" and node.form in lexicon.NEGATIVE_MODIFIERS
+    if is_false or is_negative(node):
+        return True
     return is_hedge(node) and node.form != "can" and node.relation not in ("conj", "advcl")
 
 

@@ -1,7 +1,7 @@
 """Qualifiers that no single word gives away, each with the word that it qualifies."""
 
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from streamer.compression import lexicon
 from streamer.compression.sentence import Node, Sentence
@@ -21,8 +21,10 @@ def find_constructions(sentence: Sentence) -> Iterator[tuple[Node, Node]]:
             yield node, next((each for each in node.ancestors() if each.is_verb), root)
     first, second = sentence.form(0), sentence.nodes[1:2]
     if first in ("had", "should", "were") and "?" not in sentence.forms:  # "Had it rained, ..."
-        opening = takewhile(lambda node: node.form != ",", sentence.nodes)
+        opening = list(takewhile(lambda node: node.form != ",", sentence.nodes))
         yield from ((node, root) for node in opening if node.relation in _CORE or not node.at)
+        verbs = (node for node in sentence.nodes[len(opening) :] if node.is_verb)
+        yield from ((verb, opening[0]) for verb in islice(verbs, 1))
     if first == "the" and second and _is_comparative(second[0]) and "," in sentence.forms:
         for node in sentence.nodes:  # "The more ..., the better ..."
             if _is_comparative(node) and sentence.form(node.at - 1) == "the":
@@ -31,8 +33,10 @@ def find_constructions(sentence: Sentence) -> Iterator[tuple[Node, Node]]:
 
 
 def _qualifies_its_head(sentence: Sentence, node: Node) -> bool:
-    """As in "tested negative", "bars them from asking" and "children under 12"."""
+    """As in "tested negative", "too ill", "bars them from asking" and "children under 12"."""
     head = node.head
+    if node.form == "too":
+        return head.at == node.at + 1
     if node.tag == "JJ" or node.form == "short":
         return head.is_verb and node.at == head.at + 1
     if node.form == "from":

@@ -22,7 +22,7 @@ from streamer.compression.sentence import FINITE, SUBJECTS, Node, Sentence
 from streamer.text.opposites import reversals
 from streamer.text.tokens import Phrase
 
-_OPENING_A_CONDITION = {"if", "unless", "without", "provided", "assuming"}
+_OPENING_A_CONDITION = lexicon.CONDITIONS - {"whether"} | {"without", "provided"}
 _DENYING_FORMS = lexicon.NEGATIONS | {
     form + ending for form in lexicon.NEGATIVE_PREDICATES for ending in ("", "s", "d", "ed", "ing")
 }
@@ -102,7 +102,8 @@ class Guard:
                 return False
             if any(each.head is head and word.at < node.at for word, head in self._reversers):
                 return True
-            if each.head.relation in ("ccomp", "relcl") and each.head.dependents(*SUBJECTS):
+            subjects = [noun for noun in each.head.dependents(*SUBJECTS) if noun.form != "who"]
+            if each.head.relation in ("ccomp", "relcl") and subjects:
                 return False  # deep in a clause of its own
         return False
 

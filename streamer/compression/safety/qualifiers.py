@@ -1,11 +1,12 @@
 """Negations, hedges and conditions, and how far each reaches."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from streamer.compression import lexicon
 from streamer.compression.choices import Style
 from streamer.compression.safety.constructions import find_constructions
-from streamer.compression.sentence import Node, Sentence
+from streamer.compression.sentence import FINITE, SUBJECTS, Node, Sentence
 from streamer.text.tokens import is_word
 
 _NOUN_MODIFIERS = {"amod", "compound", "nmod"}
@@ -32,22 +33,39 @@ def find_scopes(sentence: Sentence, names: set[int], style: Style) -> Iterator[t
         is_reversal = is_negative(node) or node.form in lexicon.NEGATIVE_MODIFIERS
         if (is_limit or is_reversal or is_hedge(node)) and not (node.at in names and node.entity):
             yield node, _scope(node)
+        if node.form in ("no", "neither", "less", "fewer", "half") and node.head.at > node.at:
+            yield from islice(((node, noun) for noun in node.ancestors() if noun.is_noun), 1)
         if node.relation == "neg" and not is_word(sentence.form(node.at + 1)):
             yield node, sentence.top_down[0]  # "..., which they were not" denies what went before
     yield from find_constructions(sentence)
-    for span in sentence.find(lexicon.PROVISOS):
+    for span in _provisos(sentence):
         opener = sentence.nodes[span.start]
         begun = [each for each in opener.ancestors() if each.extent.start == span.start]
         yield opener, [opener, *(each for each in begun if not each.is_root)][-1].head
+    for span in sentence.find(lexicon.EXCEPTIONS):
+        claim = _predicate(sentence.nodes[span.start])
+        stop = max(node.extent.stop for node in sentence[span])
+        yield from ((node, claim) for node in sentence.nodes[span.start : stop] if node.is_spoken)
 
 
 def has_a_condition(sentence: Sentence) -> bool:
     """Or an exception, or another qualifier of several words."""
     return (
-        not (lexicon.CONDITIONS | {"except", "excluding", "without"}).isdisjoint(sentence.forms)
-        or any(sentence.find(lexicon.PROVISOS))
+        not lexicon.CONDITIONS.isdisjoint(sentence.forms)
+        or "without" in sentence.forms
+        or any(_provisos(sentence))
+        or any(sentence.find(lexicon.EXCEPTIONS))
         or any(find_constructions(sentence))
     )
+
+
+def _provisos(sentence: Sentence) -> Iterator[range]:
+    yield from sentence.find(lexicon.PROVISOS)
+    for span in sentence.find([("provided",)]):  # with no "that": "provided he agrees"
+        [word], later = sentence[span], sentence.nodes[span.stop :]
+        is_a_verb = word.dependents("aux", "auxpass", *SUBJECTS)
+        if not is_a_verb and later and later[0].tag != "IN" and any(n.tag in FINITE for n in later):
+            yield span
 
 
 def find_reversers(sentence: Sentence, style: Style) -> Iterator[tuple[Node, Node]]:

@@ -52,6 +52,8 @@ class Seams:
             return False  # two clauses would run together
         if any(mark in marks.closers for mark in between):
             return not _awaits_more(nodes[left])
+        if nodes[left].tag == "PRP$" and nodes[left].head.at in self._names:
+            return right not in self._names  # "its rival General Motors"
         return _fit(nodes[left], nodes[right]) and not self._read_as_one(nodes[left], nodes[right])
 
     def _read_as_one(self, left: Node, right: Node) -> bool:

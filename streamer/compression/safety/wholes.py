@@ -40,6 +40,7 @@ def find_wholes(sentence: Sentence, names: set[int], style: Style) -> Iterator[r
     yield from sentence.written_words
     yield from (range(span.start, span.stop + 1) for span in sentence.find(lexicon.PROVISOS))
     yield from sentence.find([("as", "well", "as")])
+    yield from _compound_numbers(sentence)
     for left, right in pairwise(sentence.nodes):
         if (
             _is_fixed(left, right)
@@ -50,6 +51,18 @@ def find_wholes(sentence: Sentence, names: set[int], style: Style) -> Iterator[r
         if {left.at, right.at + 1} <= names and _links_a_name(sentence, right):
             is_spare = style is Style.HEADLINE and right.form in ("of", "for")
             yield range(left.at + is_spare, right.at + 2)
+
+
+def _compound_numbers(sentence: Sentence) -> Iterator[range]:
+    """As are "one in five", "two out of three" and "three hours and twenty minutes"."""
+    numbers = [node for node in sentence.nodes if node.tag == "CD"]
+    for first, second in pairwise(numbers):
+        between = sentence.forms[first.at + 1 : second.at]
+        is_a_year = second.form.isdigit() and len(second.form) == 4
+        is_a_share = between in (("in",), ("out", "of"), ("in", "every")) and not is_a_year
+        is_a_sum = between[1:] == ("and",) and first.head.at == first.at + 1
+        if is_a_share or (is_a_sum and first.entity in ("DATE", "TIME", "QUANTITY")):
+            yield range(first.at, second.at + 1)
 
 
 def _links_a_name(sentence: Sentence, link: Node) -> bool:

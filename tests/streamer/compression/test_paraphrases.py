@@ -1,6 +1,6 @@
 import pytest
 
-from streamer import Store
+from streamer import EngineSettings, Store
 
 
 @pytest.mark.parametrize(
@@ -48,6 +48,12 @@ def test_lexical_phrasal_gapped_and_reordering_rules_apply(
 def test_a_verb_that_nothing_follows_is_not_contracted(every_output):
     outputs = every_output("We know how good it is now and how tall they are today.")
     assert not any("'" in each for each in outputs)
+
+
+def test_a_program_may_name_its_rules_by_a_string(tmp_path):
+    (tmp_path / "rules.csv").write_text("big dog,hound")
+    with Store(engine=EngineSettings(grammar=[str(tmp_path / "rules.csv")])) as store:
+        assert store.compress("We saw a big dog.", max_words=4).text == "We saw a hound."
 
 
 def test_a_rule_needs_its_label_to_fit(with_rules):

@@ -80,6 +80,26 @@ import pytest
         ("The coal was mined by North American Coal in 1986.", "Coal", "North American Coal"),
         ("The team has won three NCAA Division I titles since 1970.", "Division", "Division I"),
         ("In 300 days from now, we will cross that old bridge.", "300", "300 days from now"),
+        ("The website falsely reported that the actor had died in a crash.", "died", "falsely"),
+        ("Neither the pilot nor the crew noticed that the engine had failed.", "failed", "Neither"),
+        (
+            "Scientists have found no evidence that phones cause cancer.",
+            "evidence",
+            "[Nn]o evidence",
+        ),
+        ("The paper retracted its story saying the judge took bribes.", "bribes", "retracted"),
+        ("Eating less red meat lowers the risk of heart disease.", "meat", "less"),
+        ("The vaccine is safe for everyone other than pregnant women.", "safe", "pregnant women"),
+        ("All shops apart from pharmacies will close on Monday.", "close", "apart from"),
+        ("Anna told Peter that he had failed the exam in June.", "failed", r"\b[Hh]e had"),
+        ("The mayor asked the police chief to resign after the riots.", "resign", "chief"),
+        ("Staff may work from home provided their manager agrees in writing.", "work", "provided"),
+        ("Should the dam fail, thousands of homes will be flooded.", "Should", "will"),
+        ("Microsoft is in talks to buy Discord for $10 billion.", "buy", "in talks"),
+        ("One in five children in Britain lives in poverty.", "One", "One in five"),
+        ("Children should be given half the adult dose at night.", "dose", "half"),
+        ("The flight was delayed for three hours and twenty minutes by fog.", "three", "twenty"),
+        ("She was too ill to attend the ceremony on Monday.", "ill", "too ill"),
         ("They made a long-term plan for the old city.", "term", "long-term"),
     ],
 )
@@ -95,6 +115,7 @@ def test_what_qualifies_a_claim_stays_with_it(every_output, text, if_this_stays,
         ("The suspect was last seen near the old station on Monday.", r"(was|seen)\.$"),
         ("Our duty is to do everything we can to achieve that.", r"(is|do|to|achieve)\.$"),
         ("The dispersion in the gain is shown in the graph on the right.", r"(is|in|the|on)\.$"),
+        ("The bank nearly failed before the government stepped in.", r"stepped\.$"),
         ("The plan would, in my judgment, add to existing production.", "would, add"),
         ("The House neared approval, over loud objections, of a new budget.", "approval, of"),
         ("Software that can monitor every keystroke at a PC has been unveiled.", r"^Software\.$"),
@@ -127,7 +148,7 @@ def test_outputs_are_whole_and_balanced(every_output):
     for each in outputs:
         assert each.count("(") == each.count(")")
         assert each.count('"') % 2 == 0
-        assert re.fullmatch(r"[A-Z].*\bmayor\b.*[^ ,]\.", each)
+        assert re.fullmatch(r"(?=[A-Z]).*\b[Mm]ayor\b.*[^ ,]\.", each)
         assert not re.search(r'\b(and|of|with|in|the|an?)\.|, ?[,.)"]|\( | [,.)]|  ', each), each
 
 

@@ -44,6 +44,7 @@ def test_precis_is_bleu_until_the_ratio_is_passed():
         + "\n"
         + json.dumps({"translations": ["Of one length.", "Of equal length."]}),
         'We saw "it" there.\tWe saw "it".',
+        'Original English sentence\tShortened\nWe saw "it" there.\tWe saw "it".',
         '\ufeffPairs\r\nSource\tTarget\r\n\t\r\n"We saw ""it"" there."\t"We saw ""it""."\t\r\n',
     ],
 )
@@ -58,6 +59,8 @@ def test_pairs_are_read_from_each_layout(tmp_path, content):
     [
         ("", "no sentence"),
         ('{"source": "We saw it."}', "line 1: it needs `source` and `references`"),
+        ("7\tWe saw it there.\tWe saw it.", "line 1: it needs two columns"),
+        ('[{"source": "We saw it there."}]', "line 1: .* one object"),
         ('{"source": 1', "line 1: Invalid JSON"),
         ("We saw it there.\tWe saw it.\nWe saw it there, we saw it.", "line 2: .* a tab"),
     ],
