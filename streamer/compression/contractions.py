@@ -11,13 +11,15 @@ from streamer.text.word_lists import word_set
 CONTRACTION = "contraction"
 
 _TAKING_NOT = word_set("do does did is are was were has have had will would could should")
-_PLURALS = ("we", "you", "they")
+_SINGULARS, _PLURALS = ("it", "he", "she"), ("we", "you", "they")
 _ENDINGS = {
     ("i", "am"): "'m",
-    **{(pronoun, "is"): "'s" for pronoun in ("it", "he", "she", "there")},
+    **{(pronoun, "is"): "'s" for pronoun in (*_SINGULARS, "that", "there")},
     **{(pronoun, "are"): "'re" for pronoun in _PLURALS},
     **{(pronoun, "have"): "'ve" for pronoun in ("i", *_PLURALS)},
-    **{(pronoun, "will"): "'ll" for pronoun in ("i", *_PLURALS)},
+    **{(pronoun, "has"): "'s" for pronoun in _SINGULARS},
+    **{(pronoun, "will"): "'ll" for pronoun in ("i", *_SINGULARS, *_PLURALS)},
+    **{(pronoun, "would"): "'d" for pronoun in ("i", "he", "she", *_PLURALS)},
 }
 
 
@@ -44,6 +46,8 @@ def _verb_ending(pronoun: Node, verb: Node) -> str | None:
     """Not so in "how good it is now", where nothing completes the verb."""
     later = [each for each in verb.dependents("attr", "acomp") if each.at > verb.at]
     leads_on = verb.relation in ("aux", "auxpass") or (verb.lemma == "be" and later)
-    is_denied = verb.form in ("will", "have") and verb.head.dependents("neg")  # "we'll not"
-    is_fit = leads_on and pronoun.relation in SUBJECTS and not is_denied
+    is_denied = verb.lemma != "be" and verb.head.dependents("neg")  # "we'll not"
+    # "He's sent" would read as "he is sent".
+    is_unclear = verb.form == "has" and not verb.head.dependents("dobj", "auxpass", "attr", "acomp")
+    is_fit = leads_on and pronoun.relation in SUBJECTS and not (is_denied or is_unclear)
     return _ENDINGS.get((pronoun.form, verb.form)) if is_fit else None

@@ -73,6 +73,8 @@ def _reads_on(sentence: Sentence, survival: Survival, node: Node) -> bool:
     """Without this phrase after a noun or a verb, by both the parse and the model."""
     if node.at < node.head.at or not (node.head.is_noun or node.head.dependents(*SUBJECTS)):
         return False
+    if node.form in lexicon.NEEDED_MODIFIERS:
+        return False
     left, right = sentence.words_around(node.extent)
     return survival.next_word[left, right] > _LEAST_SEAM and is_regular(sentence, left, right)
 

@@ -1,10 +1,10 @@
 """Qualifiers that no single word gives away, each with the word that it qualifies."""
 
 from collections.abc import Iterator
-from itertools import islice, takewhile
+from itertools import dropwhile, islice, takewhile
 
 from streamer.compression import lexicon
-from streamer.compression.sentence import Node, Sentence
+from streamer.compression.sentence import FINITE, Node, Sentence
 
 _UNIVERSALS = {"all", "everyone", "everybody", "everything", "anyone", "anything", "anywhere"}
 _CORE = {"nsubj", "nsubjpass", "det", "advcl", "ccomp", "csubj"}
@@ -19,6 +19,15 @@ def find_constructions(sentence: Sentence) -> Iterator[tuple[Node, Node]]:
             yield node, node.head
         if _qualifies_the_claim(sentence, node):
             yield node, next((each for each in node.ancestors() if each.is_verb), root)
+        if node.form in ("if", "unless"):  # the modal after its clause, wherever the parse puts it
+            after = dropwhile(lambda each: each.form != ",", sentence.nodes[node.at :])
+            finite = islice((each for each in after if each.tag in FINITE), 1)
+            yield from ((node, verb) for verb in finite if verb.tag == "MD")
+        if node.form == "when" and node.head.tag not in ("VBD", "VBN") and node.head.at < root.at:
+            yield node, node.head.head  # "When it rains, it floods"
+    for span in sentence.find([("not", "only")]):
+        later = (node for node in sentence.nodes[span.stop :] if node.form == "but")
+        yield from ((sentence.nodes[span.start], but) for but in islice(later, 1))
     first, second = sentence.form(0), sentence.nodes[1:2]
     if first in ("had", "should", "were") and "?" not in sentence.forms:  # "Had it rained, ..."
         opening = list(takewhile(lambda node: node.form != ",", sentence.nodes))

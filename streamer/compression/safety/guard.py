@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from streamer.compression import lexicon
 from streamer.compression.choices import Style
@@ -52,14 +52,13 @@ class Guard:
     def allows_cut(self, option: Option) -> bool:
         """A negation or a hedge goes only together with what it qualifies."""
         sentence, span, removed = self._sentence, option.span, set(option.removed)
-        first = next((n.form for n in sentence[span] if n.is_word and n.at in removed), "")
         before, after = sentence.words_around(span)
         copied = [at for at in option.output() if isinstance(at, int)]
         line = [*range(before + 1, span.start), *copied, *range(span.stop, after)]
         return (
             self._can_go(option, removed)
             and self._parts_nothing(option)
-            and first not in _OPENING_A_CONDITION
+            and not _takes_a_qualifier([n for n in sentence[span] if n.is_word and n.at in removed])
             and (option.rule == ELLIPSIS or all(self._needed_by[at] <= removed for at in removed))
             and self._seams.allows(line, before, after)
         )
@@ -117,6 +116,16 @@ class Guard:
             right in self._joints or (isinstance(left, int) and left + 1 in self._joints)
             for left, right in _new_neighbours(option)
         )
+
+
+def _takes_a_qualifier(removed: Sequence[Node]) -> bool:
+    """By forms alone: one that comes before any verb of the cut bears on something outside it."""
+    opening = list(takewhile(lambda node: node.tag not in FINITE, removed))
+    return (
+        any(node.form in ("if", "unless") for node in opening)
+        or any(node.form in _OPENING_A_CONDITION for node in opening[:1])
+        or any(node.form in ("never", "nor") and node.at == 0 for node in opening)
+    )
 
 
 def is_abbreviation(sentence: Sentence, option: Option) -> bool:

@@ -1,15 +1,20 @@
 """Negations, hedges and conditions, and how far each reaches."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
 
 from streamer.compression import lexicon
 from streamer.compression.choices import Style
 from streamer.compression.safety.constructions import find_constructions
 from streamer.compression.sentence import FINITE, SUBJECTS, Node, Sentence
 from streamer.text.tokens import is_word
+from streamer.text.word_lists import word_set
 
 _NOUN_MODIFIERS = {"amod", "compound", "nmod"}
+_BINDING_THE_NEXT_WORD = lexicon.NEGATIONS | word_set("may might could allegedly reportedly some")
+_BOUNDING = word_set(
+    "about almost around fewer least less more most nearly over roughly than under"
+)
 _PERIODS = {"second", "minute", "hour", "day", "week", "month", "year", "decade", "century"}
 _RATES = {"of", "per", "to", "from", "out", "more", "less"}
 
@@ -33,6 +38,12 @@ def find_scopes(sentence: Sentence, names: set[int], style: Style) -> Iterator[t
         is_reversal = is_negative(node) or node.form in lexicon.NEGATIVE_MODIFIERS
         if (is_limit or is_reversal or is_hedge(node)) and not (node.at in names and node.entity):
             yield node, _scope(node)
+        following = sentence.nodes[node.at + 1 : node.at + 2]
+        if node.form in _BINDING_THE_NEXT_WORD and node.at not in names:  # whatever the parse
+            yield from ((node, word) for word in following if word.is_spoken)
+        if lexicon.is_number(node.form):
+            before = reversed(sentence.nodes[: node.at])
+            yield from ((word, node) for word in takewhile(lambda n: n.form in _BOUNDING, before))
         if node.form in ("no", "neither", "less", "fewer", "half") and node.head.at > node.at:
             yield from islice(((node, noun) for noun in node.ancestors() if noun.is_noun), 1)
         if node.relation == "neg" and not is_word(sentence.form(node.at + 1)):

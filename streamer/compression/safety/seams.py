@@ -58,7 +58,9 @@ class Seams:
 
     def _read_as_one(self, left: Node, right: Node) -> bool:
         are_numbers = lexicon.is_number(left.form) and lexicon.is_number(right.form)
-        return are_numbers or (left.at in self._names and right.at in self._names)
+        return are_numbers or (
+            left.at in self._names and (right.at in self._names or right.text == "I")
+        )
 
 
 def _awaits_more(word: Node) -> bool:

@@ -39,7 +39,7 @@ def find_wholes(sentence: Sentence, names: set[int], style: Style) -> Iterator[r
     """Long ones come as overlapping short ones."""
     yield from sentence.written_words
     yield from (range(span.start, span.stop + 1) for span in sentence.find(lexicon.PROVISOS))
-    yield from sentence.find([("as", "well", "as")])
+    yield from sentence.find([("as", "well", "as"), ("yet", "again")])
     yield from _compound_numbers(sentence)
     for left, right in pairwise(sentence.nodes):
         if (
@@ -105,5 +105,5 @@ def _is_one_number(sentence: Sentence, left: Node, right: Node, style: Style) ->
     if style is Style.HEADLINE and describes and not lexicon.is_number(right.form):
         return False
     is_unit = right.is_noun or (style is Style.CONCISE and right.tag == "JJ")
-    is_counted = is_unit and left.head.at > left.at
+    is_counted = is_unit and (left.head.at > left.at or left.form.endswith(("illion", "ln")))
     return lexicon.is_number(right.form) or left.head is right or is_counted

@@ -100,6 +100,12 @@ import pytest
         ("Children should be given half the adult dose at night.", "dose", "half"),
         ("The flight was delayed for three hours and twenty minutes by fog.", "three", "twenty"),
         ("She was too ill to attend the ceremony on Monday.", "ill", "too ill"),
+        ("We agreed that if it was shot down we wouldn't meet, we'd attack.", "attack", "[Ii]f it"),
+        ("When they can't stop it, they try hard to control it.", "control", "When"),
+        ("Never then, by any means, could our world regain the ground.", "regain", "Never"),
+        ("The figure shows contract revenue, not gross contracts written.", "gross", "not gross"),
+        ("A year ago, debt was more than 11bn euros higher.", "11bn", "(more than|over) 11bn"),
+        ("However, some routers do not support this feature.", "outers", "[Ss]ome"),
         ("They made a long-term plan for the old city.", "term", "long-term"),
     ],
 )
