@@ -25,6 +25,13 @@ def find_constructions(sentence: Sentence) -> Iterator[tuple[Node, Node]]:
             yield from ((node, verb) for verb in finite if verb.tag == "MD")
         if node.form == "when" and node.head.tag not in ("VBD", "VBN") and node.head.at < root.at:
             yield node, node.head.head  # "When it rains, it floods"
+    for span in sentence.find([("but", "to")]):  # "no choice but to"
+        earlier = (node for node in sentence.nodes[: span.start][-4:] if node.form == "no")
+        yield from ((node, sentence.nodes[span.start]) for node in earlier)
+    for span in sentence.find([("and", ","), ("but", ",")]):  # "and, in 1951, six more"
+        after = dropwhile(lambda each: each.form != ",", sentence.nodes[span.stop :])
+        words = islice((each for each in after if each.is_word), 1)
+        yield from ((word, sentence.nodes[span.start]) for word in words if word.tag == "CD")
     for span in sentence.find([("not", "only")]):
         later = (node for node in sentence.nodes[span.stop :] if node.form == "but")
         yield from ((sentence.nodes[span.start], but) for but in islice(later, 1))

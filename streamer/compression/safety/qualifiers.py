@@ -91,6 +91,8 @@ def find_reversers(sentence: Sentence, style: Style) -> Iterator[tuple[Node, Nod
             yield node, node
         elif node.form in ("if", "unless", "only", "few"):
             yield node, node.head
+        elif node.form == "one" and sentence.form(node.at - 1) == "the":
+            yield node, node.head if node.relation == "nummod" else node
         elif node.form in lexicon.RESTRICTORS or node.tag in ("JJS", "RBS"):
             yield node, next((each for each in node.ancestors() if each.is_noun), node)
 

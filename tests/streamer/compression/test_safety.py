@@ -131,6 +131,23 @@ def test_no_output_is_a_fragment_or_has_half_a_pair_of_commas(every_output, text
     assert [each for each in every_output(text) if re.search(broken, each)] == []
 
 
+@pytest.mark.parametrize(
+    ("text", "if_this_stays", "so_does_this"),
+    [
+        ("The one problem with the net that may never go away is security.", "one", "never"),
+        (
+            "It is a demand on behalf of those who have no choice but to obey.",
+            "but to",
+            "no choice",
+        ),
+        ("In 1950, three squadrons were upgraded and, in 1951, six more.", "and,", "six"),
+    ],
+)
+def test_concise_keeps_a_phrase_whole(every_output, text, if_this_stays, so_does_this):
+    outputs = [each for each in every_output(text, ["concise"]) if if_this_stays in each]
+    assert [each for each in outputs if so_does_this not in each] == []
+
+
 def test_concise_keeps_who_said_it(every_output):
     text = "The old bridge collapsed on Monday, according to local police."
     assert all("according to" in each for each in every_output(text, ["concise"]))
