@@ -41,6 +41,9 @@ def find_scopes(sentence: Sentence, names: set[int], style: Style) -> Iterator[t
         following = sentence.nodes[node.at + 1 : node.at + 2]
         if node.form in _BINDING_THE_NEXT_WORD and node.at not in names:  # whatever the parse
             yield from ((node, word) for word in following if word.is_spoken)
+        if node.form in ("not", "never"):  # "not itself a mediator"
+            later = takewhile(lambda each: each.is_word, sentence.nodes[node.at + 1 :])
+            yield from islice(((node, each) for each in later if each.tag[0] in "NVJ"), 1)
         if lexicon.is_number(node.form):
             before = reversed(sentence.nodes[: node.at])
             yield from ((word, node) for word in takewhile(lambda n: n.form in _BOUNDING, before))

@@ -106,6 +106,7 @@ import pytest
         ("The figure shows contract revenue, not gross contracts written.", "gross", "not gross"),
         ("A year ago, debt was more than 11bn euros higher.", "11bn", "(more than|over) 11bn"),
         ("However, some routers do not support this feature.", "outers", "[Ss]ome"),
+        ("Though not itself a mediator, the state will urge calm.", "mediator", "[Nn]ot"),
         ("They made a long-term plan for the old city.", "term", "long-term"),
     ],
 )
