@@ -106,7 +106,11 @@ import pytest
         ("The figure shows contract revenue, not gross contracts written.", "gross", "not gross"),
         ("A year ago, debt was more than 11bn euros higher.", "11bn", "(more than|over) 11bn"),
         ("However, some routers do not support this feature.", "outers", "[Ss]ome"),
-        ("Though not itself a mediator, the state will urge calm.", "mediator", "[Nn]ot"),
+        (
+            "Though not itself a mediator, the big state will soon urge calm in the area.",
+            "mediator",
+            "[Nn]ot",
+        ),
         ("They made a long-term plan for the old city.", "term", "long-term"),
     ],
 )
