@@ -2,6 +2,7 @@ import { query } from "./api.js";
 import { byId, fill, html } from "./dom.js";
 import { compact } from "./format.js";
 import { followService } from "./pulse.js";
+import { askForToken } from "./token.js";
 import * as compare from "./views/compare.js";
 import * as compress from "./views/compress.js";
 import * as phrase from "./views/phrase.js";
@@ -54,12 +55,15 @@ function onBeat(beat) {
   if (beat.changing) current.refresh?.();
 }
 
+/** Asks at once, so that no key is lost, and again if refused. The next poll shows how it went. */
+async function unlock() {
+  if (await askForToken()) await query({ op: "info" }).catch(() => {});
+}
+
 function onTrouble(error) {
   if (error.code === "unauthorized") {
-    // The next poll reports how it went.
-    const onclick = () => query({ op: "info" }).catch(() => {});
     showStatus("down", "Locked");
-    showTrouble(error.message, html("button", { onclick }, "Enter the token"));
+    showTrouble(error.message, html("button", { onclick: unlock }, "Enter the token"));
   } else {
     showStatus("down", "No answer");
     showTrouble(`${error.message} Trying again.`);
