@@ -1,6 +1,7 @@
 """Opens text files, plain or compressed. The path `-` is standard input."""
 
 import sys
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -38,10 +39,16 @@ def read_lines(source: Path | BinaryIO, name: str | None = None) -> Iterator[str
 
 def read_raw_lines(path: Path, limit: int) -> Iterator[bytes]:
     """For lines that each stand or fall alone. One over the limit is cut just past it."""
-    with _read_errors(str(path)), xopen(_stream(path), "rb", threads=0) as file:
-        while line := file.readline(limit + 2):
-            yield line.rstrip(b"\r\n")
-            while line and not line.endswith(b"\n"):
+    first = True
+    # Text mode knows every line ending, and Latin-1 gives each byte back as it was.
+    with _read_errors(str(path)), xopen(_stream(path), "rt", encoding="latin-1", threads=0) as file:
+        while line := file.readline(limit + 1):
+            raw = line.removesuffix("\n").encode("latin-1")
+            if first and raw.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+                raise InputError(f"{path} is UTF-16 text. Save it as UTF-8.")
+            first = False
+            yield raw
+            while line and not line.endswith("\n"):
                 line = file.readline(limit)
 
 

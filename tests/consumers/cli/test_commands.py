@@ -71,6 +71,21 @@ def test_query_answers_each_line_in_order_as_it_comes(speeches_store):
     assert process.returncode == 0
 
 
+@pytest.mark.parametrize(("encoding", "end"), [("utf-8", "\r"), ("utf-8-sig", "\r\r\n")])
+def test_query_reads_a_file_however_its_lines_end(tmp_path, encoding, end):
+    lines = ['{"id": "Å…", "op": "no"}', "", "x" * (3 << 20), '{"id": 3, "op": "no"}']
+    (tmp_path / "requests").write_bytes(end.join(lines).encode(encoding))
+    replies = run("query", "requests", cwd=tmp_path).stdout.splitlines()
+    assert [json.loads(reply)["id"] for reply in replies] == ["Å…", None, 3]
+
+
+def test_query_names_utf_16_once(tmp_path):
+    (tmp_path / "requests").write_text('{"op": "info"}\r\n' * 2, encoding="utf-16")
+    done = run("query", "requests", cwd=tmp_path)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert done.stderr == "Error: requests is UTF-16 text. Save it as UTF-8.\n"
+
+
 def test_flags_beat_variables_which_beat_the_file(tmp_path):
     (tmp_path / "settings.toml").write_text("seed = 1\nbits = 64\nport = 9\nbatch-tokens = 50\n")
     variables = {
