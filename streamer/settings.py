@@ -59,10 +59,14 @@ class IngestSettings:
     batch_tokens: int = setting(
         4_000_000, "About the most tokens in one commit.", min=1, max=30_000_000
     )
-    retain_gb: float | None = setting(None, "Drop the oldest text beyond this size.", min=0)
-    retain_days: float | None = setting(None, "Drop text older than this.", min=0)
+    retain_gb: float | None = setting(None, "Drop the oldest text beyond this size.")
+    retain_days: float | None = setting(None, "Drop text older than this.")
 
     def __post_init__(self) -> None:
+        for name in ("retain_gb", "retain_days"):
+            # Some tools read 0 as "keep all" and others as "keep nothing", which cannot be undone.
+            if (limit := getattr(self, name)) is not None and not limit > 0:
+                raise InputError(f"{name} must be more than 0. Leave it unset to keep all text.")
         for each in fields(self):
             low, high = each.metadata.get("min"), each.metadata.get("max", math.inf)
             if None not in (low, value := getattr(self, each.name)) and not low <= value <= high:

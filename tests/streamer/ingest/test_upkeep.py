@@ -1,7 +1,10 @@
 import time
 
+import pytest
+
 from storage.reader import Reader
 from streamer import IngestSettings, Store
+from streamer.errors import InputError
 from streamer.maintenance.verify import verify
 from streamer.text.tokens import tokenize
 from tests import reference
@@ -30,3 +33,9 @@ def test_retention_by_age_drops_old_segments(tmp_path, monkeypatch):
         monkeypatch.setattr(time, "time", lambda: tomorrow)
         store.add(["Fresh news."])
         assert [store.phrase(word).count for word in ("old", "fresh", "news")] == [0, 1, 1]
+
+
+@pytest.mark.parametrize("name", ["retain_gb", "retain_days"])
+def test_a_limit_of_zero_is_refused(name):
+    with pytest.raises(InputError, match=f"{name} must be more than 0. Leave it unset"):
+        IngestSettings(**{name: 0})
