@@ -42,8 +42,10 @@ class TargetSettings:
     token: str | None = setting(None, "The service's token. Prefer STREAMER_TOKEN.")
 
     def open(self, *, store_needed: bool = True) -> "Streamer":
+        from consumers.cli.replay_warning import WarningOfReplays
+
         if not self.url:
-            return self.embedded.open(store_needed=store_needed)
+            return WarningOfReplays(self.embedded.open(store_needed=store_needed))
         from consumers.client import Client
 
-        return Client(self.url, token=self.token)
+        return WarningOfReplays(Client(self.url, token=self.token))

@@ -45,12 +45,16 @@ function showTrouble(message, ...more) {
 }
 
 function onBeat(beat) {
-  const { info, rate, missing, kafka } = beat;
+  const { info, rate, missing, replaying, kafka } = beat;
   const held = `${compact(info.tokens)} tokens`;
   if (rate?.tokens) showStatus("live", `${held} · ${compact(rate.tokens)} a second`);
   else showStatus("idle", held);
-  if (missing.length) showTrouble(`These stores do not answer: ${missing.join(", ")}.`);
-  else showTrouble(kafka === 0 ? "Kafka is out of reach, so no new text is counted." : null);
+  const troubles = [
+    missing.length && `These stores do not answer: ${missing.join(", ")}.`,
+    replaying.length && `Answers lack text that these stores still replay: ${replaying.join(", ")}.`,
+    kafka === 0 && "Kafka is out of reach, so no new text is counted.",
+  ];
+  showTrouble(troubles.filter(Boolean).join(" "));
   stream.draw(beat);
   if (beat.changing) current.refresh?.();
 }

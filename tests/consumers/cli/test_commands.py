@@ -7,7 +7,9 @@ from typer.main import get_command
 
 from consumers.cli.main import app
 from storage.state import exists
-from streamer import Store
+from streamer import IngestSettings, Store
+from streamer.ingest.learner import Learner
+from streamer.sources.shard import REPLAYING_NOTE
 from tests.corpus import assert_holds, sentences
 from tests.service import STREAMER, run, run_json, until
 
@@ -84,6 +86,20 @@ def test_query_names_utf_16_once(tmp_path):
     done = run("query", "requests", cwd=tmp_path)
     assert (done.returncode, done.stdout) == (1, "")
     assert done.stderr == "Error: requests is UTF-16 text. Save it as UTF-8.\n"
+
+
+def test_a_replaying_store_is_named_once_beside_the_answer(tmp_path):
+    with Learner(tmp_path, IngestSettings(), None) as learner:
+        learner.add("The cat sat.")
+        learner.remember(REPLAYING_NOTE, "1")
+        learner.commit()
+    with Store(tmp_path) as store:
+        [replaying] = store.info().stores
+    warning = f"Warning: answers lack text that these stores still replay: {replaying.id}.\n"
+    for arguments in (["info"], ["phrase", "cat"], ["query"]):
+        done = run(*arguments, "--store", tmp_path, input='{"op": "info"}\n' * 2)
+        assert (done.returncode, done.stderr) == (0, warning)
+        assert done.stdout
 
 
 def test_flags_beat_variables_which_beat_the_file(tmp_path):

@@ -134,6 +134,20 @@ def test_lag_kafka_and_missing_nodes_are_shown(page):
     page.unroute_all(behavior="ignoreErrors")
 
 
+def test_a_replaying_store_is_shown_until_it_has_caught_up(page, node):
+    def as_restored(route):
+        route.fulfill(json=route.fetch().json() | {"replaying_stores": [store]})
+
+    store = node.client.info().stores[0].id
+    page.route("**/v1/query", as_restored)
+    row = visit(page, "stream").get_by_role("row", name=store)
+    expect(page.locator("#trouble")).to_contain_text(f"still replay: {store}.")
+    expect(row).to_contain_text("replaying")
+    page.unroute_all(behavior="ignoreErrors")
+    expect(page.locator("#trouble")).to_be_hidden()
+    expect(row).not_to_contain_text("replaying")
+
+
 def test_a_phrase_and_its_neighbours_follow_the_stream(page, node):
     view = visit(page, "phrase", phrase="Wombat", model="ngram")
     expect(view).to_contain_text("Not seen yet")

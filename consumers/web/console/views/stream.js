@@ -9,7 +9,7 @@ import { HISTORY_SECONDS } from "../pulse.js";
 const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
 const lagOf = (store) => sum(Object.values(store.lag));
 
-export function draw({ info, missing, rate, history, freshness, kafka }) {
+export function draw({ info, missing, replaying, rate, history, freshness, kafka }) {
   const texts = {
     "token-rate": rate ? compact(rate.tokens) : "–",
     "token-total": info.tokens ? `${whole(info.tokens)} in all` : "no text yet",
@@ -28,14 +28,14 @@ export function draw({ info, missing, rate, history, freshness, kafka }) {
     .filter((each) => each.rate)
     .map((each) => [1 - (now - each.time) / HISTORY_SECONDS, each.rate.tokens]);
   fill(byId("throughput"), areaChart(points, "Tokens a second over the last two minutes"));
-  const nodes = nodeTable(info.stores, missing);
+  const nodes = nodeTable(info.stores, missing, replaying);
   // Left alone while nothing changes, so that a store's id can be copied.
   if (!nodes.isEqualNode(byId("nodes").firstChild)) fill(byId("nodes"), nodes);
 }
 
-function nodeTable(stores, missing) {
+function nodeTable(stores, missing, replaying) {
   const present = (store) => [
-    html("code", {}, store.id),
+    [html("code", {}, store.id), replaying.includes(store.id) && [" ", badge("replaying")]],
     store.url ?? "–",
     whole(store.tokens),
     whole(store.accumulators),

@@ -1,0 +1,29 @@
+"""Commands print results, which do not say that a store is behind; only whole replies do."""
+
+from collections.abc import Iterable
+
+from consumers.cli.output import console
+from streamer.api import Streamer
+from streamer.requests import Reply, Request
+
+
+class WarningOfReplays(Streamer):
+    """Names each replaying store once, on standard error."""
+
+    def __init__(self, streamer: Streamer) -> None:
+        self._streamer = streamer
+        self._named: set[str] = set()
+
+    def add(self, texts: Iterable[str]) -> None:
+        self._streamer.add(texts)
+
+    def reply(self, request: Request) -> Reply:
+        reply = self._streamer.reply(request)
+        if stores := sorted(set(reply.replaying_stores) - self._named):
+            self._named.update(stores)
+            message = f"answers lack text that these stores still replay: {', '.join(stores)}."
+            console(stderr=True).print(f"Warning: {message}")
+        return reply
+
+    def close(self) -> None:
+        self._streamer.close()
