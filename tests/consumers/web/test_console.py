@@ -90,6 +90,19 @@ def test_a_dismissed_prompt_can_be_opened_again(locked):
     expect(locked.locator("#trouble")).to_be_hidden()
 
 
+def test_a_refusal_that_comes_as_the_prompt_closes_keeps_the_token(locked):
+    visit(locked, "stream")
+    locked.get_by_role("dialog").get_by_label("Token").fill(TOKEN)
+    submit_and_ask_again = """async (button) => {
+        const { askForToken } = await import("/console/token.js");
+        button.click();
+        return askForToken();
+    }"""
+    assert locked.get_by_role("button", name="Connect").evaluate(submit_and_ask_again)
+    expect(locked.locator("#status")).to_contain_text("tokens")
+    expect(locked.get_by_role("dialog")).to_be_hidden()
+
+
 def test_added_text_shows_in_the_figures_of_the_stream(page, node):
     view, before = visit(page, "stream"), node.client.info()
     expect(view.locator("#token-total")).to_have_text(f"{before.tokens:,} in all")
