@@ -24,12 +24,11 @@ export class Panel {
     this.#run();
   }
 
-  /** Asks again without a sign of it, unless the user is selecting text here. */
+  /** Asks again without a sign of it, and drops the answer if the user is busy here by then. */
   refresh() {
-    const selecting = !getSelection().isCollapsed && getSelection().containsNode(this.#node, true);
-    if (this.#running || selecting) return;
+    if (this.#running) return;
     this.#node.ariaLive = "off";
-    this.#run();
+    this.#run({ quiet: true });
   }
 
   clear() {
@@ -37,7 +36,13 @@ export class Panel {
     fill(this.#node, this.#empty);
   }
 
-  async #run() {
+  /** A redraw would undo a selection, and lose a click between its press and its release. */
+  get #inUse() {
+    const selecting = !getSelection().isCollapsed && getSelection().containsNode(this.#node, true);
+    return selecting || this.#node.matches(":active");
+  }
+
+  async #run({ quiet = false } = {}) {
     const load = this.#load;
     if (this.#running || !load) return;
     this.#running = true;
@@ -48,7 +53,7 @@ export class Panel {
     this.#running = false;
     if (load !== this.#load) return this.#run();
     this.#node.ariaBusy = null;
-    this.#draw(outcome);
+    if (!(quiet && this.#inUse)) this.#draw(outcome);
   }
 
   #draw(outcome) {

@@ -1,5 +1,6 @@
 """The console in real Chromium, against a real service that needs a token."""
 
+import itertools
 import json
 import re
 from urllib.parse import urlencode
@@ -174,6 +175,30 @@ def test_a_phrase_and_its_neighbours_follow_the_stream(page, node):
     expect(view.locator(".headword h2")).to_have_text("bilby")
     page.go_back()
     expect(view.get_by_label("Phrase", exact=True)).to_have_value("Wombat")
+
+
+def test_a_refresh_does_not_take_a_link_from_under_a_click(page):
+    def is_phrase(request):
+        return '"op":"phrase"' in (request.post_data or "")
+
+    def ever_changing(route):
+        reply = route.fetch().json()
+        if is_phrase(route.request):
+            reply["result"]["count"] = next(counts)
+        route.fulfill(json=reply)
+
+    counts = itertools.count(100)
+    page.route("**/v1/query", ever_changing)
+    view = visit(page, "phrase", phrase="America")
+    link = view.locator(".pair a").first
+    word = link.text_content()
+    link.hover()
+    page.mouse.down()
+    for _ in range(2):  # the second is sent once the first is dealt with
+        page.wait_for_event("request", is_phrase)
+    page.mouse.up()
+    expect(view.locator(".headword h2")).to_have_text(word)
+    page.unroute_all(behavior="ignoreErrors")
 
 
 def test_two_phrases_show_the_scores_and_the_bits_that_differ(page, node):
