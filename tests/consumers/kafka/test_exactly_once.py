@@ -29,7 +29,8 @@ def test_a_crash_at_each_step_of_a_commit_loses_and_repeats_nothing(service, top
     node.start().wait_for_sentences(len(texts))
     assert_holds(node.client, texts)
     assert len(topics.read("dead-letters", len(STEPS))) == len(STEPS)
-    assert len(list((node.folder / "segments").iterdir())) == node.client.info().segments
+    segments = node.folder / "segments"  # a merge writes its file some time before it commits
+    node.wait(lambda: len(list(segments.iterdir())) == node.client.info().segments)
     assert run("verify", "--store", node.folder).returncode == 0
 
 

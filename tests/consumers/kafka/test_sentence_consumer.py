@@ -34,8 +34,9 @@ def test_a_mixed_stream_is_counted_or_dead_lettered(service, topics):
     letters = [(dict(each.headers), each.value) for each in topics.read("dead-letters", 5)]
     assert {headers["reason"].decode(): value for headers, value in letters} == refused
     assert {headers["origin-topic"].decode() for headers, _ in letters} == {topics.sentences}
+    # Metrics follow the commit.
+    node.wait(lambda: node.metric("streamer_tokens_total") == node.client.info().tokens)
     assert [node.metric("streamer_refusals_total", reason=each) for each in refused] == [1] * 5
-    assert node.metric("streamer_tokens_total") == node.client.info().tokens
     assert "cut short" not in node.log
 
     listed = run("dead-letters", "list", *topics.options).stdout

@@ -1,10 +1,10 @@
 import json
 import os
 import signal
-import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from threading import Event
+from types import SimpleNamespace
 
 import httpx
 import pytest
@@ -167,7 +167,7 @@ def test_another_address_needs_a_token(tmp_path):
     assert (refused.returncode, "STREAMER_TOKEN" in refused.stderr) == (1, True)
 
 
-def test_a_full_lane_says_busy_and_drops_what_has_waited_too_long():
+def test_a_full_lane_says_busy_and_drops_what_has_waited_too_long(monkeypatch):
     started, release = Event(), Event()
 
     def blocked(request, seconds_left):
@@ -175,11 +175,13 @@ def test_a_full_lane_says_busy_and_drops_what_has_waited_too_long():
         release.wait()
         return Reply(id="answered")
 
+    clock = SimpleNamespace(monotonic=lambda: 0)
+    monkeypatch.setattr("consumers.service.dispatch.time", clock)
     lane = Lane("test", [blocked], deadline=0.5)
     replies = [lane.submit(InfoRequest())]
     started.wait()
     replies += [lane.submit(InfoRequest()) for _ in range(69)]
-    time.sleep(0.6)
+    clock.monotonic = lambda: 0.6
     release.set()
     codes = [reply.result().error and reply.result().error.code for reply in replies]
     assert codes == [None, *["deadline_exceeded"] * 63, *["busy"] * 6]
