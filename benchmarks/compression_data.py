@@ -1,9 +1,11 @@
 """Which lines of the compression sets are learned from, tuned on and reported on."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
+from benchmarks.deletion_model.labels import PROOFREADINGS, SHORTENINGS, hash_of, read_marks
 from streamer.compression.length import count_words
 from streamer.compression.pairs import Pair, read_pairs
 from streamer.text.files import read_lines
@@ -43,15 +45,24 @@ class Sets:
         return [pair for pair in self._read(name) if (pair.line % 2 == 0) == even]
 
 
+def corpus_lines(data: Path, names: Iterable[str] = CORPORA) -> Iterator[str]:
+    for name in names:
+        yield from map(str.strip, read_lines(data / "corpus" / f"{name}.txt.xz"))
+
+
 def sample_sentences(data: Path, count: int, seed: int) -> list[str]:
+    """Of those that the deletion model has not learned from."""
     random, sentences = Random(seed), []
+    labelled = {key for path in (SHORTENINGS, PROOFREADINGS) for key, _ in read_marks(path)}
     for name in CORPORA:
-        lines = list(read_lines(data / "corpus" / f"{name}.txt.xz"))
+        lines = list(corpus_lines(data, [name]))
         random.shuffle(lines)
         usable = (
-            line.strip()
+            line
             for line in lines
-            if 8 <= count_words(line) <= 80 and len(split_sentences(line)) == 1
+            if 8 <= count_words(line) <= 80
+            and len(split_sentences(line)) == 1
+            and hash_of(line) not in labelled
         )
         sentences += [next(usable) for _ in range(count // len(CORPORA))]
     return sentences

@@ -4,10 +4,10 @@ python -m benchmarks.compression_models $DATA [--only language-model | deletion 
 """
 
 import argparse
-from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.compression_data import Sets, sample_sentences
+from benchmarks.compression_data import Sets, corpus_lines
+from benchmarks.deletion_model.labels import PROOFREADINGS, SHORTENINGS, read_labels
 from benchmarks.deletion_model.lessons import Example
 from streamer.compression.choices import Objective, Style
 from streamer.compression.compressor import Compressor
@@ -20,7 +20,6 @@ from streamer.language_model.common_words import COMMON_WORDS, save_common_words
 from streamer.language_model.model import SHIPPED_MODEL
 from streamer.language_model.training import train_language_model
 from streamer.settings import EngineSettings
-from streamer.text.files import read_lines
 from streamer.text.parser import Parser
 from streamer.text.tokens import tokenize
 
@@ -28,31 +27,28 @@ CORPORA = ("wikipedia-2015-part1", "bbc-news-2004-2005", "reuters21578", "sotu-1
 STARTING_WEIGHTS = Path(__file__).with_name("compression_starting_weights.json")
 OBJECTIVES = {Style.CONCISE: Objective.BOTH, Style.HEADLINE: Objective.F1}
 ROUNDS = 2
-UNSHORTENED_SENTENCES = 10_000
 
 Pairs = dict[Style, list[Pair]]
 
 
 def build_language_model(data: Path) -> None:
-    def lines() -> Iterator[str]:
-        for name in CORPORA:
-            yield from read_lines(data / "corpus" / f"{name}.txt.xz")
-
-    train_language_model(filter(None, map(tokenize, lines()))).save(SHIPPED_MODEL)
-    save_common_words(lines(), COMMON_WORDS)
+    sentences = filter(None, map(tokenize, corpus_lines(data, CORPORA)))
+    train_language_model(sentences).save(SHIPPED_MODEL)
+    save_common_words(corpus_lines(data, CORPORA), COMMON_WORDS)
 
 
 def split(sets: Sets) -> tuple[Pairs, Pairs]:
     """To learn from, and to tune on: the weights must see the model on sentences new to it."""
     google, clarke, wiki = (read(report=False) for read in (sets.google, sets.clarke, sets.wiki))
     return (
-        {Style.HEADLINE: google[:7000], Style.CONCISE: clarke[:600] + wiki[:700]},
-        {Style.HEADLINE: google[7000:], Style.CONCISE: clarke[600:] + wiki[700:]},
+        {Style.HEADLINE: google[:7200], Style.CONCISE: clarke[:600] + wiki[:700]},
+        {Style.HEADLINE: google[7200:], Style.CONCISE: clarke[600:] + wiki[700:]},
     )
 
 
 def build_deletion_model(data: Path) -> None:
-    from benchmarks.deletion_model.training import train_deletion_model
+    from benchmarks.deletion_model.export import export
+    from benchmarks.deletion_model.training import train
 
     parse = Compressor(Parser(), EngineSettings()).parse
     learning, _ = split(Sets(data))
@@ -61,14 +57,17 @@ def build_deletion_model(data: Path) -> None:
         for style, pairs in learning.items()
         for pair, sentence in zip(pairs, parse(pair.source for pair in pairs), strict=True)
     ]
-    texts = [each.sentence for each in examples if each.style is Style.HEADLINE]
-    texts += parse(sample_sentences(data, UNSHORTENED_SENTENCES, seed=1))
-    train_deletion_model(examples, texts).save(SHIPPED_DELETION_MODEL)
+    shortened, proofread = (
+        read_labels(path, corpus_lines(data), parse) for path in (SHORTENINGS, PROOFREADINGS)
+    )
+    export(train(examples, shortened, proofread), examples[0].sentence, SHIPPED_DELETION_MODEL)
 
 
 def build_weights(data: Path) -> None:
     compressor, evidence = Compressor(Parser(), EngineSettings()), Evidence()
     weights, (_, tuning) = read_weights(STARTING_WEIGHTS), split(Sets(data))
+    labelled = read_labels(SHORTENINGS, corpus_lines(data), compressor.parse, tuning=True)
+    tuning[Style.CONCISE] += [each.pair() for each in labelled]
     for style, pairs in tuning.items():
         cases = cases_for(compressor, pairs, style, OBJECTIVES[style], None, evidence)
         rounds = list(tune(cases, weights[style], compressor.language_model, evidence, ROUNDS))

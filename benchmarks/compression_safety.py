@@ -1,9 +1,9 @@
-"""Looks for unsafe outputs in real sentences, and samples paraphrase edits for labelling.
+"""Looks for unsafe outputs in real sentences, and samples outputs and edits for labelling.
 
 The checks read only the two texts and the edits' offsets, not the parse or the product's word
 lists. They over-report, so each finding is printed to be read.
 
-python -m benchmarks.compression_safety $DATA [--sentences 5000] [--edits edits.tsv]
+python -m benchmarks.compression_safety $DATA [--sentences 5000] [--edits FILE] [--outputs FILE]
 """
 
 import argparse
@@ -109,10 +109,12 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=3)
     parser.add_argument("--style", type=Style, default=Style.CONCISE)
     parser.add_argument("--edits", type=Path, help="Write 200 paraphrase edits here.")
+    parser.add_argument("--outputs", type=Path, help="Write 300 outputs at each ratio here.")
     arguments = parser.parse_args()
     require_planted_faults_found()
     sentences = sample_sentences(arguments.data, arguments.sentences, arguments.seed)
     compressor, evidence = Compressor(Parser(), EngineSettings()), Evidence()
+    shown, outputs = set(Random(0).sample(sentences, min(len(sentences), 300))), []
     for ratio in (0.5, 0.8):
         found, met, edits, paraphrased = Counter(), [], [], 0
         for source in sentences:
@@ -121,6 +123,8 @@ def main() -> None:
             for fault in set(faults(source, result)):
                 found[fault] += 1
                 print(f"{fault}:\n  {source}\n  {result.text}")
+            if source in shown:
+                outputs.append(f"{ratio}\t{source}\t{result.text}\n")
             met += [result.met] * (count_words(source) >= 15)
             made = [edit for edit in result.edits if edit.kind is EditKind.PARAPHRASE]
             made = list(
@@ -133,6 +137,8 @@ def main() -> None:
             f"met {sum(met) / len(met):.1%} of those of 15 words or more; "
             f"a paraphrase other than a contraction in {paraphrased / len(sentences):.1%}"
         )
+    if arguments.outputs:
+        arguments.outputs.write_text("".join(outputs))
     if arguments.edits:
         arguments.edits.write_text("".join(Random(0).sample(edits, min(len(edits), 200))))
 

@@ -1,1 +1,1 @@
-"""Fine-tunes a pretrained encoder into the deletion model. It needs the `judges` extra."""
+"""Fine-tunes a pretrained encoder into the deletion model. It needs the `train` extra."""

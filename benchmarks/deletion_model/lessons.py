@@ -1,23 +1,21 @@
-"""What the model learns from: editors' shortenings, and sentences broken on purpose."""
+"""What the model learns from: shortenings, and sentences with sound and flawed cuts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import pairwise
 from random import Random
 
+from benchmarks.deletion_model.labels import Marked
 from streamer.compression.choices import Style
 from streamer.compression.deletion.features import Reading, output_reading, source_reading
-from streamer.compression.deletion.learned import cut_between
 from streamer.compression.deletion.regularity import is_regular
 from streamer.compression.length import count_words
-from streamer.compression.punctuation import Punctuation
-from streamer.compression.rendering import render
 from streamer.compression.sentence import SIGNS, Sentence
 from streamer.text.tokens import is_word, tokenize
 
 IGNORED = -100
-OPTIONAL = {"acl", "advcl", "advmod", "amod", "appos", "compound", "npadvmod", "prep", "relcl"}
+DAMAGED_SHARE, DAMAGE_TRIES = 0.5, 10
 
 
 @dataclass(frozen=True)
@@ -27,27 +25,31 @@ class Example:
     """Each epoch learns from the next of them."""
     style: Style
 
+    def marked(self) -> Marked:
+        forms = ["", *(node.form for node in self.sentence.words), ""]
+        kept, _ = align(forms, self.references[0])
+        return Marked(self.sentence, "".join("-+"[at in kept] for at in range(1, len(forms) - 1)))
+
 
 @dataclass(frozen=True)
 class Lesson:
     reading: Reading
-    places: dict[str, list[int]]
-    """Tokens to read off, with -1 for the start."""
     answers: dict[str, list[float] | list[int]]
+    """For each of the reading's pairs."""
 
 
 def shortening(example: Example, epoch: int) -> Lesson:
     sentence = example.sentence
     reference = example.references[epoch % len(example.references)]
-    words = [-1, *(node.at for node in sentence.words), len(sentence)]
+    share = count_words(reference) / len(sentence.written_words)
+    reading = source_reading(sentence, example.style, share)
+    words = reading.firsts
     kept, successors = align([sentence.form(at) for at in words], reference)
     kept = {words[each] for each in kept}
-    share = count_words(reference) / len(sentence.written_words)
     return Lesson(
-        source_reading(sentence, example.style, share),
-        {"words": words, "heads": [-1, *(node.head.at for node in sentence.words), -1]},
+        reading,
         {
-            "is_word": [0.0, *(1.0 for _ in sentence.words), 0.0],
+            "counted": [0.0, *(1.0 for _ in sentence.words), 0.0],
             "kept": [float(at in kept) for at in words],
             "head_kept": [1, *(int(n.is_root or n.head.at in kept) for n in sentence.words), 1],
             "successors": [successors.get(at, IGNORED) for at in range(len(words))],
@@ -77,44 +79,38 @@ def align(source: Sequence[str], reference: str) -> tuple[set[int], dict[int, in
     return kept, {copies[a]: copies[b] for a, b in pairwise(copies) if b == a + 1}
 
 
-def damage(sentence: Sentence, random: Random) -> Lesson:
-    """Some optional phrases go, so that length tells nothing, and most often something needed."""
-    marks, gaps = Punctuation(sentence), {}
-    wanted = [True] * random.choice((0, 1, 1, 1, 2)) + [False] * random.randrange(5)
-    for is_flaw, (left, right) in ((w, gap) for w in wanted for gap in _gap(sentence, w, random)):
-        if all(right <= start or left >= stop for start, stop in gaps):
-            gaps[left, right] = is_flaw
-    cuts = [cut_between(sentence, marks, *gap, holds=False) for gap in sorted(gaps)]
-    pieces = render(sentence, marks, cuts)
-    copied = {piece.source: at for at, piece in enumerate(pieces)} | {-1: -1}
-    flawed = {copied[left] + 1 for (left, _), is_flaw in gaps.items() if is_flaw}
-    places = list(range(-1, len(pieces) + 1))
-    return Lesson(
-        output_reading(pieces),
-        {"words": places},
-        {"flaws": [float(at in flawed) for at in range(len(places))]},
-    )
+def proofreading(marked: Marked, weight: float) -> Lesson:
+    flaws = list(map(float, marked.gaps().values()))
+    reading = output_reading(marked.sentence, *marked.written())
+    return Lesson(reading, {"counted": [weight] * len(flaws), "flaws": flaws})
 
 
-def _gap(sentence: Sentence, is_flaw: bool, random: Random) -> Iterator[tuple[int, int]]:
-    """The two words around a cut of the wanted kind, if a few tries find one."""
-    for _ in range(10):
-        node, other = random.choices(sentence.words, k=2)
-        spans = [node.extent]
-        if is_flaw:
-            spans += [
-                node.extent,
-                range(node.at, len(sentence)),
-                range(node.extent.start, len(sentence)),
-                range(node.at + 1),
-                range(node.at, node.at + random.randint(1, 3)),
-                range(node.extent.start, other.extent.stop),
-                range(node.at, other.at),
-            ]
-        span = random.choice(spans)
-        count = sum(each.is_spoken for each in sentence[span])
-        if 0 < count < len(sentence.words) - 2 and (is_flaw or node.relation in OPTIONAL):
-            gap = sentence.words_around(range(span.start, min(span.stop, len(sentence))))
-            if is_regular(sentence, *gap) != is_flaw:
-                yield gap
-                return
+def damage(sound: Marked, random: Random) -> Marked:
+    """Most often, with one more cut, which takes something that the parse needs."""
+    sentence = sound.sentence
+    for _ in range(DAMAGE_TRIES * (random.random() < DAMAGED_SHARE)):
+        span = _random_span(sentence, random)
+        marks = "".join(
+            "!" if mark == "+" and node.at in span else mark
+            for node, mark in zip(sentence.words, sound.marks, strict=True)
+        )
+        damaged = Marked(sentence, marks)
+        flawed = [gap for gap, is_flaw in damaged.gaps().items() if is_flaw]
+        if marks.count("+") > 2 and any(not is_regular(sentence, *gap) for gap in flawed):
+            return damaged
+    return sound
+
+
+def _random_span(sentence: Sentence, random: Random) -> range:
+    node, other = random.choices(sentence.words, k=2)
+    spans = [
+        node.extent,
+        node.extent,
+        range(node.at, len(sentence)),
+        range(node.extent.start, len(sentence)),
+        range(node.at + 1),
+        range(node.at, node.at + random.randint(1, 3)),
+        range(node.extent.start, other.extent.stop),
+        range(node.at, other.at),
+    ]
+    return random.choice(spans)

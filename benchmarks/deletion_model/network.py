@@ -1,7 +1,6 @@
-"""`streamer/compression/deletion/model.py` again, in torch and for batches."""
+"""The network: a pretrained encoder, with heads for words, seams and flaws."""
 
 from collections.abc import Sequence
-from itertools import accumulate, chain
 
 import torch
 import transformers
@@ -10,122 +9,115 @@ from torch.nn import functional
 
 from benchmarks.deletion_model.lessons import IGNORED, Lesson
 from streamer.compression.choices import Style
-from streamer.compression.deletion.features import word_pieces
-from streamer.compression.deletion.model import OUTPUTS, SKIPS, DeletionModel
+from streamer.compression.deletion.features import encode
 
 PRETRAINED = "sentence-transformers/all-MiniLM-L6-v2"
-TOKEN_UNITS, SEAM_UNITS, FLAW_UNITS = 256, 64, 128
+WORD_UNITS, SEAM_UNITS, FLAW_UNITS = 256, 64, 128
 PIECE_DROPOUT, STATE_DROPOUT = 0.08, 0.1
+# A word's logits: that it stays (less sure than the chain), that it stays if its head does, that
+# it stays if its head goes, and that a cut stops at it.
+WORD_OUTPUTS = 4
+# Longer cuts are all alike.
+SKIPS = 12
 
 Batch = dict[str, Tensor]
 
 
-class Network(nn.Module):
+class Learner(nn.Module):
     def __init__(self, features: Sequence[str]) -> None:
         super().__init__()
-        self.vocabulary = transformers.AutoTokenizer.from_pretrained(PRETRAINED).get_vocab()
         self.columns = {name: column for column, name in enumerate(features)}
         self.encoder = transformers.AutoModel.from_pretrained(
             PRETRAINED,
             add_pooling_layer=False,
-            hidden_act="gelu_pytorch_tanh",
+            attn_implementation="eager",  # the faster on a CPU, at these lengths
             hidden_dropout_prob=STATE_DROPOUT,
             attention_probs_dropout_prob=0.0,
         )
-        self.encoder.embeddings.word_embeddings.requires_grad_(False)
+        rows = _english_pieces()
+        self.vocabulary = {piece: row for row, piece in enumerate(rows)}
+        table = self.encoder.get_input_embeddings().weight[list(rows.values())]
+        self.encoder.set_input_embeddings(nn.Embedding.from_pretrained(table.detach()))
         width = self.encoder.config.hidden_size
         self.features = nn.Parameter(torch.zeros(len(features), width))
         self.lengths = nn.Parameter(torch.zeros(3, width))
         self.tasks = nn.Parameter(torch.zeros(len(Style) + 1, width))
-        self.token_hidden = nn.Linear(2 * width, TOKEN_UNITS)
-        self.token_output = nn.Linear(TOKEN_UNITS, OUTPUTS)
+        self.word_head = _head(2 * width, WORD_UNITS, WORD_OUTPUTS)
+        self.flaw_head = _head(2 * width, FLAW_UNITS, 1)
         self.seam_before = nn.Linear(2 * width, SEAM_UNITS)
         self.seam_after = nn.Linear(2 * width, SEAM_UNITS)
         self.seam_skips = nn.Parameter(torch.zeros(SKIPS, SEAM_UNITS))
         self.seam_output = nn.Linear(SEAM_UNITS, 1)
-        self.flaw_hidden = nn.Linear(2 * width, FLAW_UNITS)
-        self.flaw_output = nn.Linear(FLAW_UNITS, 1)
+
+    def forward(
+        self,
+        pieces: Tensor,
+        features: Tensor,
+        lengths: Tensor,
+        task: Tensor,
+        firsts: Tensor,
+        seconds: Tensor,
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        """For each pair: its logits as a word, its seam to each other pair, its logit as a flaw."""
+        inputs = self.encoder.get_input_embeddings()(pieces)
+        if self.training:
+            inputs = inputs * (torch.rand(*pieces.shape, 1) >= PIECE_DROPOUT)
+        request = (lengths @ self.lengths)[:, None] + self.tasks[task]
+        inputs = inputs + features @ self.features + request
+        with torch.autocast("cpu", torch.bfloat16, enabled=self.training):
+            states = self.encoder(inputs_embeds=inputs, attention_mask=pieces > 0)[0].float()
+        rows = torch.arange(pieces.shape[0])[:, None]
+        own = states[rows, firsts]
+        pairs = torch.cat([own, states[rows, seconds]], -1)
+        words = self.word_head(pairs)
+        return words, self._seams(own, words[..., 3]), self.flaw_head(pairs)[..., 0]
 
     def batch(self, lessons: Sequence[Lesson]) -> Batch:
-        rows = list(map(self._tensors, lessons))
+        rows = [encode(it.reading, self.vocabulary, self.columns) | it.answers for it in lessons]
         return {
             name: nn.utils.rnn.pad_sequence(
-                [row[name] for row in rows], True, IGNORED if name == "successors" else 0
+                [torch.tensor(row[name]) for row in rows], True, IGNORED * (name == "successors")
             )
             for name in rows[0]
         }
 
     def loss(self, batch: Batch) -> Tensor:
-        def binary(logits: Tensor, answers: Tensor, counted: Tensor) -> Tensor:
+        def binary(logits: Tensor, answers: Tensor) -> Tensor:
             return functional.binary_cross_entropy_with_logits(
-                logits, answers, counted, None, None, "sum"
+                logits, answers, batch["counted"], reduction="sum"
             )
 
+        inputs = ("pieces", "features", "lengths", "task", "firsts", "seconds")
+        words, seams, flaws = self(*(batch[name] for name in inputs))
         if "flaws" in batch:
-            counted = torch.arange(batch["flaws"].shape[1]) < batch["size"] - 1
-            return 3 * binary(self.flaws(batch), batch["flaws"], counted.float()) / len(counted)
-        logits, seams = self.survival(batch)
-        given_head = torch.where(batch["head_kept"] > 0, logits[..., 1], logits[..., 2])
-        words = sum(
-            binary(x, batch["kept"], batch["is_word"]) for x in (logits[..., 0], given_head)
-        )
+            return binary(flaws, batch["flaws"]) / len(flaws)
+        given_head = torch.where(batch["head_kept"] > 0, words[..., 1], words[..., 2])
+        kept = binary(words[..., 0], batch["kept"]) + binary(given_head, batch["kept"])
+        seams = seams.masked_fill(batch["firsts"][:, None] == 0, -1e4)  # padding
         successors = functional.cross_entropy(seams.mT, batch["successors"], reduction="sum")
-        return (words + 2 * successors) / len(logits)
+        return (kept + 2 * successors) / len(words)
 
-    def survival(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        """Over the words, between the start and the end: their logits, and each seam's."""
-        own, heads = self._states(batch, "words", "heads")
-        logits = self.token_output(self.token_hidden(torch.cat([own, heads], -1)).relu())
-        before = self.seam_before(torch.cat([own, own.roll(-1, 1)], -1))
-        after = self.seam_after(torch.cat([own, own.roll(1, 1)], -1))
-        places = torch.arange(own.shape[1])
+    def _seams(self, words: Tensor, stops: Tensor) -> Tensor:
+        """The logit that the column's word comes next after the row's."""
+        places = torch.arange(words.shape[1])
+        following = words[:, (places + 1).clamp(max=words.shape[1] - 1)]
+        before = self.seam_before(torch.cat([words, following], -1))
+        after = self.seam_after(torch.cat([words, words[:, (places - 1).clamp(min=0)]], -1))
         skips = places - places[:, None] - 1
         hidden = before[:, :, None] + after[:, None] + self.seam_skips[skips.clip(0, SKIPS - 1)]
-        skipped = functional.logsigmoid(-logits[..., 3])
+        skipped = -functional.softplus(stops)
         through = skipped.cumsum(1)
         seams = self.seam_output(hidden.relu())[..., 0]
         seams = seams + (through - skipped)[:, None] - through[:, :, None]
-        is_possible = (skips >= 0) & (places < batch["size"][:, None])
-        return logits, seams.masked_fill(~is_possible, -1e4)
+        return seams.masked_fill(skips < 0, -1e4)
 
-    def flaws(self, batch: Batch) -> Tensor:
-        [own] = self._states(batch, "words")
-        hidden = self.flaw_hidden(torch.cat([own, own.roll(-1, 1)], -1))
-        return self.flaw_output(hidden.relu())[..., 0]
 
-    def export(self) -> DeletionModel:
-        """Without the pieces that English text does not need."""
-        weights = {name: each.numpy() for name, each in self.state_dict().items()}
-        needed = (p for p in self.vocabulary if p.isascii() or p in "£€")
-        pieces = sorted((p for p in needed if not p.startswith("[unused")), key=self.vocabulary.get)
-        table = weights.pop("encoder.embeddings.word_embeddings.weight")
-        weights["pieces"] = table[[self.vocabulary[piece] for piece in pieces]]
-        return DeletionModel(pieces, list(self.columns), weights)
+def _english_pieces() -> dict[str, int]:
+    """With their rows in the pretrained table. Padding stays the first."""
+    rows = transformers.AutoTokenizer.from_pretrained(PRETRAINED).get_vocab()
+    needed = (p for p in rows if (p.isascii() or p in "£€") and not p.startswith("[unused"))
+    return {piece: rows[piece] for piece in sorted(needed, key=rows.get)}
 
-    def _states(self, batch: Batch, *places: str) -> list[Tensor]:
-        pieces = batch["pieces"]
-        inputs = self.encoder.embeddings.word_embeddings(pieces)
-        inputs = inputs * (torch.rand(*pieces.shape, 1) >= PIECE_DROPOUT * self.training)
-        request = (batch["lengths"] @ self.lengths)[:, None] + self.tasks[batch["task"]]
-        inputs = inputs + batch["features"] @ self.features + request
-        with torch.autocast("cpu", torch.bfloat16, enabled=self.training):
-            states = self.encoder(inputs_embeds=inputs, attention_mask=pieces > 0)[0].float()
-        return [states[torch.arange(len(pieces))[:, None], batch[name]] for name in places]
 
-    def _tensors(self, lesson: Lesson) -> Batch:
-        reading = lesson.reading
-        pieces = word_pieces(reading.forms, self.vocabulary)
-        starts = [0, *accumulate(map(len, pieces))]
-        marks = torch.zeros(len(pieces), len(self.columns))
-        marked = [(at, self.columns[f]) for at, row in enumerate(reading.features, 1) for f in row]
-        marks[tuple(zip(*marked, strict=True))] = 1
-        row = {
-            "pieces": [self.vocabulary[piece] for piece in chain(*pieces)],
-            "lengths": list(map(float, reading.lengths)),
-            "task": [reading.task],
-            "size": [len(lesson.places["words"])],
-            **{name: [starts[at + 1] for at in each] for name, each in lesson.places.items()},
-            **lesson.answers,
-        }
-        features = marks.repeat_interleave(torch.tensor(list(map(len, pieces))), 0)
-        return {"features": features} | {name: torch.tensor(each) for name, each in row.items()}
+def _head(inputs: int, units: int, outputs: int) -> nn.Module:
+    return nn.Sequential(nn.Linear(inputs, units), nn.ReLU(), nn.Linear(units, outputs))

@@ -1,41 +1,42 @@
-"""The training loop, and a check that numpy then computes what torch does."""
+"""The training loop."""
 
 from collections.abc import Iterator, Sequence
 from random import Random
 
 import torch
 
-from benchmarks.deletion_model.lessons import Example, Lesson, damage, shortening
-from benchmarks.deletion_model.network import Network
-from streamer.compression.deletion.features import output_reading, source_reading
-from streamer.compression.deletion.model import DeletionModel
-from streamer.compression.length import count_words
-from streamer.compression.punctuation import Punctuation
-from streamer.compression.rendering import render
-from streamer.compression.sentence import Sentence
+from benchmarks.deletion_model.labels import Marked
+from benchmarks.deletion_model.lessons import Example, Lesson, damage, proofreading, shortening
+from benchmarks.deletion_model.network import Learner
+from streamer.compression.choices import Style
 
-EPOCHS, BATCH = 4, 24
-DAMAGED_AN_EPOCH = 10_000
+EPOCHS, BATCH = 6, 24
+# The mean of the weights after these last epochs does better on new sentences than the last alone.
+AVERAGED_EPOCHS = 4
+DAMAGED_AN_EPOCH = 3_000
+# Real flaws count for more than those made at random, which only the parse vouches for.
+PROOFREAD_WEIGHT, DAMAGED_WEIGHT = 6.0, 3.0
 ENCODER_RATE, INPUT_RATE, HEAD_RATE = 2e-4, 3e-4, 1e-3
-WARM_UP_STEPS = 40
+WARM_UP_STEPS = 60
 
 
-def train_deletion_model(examples: Sequence[Example], texts: Sequence[Sentence]) -> DeletionModel:
-    """`texts` are whole sentences, to learn flaws from."""
+def train(
+    examples: Sequence[Example], shortened: Sequence[Marked], proofread: Sequence[Marked]
+) -> Learner:
     torch.manual_seed(0)
     random = Random(0)
-    readings = (source_reading(each.sentence, each.style, 1) for each in examples)
-    network = Network(sorted({name for each in readings for row in each.features for name in row}))
+    epochs = list(_epochs(examples, shortened, proofread, random))
+    readings = (lesson.reading for lessons in epochs[0] for lesson in lessons)
+    network = Learner(sorted({name for each in readings for row in each.features for name in row}))
     optimizer = torch.optim.AdamW(list(_parameter_groups(network)), fused=True)
-    steps = EPOCHS * sum(len(range(0, size, BATCH)) for size in (len(examples), DAMAGED_AN_EPOCH))
+    steps = sum(map(len, epochs))
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimizer, lambda step: min((step + 1) / WARM_UP_STEPS, 1 - step / steps)
     )
+    mean = torch.optim.swa_utils.AveragedModel(network)
     network.train()
-    for epoch in range(EPOCHS):
-        shortened = [shortening(each, epoch) for each in examples]
-        damaged = [damage(each, random) for each in random.sample(texts, DAMAGED_AN_EPOCH)]
-        batches, total = [*_batches(shortened, random), *_batches(damaged, random)], 0.0
+    for epoch, batches in enumerate(epochs):
+        total = 0.0
         for lessons in random.sample(batches, len(batches)):
             loss = network.loss(network.batch(lessons))
             optimizer.zero_grad()
@@ -44,14 +45,33 @@ def train_deletion_model(examples: Sequence[Example], texts: Sequence[Sentence])
             schedule.step()
             total += loss.item()
         print(f"Epoch {epoch + 1}: loss {total / len(batches):.2f}", flush=True)
-    model = network.eval().export()
-    _require_agreement(network, model, examples[0])
-    return model
+        if epoch >= EPOCHS - AVERAGED_EPOCHS:
+            mean.update_parameters(network)
+    return mean.module.eval()
 
 
-def _parameter_groups(network: Network) -> Iterator[dict[str, object]]:
+def _epochs(
+    examples: Sequence[Example],
+    shortened: Sequence[Marked],
+    proofread: Sequence[Marked],
+    random: Random,
+) -> Iterator[list[list[Lesson]]]:
+    """Each has all the examples, which are few, and half of the model-labelled lessons."""
+    written = (Example(it.sentence, it.pair().references, Style.CONCISE) for it in shortened)
+    cut = [shortening(each, 0) for each in written]
+    read = [proofreading(each, PROOFREAD_WEIGHT) for each in proofread]
+    headlines = [each.marked() for each in examples if each.style is Style.HEADLINE]
+    for epoch in range(EPOCHS):
+        half = slice(epoch % 2, None, 2)
+        sources = [*cut[half], *(shortening(each, epoch) for each in examples)]
+        damaged = (damage(each, random) for each in random.sample(headlines, DAMAGED_AN_EPOCH))
+        outputs = [*read[half], *(proofreading(each, DAMAGED_WEIGHT) for each in damaged)]
+        yield [*_batches(sources, random), *_batches(outputs, random)]
+
+
+def _parameter_groups(network: Learner) -> Iterator[dict[str, object]]:
     for name, weights in network.named_parameters():
-        is_head = name.startswith(("token", "seam", "flaw"))
+        is_head = name.startswith(("word", "seam", "flaw"))
         rate = ENCODER_RATE if name.startswith("encoder") else HEAD_RATE if is_head else INPUT_RATE
         if weights.requires_grad:
             yield {"params": [weights], "lr": rate}
@@ -61,18 +81,3 @@ def _batches(lessons: list[Lesson], random: Random) -> list[list[Lesson]]:
     """Each of about one length, to spare padding."""
     lessons.sort(key=lambda lesson: len(lesson.reading.forms) + 2 * random.random())
     return [lessons[start : start + BATCH] for start in range(0, len(lessons), BATCH)]
-
-
-def _require_agreement(network: Network, model: DeletionModel, example: Example) -> None:
-    sentence = example.sentence
-    with torch.no_grad():
-        _, seams = network.survival(network.batch([shortening(example, 0)]))
-    share = count_words(example.references[0]) / len(sentence.written_words)
-    first_word = model.survival(sentence, example.style, share).next_word[-1]
-    ours = torch.tensor([first_word[node.at] for node in sentence.words])
-    torch.testing.assert_close(ours, seams[0, 0].log_softmax(0)[1:-1], atol=0.01, rtol=0)
-    pieces = render(sentence, Punctuation(sentence), [])
-    whole = Lesson(output_reading(pieces), {"words": list(range(-1, len(pieces) + 1))}, {})
-    with torch.no_grad():
-        flaws = network.flaws(network.batch([whole]))[0, :-1].sigmoid()
-    torch.testing.assert_close(torch.tensor(model.flaws(pieces)), flaws, atol=0.01, rtol=0)

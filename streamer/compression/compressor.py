@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from heapq import nlargest
-from itertools import islice
 
 from streamer.compression.choices import Style
 from streamer.compression.contractions import contractions
@@ -80,25 +79,30 @@ class Compressor:
         measure: Measure = count_words,
         count: int = 1,
     ) -> list[list[Candidate]]:
-        """Each sentence's best outputs that pass proofreading, the first of which share `room`."""
+        """Each sentence's best outputs after proofreading, the first of which share `room`."""
         weights = self.weights[style]
-        readers = [Proofreader(problem, self.deletion_model) for problem in problems]
+        proofreaders = [Proofreader(problem, self.deletion_model) for problem in problems]
+        decoders = [Decoder(problem, weights, measure) for problem in problems]
+        approved: dict[tuple[int, int], list[Candidate]] = {}  # by sentence and allowance
         while True:
-            decoders = [Decoder(reader.problem, weights, measure) for reader in readers]
             lengths, shortest = [d.length for d in decoders], [d.shortest for d in decoders]
             can_fit = sum(shortest) <= room
             allowances = share(room, lengths, shortest) if can_fit else [0] * len(decoders)
-            lists = [
-                (decoder.problem.sentence, decoder.candidates(allowance, count + _SPARE_CANDIDATES))
-                for decoder, allowance in zip(decoders, allowances, strict=True)
-            ]
-            rescore(lists, weights, self.language_model, evidence)
-            passed = [
-                list(islice(filter(reader.passes, candidates), count))
-                for reader, (_, candidates) in zip(readers, lists, strict=True)
-            ]
-            if all(passed):
-                return passed
+            tasks = list(enumerate(allowances))
+            lists = {
+                (at, allowance): decoders[at].candidates(allowance, count + _SPARE_CANDIDATES)
+                for at, allowance in tasks
+                if (at, allowance) not in approved
+            }
+            if not lists:
+                return [approved[task] for task in tasks]
+            fresh = [(problems[at].sentence, candidates) for (at, _), candidates in lists.items()]
+            rescore(fresh, weights, self.language_model, evidence)
+            for (at, allowance), candidates in lists.items():
+                if proofreaders[at].approves(candidates[:count]):
+                    approved[at, allowance] = candidates[:count]
+                else:
+                    decoders[at] = Decoder(proofreaders[at].problem, weights, measure)
 
     def parse(self, sentences: Iterable[str]) -> list[Sentence]:
         texts = list(sentences)

@@ -17,7 +17,7 @@ from streamer.language_model.model import LanguageModel
 from streamer.text.tokens import is_word
 
 # Derivations may spell the same text, or turn out too long once written.
-_DERIVATIONS_A_CANDIDATE = 4
+_DERIVATIONS_A_CANDIDATE = 12
 
 
 @dataclass(frozen=True)

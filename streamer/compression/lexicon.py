@@ -120,7 +120,7 @@ PARTICLES = word_set("about along around away back down in off on out over throu
 CIRCUMSTANCES = word_set("in on at during after before since despite because due")
 AWAITING_WORDS = word_set(
     "of to for with from at by in on into onto than as about and or but the a an very such "
-    "according including"
+    "according including per"
 )
 FUNCTION_WORDS = word_set(
     "a an the of in on at to for by with from as is are was were be been being has have had "

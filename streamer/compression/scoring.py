@@ -37,10 +37,11 @@ def cut_features(
         for child in node.children:
             if child.extent and child.at not in removed:
                 cut_odds += log(survival.without_head[child.at] / survival.with_head[child.at])
+    with_cut, without = (_chain(sentence, survival, option.span, gone) for gone in (removed, ()))
     return {
         option.rule: 1.0,
-        "seams": _chain(sentence, survival, option.span, removed)
-        - _chain(sentence, survival, option.span, ()),
+        "seams": with_cut - without,
+        "rough_seams": min(with_cut - without, 0),
         "cuts": 1.0,
         "cut_odds": cut_odds,
         "inner_odds": inner_odds,

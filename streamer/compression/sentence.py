@@ -58,6 +58,10 @@ class Node:
         return any(each.tag in FINITE for each in (self, *self.dependents("aux", "auxpass")))
 
     @property
+    def is_past(self) -> bool:
+        return any(each.tag == "VBD" for each in (self, *self.dependents("aux", "auxpass")))
+
+    @property
     def first_after(self) -> "Node | None":
         """The first dependent to the right, less a particle."""
         later = (each for each in self.children if each.at > self.at and each.extent)

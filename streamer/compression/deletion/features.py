@@ -2,12 +2,18 @@
 
 import re
 import unicodedata
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from streamer.compression.choices import Style
+from streamer.compression.options import Option
 from streamer.compression.rendering import Piece
-from streamer.compression.sentence import Node, Sentence
+from streamer.compression.sentence import SIGNS, Node, Sentence
+from streamer.text.tokens import is_word
 
 UNKNOWN, START, END = "[UNK]", "[CLS]", "[SEP]"
 
@@ -28,20 +34,51 @@ class Reading(NamedTuple):
     lengths: Sequence[float]
     task: int
     """A style's number, or the next one to look for flaws."""
+    firsts: Sequence[int]
+    seconds: Sequence[int]
+    """The pairs of tokens to answer for. The start is -1, and the end follows the last token."""
 
 
 def source_reading(sentence: Sentence, style: Style, share: float) -> Reading:
-    """For an output with this share of the words. The lengths are near 0 for a usual headline."""
-    length, words = len(sentence.written_words), wanted_words(sentence, share)
-    lengths = min(words, 40) / 10 - 1, 3 * words / length - 1.2, min(length - words, 60) / 15 - 1
+    """For an output with this share of the words. It pairs each word with its head."""
+    length, wanted = len(sentence.written_words), wanted_words(sentence, share)
+    # Each is near 0 for a usual headline.
+    lengths = min(wanted, 40) / 10 - 1, 3 * wanted / length - 1.2, min(length - wanted, 60) / 15 - 1
     features = list(map(_describe, sentence.nodes))
-    return Reading(sentence.forms, features, lengths, list(Style).index(style))
+    words = [-1, *(node.at for node in sentence.words), len(sentence)]
+    heads = [-1, *(node.head.at for node in sentence.words), -1]
+    return Reading(sentence.forms, features, lengths, list(Style).index(style), words, heads)
 
 
-def output_reading(pieces: Sequence[Piece]) -> Reading:
-    """With nothing from the source's parse, which may be what went wrong."""
-    features = [[_capitals(piece.text)] for piece in pieces]
-    return Reading([piece.form for piece in pieces], features, (0, 0, 0), len(Style))
+def output_reading(sentence: Sentence, pieces: Sequence[Piece], cuts: Sequence[Option]) -> Reading:
+    """It pairs the tokens around each cut, and has nothing of the parse, which may be wrong."""
+    lasts = [_last_word_before(sentence, pieces, cut) for cut in cuts]
+    features = [
+        [_capitals(piece.text), f"cut {at - 1 in lasts} {at in lasts}"]
+        for at, piece in enumerate(pieces)
+    ]
+    forms, nexts = [piece.form for piece in pieces], [at + 1 for at in lasts]
+    return Reading(forms, features, (0, 0, 0), len(Style), lasts, nexts)
+
+
+def encode(
+    reading: Reading, vocabulary: Mapping[str, int], columns: Mapping[str, int]
+) -> dict[str, NDArray[np.generic]]:
+    """The network's inputs, by their names."""
+    pieces = word_pieces(reading.forms, vocabulary)
+    features = np.zeros((len(pieces), len(columns)), np.float32)
+    for row, names in zip(features[1:], reading.features, strict=False):
+        row[[columns[name] for name in names if name in columns]] = 1
+    sizes = list(map(len, pieces))
+    starts = np.cumsum([0, *sizes])
+    return {
+        "pieces": np.array([vocabulary[piece] for piece in chain(*pieces)]),
+        "features": features.repeat(sizes, axis=0),
+        "lengths": np.array(reading.lengths, np.float32),
+        "task": np.array([reading.task]),
+        "firsts": starts[np.add(reading.firsts, 1)],
+        "seconds": starts[np.add(reading.seconds, 1)],
+    }
 
 
 def word_pieces(forms: Sequence[str], vocabulary: Container[str]) -> list[list[str]]:
@@ -66,6 +103,12 @@ def _pieces(form: str, vocabulary: Container[str]) -> Iterator[str]:
             size = next((n for n in sizes if prefix + rest[:n] in vocabulary), 0)
             yield prefix + rest[:size] if size else UNKNOWN
             prefix, rest = "##", rest[size:] if size else ""
+
+
+def _last_word_before(sentence: Sentence, pieces: Sequence[Piece], cut: Option) -> int:
+    first = next((at for at in cut.removed if sentence.nodes[at].is_spoken), cut.span.start)
+    words = (at for at, piece in enumerate(pieces) if is_word(piece.form) or piece.form in SIGNS)
+    return max((at for at in words if pieces[at].place < first), default=-1)
 
 
 def _describe(node: Node) -> list[str]:

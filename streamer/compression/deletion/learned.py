@@ -5,55 +5,59 @@ from itertools import takewhile
 
 import numpy as np
 
+from streamer.compression.choices import Style
 from streamer.compression.deletion.model import Survival
 from streamer.compression.deletion.regularity import broken_links
 from streamer.compression.options import Option, cut
 from streamer.compression.punctuation import STOPS, Punctuation
-from streamer.compression.safety.qualifiers import has_a_condition
+from streamer.compression.safety.qualifiers import bound_by_the_parse
 from streamer.compression.sentence import Node, Sentence
 
 LEARNED = "words that editors drop"
 
 _LEAST_SEAM = 0.001
-# The chance that an output of the wanted length has this very cut.
-_OVERRULES_THE_PARSE = 0.01
-# The links that the parser gets wrong in news, in titles and datelines above all.
-_OFTEN_MISREAD = {
-    *("nsubj", "nsubjpass", "dobj", "ccomp", "prep", "advmod"),
-    *("acl", "relcl", "amod", "compound", "det", "nmod", "npadvmod", "nummod"),
-}
 _SEAMS_A_WORD = 8
+# The least chance that an output of the wanted length has this very cut, and the least that
+# overrules the parse, which is often wrong in news: in titles and datelines above all.
+_LEAST_CHANCE = {Style.CONCISE: 0.02, Style.HEADLINE: 0.0}
+_OVERRULING_CHANCE = {Style.CONCISE: 0.3, Style.HEADLINE: 0.01}
 
 
 def learned_cuts(
     sentence: Sentence,
     marks: Punctuation,
     survival: Survival,
+    style: Style,
     rule_starts: Container[int],
 ) -> Iterator[Option]:
     """Each holds on to the word after it, unless a paraphrase may start there.
 
     Two that touched would join words that neither was judged on.
     """
-    may_overrule = not has_a_condition(sentence)  # whose parts the guard knows by the parse alone
-    for left, chance in [(-1, 1.0), *((n.at, survival.chance[n.at]) for n in sentence.words)]:
+    bound = bound_by_the_parse(sentence)
+    for left, stays in [(-1, 1.0), *((n.at, survival.chance[n.at]) for n in sentence.words)]:
         seams = np.exp(survival.next_word[left])
         for right in np.argsort(-seams)[:_SEAMS_A_WORD].tolist():
-            between = range(left + 1, right)
-            words = sum(node.is_spoken for node in sentence[between])
-            if not 0 < words < len(sentence.words) or seams[right] < _LEAST_SEAM:
+            words = sum(node.is_spoken for node in sentence.nodes[left + 1 : right])
+            chance = stays * seams[right]
+            is_unlikely = seams[right] < _LEAST_SEAM or chance < _LEAST_CHANCE[style]
+            if is_unlikely or not 0 < words < len(sentence.words):
                 continue
             broken = list(broken_links(sentence, left, right))
-            is_likely = may_overrule and chance * seams[right] > _OVERRULES_THE_PARSE
-            if not broken or (is_likely and all(map(_is_often_misread, broken))):
+            is_free = bound.isdisjoint(range(left, right + 1))
+            overrules = is_free and chance > _OVERRULING_CHANCE[style]
+            is_last = right == len(sentence)
+            if not broken or (overrules and not any(_strands(n, left, is_last) for n in broken)):
                 option = cut_between(sentence, marks, left, right, holds=right not in rule_starts)
                 option.features["irregular"] = float(bool(broken))
                 yield option
 
 
-def _is_often_misread(node: Node) -> bool:
-    completes_be = node.head.lemma == "be" and node is node.head.first_after
-    return node.relation in _OFTEN_MISREAD and not completes_be
+def _strands(node: Node, left: int, is_last: bool) -> bool:
+    """Whether losing it leaves the verb before the cut plainly unfinished."""
+    verb = node.head
+    follows_it = verb.at == left and verb.is_verb and node is verb.first_after
+    return follows_it and (is_last or node.relation == "dobj" or verb.lemma == "be")
 
 
 def cut_between(

@@ -20,7 +20,12 @@ def shorter_lists(sentence: Sentence, marks: Punctuation, guard: Guard) -> Itera
             since = spans[at - 1].stop
             joint = next((each for each in joints if since <= each.at < spans[at].start), None)
             if at == 1 or any(each.at < since for each in joints):
-                if _ends_well(members[at - 1], members[-1]) and not needs_plural(first):
+                is_in_a_longer_list = (
+                    at == 1 and first.relation == "appos" and sentence.form(end) != ","
+                )
+                if _ends_well(members[at - 1], members[-1]) and not (
+                    is_in_a_longer_list or needs_plural(first)
+                ):
                     yield cut(range(since, end), "conjunct")
             elif joints and _ends_well(members[at - 1], members[-1]):
                 tail = range(spans[at - 2].stop, end)

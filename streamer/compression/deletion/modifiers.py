@@ -8,6 +8,7 @@ from streamer.compression.deletion.model import Survival
 from streamer.compression.deletion.regularity import is_regular
 from streamer.compression.options import Option, cut
 from streamer.compression.punctuation import Punctuation
+from streamer.compression.safety.constructions import INVERTING
 from streamer.compression.safety.guard import Guard
 from streamer.compression.sentence import SUBJECTS, Node, Sentence
 from streamer.language_model.model import shipped_model
@@ -121,7 +122,7 @@ def _is_needed_anywhere(sentence: Sentence, node: Node) -> bool:
         return not node.dependents("aux")  # "Should it rain", "Be it so"
     if node.is_verb and node.dependents("aux") and not node.dependents("mark"):
         opening = sentence.nodes[node.extent.start]
-        if opening.form in ("had", "should", "were"):
+        if opening.form in INVERTING:
             return True
     if any(each.form in ("respectively", "between") for each in node.head.children):
         return node.relation == "appos"

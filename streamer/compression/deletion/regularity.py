@@ -36,8 +36,11 @@ def _is_needed(node: Node, removed: Set[Node]) -> bool:
     if relation in ("det", "poss"):
         return head.tag == "NN"
     if relation == "cc":
-        conjuncts = head.dependents("conj")
-        return node.at > head.at and not any(each in removed for each in conjuncts)
+        is_last_joint = head.relation == "conj" and not head.head.dependents("cc")
+        takes_a_member = any(each in removed for each in head.dependents("conj"))
+        return node.at > head.at and (
+            not takes_a_member or (is_last_joint and head.head not in removed)
+        )
     if relation == "conj":
         joints = [each for each in head.dependents("cc") if head.at < each.at < node.at]
         return needs_plural(head) or any(each not in removed for each in joints)

@@ -4,11 +4,14 @@ from collections.abc import Iterator
 from itertools import islice
 
 from streamer.compression import lexicon
+from streamer.compression.safety.constructions import is_a_standing_condition
 from streamer.compression.safety.qualifiers import is_hedge, is_negative
 from streamer.compression.sentence import SUBJECTS, Node, Sentence
 
 _CONTENTS = {"ccomp", "xcomp", "pcomp", "acl", "csubj"}
 _CLAUSES = _CONTENTS | {"advcl", "relcl", "conj", "parataxis"}
+_OPINING = {"believe", "feel", "predict", "suggest", "think"}
+_STUDIES = {"report", "research", "researcher", "study", "survey"}
 _OBJECTS = ("dobj", "attr", "acomp")
 
 
@@ -42,7 +45,16 @@ def _needs_its_head(sentence: Sentence, verb: Node) -> bool:
     if not (verb.is_finite and verb.relation in _CLAUSES):
         return False
     is_about_it = verb.relation == "relcl" and any(c.tag[0] == "W" for c in verb.children)
-    return is_about_it or "?" in sentence.forms[-2:] or not _is_asserted(verb)
+    is_about_it &= not _describes_the_subject(verb)
+    return is_about_it or "?" in sentence.forms[-2:] or not _is_asserted(sentence, verb)
+
+
+def _describes_the_subject(clause: Node) -> bool:
+    """As in "Acme is a firm that has failed"."""
+    noun = clause.head
+    is_named = any(each.tag == "NNP" for each in noun.head.dependents("nsubj"))
+    is_direct = any(each.tag[0] == "W" for each in clause.dependents(*SUBJECTS))
+    return noun.relation == "attr" and noun.head.is_root and is_named and is_direct
 
 
 def _would_be_mistaken(subject: Node) -> bool:
@@ -81,7 +93,7 @@ def _is_opener(node: Node) -> bool:
     return node.relation == "mark" or node.tag == "WRB"
 
 
-def _is_asserted(clause: Node) -> bool:
+def _is_asserted(sentence: Sentence, clause: Node) -> bool:
     """Whether each step up to the root commits the writer, or a source, to the clause."""
     for node in (clause, *clause.ancestors()):
         opening = {each.form for each in node.children if _is_opener(each)}
@@ -91,7 +103,9 @@ def _is_asserted(clause: Node) -> bool:
             break
         above = node.head
         others = [each for each in above.children if each is not node]
-        if any(_is_condition(each) for each in others):
+        if above.is_root and _is_a_hedged_opinion(node):
+            break
+        if any(_is_condition(sentence, each) for each in above.children):
             return False
         if node.relation == "conj":
             if any(each.form in ("or", "nor") for each in others):
@@ -99,7 +113,7 @@ def _is_asserted(clause: Node) -> bool:
             if node.dependents(*SUBJECTS):
                 continue
         elif node.relation == "advcl" and opening:
-            is_past_event = "when" in opening and above.tag != "VBP"
+            is_past_event = "when" in opening and node.is_past
             if not (opening & lexicon.FACTUAL_OPENERS or is_past_event):
                 return False
         elif node.relation in _CONTENTS and not _is_reported(node):
@@ -113,8 +127,25 @@ def _is_asserted(clause: Node) -> bool:
     return True
 
 
-def _is_condition(node: Node) -> bool:
-    return node.relation == "advcl" and any(c.form in lexicon.CONDITIONS for c in node.children)
+def _is_a_hedged_opinion(clause: Node) -> bool:
+    """One that is plainly held now, and no fact by itself: "Smith believes that it may fail"."""
+    verb = clause.head
+    parts = {"nsubj", "ccomp", "aux", "punct"}
+    sources = verb.dependents("nsubj")
+    return (
+        verb.lemma in _OPINING
+        and not verb.is_past
+        and all(each.relation in parts and each.tag != "MD" for each in verb.children)
+        and any(each.tag == "NNP" or each.lemma in _STUDIES for each in sources)
+        and not any(_denies_or_doubts(word) for each in sources for word in each.children)
+        and not any(map(_is_doubted_source, sources))
+        and any(each.form in ("may", "might", "could", "should") for each in clause.children)
+    )
+
+
+def _is_condition(sentence: Sentence, node: Node) -> bool:
+    is_opened = any(each.form in lexicon.CONDITIONS for each in node.children)
+    return (node.relation == "advcl" and is_opened) or is_a_standing_condition(sentence, node)
 
 
 def _is_doubted_source(subject: Node) -> bool:

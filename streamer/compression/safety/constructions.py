@@ -6,6 +6,7 @@ from itertools import dropwhile, islice, takewhile
 from streamer.compression import lexicon
 from streamer.compression.sentence import FINITE, Node, Sentence
 
+INVERTING = ("had", "should", "were")
 _UNIVERSALS = {"all", "everyone", "everybody", "everything", "anyone", "anything", "anywhere"}
 _CORE = {"nsubj", "nsubjpass", "det", "advcl", "ccomp", "csubj"}
 _BOUNDS = {"under", "over", "above", "below", "aged"}
@@ -23,8 +24,8 @@ def find_constructions(sentence: Sentence) -> Iterator[tuple[Node, Node]]:
             after = dropwhile(lambda each: each.form != ",", sentence.nodes[node.at :])
             finite = islice((each for each in after if each.tag in FINITE), 1)
             yield from ((node, verb) for verb in finite if verb.tag == "MD")
-        if node.form == "when" and node.head.tag not in ("VBD", "VBN") and node.head.at < root.at:
-            yield node, node.head.head  # "When it rains, it floods"
+        if is_a_standing_condition(sentence, node):
+            yield sentence.nodes[node.extent.start], node.head
     for span in sentence.find([("but", "to")]):  # "no choice but to"
         earlier = (node for node in sentence.nodes[: span.start][-4:] if node.form == "no")
         yield from ((node, sentence.nodes[span.start]) for node in earlier)
@@ -36,7 +37,7 @@ def find_constructions(sentence: Sentence) -> Iterator[tuple[Node, Node]]:
         later = (node for node in sentence.nodes[span.stop :] if node.form == "but")
         yield from ((sentence.nodes[span.start], but) for but in islice(later, 1))
     first, second = sentence.form(0), sentence.nodes[1:2]
-    if first in ("had", "should", "were") and "?" not in sentence.forms:  # "Had it rained, ..."
+    if first in INVERTING and "?" not in sentence.forms:  # "Had it rained, ..."
         opening = list(takewhile(lambda node: node.form != ",", sentence.nodes))
         yield from ((node, root) for node in opening if node.relation in _CORE or not node.at)
         verbs = (node for node in sentence.nodes[len(opening) :] if node.is_verb)
@@ -48,6 +49,14 @@ def find_constructions(sentence: Sentence) -> Iterator[tuple[Node, Node]]:
                     yield from ((each, root), (each, second[0]))
 
 
+def is_a_standing_condition(sentence: Sentence, clause: Node) -> bool:
+    """As in "It floods when it rains" and "We will leave once it is safe": no past event."""
+    is_opened = sentence.form(clause.extent.start) in ("when", "whenever", "once", "where")
+    noun = clause.head
+    is_misread = clause.relation == "relcl" and noun.at < noun.head.at < clause.at  # past its verb
+    return is_opened and (clause.relation == "advcl" or is_misread) and not clause.is_past
+
+
 def _qualifies_its_head(sentence: Sentence, node: Node) -> bool:
     """As in "tested negative", "too ill", "bars them from asking" and "children under 12"."""
     head = node.head
@@ -55,6 +64,8 @@ def _qualifies_its_head(sentence: Sentence, node: Node) -> bool:
         return head.at == node.at + 1
     if node.tag == "JJ" or node.form == "short":
         return head.is_verb and node.at == head.at + 1
+    if head.form == "from" and node.form in ("to", "through", "until"):
+        return True
     if node.form == "from":
         return head.lemma in lexicon.PREVENTING_VERBS
     return node.form in _BOUNDS and head.is_noun and lexicon.is_number(sentence.form(node.at + 1))

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import pairwise, takewhile
+from itertools import pairwise
 
 from streamer.compression import lexicon
 from streamer.compression.choices import Style
@@ -15,14 +15,14 @@ from streamer.compression.safety.qualifiers import (
     find_scopes,
     is_negative,
     qualifies_a_number,
+    takes_a_qualifier,
 )
 from streamer.compression.safety.seams import Seams
-from streamer.compression.safety.wholes import find_names, find_wholes
+from streamer.compression.safety.wholes import find_names, find_titles, find_wholes
 from streamer.compression.sentence import FINITE, SUBJECTS, Node, Sentence
 from streamer.text.opposites import reversals
 from streamer.text.tokens import Phrase
 
-_OPENING_A_CONDITION = lexicon.CONDITIONS - {"whether"} | {"without", "provided"}
 _DENYING_FORMS = lexicon.NEGATIONS | {
     form + ending for form in lexicon.NEGATIVE_PREDICATES for ending in ("", "s", "d", "ed", "ing")
 }
@@ -44,6 +44,7 @@ class Guard:
         for word, other in (
             *find_scopes(sentence, self.names, style),
             *find_supports(sentence),
+            *find_titles(sentence, self.names),
             *find_fixed_lists(sentence),
             *((node, node.head) for node in sentence.words if self.is_restriction(node)),
         ):
@@ -58,7 +59,7 @@ class Guard:
         return (
             self._can_go(option, removed)
             and self._parts_nothing(option)
-            and not _takes_a_qualifier([n for n in sentence[span] if n.is_word and n.at in removed])
+            and not takes_a_qualifier([n for n in sentence[span] if n.is_word and n.at in removed])
             and (option.rule == ELLIPSIS or all(self._needed_by[at] <= removed for at in removed))
             and self._seams.allows(line, before, after)
         )
@@ -82,6 +83,7 @@ class Guard:
             and (is_respelt or self._parts_nothing(option))
             and (is_respelt or removed.isdisjoint(self.names))
             and not reversals(before, after)
+            and not self._takes_a_direction(option)
             and _numbers(before) == _numbers(after)
             and _denials(before) == _denials(after)
             and (not _hedges(before) or _hedges(after))
@@ -111,21 +113,16 @@ class Guard:
         is_balanced = all(map(self._marks.is_balanced, (removed, *moved)))
         return is_balanced and removed.isdisjoint(self._kept)
 
+    def _takes_a_direction(self, option: Option) -> bool:
+        """As "close down" to "close" would, before "2%"."""
+        last, following = (self._sentence.form(option.span.stop + step) for step in (-1, 0))
+        return last in ("up", "down") and lexicon.is_number(following)
+
     def _parts_nothing(self, option: Option) -> bool:
         return not any(
             right in self._joints or (isinstance(left, int) and left + 1 in self._joints)
             for left, right in _new_neighbours(option)
         )
-
-
-def _takes_a_qualifier(removed: Sequence[Node]) -> bool:
-    """By forms alone: one that comes before any verb of the cut bears on something outside it."""
-    opening = list(takewhile(lambda node: node.tag not in FINITE, removed))
-    return (
-        any(node.form in ("if", "unless") for node in opening)
-        or any(node.form in _OPENING_A_CONDITION for node in opening[:1])
-        or any(node.form in ("never", "nor") and node.at == 0 for node in opening)
-    )
 
 
 def is_abbreviation(sentence: Sentence, option: Option) -> bool:
@@ -149,9 +146,9 @@ def _new_neighbours(option: Option) -> Iterator[tuple[int | NewWord, int | NewWo
 
 def _stands_alone(node: Node) -> bool:
     if node.relation in ("conj", "cc"):
-        return node.relation == "cc" or bool(node.dependents(*SUBJECTS))
+        return node.relation == "cc" or node.is_finite or bool(node.dependents(*SUBJECTS))
     openers = {each.form for each in node.dependents("mark")}
-    return node.form in ("after", "following") or bool(openers & lexicon.FACTUAL_OPENERS)
+    return node.form in ("after", "despite", "following") or bool(openers & lexicon.FACTUAL_OPENERS)
 
 
 def _numbers(forms: Collection[str]) -> Counter[str]:

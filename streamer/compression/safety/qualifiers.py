@@ -1,20 +1,27 @@
 """Negations, hedges and conditions, and how far each reaches."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice, takewhile
 
 from streamer.compression import lexicon
 from streamer.compression.choices import Style
-from streamer.compression.safety.constructions import find_constructions
+from streamer.compression.safety.constructions import (
+    INVERTING,
+    find_constructions,
+    is_a_standing_condition,
+)
 from streamer.compression.sentence import FINITE, SUBJECTS, Node, Sentence
 from streamer.text.tokens import is_word
 from streamer.text.word_lists import word_set
 
 _NOUN_MODIFIERS = {"amod", "compound", "nmod"}
-_BINDING_THE_NEXT_WORD = lexicon.NEGATIONS | word_set("may might could allegedly reportedly some")
-_BOUNDING = word_set(
-    "about almost around fewer least less more most nearly over roughly than under"
+_BINDING_THE_NEXT_WORD = lexicon.NEGATIONS | word_set(
+    "may might could allegedly reportedly some instead rather"
 )
+_BOUNDING = word_set(
+    "about almost around fewer least less more most nearly over roughly than under up down"
+)
+_OPENING_A_CONDITION = lexicon.CONDITIONS - {"whether"} | {"without", "provided"}
 _PERIODS = {"second", "minute", "hour", "day", "week", "month", "year", "decade", "century"}
 _RATES = {"of", "per", "to", "from", "out", "more", "less"}
 
@@ -44,13 +51,17 @@ def find_scopes(sentence: Sentence, names: set[int], style: Style) -> Iterator[t
         if node.form in ("not", "never"):  # "not itself a mediator"
             later = takewhile(lambda each: each.is_word, sentence.nodes[node.at + 1 :])
             yield from islice(((node, each) for each in later if each.tag[0] in "NVJ"), 1)
+        if node.form == "only" and sentence.form(node.at + 1) in ("if", "when", "where"):
+            yield node, following[0]
         if lexicon.is_number(node.form):
             before = reversed(sentence.nodes[: node.at])
-            yield from ((word, node) for word in takewhile(lambda n: n.form in _BOUNDING, before))
+            yield from ((word, node) for word in takewhile(_bounds, before))
         if node.form in ("no", "neither", "less", "fewer", "half") and node.head.at > node.at:
             yield from islice(((node, noun) for noun in node.ancestors() if noun.is_noun), 1)
         if node.relation == "neg" and not is_word(sentence.form(node.at + 1)):
             yield node, sentence.top_down[0]  # "..., which they were not" denies what went before
+        if style is Style.CONCISE:
+            yield from _attributions(node)
     yield from find_constructions(sentence)
     for span in _provisos(sentence):
         opener = sentence.nodes[span.start]
@@ -62,14 +73,58 @@ def find_scopes(sentence: Sentence, names: set[int], style: Style) -> Iterator[t
         yield from ((node, claim) for node in sentence.nodes[span.start : stop] if node.is_spoken)
 
 
-def has_a_condition(sentence: Sentence) -> bool:
-    """Or an exception, or another qualifier of several words."""
+def _bounds(node: Node) -> bool:
+    return node.form in _BOUNDING or (node.form == "to" and node.head.tag in ("CD", "$"))
+
+
+def _attributions(node: Node) -> Iterator[tuple[Node, Node]]:
+    """The words that tell who said something, unless it is the writer, each with what was said."""
+    if node.form == "according":
+        yield node, _predicate(node.head)
+    subjects = node.dependents(*SUBJECTS)
+    if node.lemma in lexicon.REPORTING_VERBS and not any(
+        each.form in ("i", "we") for each in subjects
+    ):
+        yield from ((node, said) for said in node.dependents("ccomp", "acl"))
+        if node.relation == "parataxis" or (node.relation == "advcl" and subjects):
+            yield node, node.head
+
+
+def bound_by_the_parse(sentence: Sentence) -> set[int]:
+    """The tokens that the guard can protect only if a cut respects the parse."""
+    if _has_a_condition(sentence):
+        return set(range(len(sentence)))
+    denial = next((node.at for node in sentence.nodes if is_negative(node)), len(sentence))
+    # A later figure could leave its description to an earlier one: "5% in May and 7% in June".
+    figures = [
+        node.at
+        for node in sentence.nodes
+        if node.entity in ("MONEY", "PERCENT") and node.begins_entity
+    ]
+    qualifiers = (node.at for node, _ in find_constructions(sentence))
+    hedges = (node.at for node in sentence.nodes if is_hedge(node) and node.tag == "RB")
+    return {*range(denial + 1, len(sentence)), *figures[1:], *qualifiers, *hedges}
+
+
+def _has_a_condition(sentence: Sentence) -> bool:
+    """Or an exception."""
     return (
         not lexicon.CONDITIONS.isdisjoint(sentence.forms)
         or "without" in sentence.forms
+        or sentence.form(0) in INVERTING
         or any(_provisos(sentence))
         or any(sentence.find(lexicon.EXCEPTIONS))
-        or any(find_constructions(sentence))
+        or any(is_a_standing_condition(sentence, node) for node in sentence.nodes)
+    )
+
+
+def takes_a_qualifier(removed: Sequence[Node]) -> bool:
+    """By forms alone: one that comes before any verb of the cut bears on something outside it."""
+    opening = list(takewhile(lambda node: node.tag not in FINITE, removed))
+    return (
+        any(node.form in ("if", "unless") for node in opening)
+        or any(node.form in _OPENING_A_CONDITION for node in opening[:1])
+        or any(node.form in ("never", "nor") and node.at == 0 for node in opening)
     )
 
 
@@ -85,12 +140,14 @@ def _provisos(sentence: Sentence) -> Iterator[range]:
 def find_reversers(sentence: Sentence, style: Style) -> Iterator[tuple[Node, Node]]:
     """Words after which dropping a detail claims more, each with the head of its reach."""
     for node in sentence.nodes:
+        if node.form == "non":
+            continue  # it bears on one word
         if node.form in lexicon.NEGATIONS and sentence.form(node.at + 1) != "only":
             is_head = node.relation == "prep" or node.form == "unable"
             yield node, node if is_head else _predicate(node)
         elif style is Style.HEADLINE:
             continue
-        elif is_negative(node):
+        elif is_negative(node) or node.form in ("anyone", "anybody", "everyone", "everybody"):
             yield node, node
         elif node.form in ("if", "unless", "only", "few"):
             yield node, node.head

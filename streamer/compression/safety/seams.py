@@ -38,6 +38,8 @@ class Seams:
         gap = nodes[left + 1 : right]
         if not any(node.is_spoken for node in gap):
             return True
+        if len(marks.unpaired.intersection(between)) > 1:
+            return False  # they would enclose nothing
         if left < 0:
             return right < len(nodes) and nodes[right].form not in _OPENING_NO_SENTENCE
         if right == len(nodes):
@@ -77,6 +79,10 @@ def _fit(left: Node, right: Node) -> bool:
     if left.form in ("a", "an") and right is left.head and right.tag in ("NNS", "NNPS"):
         return False
     is_article = left.form in ("the", "a", "an") or left.tag == "PRP$"
+    if is_article and right.entity == right.head.entity == "PERSON":
+        return False  # "the strategist Lynton Crosby"
     # The tagger often takes a noun or a participle for the other finite forms.
-    is_verb = right.tag in FINITE - {"VBD", "VBP"}
+    is_verb = right.tag in FINITE - {"VBD", "VBP"} or (
+        is_article and right.is_root and right.is_verb
+    )
     return not (is_verb or (is_article and right.tag in ("IN", "DT", "TO")))

@@ -9,6 +9,7 @@ from streamer.compression.sentence import Node, Sentence
 from streamer.language_model.common_words import common_words
 
 _QUANTITIES = {"CARDINAL", "ORDINAL", "MONEY", "PERCENT", "QUANTITY", "DATE", "TIME"}
+_SET_PHRASES = [("as", "well", "as"), ("yet", "again"), ("instead", "of"), ("rather", "than")]
 _TITLE_CASE_SHARE = 0.7
 _NUMBERED = {"annex", "chapter", "class", "division", "part", "phase", "title", "type", "war"}
 
@@ -39,7 +40,7 @@ def find_wholes(sentence: Sentence, names: set[int], style: Style) -> Iterator[r
     """Long ones come as overlapping short ones."""
     yield from sentence.written_words
     yield from (range(span.start, span.stop + 1) for span in sentence.find(lexicon.PROVISOS))
-    yield from sentence.find([("as", "well", "as"), ("yet", "again")])
+    yield from sentence.find(_SET_PHRASES)
     yield from _compound_numbers(sentence)
     for left, right in pairwise(sentence.nodes):
         if (
@@ -51,6 +52,13 @@ def find_wholes(sentence: Sentence, names: set[int], style: Style) -> Iterator[r
         if {left.at, right.at + 1} <= names and _links_a_name(sentence, right):
             is_spare = style is Style.HEADLINE and right.form in ("of", "for")
             yield range(left.at + is_spare, right.at + 2)
+
+
+def find_titles(sentence: Sentence, names: set[int]) -> Iterator[tuple[Node, Node]]:
+    """Each name with the title before it, which would name something else alone."""
+    for left, right in pairwise(sentence.nodes):
+        if {left.at, right.at} <= names and "DATE" not in (left.entity, right.entity):
+            yield right, left
 
 
 def _compound_numbers(sentence: Sentence) -> Iterator[range]:
@@ -74,7 +82,9 @@ def _links_a_name(sentence: Sentence, link: Node) -> bool:
 
 
 def _is_fixed(left: Node, right: Node) -> bool:
-    """As are "not only", "no longer", "not all" and "at most"."""
+    """As are "not only", "no longer", "not all", "at most" and "Lorentz'"."""
+    if right.form == "'":
+        return left.end == right.start and left.form.endswith(("s", "x", "z"))
     if left.form in lexicon.NEGATIONS:
         return right.tag[:2] in ("RB", "DT", "PD")
     return left.form == "at" and right.form in ("least", "most")

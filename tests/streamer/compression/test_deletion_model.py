@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from itertools import pairwise, product
 from math import prod
 
@@ -7,12 +9,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from streamer.compression.choices import Style
+from streamer.compression.decoder import Problem
 from streamer.compression.deletion.chain import chances_at_length
 from streamer.compression.deletion.features import word_pieces
-from streamer.compression.deletion.model import DeletionModel
 from streamer.compression.deletion.regularity import is_regular
+from streamer.compression.options import cut
 from streamer.compression.punctuation import Punctuation
 from streamer.compression.rendering import render
+from streamer.evidence import Evidence
+from streamer.text.tokens import tokenize
 
 NEWS = "Officials said on Monday that a fire has destroyed a school in the north of Leeds."
 
@@ -40,29 +45,26 @@ def test_the_model_keeps_the_event_and_as_many_words_as_asked(compressor):
 
 
 @pytest.mark.parametrize(
-    ("text", "place"),
+    ("text", "sound", "flawed"),
     [
-        ("Our duty is.", 3),
-        ("The firm said it has bought, and will sell it.", 6),
-        ("Has won it.", 0),
+        ("Our first duty is to keep the peace.", "first", "to keep the peace"),
+        ("The firm said on Monday that it wants to buy a mine.", "on Monday", "buy a mine"),
+        ("The young player has won it twice.", "twice", "The young player"),
     ],
 )
-def test_the_model_finds_where_a_sentence_is_broken(compressor, text, place):
-    broken, whole = (
-        compressor.deletion_model.flaws(render(sentence, Punctuation(sentence), []))
-        for sentence in compressor.parse([text, NEWS])
-    )
-    assert max(whole) < 0.5 < broken[place] == max(broken)
+def test_the_model_tells_which_cut_breaks_a_sentence(compressor, text, sound, flawed):
+    [sentence] = compressor.parse([text])
+    cuts = [cut(next(sentence.find([tokenize(gone)])), gone) for gone in (sound, flawed)]
+    pieces = render(sentence, Punctuation(sentence), sorted(cuts, key=lambda it: it.span.start))
+    harmless, harmful = compressor.deletion_model.flaws(sentence, pieces, cuts)
+    assert harmless < 0.5 < harmful
 
 
-def test_a_saved_model_answers_as_before(compressor, tmp_path):
-    [sentence] = compressor.parse([NEWS])
-    compressor.deletion_model.save(tmp_path / "model.npz")
-    before, after = (
-        model.survival(sentence, Style.CONCISE, 0.8).chance
-        for model in (compressor.deletion_model, DeletionModel.load(tmp_path / "model.npz"))
-    )
-    assert after == pytest.approx(before, abs=1e-3)
+def test_the_runtime_starts_no_telemetry(tmp_path):
+    """It would begin by writing a device id under the home folder."""
+    load = "import streamer.compression.deletion.model as it; it.shipped_deletion_model()"
+    subprocess.run([sys.executable, "-c", load], env={"HOME": str(tmp_path)}, check=True)
+    assert list(tmp_path.rglob("*onnxruntime*")) == []
 
 
 def test_words_are_split_into_the_longest_known_pieces():
@@ -91,3 +93,12 @@ def test_a_regular_cut_takes_nothing_that_the_parse_needs(compressor, gone, expe
     [sentence] = compressor.parse([NEWS])
     [span] = sentence.find([tuple(gone.lower().split())])
     assert is_regular(sentence, *sentence.words_around(span)) is expected
+
+
+@pytest.mark.parametrize(("words", "can_go"), [("to keep the peace", False), ("first", True)])
+def test_proofreading_rules_out_a_cut_that_breaks_the_sentence(compressor, words, can_go):
+    [sentence] = compressor.parse(["Our first duty is to keep the peace."])
+    option = cut(next(sentence.find([tokenize(words)])), words)
+    problem = Problem(sentence, Punctuation(sentence), [option])
+    [[best]] = compressor.search([problem], Style.CONCISE, Evidence(), room=7)
+    assert (words not in best.text) is can_go

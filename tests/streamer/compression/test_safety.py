@@ -31,7 +31,7 @@ import pytest
         ("Take 2.5 mg twice a day with your evening meal.", "a day", "twice"),
         ("Children under 12 must not take the new tablets.", "Children", "under 12"),
         ("Had the alarm worked, the family would have escaped.", "escaped", "Had the alarm"),
-        ("A hoax email said that the school would be closed.", "closed", "hoax"),
+        ("A hoax email said that the school would be closed.", "closed", "[Hh]oax"),
         ("Critics say that the governor lied about the budget.", "lied", "Critics"),
         (
             "The study failed to show that coffee, in moderation, prevents cancer.",
@@ -77,7 +77,7 @@ import pytest
         ("Police say they fled the scene in a stolen car.", "fled", "[Tt]hey"),
         ("Experts debate whether athletes should use new drugs.", "athletes", "whether"),
         ("Shares in Cable and Wireless rose sharply on Monday.", "Cable", "Cable and Wireless"),
-        ("The coal was mined by North American Coal in 1986.", "Coal", "North American Coal"),
+        ("The coal was mined by North American Coal in 1986.", " Coal", "North American Coal"),
         ("The team has won three NCAA Division I titles since 1970.", "Division", "Division I"),
         ("In 300 days from now, we will cross that old bridge.", "300", "300 days from now"),
         ("The website falsely reported that the actor had died in a crash.", "died", "falsely"),
@@ -88,7 +88,7 @@ import pytest
             "[Nn]o evidence",
         ),
         ("The paper retracted its story saying the judge took bribes.", "bribes", "retracted"),
-        ("Eating less red meat lowers the risk of heart disease.", "meat", "less"),
+        ("Eating less red meat lowers the risk of heart disease.", "meat", "[Ll]ess"),
         ("The vaccine is safe for everyone other than pregnant women.", "safe", "pregnant women"),
         ("All shops apart from pharmacies will close on Monday.", "close", "apart from"),
         ("Anna told Peter that he had failed the exam in June.", "failed", r"\b[Hh]e had"),
@@ -111,6 +111,28 @@ import pytest
             "mediator",
             "[Nn]ot",
         ),
+        ("We will withdraw our troops once the region is safe.", "withdraw", "once"),
+        ("The old drug is dangerous when it is taken with alcohol.", "dangerous", "when"),
+        ("Call an ambulance when the patient stops breathing or turns blue.", "stops", "when"),
+        ("Payment is due once the goods arrive and the bill is approved.", "approved", "once"),
+        ("The warranty is void where the product has been opened by the buyer.", "void", "where"),
+        ("The deal gives 9% for the first year and 2% for the second.", "second", "2%"),
+        ("People have decried the books for supposedly promoting magic.", "magic", "supposedly"),
+        ("The drug is safe only if it is taken with food in the morning.", "safe", "only if"),
+        ("Doctors no longer believe that stress could cause ulcers.", "cause", "no longer"),
+        ("Smith believes that the old bank is insolvent.", "insolvent", "believes"),
+        ("Smith believes that the old bank may fail next year.", "fail", "may"),
+        ("Smith once believed that the planet might support life.", "support", "believed"),
+        ("No study suggests that coffee could cause ulcers.", "cause", "No study"),
+        ("Neighbours complained that the mayor stole money from the fund.", "stole", "complained"),
+        ("The jury found him not guilty of murder but guilty of fraud.", "fraud", "but guilty"),
+        ("The minister did not resign and stayed in office until May.", "office", "stayed"),
+        ("The mayor resigned instead of facing a vote in the council.", "facing", "instead of"),
+        ("The shares fell 7% before recovering to close down 2%.", "2%", "down 2%"),
+        ("The firm will cut up to 400 jobs in Leeds next year.", "400", "up to 400"),
+        ("Prices are stable, said Treasury Under Secretary John Taylor.", "Treasury", "Taylor"),
+        ("Amstutz' suggestion would be for Congress to change the bill.", "'", "Amstutz'"),
+        ("Diplomats from Cairo to Geneva are now quietly making peace.", "from Cairo", "to Geneva"),
         ("They made a long-term plan for the old city.", "term", "long-term"),
     ],
 )
@@ -129,6 +151,8 @@ def test_what_qualifies_a_claim_stays_with_it(every_output, text, if_this_stays,
         ("The bank nearly failed before the government stepped in.", r"stepped\.$"),
         ("The plan would, in my judgment, add to existing production.", "would, add"),
         ("The House neared approval, over loud objections, of a new budget.", "approval, of"),
+        ("The party hired the campaign strategist Lynton Crosby in May.", "the Lynton"),
+        ("The rating is below investment grade, which starts at 'BBB '.", "''"),
         ("Software that can monitor every keystroke at a PC has been unveiled.", r"^Software\.$"),
     ],
 )
@@ -145,6 +169,7 @@ def test_no_output_is_a_fragment_or_has_half_a_pair_of_commas(every_output, text
             "but to",
             "no choice",
         ),
+        ("Anyone who talks about moving frontiers is seeking war.", "war", "frontiers"),
         ("In 1950, three squadrons were upgraded and, in 1951, six more.", "and,", "six"),
     ],
 )
@@ -153,9 +178,16 @@ def test_concise_keeps_a_phrase_whole(every_output, text, if_this_stays, so_does
     assert [each for each in outputs if so_does_this not in each] == []
 
 
-def test_concise_keeps_who_said_it(every_output):
-    text = "The old bridge collapsed on Monday, according to local police."
-    assert all("according to" in each for each in every_output(text, ["concise"]))
+@pytest.mark.parametrize(
+    ("text", "source"),
+    [
+        ("The old bridge collapsed on Monday, according to local police.", "according to"),
+        ("The old bridge collapsed on Monday, local police said.", "police said"),
+        ("Local police said that the old bridge collapsed on Monday.", "olice said"),
+    ],
+)
+def test_concise_keeps_who_said_it(every_output, text, source):
+    assert all(source in each for each in every_output(text, ["concise"]))
 
 
 def test_kept_phrases_survive_in_any_case(every_output):
@@ -176,7 +208,7 @@ def test_outputs_are_whole_and_balanced(every_output):
     for each in outputs:
         assert each.count("(") == each.count(")")
         assert each.count('"') % 2 == 0
-        assert re.fullmatch(r"(?=[A-Z]).*\b[Mm]ayor\b.*[^ ,]\.", each)
+        assert re.fullmatch(r"(?=[A-Z]).*\b[Mm]ayor\b.*[^ ,]\.", each), each
         assert not re.search(r'\b(and|of|with|in|the|an?)\.|, ?[,.)"]|\( | [,.)]|  ', each), each
 
 
