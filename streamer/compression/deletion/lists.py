@@ -14,18 +14,16 @@ def shorter_lists(sentence: Sentence, marks: Punctuation, guard: Guard) -> Itera
         first = members[0]
         spans = [marks.enclose(_own_extent(member)) for member in members]
         end = spans[-1].stop
+        # The parser may read "B and C" in "A, B and C" as an apposition.
+        is_a_tail = first.relation == "appos" and sentence.form(end) != ","
         for at in range(1, len(members)):
             if guard.is_restriction(members[at]) or spans[at - 1].stop > spans[at].start:
                 break
             since = spans[at - 1].stop
             joint = next((each for each in joints if since <= each.at < spans[at].start), None)
             if at == 1 or any(each.at < since for each in joints):
-                is_in_a_longer_list = (
-                    at == 1 and first.relation == "appos" and sentence.form(end) != ","
-                )
-                if _ends_well(members[at - 1], members[-1]) and not (
-                    is_in_a_longer_list or needs_plural(first)
-                ):
+                needs_more = needs_plural(first) or (at == 1 and is_a_tail)
+                if _ends_well(members[at - 1], members[-1]) and not needs_more:
                     yield cut(range(since, end), "conjunct")
             elif joints and _ends_well(members[at - 1], members[-1]):
                 tail = range(spans[at - 2].stop, end)

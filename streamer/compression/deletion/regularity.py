@@ -36,11 +36,8 @@ def _is_needed(node: Node, removed: Set[Node]) -> bool:
     if relation in ("det", "poss"):
         return head.tag == "NN"
     if relation == "cc":
-        is_last_joint = head.relation == "conj" and not head.head.dependents("cc")
         takes_a_member = any(each in removed for each in head.dependents("conj"))
-        return node.at > head.at and (
-            not takes_a_member or (is_last_joint and head.head not in removed)
-        )
+        return node.at > head.at and (not takes_a_member or _follows_only_a_comma(head, removed))
     if relation == "conj":
         joints = [each for each in head.dependents("cc") if head.at < each.at < node.at]
         return needs_plural(head) or any(each not in removed for each in joints)
@@ -49,6 +46,12 @@ def _is_needed(node: Node, removed: Set[Node]) -> bool:
     if relation in ("prep", "agent", "advmod") and node is head.first_after:
         return _is_incomplete(head) and not head.dependents(*_COMPLEMENTS)
     return relation in _ALWAYS_NEEDED
+
+
+def _follows_only_a_comma(member: Node, removed: Set[Node]) -> bool:
+    """As "B" does in "A, B and C", which needs its "and"."""
+    earlier = member.head
+    return member.relation == "conj" and earlier not in removed and not earlier.dependents("cc")
 
 
 def _is_incomplete(head: Node) -> bool:

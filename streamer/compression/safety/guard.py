@@ -145,8 +145,12 @@ def _new_neighbours(option: Option) -> Iterator[tuple[int | NewWord, int | NewWo
 
 
 def _stands_alone(node: Node) -> bool:
-    if node.relation in ("conj", "cc"):
-        return node.relation == "cc" or node.is_finite or bool(node.dependents(*SUBJECTS))
+    if node.relation == "cc":
+        return True
+    if node.relation == "conj":
+        first = next(each for each in node.ancestors() if each.relation != "conj")
+        is_a_clause = node.is_finite or bool(node.dependents(*SUBJECTS))
+        return is_a_clause and first.relation not in ("advcl", "relcl")  # "if A and B"
     openers = {each.form for each in node.dependents("mark")}
     return node.form in ("after", "despite", "following") or bool(openers & lexicon.FACTUAL_OPENERS)
 

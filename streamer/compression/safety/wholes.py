@@ -82,11 +82,11 @@ def _links_a_name(sentence: Sentence, link: Node) -> bool:
 
 
 def _is_fixed(left: Node, right: Node) -> bool:
-    """As are "not only", "no longer", "not all", "at most" and "Lorentz'"."""
+    """As are "not only", "no longer", "no more", "not all", "at most" and "Lorentz'"."""
     if right.form == "'":
         return left.end == right.start and left.form.endswith(("s", "x", "z"))
     if left.form in lexicon.NEGATIONS:
-        return right.tag[:2] in ("RB", "DT", "PD")
+        return right.tag[:2] in ("RB", "DT", "PD") or right.tag == "JJR"
     return left.form == "at" and right.form in ("least", "most")
 
 

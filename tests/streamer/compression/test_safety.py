@@ -118,6 +118,7 @@ import pytest
         ("The warranty is void where the product has been opened by the buyer.", "void", "where"),
         ("The deal gives 9% for the first year and 2% for the second.", "second", "2%"),
         ("People have decried the books for supposedly promoting magic.", "magic", "supposedly"),
+        ("The firm has now received no more than four offers.", "four", "no more than four"),
         ("The drug is safe only if it is taken with food in the morning.", "safe", "only if"),
         ("Doctors no longer believe that stress could cause ulcers.", "cause", "no longer"),
         ("Smith believes that the old bank is insolvent.", "insolvent", "believes"),
@@ -170,6 +171,7 @@ def test_no_output_is_a_fragment_or_has_half_a_pair_of_commas(every_output, text
             "no choice",
         ),
         ("Anyone who talks about moving frontiers is seeking war.", "war", "frontiers"),
+        ("The defence fails if they know of it and have left it online.", "fails", "left it"),
         ("In 1950, three squadrons were upgraded and, in 1951, six more.", "and,", "six"),
     ],
 )
