@@ -27,7 +27,8 @@ _RATES = {"of", "per", "to", "from", "out", "more", "less"}
 
 
 def is_negative(node: Node) -> bool:
-    return node.form in lexicon.NEGATIONS or node.lemma in lexicon.NEGATIVE_PREDICATES
+    form = node.form.lstrip("-")  # the tokeniser leaves a list's dashes on its first word
+    return form in lexicon.NEGATIONS or node.lemma in lexicon.NEGATIVE_PREDICATES
 
 
 def is_hedge(node: Node) -> bool:

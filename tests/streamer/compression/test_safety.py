@@ -119,6 +119,7 @@ import pytest
         ("The deal gives 9% for the first year and 2% for the second.", "second", "2%"),
         ("People have decried the books for supposedly promoting magic.", "magic", "supposedly"),
         ("The firm has now received no more than four offers.", "four", "no more than four"),
+        ("--No doubt a large cut in taxes would be of great help.", "doubt", "No doubt"),
         ("The drug is safe only if it is taken with food in the morning.", "safe", "only if"),
         ("Doctors no longer believe that stress could cause ulcers.", "cause", "no longer"),
         ("Smith believes that the old bank is insolvent.", "insolvent", "believes"),
