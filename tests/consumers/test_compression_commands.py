@@ -34,8 +34,8 @@ def test_a_file_keeps_its_paragraphs_and_a_miss_is_reported(run, tmp_path):
     text = f"{SOURCE.replace(' a ', chr(10) + 'a ')}\n\nIt did not rain.\n"
     (tmp_path / "in.txt").write_text(text, encoding="utf-8-sig", newline="\r\n")
     result = run("compress", "--file", "in.txt", "--paragraphs", "--ratio", "0.5")
-    assert result.stdout == "The mayor resigned.\n\nIt did not rain.\n"
-    assert "ratio 1.00" in result.stderr
+    assert result.stdout == "The mayor resigned.\n\nIt didn't rain.\n"
+    assert "ratio 0.75" in result.stderr
 
 
 def test_a_line_past_the_limit_is_named(run, tmp_path):

@@ -24,13 +24,18 @@ def find_cuts(
     rule_starts: Container[int],
 ) -> list[Option]:
     """A headline goes by the model alone, which reads news better than the parser does."""
-    cuts = [*learned_cuts(sentence, marks, survival, style, rule_starts)]
-    if style is Style.CONCISE:
-        cuts = [*_parsed_cuts(sentence, marks, guard, survival), *cuts]
-    distinct: dict[object, Option] = {}
-    for option in filter(guard.allows_cut, cuts):
-        distinct.setdefault((option.span, option.target), option)
-    return list(distinct.values())
+
+    def words(option: Option) -> tuple[int, ...]:
+        return tuple(at for at in option.removed if sentence.nodes[at].is_spoken)
+
+    parsed = _parsed_cuts(sentence, marks, guard, survival) if style is Style.CONCISE else ()
+    named: dict[object, Option] = {}
+    for option in filter(guard.allows_cut, parsed):
+        named.setdefault((option.span, option.target), option)
+    # A second copy of a cut would escape the weight of its name.
+    known = {words(each) for each in named.values() if not each.features.get("last_resort")}
+    learned = learned_cuts(sentence, marks, survival, style, rule_starts)
+    return [*named.values(), *(o for o in learned if words(o) not in known and guard.allows_cut(o))]
 
 
 def _parsed_cuts(
