@@ -18,14 +18,13 @@ from streamer import Store
 from streamer.compression.choices import Style, System
 from streamer.compression.compressor import Compressor
 from streamer.compression.length import count_words
-from streamer.compression.pairs import Pair
 from streamer.compression.request import CompressRequest
 from streamer.evaluation.compression import Experiment, evaluate_compression
 from streamer.evaluation.compression_judges import Judges
-from streamer.evidence import Evidence
-from streamer.grammar.grammar import Grammar
-from streamer.settings import EngineSettings
-from streamer.text.parser import Parser
+from streamer.evaluation.shortenings import Pair
+from streamer.models.toolkit import Toolkit
+from streamer.rules.grammar.grammar import Grammar
+from streamer.similarity.evidence import Evidence
 
 JUDGED_SENTENCES, TABLE_SENTENCES, TUNING_SENTENCES, TIMED_SENTENCES = 200, 150, 60, 30
 
@@ -98,7 +97,7 @@ def main() -> None:
     parser.add_argument("--store", type=Path)
     parser.add_argument("--paper-grammar", type=Path)
     arguments = parser.parse_args()
-    sets, compressor = Sets(arguments.data), Compressor(Parser(), EngineSettings())
+    sets, compressor = Sets(arguments.data), Compressor(Toolkit())
     with Store(arguments.store) as store:
         if arguments.part == "f1":
             token_f1(sets, compressor)

@@ -7,7 +7,7 @@ from random import Random
 
 from benchmarks.deletion_model.labels import PROOFREADINGS, SHORTENINGS, hash_of, read_marks
 from streamer.compression.length import count_words
-from streamer.compression.pairs import Pair, read_pairs
+from streamer.evaluation.shortenings import Pair, read_pairs
 from streamer.text.files import read_lines
 from streamer.text.sentences import split_sentences
 

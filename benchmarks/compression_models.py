@@ -12,15 +12,14 @@ from benchmarks.deletion_model.lessons import Example
 from streamer.compression.choices import Objective, Style
 from streamer.compression.compressor import Compressor
 from streamer.compression.deletion.model import SHIPPED_DELETION_MODEL
-from streamer.compression.pairs import Pair
-from streamer.compression.tuning import cases_for, tune
 from streamer.compression.weights import SHIPPED_WEIGHTS, read_weights, write_weights
-from streamer.evidence import Evidence
-from streamer.language_model.common_words import COMMON_WORDS, save_common_words
-from streamer.language_model.model import SHIPPED_MODEL
-from streamer.language_model.training import train_language_model
-from streamer.settings import EngineSettings
-from streamer.text.parser import Parser
+from streamer.evaluation.shortenings import Pair
+from streamer.evaluation.tuning import cases_for, tune
+from streamer.models.language_model.model import SHIPPED_MODEL
+from streamer.models.language_model.training import train_language_model
+from streamer.models.toolkit import Toolkit
+from streamer.similarity.evidence import Evidence
+from streamer.text.common_words import COMMON_WORDS, save_common_words
 from streamer.text.tokens import tokenize
 
 CORPORA = ("wikipedia-2015-part1", "bbc-news-2004-2005", "reuters21578", "sotu-1946-2026")
@@ -50,7 +49,7 @@ def build_deletion_model(data: Path) -> None:
     from benchmarks.deletion_model.export import export
     from benchmarks.deletion_model.training import train
 
-    parse = Compressor(Parser(), EngineSettings()).parse
+    parse = Compressor(Toolkit()).parse
     learning, _ = split(Sets(data))
     examples = [
         Example(sentence, pair.references, style)
@@ -64,7 +63,7 @@ def build_deletion_model(data: Path) -> None:
 
 
 def build_weights(data: Path) -> None:
-    compressor, evidence = Compressor(Parser(), EngineSettings()), Evidence()
+    compressor, evidence = Compressor(Toolkit()), Evidence()
     weights, (_, tuning) = read_weights(STARTING_WEIGHTS), split(Sets(data))
     labelled = read_labels(SHORTENINGS, corpus_lines(data), compressor.parse, tuning=True)
     tuning[Style.CONCISE] += [each.pair() for each in labelled]

@@ -17,9 +17,8 @@ from benchmarks.compression_data import sample_sentences
 from streamer.compression.compressor import Compressor
 from streamer.compression.length import count_words
 from streamer.compression.request import CompressRequest, CompressResult, Edit, EditKind, Style
-from streamer.evidence import Evidence
-from streamer.settings import EngineSettings
-from streamer.text.parser import Parser
+from streamer.models.toolkit import Toolkit
+from streamer.similarity.evidence import Evidence
 
 NEGATION = re.compile(
     r"(?i)\b(?:(?<=not )only|not|no|never|none|nothing|nobody|neither|nor|without|cannot|unable|"
@@ -113,7 +112,7 @@ def main() -> None:
     arguments = parser.parse_args()
     require_planted_faults_found()
     sentences = sample_sentences(arguments.data, arguments.sentences, arguments.seed)
-    compressor, evidence = Compressor(Parser(), EngineSettings()), Evidence()
+    compressor, evidence = Compressor(Toolkit()), Evidence()
     shown, outputs = set(Random(0).sample(sentences, min(len(sentences), 300))), []
     for ratio in (0.5, 0.8):
         found, met, edits, paraphrased = Counter(), [], [], 0

@@ -6,8 +6,8 @@ from time import perf_counter
 
 import typer
 
-from streamer.grammar.extraction.shards import MAX_WORDS, cut_foreign
-from streamer.grammar.word_alignment import align_words
+from streamer.rules.extraction.shards import MAX_WORDS, cut_foreign
+from streamer.rules.word_alignment import align_words
 from streamer.text.files import read_lines
 from streamer.text.tokens import cut
 

@@ -13,8 +13,8 @@ from time import perf_counter, process_time
 
 import typer
 
-from streamer.grammar.grammar import Grammar
-from streamer.grammar.packed import pack
+from streamer.rules.grammar.grammar import Grammar
+from streamer.rules.grammar.packed import pack
 from streamer.text.files import read_lines
 from streamer.text.tokens import tokenize
 

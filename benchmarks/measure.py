@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from streamer.processes import ONE_THREAD
+from streamer.ingest.processes import ONE_THREAD
 from streamer.text.files import read_lines
 from tests.service import family
 

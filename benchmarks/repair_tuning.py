@@ -19,12 +19,12 @@ import numpy as np
 from streamer import Store
 from streamer.evaluation import repair_metrics as metrics
 from streamer.evaluation.repair_sets import Case, build_case, read_articles, words
-from streamer.evidence import Evidence
-from streamer.language_model.model import LanguageModel
+from streamer.models.language_model.model import LanguageModel
 from streamer.repair.consensus import Consensus, agreement
 from streamer.repair.fluency import Fluency
 from streamer.repair.phrases.selection import ConsensusSelector
 from streamer.repair.weights import Features, shipped_weights
+from streamer.similarity.evidence import Evidence
 from streamer.text.parser import Parser
 from streamer.text.tokens import tokenize
 

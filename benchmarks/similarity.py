@@ -58,12 +58,12 @@ def scorer(evidence, model):
 
 def neighbours(store):
     evidence = store.evidence()
-    candidates = Candidates.for_index(evidence.source, None)
+    candidates = Candidates.for_index(evidence.corpus)
     phrases, chance = candidates.phrases, random.Random(0)
     say("phrases in the index, count floor", f"{len(phrases):,}, {candidates.floor}")
     blocks = (Phrases.of(phrases[at : at + 1024]) for at in range(0, len(phrases), 1024))
-    vectors = np.concatenate([evidence.space.vectors(block) for block in blocks])
-    bits = evidence.signatures(Model.NGRAM, phrases).bits
+    vectors = np.concatenate([evidence.ppmi.vectors(block) for block in blocks])
+    bits = evidence.lsh[Model.NGRAM].signatures(phrases).bits
     rows = chance.sample(range(len(phrases)), 150) + chance.sample(range(2_000), 150)
     for model in (Model.PPMI, Model.NGRAM):
         store.neighbors("warm", model=model)

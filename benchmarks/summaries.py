@@ -18,15 +18,13 @@ import numpy as np
 from rouge_score.rouge_scorer import RougeScorer
 from spacy.lang.en.stop_words import STOP_WORDS
 
-from streamer.compression.compressor import Compressor
 from streamer.compression.length import count_words
 from streamer.evaluation.statistics import bootstrap
-from streamer.evidence import Evidence
-from streamer.repair.repairer import Repairer
-from streamer.repair.request import SummarizeRequest
-from streamer.settings import EngineSettings
+from streamer.models.toolkit import Toolkit
+from streamer.similarity.evidence import Evidence
+from streamer.summary import answers
+from streamer.summary.request import SummarizeRequest
 from streamer.text.files import read_lines
-from streamer.text.parser import Parser
 from streamer.text.sentences import split_sentences
 from streamer.text.tokens import is_word, tokenize
 
@@ -71,15 +69,13 @@ def cut(sentences: Iterable[str], words: int) -> str:
     return " ".join(kept)
 
 
-def compare(clusters: list[dict], parser: Parser) -> None:
-    settings = EngineSettings()
-    repairer = Repairer(parser, settings, Compressor(parser, settings))
+def compare(clusters: list[dict], toolkit: Toolkit) -> None:
     scorer = RougeScorer(MEASURES, use_stemmer=True)
     scores = defaultdict(list)
     for cluster in clusters:
         documents, human = cluster["documents"], cluster["summaries"][0]
         request = SummarizeRequest(documents=documents, max_words=count_words(human))
-        ours = repairer.summarize(request, Evidence())
+        ours = answers.summarize(request, Evidence(), toolkit)
         rivals = {name: cut(each, ours.words) for name, each in baselines(documents).items()}
         for name, text in {"summarize": ours.text, **rivals}.items():
             scores[name].append(
@@ -94,7 +90,7 @@ def compare(clusters: list[dict], parser: Parser) -> None:
 
 def main(file: str, lines: str = "even") -> None:
     clusters = [json.loads(line) for line in read_lines(Path(file)) if line.strip()]
-    compare(clusters[["odd", "even"].index(lines) :: 2], Parser())
+    compare(clusters[["odd", "even"].index(lines) :: 2], Toolkit())
 
 
 if __name__ == "__main__":

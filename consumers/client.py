@@ -6,10 +6,10 @@ import httpx
 from pydantic_core import PydanticSerializationError, to_json
 
 from storage.blocks import blocks_within
-from streamer.api import Streamer
 from streamer.errors import InputError, UnavailableError
-from streamer.limits import MAX_MESSAGE_BYTES
-from streamer.requests import Reply, Request
+from streamer.operations import OPERATIONS, Streamer
+from streamer.records import Record, Reply, Request
+from streamer.text.limits import MAX_MESSAGE_BYTES
 
 
 class Client(Streamer):
@@ -31,11 +31,11 @@ class Client(Streamer):
             headers = {"Idempotency-Key": f"{idempotency_key}/{part}"} if idempotency_key else {}
             response = self._post("/v1/sentences", body, headers)
             if not response.is_success:
-                self._decode(response, op="").unwrap()
+                self._decode(response).unwrap()
 
     def reply(self, request: Request) -> Reply:
         response = self._post("/v1/query", request.model_dump_json().encode(), {})
-        return self._decode(response, request.op)
+        return self._decode(response, OPERATIONS[request.op].result)
 
     def close(self) -> None:
         self._http.close()
@@ -48,9 +48,9 @@ class Client(Streamer):
         except httpx.HTTPError as error:
             raise UnavailableError(f"Cannot reach the service at {self._url}: {error}.") from None
 
-    def _decode(self, response: httpx.Response, op: str) -> Reply:
+    def _decode(self, response: httpx.Response, result: type[Record] = Record) -> Reply:
         try:
-            return Reply.decode(response.content, op)
+            return Reply.decode(response.content, result)
         except (ValueError, TypeError):
             raise UnavailableError(
                 f"{self._url} answered with status {response.status_code}, not as Streamer does."

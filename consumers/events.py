@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from storage.manifest import Batch
-from streamer.info import StoreInfo
+from streamer.corpus.request import StoreInfo
 from streamer.settings import Model
 
 

@@ -17,7 +17,7 @@ class SegmentEntry(BaseModel, frozen=True):
     newest: float
 
 
-class Corpus(BaseModel):
+class CorpusEntry(BaseModel):
     """The text behind one family of accumulators. Totals include what retention has dropped."""
 
     segments: list[SegmentEntry] = []  # oldest first
@@ -46,7 +46,7 @@ class Manifest(BaseModel):
     id: str = Field(default_factory=lambda: uuid4().hex[:16])
     commit: int = 0
     recipe: dict[str, JsonValue]  # how the store was made; opaque here
-    corpora: dict[str, Corpus]
+    corpora: dict[str, CorpusEntry]
     pending: Batch | None = None
 
     def segment_entries(self) -> list[SegmentEntry]:

@@ -121,3 +121,16 @@ class State:
         except OSError as error:
             raise DamagedStoreError(f"The store in {self.folder} is damaged: {error}") from error
         self.manifest = manifest
+
+
+class EmptyState(State):
+    """A store that has no folder and holds nothing."""
+
+    def __init__(self, manifest: Manifest) -> None:
+        self.folder, self.manifest = Path(), manifest
+
+    def accumulators(self, corpus: str, phrases: Iterable[bytes], bits: int) -> Accumulators:
+        return Accumulators.zeros(len(list(phrases)), bits)
+
+    def note(self, key: str) -> None:
+        return None

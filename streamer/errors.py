@@ -1,4 +1,12 @@
+"""The errors that are meant for users. Each has the code that a reply gives it."""
+
+from typing import TYPE_CHECKING
+
+from storage.errors import DamagedStoreError, StoreError
 from storage.errors import StreamerError as StreamerError
+
+if TYPE_CHECKING:
+    from pydantic import ValidationError
 
 
 class InputError(StreamerError):
@@ -39,5 +47,38 @@ class UnreachableError(UnavailableError):
         self.store = store
 
 
-class MovedOnError(BusyError):
+class StateGoneError(BusyError):
     """Another node no longer has the state that a request began to read."""
+
+
+_BY_CODE = {
+    kind.code: kind
+    for kind in (
+        BusyError,
+        ConflictError,
+        DamagedStoreError,
+        DeadlineError,
+        InputError,
+        LimitError,
+        StoreError,
+        UnavailableError,
+    )
+}
+_PAST_A_LIMIT = {"less_than_equal", "string_too_long", "too_long"}
+
+
+def error_of(code: str, message: str) -> StreamerError:
+    return _BY_CODE.get(code, StreamerError)(message)
+
+
+def explain(error: "ValidationError") -> InputError:
+    """Names the first few fields that are wrong, and what is wrong with each."""
+    problems = error.errors(include_input=False)[:3]
+    notes = []
+    for problem in problems:
+        field = ".".join(map(str, problem["loc"]))
+        note = problem["msg"].removeprefix("Value error, ")
+        note = "unknown field" if problem["type"] == "extra_forbidden" else note
+        notes.append(f"{field[:80]}: {note}" if field else note)
+    kind = LimitError if problems[0]["type"] in _PAST_A_LIMIT else InputError
+    return kind("; ".join(notes) + ".")

@@ -1,19 +1,31 @@
-"""What all requests and results have in common."""
+"""What all requests, results and replies have in common, whatever the transport."""
 
-from typing import Literal
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue
+from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema, JsonValue, SerializeAsAny
+from pydantic_core import from_json
 
+from streamer.errors import InputError, LimitError, StreamerError, UnavailableError, error_of
 from streamer.settings import Model
+from streamer.text.limits import MAX_MESSAGE_BYTES
 
 Place = Literal["left", "right", "near"]
+
+
+def parsed_as(kind: object) -> GetPydanticSchema:
+    """Lets a field be typed as what callers may pass, and still be validated as `kind`."""
+    return GetPydanticSchema(lambda _, generate: generate(kind))
+
+
+ModelName = Annotated[str, parsed_as(Model)]
 
 
 class Record(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
 
-class BaseRequest(Record):
+class Request(Record):
     # With any bound on strings, pydantic refuses the lone surrogates that UTF-8 cannot hold.
     model_config = ConfigDict(str_min_length=0)
 
@@ -21,14 +33,26 @@ class BaseRequest(Record):
     allow_partial: bool = Field(
         default=False, description="In a cluster, answer even if a store cannot be reached."
     )
+    op: str = Field(default="", init=False)
 
 
 class Scores(Record):
-    """A similarity under each model; None where the model has no evidence."""
+    """A similarity under each model. It is None where the model has no evidence."""
 
     ngram: float | None = None
     syntax: float | None = None
     ppmi: float | None = None
+
+    @classmethod
+    def mean(cls, scores: Sequence[Self]) -> Self:
+        """Each model's mean over the scores that it has."""
+        if len(scores) == 1:
+            return scores[0]
+        means: dict[str, float] = {}
+        for model in Model:
+            if known := [score for each in scores if (score := getattr(each, model)) is not None]:
+                means[model] = sum(known) / len(known)
+        return cls(**means)
 
     def of(self, model: Model) -> float | None:
         score: float | None = getattr(self, model)
@@ -39,3 +63,60 @@ class SharedContext(Record):
     side: Place = Field(description="`near` is within five words on either side.")
     word: str
     weight: float = Field(description="Its part in the cosine of the two phrases' contexts.")
+
+
+class Failure(Record):
+    code: str
+    message: str
+
+
+class Reply(Record):
+    """The answer to a request, which holds either a result or an error."""
+
+    id: JsonValue = None
+    result: SerializeAsAny[Record] | None = Field(default=None, exclude_if=lambda it: it is None)
+    error: Failure | None = Field(default=None, exclude_if=lambda it: it is None)
+    missing_stores: list[str] = Field(
+        default=[],
+        exclude_if=lambda it: not it,
+        description="Marks a partial answer: the stores that it leaves out.",
+    )
+    replaying_stores: list[str] = Field(
+        default=[],
+        exclude_if=lambda it: not it,
+        description="Marks a partial answer: the restored stores that still lack some text.",
+    )
+
+    @classmethod
+    def refusing(cls, request_id: JsonValue, error: StreamerError) -> Self:
+        return cls(id=request_id, error=Failure(code=error.code, message=str(error)))
+
+    @classmethod
+    def decode(cls, raw: bytes, result: type[Record] = Record) -> Self:
+        fields = from_json(raw)
+        if "result" in fields:
+            fields["result"] = result.model_validate(fields["result"])
+        return cls.model_validate(fields)
+
+    def unwrap(self) -> Record:
+        """Returns the result, or raises the error."""
+        if self.result is not None:
+            return self.result
+        if self.error:
+            raise error_of(self.error.code, self.error.message)
+        raise UnavailableError("The reply is empty.")
+
+    def encode(self) -> bytes:
+        return self.model_dump_json().encode()
+
+
+def decode_object(raw: bytes) -> dict[str, Any]:
+    if len(raw) > MAX_MESSAGE_BYTES:
+        raise LimitError("A request may hold 1 MiB at most.")
+    try:
+        fields = from_json(raw.decode("utf-8-sig"), allow_inf_nan=False)
+    except ValueError as error:
+        raise InputError(f"The request is not JSON in UTF-8: {error}.") from None
+    if not isinstance(fields, dict):
+        raise InputError("A request is a JSON object.")
+    return fields

@@ -5,13 +5,14 @@ from functools import cached_property
 from pathlib import Path
 from threading import Lock
 
-from streamer.api import Streamer
 from streamer.engine import Engine
 from streamer.errors import InputError
-from streamer.evidence import Evidence
 from streamer.ingest.learner import Learner
-from streamer.requests import Reply, Request
+from streamer.operations import Streamer
+from streamer.records import Reply, Request
 from streamer.settings import EngineSettings, IngestSettings
+from streamer.similarity.evidence import Evidence
+from streamer.similarity.preparation import prepare_for_requests
 
 
 class Store(Streamer):
@@ -67,6 +68,7 @@ class Store(Streamer):
             self._learner = None
             with learner:
                 learner.finish()
+                prepare_for_requests(learner.writer)
 
     @cached_property
     def _engine(self) -> Engine:

@@ -12,10 +12,15 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session")
-def parser():
-    from streamer.text.parser import Parser
+def toolkit():
+    from streamer.models.toolkit import Toolkit
 
-    return Parser()
+    return Toolkit()
+
+
+@pytest.fixture(scope="session")
+def parser(toolkit):
+    return toolkit.parser
 
 
 @pytest.fixture(scope="session")

@@ -13,10 +13,10 @@ import mmh3
 
 from streamer.compression.deletion.learned import cut_between
 from streamer.compression.options import Option
-from streamer.compression.pairs import Pair
 from streamer.compression.punctuation import Punctuation
 from streamer.compression.rendering import Piece, render, text_of
 from streamer.compression.sentence import Sentence
+from streamer.evaluation.shortenings import Pair
 from streamer.text.files import read_lines
 
 # A language model shortened these, by deletion alone, as a copy editor would.

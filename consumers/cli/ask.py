@@ -17,8 +17,8 @@ from consumers.cli.results import (
     print_similarity,
 )
 from consumers.cli.target import TargetSettings
-from streamer.limits import MAX_MESSAGE_BYTES
 from streamer.settings import Model
+from streamer.text.limits import MAX_MESSAGE_BYTES
 
 ModelOption = Annotated[
     Model | None, typer.Option(help="Default: the store's most accurate.", case_sensitive=False)
@@ -37,7 +37,8 @@ def query(
 
     Example: echo '{"op": "phrase", "phrase": "the union"}' | streamer query --store corpus
     """
-    from streamer.requests import Reply, decode_request
+    from streamer.operations import decode_request
+    from streamer.records import Reply
     from streamer.text.files import read_raw_lines
 
     with target.open(store_needed=False) as streamer:
@@ -116,7 +117,7 @@ def info(target: StoreOrService, as_json: AsJson = False) -> None:
 
     Example: streamer info --url http://127.0.0.1:8000
     """
-    from streamer.info import InfoRequest, InfoResult
+    from streamer.corpus.request import InfoRequest, InfoResult
 
     with target.open() as streamer:
         reply = streamer.reply(InfoRequest(allow_partial=True))

@@ -18,7 +18,7 @@ from streamer.errors import StreamerError
 from streamer.settings import EngineSettings, FileSettings, IngestSettings
 
 if TYPE_CHECKING:
-    from streamer.api import Streamer
+    from streamer.operations import Streamer
 
 _RULE = "one JJ instance of NP -> a JJ case of NP"
 _SENTENCE = (
@@ -72,6 +72,7 @@ def speech_files() -> list[Path]:
 def _ingest(folder: Path) -> None:
     from streamer.ingest.files import ingest_files
     from streamer.ingest.learner import Learner
+    from streamer.similarity.preparation import prepare_for_requests
 
     speeches = speech_files()
     with (
@@ -80,6 +81,7 @@ def _ingest(folder: Path) -> None:
     ):
         ingest_files(learner, speeches, FileSettings(), again=False, watch=lambda *_: None)
         learner.finish()
+        prepare_for_requests(learner.writer)
         tokens = learner.writer.manifest.corpora["ngram"].tokens
     console().print(
         f"Learned from {len(speeches)} State of the Union addresses: {tokens:,} tokens."

@@ -46,11 +46,11 @@ def evaluate_compression(
     from random import Random
 
     from streamer.compression.compressor import Compressor
-    from streamer.compression.pairs import read_pairs
     from streamer.evaluation import compression
     from streamer.evaluation.compression_judges import Judges
-    from streamer.grammar.grammar import Grammar
-    from streamer.text.parser import Parser
+    from streamer.evaluation.shortenings import read_pairs
+    from streamer.models.toolkit import Toolkit
+    from streamer.rules.grammar.grammar import Grammar
 
     pairs = read_pairs(file)
     if sentences and sentences < len(pairs):
@@ -58,7 +58,7 @@ def evaluate_compression(
     panel = Judges() if judges else None
     with embedded.open(store_needed=False) as store, progress_bar() as progress:
         experiment = compression.Experiment(
-            Compressor(Parser(embedded.engine.pipeline), embedded.engine),
+            Compressor(Toolkit(embedded.engine)),
             store.evidence(),
             pairs,
             ratio,

@@ -32,16 +32,15 @@ def evaluate_repair(
 
     Example: streamer evaluate repair wmt.jsonl --translations 2 --plot redundancy.svg
     """
-    from streamer.compression.compressor import Compressor
     from streamer.evaluation import repair
     from streamer.evaluation.repair_plot import plot_redundancy
     from streamer.evaluation.repair_sets import build_case, read_articles
+    from streamer.models.toolkit import Toolkit
     from streamer.repair.repairer import Repairer
-    from streamer.text.parser import Parser
 
     articles = read_articles(file)[:documents]
-    parser = Parser(target.engine.pipeline)
-    repairer = Repairer(parser, target.engine, Compressor(parser, target.engine))
+    toolkit = Toolkit(target.engine)
+    parser, repairer = toolkit.parser, Repairer(toolkit)
     with target.open(store_needed=False) as store, progress_bar() as progress:
         building = progress.track(articles, description="Building the sets")
         cases = [build_case(article, parser, translations, seed) for article in building]

@@ -8,7 +8,7 @@ import typer
 
 from consumers.cli.output import AsJson, console, print_json, progress_bar
 from streamer.errors import InputError
-from streamer.grammar.extraction.settings import Bitext, PruningSettings
+from streamer.rules.extraction.settings import Bitext, PruningSettings
 
 if TYPE_CHECKING:
     from rich.progress import TaskID
@@ -49,7 +49,7 @@ def extract(
         raise InputError("Give one --foreign for each --english, and one --alignment or none.")
     bitexts = [Bitext(*paths) for paths in zip_longest(english, foreign, alignment or [])]
 
-    from streamer.grammar.extraction.extract import extract_grammar
+    from streamer.rules.extraction.extract import extract_grammar
     from streamer.text.parser import Parser
 
     with progress_bar() as bar:
@@ -84,7 +84,7 @@ def pack(files: Annotated[list[Path], typer.Argument(help="Files of rules.")]) -
 
     Example: streamer grammar pack ppdb-2.0-s-all.gz
     """
-    from streamer.grammar import packed
+    from streamer.rules.grammar import packed
 
     for file in files:
         console().print(str(packed.pack(file)))

@@ -46,6 +46,7 @@ def ingest(
     """
     from streamer.ingest.files import ingest_files
     from streamer.ingest.learner import Learner
+    from streamer.similarity.preparation import prepare_for_requests
 
     _require_files(files)
     if counts:
@@ -56,7 +57,8 @@ def ingest(
         with _watching_files() as watch:
             skipped = ingest_files(learner, files, reading, again=again, watch=watch)
         with console(stderr=True).status("Finishing"):
-            learner.finish(index=index)
+            learner.finish()
+            prepare_for_requests(learner.writer, index=index)
         after = learner.writer.manifest.corpora["ngram"]
     sentences, tokens = after.sentences - before.sentences, after.tokens - before.tokens
     summary = (
@@ -74,13 +76,17 @@ def _ingest_counts(
     min_count: int,
     as_json: bool,
 ) -> None:
+    from storage.reader import Reader
     from streamer.ingest.counts import store_from_counts
-    from streamer.recipe import Recipe
+    from streamer.signatures.recipe import Recipe
+    from streamer.similarity.preparation import prepare_for_requests
 
     if settings.fixed.get("syntax_share") or Path("-") in files:
         raise InputError("Count files are read twice and never parsed: no --syntax, and no -.")
     with console(stderr=True).status("Reading counts"):
         store_from_counts(target.store, files, Recipe.model_validate(settings.fixed), min_count)
+        with Reader(target.store) as reader:
+            prepare_for_requests(reader, index=True)
     with target.open() as store:
         made = store.info()
     print_outcome(f"Made {made.accumulators:,} accumulators in {target.store}.", made, as_json)

@@ -28,8 +28,8 @@ from consumers.cli import (
 )
 from consumers.cli.flags import with_settings
 from consumers.service.logs import set_levels
-from streamer.errors import StreamerError
-from streamer.processes import ONE_THREAD, start_quickly
+from streamer.errors import StreamerError, explain
+from streamer.ingest.processes import ONE_THREAD, start_quickly
 
 Command = Callable[..., None]
 
@@ -114,8 +114,6 @@ def main() -> None:
         sys.exit(f"Error: {error}")
     except ValueError as error:
         from pydantic import ValidationError
-
-        from streamer.requests import explain
 
         if not isinstance(error, ValidationError):
             raise

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from consumers.cli.output import console
-from streamer.api import Streamer
-from streamer.requests import Reply, Request
+from streamer.operations import Streamer
+from streamer.records import Reply, Request
 
 
 class WarningOfReplays(Streamer):

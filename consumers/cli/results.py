@@ -6,7 +6,7 @@ from consumers.cli.output import console, counted, score_text, table
 from streamer.settings import Model
 
 if TYPE_CHECKING:
-    from streamer.info import InfoResult
+    from streamer.corpus.request import InfoResult
     from streamer.rules.request import RuleResult
     from streamer.similarity.request import NeighborsResult, PhraseResult, SimilarityResult
 

@@ -33,15 +33,15 @@ def score_rules(
 
     Example: streamer score-rules ppdb.gz --store corpus -o scored.gz
     """
-    from streamer.grammar.scoring import align_grammar, score_grammar
     from streamer.rules.files import read_rules, write_lines
+    from streamer.rules.score_files import align_grammar, score_grammar
     from streamer.store import Store
 
     # Batches hold many small records and no cycles; searching them takes a third of the time.
     gc.set_threshold(1_000_000)
     with Store(target.store) as store, write_lines(output) as write, progress_bar() as bar:
         evidence = store.evidence()
-        recipe = evidence.source.recipe
+        recipe = evidence.corpus.recipe
         models = list(dict.fromkeys(model or recipe.lsh_models))
         if missing := [each for each in models if each not in recipe.models]:
             raise InputError(f"The store {target.store} has no {missing[0]} model.")

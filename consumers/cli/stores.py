@@ -15,7 +15,7 @@ def verify(target: StoreSettings, as_json: AsJson = False) -> None:
     Example: streamer verify --store corpus
     """
     from storage.reader import Reader
-    from streamer.maintenance import verify
+    from streamer.corpus import verify
 
     with console(stderr=True).status("Verifying"), Reader(target.store) as reader:
         found = verify.verify(reader)
@@ -60,7 +60,7 @@ def merge(
     Example: streamer merge node-3 --store node-1
     """
     from storage.writer import Writer
-    from streamer.maintenance.merge import merge_stores
+    from streamer.ingest.merge import merge_stores
 
     with (
         console(stderr=True).status("Merging"),
@@ -91,7 +91,7 @@ def export(
     Example: streamer export vectors.bin --words --store corpus
     """
     from storage.reader import Reader
-    from streamer.maintenance import export
+    from streamer.similarity import export
 
     with console(stderr=True).status("Exporting"), Reader(target.store) as reader:
         count = export.export(reader, file, min_count=min_count, limit=limit, words_only=words)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from streamer.settings import EngineSettings, setting
 
 if TYPE_CHECKING:
-    from streamer.api import Streamer
+    from streamer.operations import Streamer
     from streamer.store import Store
 
 DEFAULT_STORE = Path("streamer-store")

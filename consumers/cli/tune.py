@@ -43,15 +43,15 @@ def tune(
 
     Example: streamer tune pairs.jsonl --output weights.json
     """
-    from streamer.compression import tuning
     from streamer.compression.compressor import Compressor
-    from streamer.compression.pairs import read_pairs
     from streamer.compression.weights import read_weights, write_weights
-    from streamer.text.parser import Parser
+    from streamer.evaluation import tuning
+    from streamer.evaluation.shortenings import read_pairs
+    from streamer.models.toolkit import Toolkit
 
     pairs = read_pairs(file)
     tables = read_weights(output) if output.exists() else {}
-    compressor = Compressor(Parser(embedded.engine.pipeline), embedded.engine)
+    compressor = Compressor(Toolkit(embedded.engine))
     with embedded.open(store_needed=False) as store, progress_bar() as progress:
         task = progress.add_task("Tuning", total=rounds + 1)
         evidence, start = store.evidence(), compressor.weights[style]

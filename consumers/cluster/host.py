@@ -9,12 +9,11 @@ from typing import Any
 
 from consumers.cluster import wire
 from storage.reader import Reader
-from streamer.info import StoreInfo
+from streamer.corpus import lookups
+from streamer.corpus.request import StoreInfo
+from streamer.corpus.shard import LocalShard
 from streamer.similarity.snapshot import Snapshot
-from streamer.sources.shard import Shard
-from streamer.sources.source import Source
 
-_METHODS = {name for name in vars(Source) if not name.startswith("_")} - {"recipe"}
 _MOST_STATES = 4
 _LEASE_SECONDS = 2.0
 
@@ -55,14 +54,10 @@ class ShardHost:
         value: Any
         if call.method == wire.SNAPSHOT:
             value = Snapshot(self._folder).content(*call.arguments)
-        elif call.method == wire.NOTE:
-            value = reader.note(*call.arguments)
-        elif call.method in _METHODS:
-            value = getattr(Shard(reader), call.method)(*call.arguments)
         else:
-            raise ValueError("unknown method")
-        if call.method == "describe":
-            value = list(map(self._annotate, value))
+            value = LocalShard(reader).run(lookups.LOOKUPS[call.method], *call.arguments)
+        if call.method == lookups.stores.name:
+            value = tuple(map(self._annotate, value))
         return wire.Answer(reader.manifest.commit, value)
 
     def _latest_reader(self) -> Reader:

@@ -8,9 +8,8 @@ import httpx
 from consumers.cluster.remote import RemoteShard
 from consumers.cluster.roster import read_roster
 from consumers.settings import ServiceSettings
-from streamer.sources.shard import Shard
-from streamer.sources.source import Source
-from streamer.sources.union import Union
+from streamer.corpus.corpus import Corpus
+from streamer.corpus.shard import LocalShard, Shard
 
 _REQUEST_SECONDS, _BACKGROUND_SECONDS = 5, 120
 
@@ -25,7 +24,7 @@ class Peers:
         self._http = httpx.Client(timeout=httpx.Timeout(timeout, connect=2), trust_env=False)
         self._threads = ThreadPoolExecutor(16, thread_name_prefix="peer")
 
-    def others(self, shard: Shard) -> dict[str, RemoteShard]:
+    def others(self, shard: LocalShard) -> dict[str, RemoteShard]:
         if not self._cluster:
             return {}
         own = shard.state.manifest.id
@@ -37,11 +36,11 @@ class Peers:
             if member.store != own
         }
 
-    def join(self, shard: Shard, without: Collection[str] = ()) -> Source:
-        """In the order of the stores' ids, so that every node works out the same."""
-        stores: dict[str, Source] = {shard.state.manifest.id: shard, **self.others(shard)}
+    def join(self, shard: LocalShard, without: Collection[str] = ()) -> Corpus:
+        """The cluster's corpus. Stores come in the order of their ids, so all nodes agree."""
+        stores: dict[str, Shard] = {shard.state.manifest.id: shard, **self.others(shard)}
         parts = [stores[store] for store in sorted(stores) if store not in without]
-        return Union(parts, shard.recipe, self._threads.map if len(parts) > 1 else map)
+        return Corpus(parts, self._threads.map if len(parts) > 1 else map)
 
     def close(self) -> None:
         self._http.close()

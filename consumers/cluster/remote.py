@@ -1,27 +1,21 @@
-"""Another node's store as a source."""
+"""Another node's store, as a shard of this node's corpus."""
 
 import secrets
-from collections.abc import Sequence
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 import httpx
 
 from consumers.cluster import wire
 from consumers.cluster.roster import Member
-from storage.accumulators import Accumulators
-from storage.arrays import Hashes, Ints
-from storage.phrases import Phrases
-from streamer.errors import MovedOnError, UnreachableError
-from streamer.info import StoreInfo
-from streamer.recipe import Recipe
-from streamer.settings import Model
-from streamer.sources.source import Totals
-from streamer.sources.windows import Windows
-from streamer.text.tokens import Phrase
+from streamer.corpus.shard import Lookup
+from streamer.errors import StateGoneError, UnreachableError
+from streamer.signatures.recipe import Recipe
+
+T = TypeVar("T")
 
 
 class RemoteShard:
-    """If pinned, every call reads the state that the first one did."""
+    """When it is pinned, every lookup reads the state that the first one did."""
 
     def __init__(
         self, http: httpx.Client, member: Member, token: str | None, recipe: Recipe, *, pinned: bool
@@ -31,38 +25,8 @@ class RemoteShard:
         self._commit: int | None = None
         self.recipe = recipe
 
-    def totals(self) -> Totals:
-        return cast(Totals, self._call("totals"))
-
-    def describe(self) -> list[StoreInfo]:
-        return list(self._call("describe"))
-
-    def counts(self, phrases: Phrases) -> Ints:
-        return cast(Ints, self._call("counts", phrases))
-
-    def count_long(self, phrase: Phrase) -> int:
-        return cast(int, self._call("count_long", phrase))
-
-    def accumulators(self, model: Model, phrases: Sequence[Phrase]) -> Accumulators:
-        return cast(Accumulators, self._call("accumulators", model, phrases))
-
-    def windows(self, phrases: Phrases, limit: int, reach: int) -> Windows:
-        return cast(Windows, self._call("windows", phrases, limit, reach))
-
-    def examples(self, phrase: Phrase, limit: int) -> list[str]:
-        return list(self._call("examples", phrase, limit))
-
-    def spell(self, words: Hashes) -> list[str | None]:
-        return list(self._call("spell", words))
-
-    def common_words(self, limit: int) -> Hashes:
-        return cast(Hashes, self._call("common_words", limit))
-
-    def common_phrases(self, floor: int) -> Phrases:
-        return cast(Phrases, self._call("common_phrases", floor))
-
-    def note(self, key: str) -> str | None:
-        return cast(str | None, self._call(wire.NOTE, key))
+    def run(self, lookup: Lookup[..., T], *arguments: Any) -> T:
+        return cast(T, self._call(lookup.name, *arguments))
 
     def snapshot(self, known_version: int) -> tuple[int, bytes | None]:
         """The version of the node's basis and index, and their file if that is another one."""
@@ -86,7 +50,7 @@ class RemoteShard:
             raise self._unreachable(cause if response.status_code == 401 else "cannot answer now")
         answer: wire.Answer = wire.unpack(response.content)
         if answer.commit is None:
-            raise MovedOnError(f"The store {self._member.store} changed during the request.")
+            raise StateGoneError(f"The store {self._member.store} changed during the request.")
         self._commit = answer.commit if self._pinned else None
         return answer.value
 

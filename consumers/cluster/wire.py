@@ -5,22 +5,20 @@ the ledger and knows the token, and that the answer comes from that store. Neith
 """
 
 import hmac
-from dataclasses import dataclass, fields
-from typing import Any
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, fields, is_dataclass
+from typing import Any, get_args, get_type_hints
 
 import msgpack
 import numpy as np
 
-from storage.accumulators import Accumulators
-from storage.phrases import Phrases
-from streamer.info import StoreInfo
-from streamer.sources.source import Totals
-from streamer.sources.windows import Windows
+from streamer.corpus.lookups import LOOKUPS
+from streamer.records import Record
 
 PATH = "/cluster"
 NONCE, ADMISSION, SIGNATURE = "streamer-nonce", "streamer-admission", "streamer-signature"
-SNAPSHOT, NOTE = "snapshot", "note"
-"""The calls that are not methods of `Source`."""
+SNAPSHOT = "snapshot"
+"""The one call that is not a lookup: it fetches the node's basis and index."""
 
 
 @dataclass(frozen=True)
@@ -37,11 +35,21 @@ class Answer:
     value: Any
 
 
-_ARRAY, _INFO = 0, 1
-_RECORDS: dict[int, Any] = dict(
-    enumerate([Call, Answer, Phrases, Accumulators, Windows, Totals], 2)
-)
-_CODES = {record: code for code, record in _RECORDS.items()}
+def _records_in(hints: Iterable[Any]) -> Iterator[Any]:
+    """The record classes that these type hints name, at any depth."""
+    for hint in hints:
+        if is_dataclass(hint):
+            yield hint
+            yield from _records_in(get_type_hints(hint).values())
+        elif isinstance(hint, type(Record)):
+            yield hint
+        yield from _records_in(get_args(hint))
+
+
+_ARRAY, _RECORD = 0, 1
+_LOOKUP_HINTS = [hint for each in LOOKUPS.values() for hint in get_type_hints(each.read).values()]
+_RECORDS = {kind.__name__: kind for kind in _records_in([Call, Answer, *_LOOKUP_HINTS])}
+"""Only these classes are ever built from another node's bytes."""
 
 
 @dataclass(frozen=True)
@@ -71,14 +79,16 @@ def unpack(raw: bytes) -> Any:
 def _extend(value: Any) -> Any:
     if isinstance(value, np.ndarray):
         return msgpack.ExtType(_ARRAY, pack([value.dtype.str, value.shape, value.tobytes()]))
-    if isinstance(value, StoreInfo):
-        return msgpack.ExtType(_INFO, value.model_dump_json().encode())
-    parts = [getattr(value, field.name) for field in fields(value)]
-    return msgpack.ExtType(_CODES[type(value)], pack(parts))
+    names = (
+        type(value).model_fields if isinstance(value, Record) else [f.name for f in fields(value)]
+    )
+    parts = {name: getattr(value, name) for name in names}
+    return msgpack.ExtType(_RECORD, pack([type(value).__name__, parts]))
 
 
 def _restore(code: int, raw: bytes) -> Any:
     if code == _ARRAY:
         dtype, shape, content = unpack(raw)
         return np.frombuffer(content, dtype).reshape(shape).copy()
-    return StoreInfo.model_validate_json(raw) if code == _INFO else _RECORDS[code](*unpack(raw))
+    name, parts = unpack(raw)
+    return _RECORDS[name](**parts)

@@ -23,7 +23,7 @@ from consumers.kafka.messages import (
 )
 from consumers.kafka.sentence_producer import pack
 from consumers.settings import KafkaSettings
-from streamer.limits import MAX_MESSAGE_BYTES
+from streamer.text.limits import MAX_MESSAGE_BYTES
 from streamer.text.sentences import split_sentences
 
 _REPLAYED = ("replayed", b"true")

@@ -15,8 +15,8 @@ from pydantic import ValidationError
 from consumers.kafka.clients import high_watermark
 from storage.errors import StoreError
 from streamer.ingest.coverage import Coverage
-from streamer.recipe import Recipe
 from streamer.records import Record
+from streamer.signatures.recipe import Recipe
 
 
 class LedgerEntry(Record):

@@ -6,7 +6,7 @@ from enum import StrEnum
 from pydantic_core import from_json, to_json
 
 from streamer.errors import InputError
-from streamer.limits import MAX_MESSAGE_BYTES
+from streamer.text.limits import MAX_MESSAGE_BYTES
 
 IDEMPOTENCY_KEY = "idempotency-key"
 

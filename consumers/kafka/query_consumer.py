@@ -15,7 +15,7 @@ from consumers.kafka import clients
 from consumers.kafka.group import GroupWatch
 from consumers.settings import KafkaSettings
 from streamer.errors import LimitError
-from streamer.requests import Reply
+from streamer.records import Reply
 
 log = logging.getLogger(__name__)
 

@@ -13,9 +13,9 @@ from consumers.kafka.ledger import StoppingError
 from consumers.kafka.membership import Membership
 from consumers.kafka.topics import Topics
 from consumers.settings import KafkaSettings
+from streamer.corpus.lookups import REPLAYING_NOTE
 from streamer.ingest import coverage
 from streamer.ingest.coverage import Span
-from streamer.sources.shard import REPLAYING_NOTE
 
 log = logging.getLogger(__name__)
 

@@ -14,7 +14,7 @@ from consumers.kafka.messages import IDEMPOTENCY_KEY, encode_message
 from consumers.settings import KafkaSettings
 from storage.blocks import blocks_within
 from streamer.errors import LimitError
-from streamer.limits import MAX_MESSAGE_BYTES
+from streamer.text.limits import MAX_MESSAGE_BYTES
 
 _PACKED_CHARACTERS = 16_000
 _MOST_UNACKNOWLEDGED = 128

@@ -13,10 +13,11 @@ from threading import Lock
 from consumers.service import workers
 from consumers.service.metrics import UNKNOWN_OP, Metrics
 from consumers.settings import ServiceSettings
+from streamer.corpus.request import InfoResult, StoreInfo
 from streamer.engine import Engine
 from streamer.errors import BusyError, DeadlineError, StreamerError
-from streamer.info import InfoResult, StoreInfo
-from streamer.requests import Reply, Request, decode_request
+from streamer.operations import OPERATIONS, Lane, decode_request
+from streamer.records import Reply, Request
 
 log = logging.getLogger(__name__)
 
@@ -24,18 +25,13 @@ Answerer = Callable[[Request, float], Reply]
 """Takes a request and the seconds that it has left."""
 
 _MOST_IN_PROGRESS = 64
-_LANE_OF = {
-    **dict.fromkeys(["phrase", "similarity", "info"], "quick"),
-    **dict.fromkeys(["neighbors", "rule"], "search"),
-    **dict.fromkeys(["compress", "repair", "summarize"], "parse"),
-}
 
 
 class InternalError(StreamerError):
     code = "internal_error"
 
 
-class Lane:
+class LaneQueue:
     def __init__(self, name: str, answerers: Sequence[Answerer], deadline: float) -> None:
         self.in_progress = 0
         self._deadline, self._lock = deadline, Lock()
@@ -106,9 +102,11 @@ class Dispatcher:
 
         self._quick_engine = quick
         self._lanes = {
-            "quick": Lane("quick", [in_thread(quick)], settings.http.deadline),
-            "search": Lane("search", [in_thread(search)], settings.http.deadline),
-            "parse": Lane("parse", list(map(in_process, processes)), settings.http.deadline),
+            Lane.QUICK: LaneQueue(Lane.QUICK, [in_thread(quick)], settings.http.deadline),
+            Lane.SEARCH: LaneQueue(Lane.SEARCH, [in_thread(search)], settings.http.deadline),
+            Lane.PARSE: LaneQueue(
+                Lane.PARSE, list(map(in_process, processes)), settings.http.deadline
+            ),
         }
         for name, lane in self._lanes.items():
             self._opened.callback(lane.close)
@@ -121,7 +119,7 @@ class Dispatcher:
         if isinstance(request, Reply):
             op, reply = UNKNOWN_OP, _finished(request)
         else:
-            op, reply = request.op, self._lanes[_LANE_OF[request.op]].submit(request)
+            op, reply = request.op, self._lanes[OPERATIONS[request.op].lane].submit(request)
 
         def count(_: object) -> None:
             if not reply.cancelled():
@@ -132,7 +130,7 @@ class Dispatcher:
 
     def catch_up(self) -> None:
         """After a commit, so that the next quick request need not."""
-        self._lanes["quick"].when_idle(self._quick_engine.evidence)
+        self._lanes[Lane.QUICK].when_idle(self._quick_engine.evidence)
 
     def close(self) -> None:
         self._opened.close()

@@ -7,8 +7,10 @@ from pathlib import Path
 from consumers.cluster.peers import Peers
 from consumers.settings import ServiceSettings
 from storage.reader import Reader
-from streamer.similarity.derived import Derived
-from streamer.sources.shard import Shard
+from streamer.corpus.shard import LocalShard
+from streamer.similarity.cache import IndexCache
+from streamer.similarity.evidence import Evidence
+from streamer.similarity.snapshot import Snapshot
 
 
 class Indexer:
@@ -17,19 +19,19 @@ class Indexer:
     def __init__(self, folder: Path, settings: ServiceSettings) -> None:
         os.nice(19)
         self._reader, self._peers = Reader(folder), Peers(settings, background=True)
-        self._derived = Derived(self._reader)
+        self._cache = IndexCache(folder)
         self._copied_version = 0
 
     def refresh(self) -> None:
         self._reader.catch_up()
-        shard = Shard(self._reader)
+        shard = LocalShard(self._reader)
         others = self._peers.others(shard)
         if not (leader := others.get(min([self._reader.manifest.id, *others]))):
-            self._derived.refresh(self._peers.join(shard), index=True)
+            Evidence(self._peers.join(shard), self._cache).index()
             return
         self._copied_version, content = leader.snapshot(self._copied_version)
         if content:
-            with self._derived.snapshot.replacing() as file:
+            with Snapshot(self._reader.folder).replacing() as file:
                 file.write(content)
 
 

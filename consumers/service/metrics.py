@@ -9,8 +9,9 @@ from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Proc
 from consumers.events import Committed, KafkaStatus
 from consumers.kafka.messages import Reason
 from storage.state import size_on_disk
-from streamer.info import StoreInfo
-from streamer.requests import RESULTS, Reply
+from streamer.corpus.request import StoreInfo
+from streamer.operations import OPERATIONS
+from streamer.records import Reply
 
 _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.02, 0.05, 0.1, 0.25, 0.5, 1, 2, 5, 10, 30, 60, 300)
 _OUTCOMES = ("ok", "busy", "unavailable", "deadline_exceeded", "internal_error")
@@ -53,7 +54,7 @@ class Metrics:
         }
         for reason in Reason:
             self._refusals.labels(reason)
-        for op in RESULTS:
+        for op in OPERATIONS:
             for outcome in _OUTCOMES:  # or a rate would miss each one's first burst
                 self._requests.labels(op, outcome)
             self._latency.labels(op)

@@ -19,8 +19,8 @@ from consumers.service.metrics import Metrics
 from consumers.service.posts import Posts, ToKafka, ToWriter
 from consumers.service.warm_up import warm_up
 from consumers.settings import ServiceSettings
+from streamer.corpus.request import StoreInfo
 from streamer.errors import StreamerError, UnavailableError
-from streamer.info import StoreInfo
 
 log = logging.getLogger(__name__)
 

@@ -13,9 +13,10 @@ from consumers.kafka.sentence_producer import SentenceProducer
 from consumers.service.writer_process import Post
 from consumers.settings import ServiceSettings
 from storage.reader import Reader
+from streamer.corpus import lookups
+from streamer.corpus.shard import LocalShard
 from streamer.errors import BusyError, UnavailableError
 from streamer.ingest.receipts import Receipt
-from streamer.sources.shard import Shard
 
 _MOST_WAITING = 64
 _POSTS_PER_COMMIT = 16
@@ -97,5 +98,7 @@ class ToKafka:
     def _note_in_any_store(self, key: str) -> str | None:
         with self._lock:
             self._reader.catch_up()
-            own, others = self._reader.note(key), self._peers.others(Shard(self._reader))
-        return own or next(filter(None, (other.note(key) for other in others.values())), None)
+            own, others = self._reader.note(key), self._peers.others(LocalShard(self._reader))
+        return own or next(
+            filter(None, (other.run(lookups.note, key) for other in others.values())), None
+        )

@@ -12,9 +12,9 @@ from consumers.service.logs import log_as_json
 from consumers.settings import ServiceSettings
 from streamer.engine import Engine
 from streamer.errors import DeadlineError, UnavailableError
-from streamer.processes import worker_pool
-from streamer.requests import Reply, Request
-from streamer.similarity.derived import SERVED
+from streamer.ingest.processes import worker_pool
+from streamer.records import Reply, Request
+from streamer.similarity.cache import SERVED
 
 log = logging.getLogger(__name__)
 
@@ -57,7 +57,7 @@ class Worker:
 
 
 def open_engine(folder: Path, settings: ServiceSettings) -> Engine:
-    return Engine(folder, settings.engine, join=Peers(settings).join, patience=SERVED)
+    return Engine(folder, settings.engine, join=Peers(settings).join, refresh=SERVED)
 
 
 _worker_engine = cache(open_engine)

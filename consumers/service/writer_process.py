@@ -12,11 +12,12 @@ from consumers.kafka.sentence_consumer import SentenceConsumer
 from consumers.service.logs import log_as_json
 from consumers.service.warm_up import warm_up
 from consumers.settings import ServiceSettings
+from streamer.corpus import lookups
+from streamer.corpus.corpus import Corpus
 from streamer.errors import InputError, StreamerError
 from streamer.ingest.learner import Learner
+from streamer.ingest.processes import follow_parent
 from streamer.ingest.receipts import add_once
-from streamer.processes import follow_parent
-from streamer.sources.shard import Shard
 
 log = logging.getLogger(__name__)
 
@@ -48,10 +49,10 @@ def write(
 
             def report(event: Event) -> None:
                 if isinstance(event, Committed):
-                    events.send(Holding(*Shard(learner.writer).describe()))
+                    events.send(Holding(*lookups.stores(Corpus.of(learner.writer))))
                 events.send(event)
 
-            report(Holding(*Shard(learner.writer).describe()))
+            report(Holding(*lookups.stores(Corpus.of(learner.writer))))
             if settings.kafka.brokers:
                 SentenceConsumer(learner, settings, url, report, stopping=inbox.poll).run()
             else:

@@ -16,9 +16,9 @@ from consumers.service.node import Node
 from consumers.web.guard import Guard, UnauthorizedError
 from consumers.web.responses import refuse, respond
 from consumers.web.schema import Accepted, Sentences, openapi
-from streamer.errors import LimitError, StreamerError
-from streamer.limits import MAX_MESSAGE_BYTES
-from streamer.requests import decode_object, explain
+from streamer.errors import LimitError, StreamerError, explain
+from streamer.records import decode_object
+from streamer.text.limits import MAX_MESSAGE_BYTES
 
 _CONSOLE = Path(__file__).with_name("console")
 _CONSOLE_HEADERS = {

@@ -3,7 +3,7 @@
 from starlette.responses import Response
 
 from streamer.errors import StreamerError
-from streamer.requests import Reply
+from streamer.records import Reply
 
 _STATUS = {
     "bad_request": 400,

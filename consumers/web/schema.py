@@ -6,8 +6,8 @@ from typing import Any
 
 from pydantic import Field, TypeAdapter
 
-from streamer.records import Record
-from streamer.requests import REQUEST, RESULTS, Reply
+from streamer.operations import ANY_REQUEST, OPERATIONS
+from streamer.records import Record, Reply
 
 
 class Sentences(Record):
@@ -24,18 +24,18 @@ def openapi() -> dict[str, Any]:
         "sentences": Sentences,
         "accepted": Accepted,
         "reply": Reply,
-        **RESULTS,
+        **{op: row.result for op, row in OPERATIONS.items()},
     }
     adapters: dict[str, TypeAdapter[Any]] = {
         name: TypeAdapter(each) for name, each in models.items()
     }
     found, definitions = TypeAdapter.json_schemas(
-        [(name, "validation", each) for name, each in {"request": REQUEST, **adapters}.items()],
+        [(name, "validation", each) for name, each in {"request": ANY_REQUEST, **adapters}.items()],
         ref_template="#/components/schemas/{model}",
     )
     schemas = {name: schema for (name, _), schema in found.items()}
     definitions["$defs"]["Reply"]["properties"]["result"] = {
-        "anyOf": [schemas[op] for op in RESULTS]
+        "anyOf": [schemas[op] for op in OPERATIONS]
     }
 
     def body(name: str) -> dict[str, Any]:

@@ -20,7 +20,7 @@ from consumers.service.node import Node
 from consumers.settings import HttpSettings, ServiceSettings
 from consumers.web.app import make_app
 from streamer.errors import InputError, UnavailableError
-from streamer.processes import ONE_THREAD, RELEASE_SECONDS, release_memory, settle_in
+from streamer.ingest.processes import ONE_THREAD, RELEASE_SECONDS, release_memory, settle_in
 
 log = logging.getLogger(__name__)
 

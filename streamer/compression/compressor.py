@@ -1,4 +1,4 @@
-"""Answers `compress`."""
+"""Shortens a text: proposes edits for each sentence, decodes, proofreads and renders."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -21,14 +21,17 @@ from streamer.compression.scoring import add_fluency, add_similarity, cut_featur
 from streamer.compression.sentence import Sentence
 from streamer.compression.weights import SHIPPED_WEIGHTS, read_weights
 from streamer.errors import InputError, LimitError
-from streamer.evidence import Evidence
-from streamer.grammar.grammar import Grammar
-from streamer.language_model.common_words import is_english
-from streamer.language_model.model import LanguageModel
-from streamer.limits import MAX_COMPRESSED_CHARS, MAX_COMPRESSED_SENTENCES, MAX_COMPRESSED_TOKENS
+from streamer.models.toolkit import Toolkit
+from streamer.rules.grammar.grammar import Grammar
 from streamer.rules.rule import Rule
-from streamer.settings import EngineSettings, Model
-from streamer.text.parser import Parser
+from streamer.settings import Model
+from streamer.similarity.evidence import Evidence
+from streamer.text.common_words import is_english
+from streamer.text.limits import (
+    MAX_COMPRESSED_CHARS,
+    MAX_COMPRESSED_SENTENCES,
+    MAX_COMPRESSED_TOKENS,
+)
 from streamer.text.sentences import locate_sentences
 from streamer.text.tokens import Phrase, tokenize
 
@@ -41,29 +44,27 @@ _LEAST_FLUENCY = -6.0
 
 
 class Compressor:
-    def __init__(self, parser: Parser, settings: EngineSettings) -> None:
-        self.parser = parser
+    def __init__(self, toolkit: Toolkit) -> None:
+        settings, self.parser = toolkit.settings, toolkit.parser
         self.grammar = Grammar.open(settings.grammar)
-        self.language_model = LanguageModel(settings.language_model)
+        self.language_model = toolkit.language_model
         self.weights = read_weights(SHIPPED_WEIGHTS)
         if settings.weights:
             self.weights |= read_weights(settings.weights)
         self.deletion_model: DeletionModel = shipped_deletion_model()
 
     def compress(self, request: CompressRequest, evidence: Evidence) -> CompressResult:
-        text = request.text
+        text, style = request.text, Style(request.style)
         places = _locate(text)
         sentences = self.parse(text[place] for place in places)
         keep = [tokenize(phrase) for phrase in request.keep]
         measure, limit = _length_limit(request)
         shares = [limit / measure(text)] * len(sentences)
-        problems = self.prepare(sentences, shares, request.style, evidence, keep)
+        problems = self.prepare(sentences, shares, style, evidence, keep)
 
         between_sentences = measure(text) - sum(measure(each.text) for each in sentences)
         count = min(request.nbest, 2 * request.nbest // len(places) + 1)
-        lists = self.search(
-            problems, request.style, evidence, limit - between_sentences, measure, count
-        )
+        lists = self.search(problems, style, evidence, limit - between_sentences, measure, count)
         best, *others = (
             _assemble(text, zip(places, sentences, choice, strict=True), measure, limit)
             for choice in _choices(lists, request.nbest)
@@ -162,7 +163,7 @@ def check_length(sentence: str) -> None:
 def _length_limit(request: CompressRequest) -> tuple[Measure, int]:
     if request.max_chars:
         return len, request.max_chars
-    ratio = request.ratio or DEFAULT_RATIOS[request.style]
+    ratio = request.ratio or DEFAULT_RATIOS[Style(request.style)]
     return count_words, request.max_words or at_ratio(count_words(request.text), ratio)
 
 

@@ -12,8 +12,8 @@ from streamer.compression.punctuation import Punctuation
 from streamer.compression.rendering import Piece, render, text_of
 from streamer.compression.safety.guard import Guard
 from streamer.compression.sentence import Sentence
-from streamer.evidence import Evidence
-from streamer.language_model.model import LanguageModel
+from streamer.models.language_model.model import LanguageModel
+from streamer.similarity.evidence import Evidence
 from streamer.text.tokens import is_word
 
 # Derivations may spell the same text, or turn out too long once written.
@@ -140,7 +140,7 @@ def rescore(
     for sentence, candidates in lists:
         sequences.append(sentence.forms)
         sequences += [tuple(piece.form for piece in each.pieces) for each in candidates]
-    log_probs = iter(model.score(sequences, evidence))
+    log_probs = iter(model.score(sequences, evidence.corpus))
     for _, candidates in lists:
         source = next(log_probs)
         for each in candidates:

@@ -9,10 +9,10 @@ from streamer.compression.options import Features, NewWord, Option, Symbol
 from streamer.compression.request import EditKind
 from streamer.compression.safety.guard import is_abbreviation
 from streamer.compression.sentence import Sentence
-from streamer.grammar.grammar import Grammar
-from streamer.grammar.paraphrase import Origin, Paraphrase
-from streamer.language_model.common_words import common_words
+from streamer.rules.grammar.grammar import Grammar
+from streamer.rules.grammar.paraphrase import Origin, Paraphrase
 from streamer.rules.rule import ANY, Gap, Rule, Side, side_text
+from streamer.text.common_words import common_words
 from streamer.text.tokens import is_word
 
 Placed = tuple[Paraphrase, Option]

@@ -1,28 +1,29 @@
 """The `compress` request and its result."""
 
+from collections.abc import Sequence
 from enum import StrEnum
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
 from streamer.compression.choices import Style
-from streamer.limits import MAX_KEPT_PHRASES, MAX_NBEST
-from streamer.records import BaseRequest, Record, Scores
+from streamer.records import Record, Request, Scores, parsed_as
+from streamer.text.limits import MAX_KEPT_PHRASES, MAX_NBEST
 
 __all__ = ["CompressRequest", "CompressResult", "Compression", "Edit", "EditKind", "Style"]
 
 
-class CompressRequest(BaseRequest):
+class CompressRequest(Request):
     """Shortens a text. With no length given, `concise` aims at 0.8 and `headline` at 0.5."""
 
     op: Literal["compress"] = "compress"
-    text: str = Field(description="A sentence or a paragraph.")
+    text: str = Field(kw_only=False, description="A sentence or a paragraph.")
     ratio: float | None = Field(
         default=None, gt=0, le=1, description="At most this share of the words."
     )
     max_words: int | None = Field(default=None, ge=1, description="At most this many words.")
     max_chars: int | None = Field(default=None, ge=1, description="At most this many characters.")
-    keep: tuple[str, ...] = Field(
+    keep: Annotated[Sequence[str], parsed_as(tuple[str, ...])] = Field(
         default=(),
         max_length=MAX_KEPT_PHRASES,
         description="Words or phrases that stay as they are, wherever they occur.",
@@ -30,7 +31,7 @@ class CompressRequest(BaseRequest):
     nbest: int = Field(
         default=1, ge=1, le=MAX_NBEST, description="How many outputs, the best one included."
     )
-    style: Style = Field(
+    style: Annotated[str, parsed_as(Style)] = Field(
         default=Style.CONCISE,
         description="`concise` keeps the meaning; `headline` keeps the main event.",
     )

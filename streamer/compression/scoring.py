@@ -12,11 +12,11 @@ from streamer.compression.request import EditKind
 from streamer.compression.safety.guard import Guard
 from streamer.compression.safety.qualifiers import is_hedge, is_negative
 from streamer.compression.sentence import Sentence
-from streamer.evidence import Evidence
-from streamer.language_model.model import LanguageModel
+from streamer.models.language_model.model import LanguageModel
 from streamer.rules.rule import Rule
-from streamer.rules.similarity import score_rules
+from streamer.rules.scorer import score_rules
 from streamer.settings import Model
+from streamer.similarity.evidence import Evidence
 from streamer.text.tokens import EDGE, Phrase
 
 
@@ -94,7 +94,7 @@ def add_fluency(
             new, replaced = _changed_ngrams(sentence, option, model.order)
             changes.append((slice(len(ngrams), len(ngrams) + len(new)), replaced))
             ngrams += new
-    log_probs = model.log_probs(ngrams, evidence).tolist()
+    log_probs = model.log_probs(ngrams, evidence.corpus).tolist()
     remaining = iter(changes)
     for (_, options), start in zip(sentences, starts, strict=True):
         for option, (new_rows, replaced) in zip(options, remaining, strict=False):

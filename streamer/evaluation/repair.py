@@ -12,13 +12,13 @@ from streamer.evaluation.repair_metrics import Floats
 from streamer.evaluation.repair_report import Method, Point, RepairReport, Task, Translation
 from streamer.evaluation.repair_sets import Case, digest, words
 from streamer.evaluation.statistics import Estimate, bootstrap
-from streamer.evidence import Evidence
 from streamer.repair.people.frames import Frames
 from streamer.repair.people.generation import describe
 from streamer.repair.redundancy import Redundancy
 from streamer.repair.repairer import Repairer
 from streamer.repair.request import Selector
 from streamer.repair.translation import repair
+from streamer.similarity.evidence import Evidence
 from streamer.text.tokens import Phrase, tokenize
 
 BASE1, BASE2, GENERATED = "Base1", "Base2", "generated"

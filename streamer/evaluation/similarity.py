@@ -10,9 +10,9 @@ from scipy.stats import rankdata
 from storage.phrases import MAX_PHRASE_TOKENS
 from streamer.evaluation.rated_pairs import RatedPair, read_rated_pairs
 from streamer.evaluation.statistics import Estimate, bootstrap
-from streamer.evidence import Evidence
 from streamer.records import Record
 from streamer.settings import Model
+from streamer.similarity.evidence import Evidence
 
 _FEWEST_PAIRS = 3
 
@@ -61,6 +61,6 @@ def frequent_pairs(
 ) -> list[RatedPair]:
     phrases = {phrase for pair in pairs for phrase in (pair.first, pair.second)}
     short = [phrase for phrase in phrases if 0 < len(phrase) <= MAX_PHRASE_TOKENS]
-    counts = evidence.signatures(model, short).counts
+    counts = evidence.lsh[model].signatures(short).counts
     frequent = {phrase for phrase, count in zip(short, counts, strict=True) if count >= min_count}
     return [pair for pair in pairs if {pair.first, pair.second} <= frequent]

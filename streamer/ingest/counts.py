@@ -20,13 +20,10 @@ from storage.database import Database
 from storage.phrases import MAX_PHRASE_TOKENS, encode_phrase, hash_words
 from storage.writer import Writer
 from streamer.errors import InputError
-from streamer.ingest.learner import first_manifest
-from streamer.recipe import Recipe
 from streamer.settings import Model
 from streamer.signatures.ngram import LEFT, RIGHT, add_counted
 from streamer.signatures.projection import make_pool
-from streamer.similarity.derived import Derived
-from streamer.sources.shard import Shard
+from streamer.signatures.recipe import Recipe
 from streamer.text.files import read_lines
 from streamer.text.tokens import EDGE, Phrase, normalize
 
@@ -38,12 +35,11 @@ _LARGEST_COUNT = 10**14  # keeps sums far inside 64 bits
 def store_from_counts(folder: Path, paths: Sequence[Path], recipe: Recipe, floor: int) -> None:
     """Reads the files twice: for the phrases that reach the floor, then for their contexts."""
     recipe = recipe.model_copy(update={"from_counts": True})
-    with building(folder, first_manifest(recipe)) as writer:
+    with building(folder, recipe.first_manifest()) as writer:
         _start_accumulators(writer, paths, recipe, floor)
         for block in _read_counts(paths):
             _add_contexts(writer, block, recipe)
         writer.compact()
-        Derived(writer).refresh(Shard(writer), index=True)
 
 
 def _start_accumulators(writer: Writer, paths: Sequence[Path], recipe: Recipe, floor: int) -> None:

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from streamer.errors import InputError, LimitError
 from streamer.ingest.tables import column_texts, find_name
-from streamer.limits import MAX_MESSAGE_BYTES
 from streamer.settings import FileFormat, FileSettings
+from streamer.text.limits import MAX_MESSAGE_BYTES
 
 _SUFFIXES = {
     ".jsonl": FileFormat.JSONL,

@@ -7,7 +7,7 @@ from storage.lexicon import Lexicon
 from storage.segment import Segment
 from streamer.errors import InputError, LimitError
 from streamer.ingest.chunks import ChunkTable
-from streamer.limits import MAX_MESSAGE_BYTES
+from streamer.text.limits import MAX_MESSAGE_BYTES
 
 _BUFFER_BYTES = 1 << 16
 _BYTES_PER_TOKEN = 5

@@ -5,28 +5,19 @@ from pathlib import Path
 from types import TracebackType
 from typing import Self
 
-from storage.manifest import Batch, Corpus, Manifest
+from storage.manifest import Batch
 from storage.writer import Writer
 from streamer.errors import InputError
 from streamer.ingest.accumulation import Accumulation
 from streamer.ingest.encoder import Encoder
 from streamer.ingest.parsing import ParserPool
 from streamer.ingest.upkeep import Upkeep
-from streamer.recipe import Recipe
 from streamer.settings import IngestSettings, Model
+from streamer.signatures.recipe import Recipe
 from streamer.signatures.sums import Projector
-from streamer.similarity.derived import Derived
-from streamer.sources.shard import Shard
 
 # A batch holds its changed accumulators in memory, and a low threshold makes many.
 _TOKENS_PER_THRESHOLD = 1 << 16
-
-
-def first_manifest(recipe: Recipe) -> Manifest:
-    if recipe.bits % 64:
-        raise InputError(f"A signature's bits must be a multiple of 64, not {recipe.bits}.")
-    corpora = {str(model): Corpus() for model in recipe.lsh_models}
-    return Manifest(recipe=recipe.model_dump(), corpora=corpora)
 
 
 class Learner:
@@ -40,7 +31,7 @@ class Learner:
             if share := settings.fixed.get("syntax_share"):
                 wanted["parser"] = self._start_parsers(opened, pipeline, share, settings.parsers)
             self.writer = opened.enter_context(
-                Writer(folder, lambda: first_manifest(Recipe.model_validate(wanted)))
+                Writer(folder, lambda: Recipe.model_validate(wanted).first_manifest())
             )
             self.recipe = recipe = Recipe.of(self.writer)
             if recipe.from_counts:
@@ -118,11 +109,10 @@ class Learner:
         if self._parsers:
             self._parsers.clear()
 
-    def finish(self, *, index: bool = False) -> None:
-        """Leaves the store small and quick to ask, when no more text is coming."""
+    def finish(self) -> None:
+        """Merges and compacts the store, for when no more text is coming."""
         self.upkeep.finish()
         self.writer.compact()
-        Derived(self.writer).refresh(Shard(self.writer), index=index)
 
     def close(self) -> None:
         self._opened.close()

@@ -13,10 +13,10 @@ import numpy as np
 from storage.lexicon import Lexicon
 from storage.segment import Segment
 from streamer.errors import UnavailableError
-from streamer.limits import MAX_PARSED_TOKENS
-from streamer.processes import worker_pool
+from streamer.ingest.processes import worker_pool
 from streamer.signatures.syntax import NODE, label_code
 from streamer.text.constituents import category
+from streamer.text.limits import MAX_PARSED_TOKENS
 from streamer.text.sentences import split_sentences
 from streamer.text.tokens import EDGE, Phrase, tokenize
 

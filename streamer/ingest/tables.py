@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from streamer.errors import InputError
-from streamer.limits import MAX_MESSAGE_BYTES
+from streamer.text.limits import MAX_MESSAGE_BYTES
 
 Row = tuple[int, list[str]]
 """The number of its lines, and its cells."""

@@ -7,15 +7,15 @@ from functools import cached_property
 from typing import NamedTuple
 
 from streamer.errors import InputError, LimitError
-from streamer.limits import (
+from streamer.repair.cleaning import clean, clean_translations, separate_sentences
+from streamer.repair.english import EnglishTest, is_in_another_script
+from streamer.repair.sentence import Sentence
+from streamer.text.limits import (
     MAX_DOCUMENTS,
     MAX_PARSED_TOKENS,
     MAX_REPAIRED_SENTENCES,
     MAX_TRANSLATIONS,
 )
-from streamer.repair.cleaning import clean, clean_translations, separate_sentences
-from streamer.repair.english import EnglishTest, is_in_another_script
-from streamer.repair.sentence import Sentence
 from streamer.text.parser import Parser
 from streamer.text.sentences import split_sentences
 from streamer.text.tokens import tokenize

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from streamer.evidence import Evidence
-from streamer.language_model.model import LanguageModel
+from streamer.corpus.corpus import Corpus
+from streamer.models.language_model.model import LanguageModel
 
 _WORD = re.compile(r"(?<![^\s'’(])[^\W\d_]{2,}(?![^\s,.;:?!)])")
 _LETTER = re.compile(r"[^\W\d_]")
@@ -22,7 +22,7 @@ class EnglishTest:
 
     def __init__(self, texts: Iterable[str]) -> None:
         words = list({word for text in texts for word in _uncapitalized(text)})
-        log_probs = LanguageModel().log_probs([(word,) for word in words], Evidence())
+        log_probs = LanguageModel().log_probs([(word,) for word in words], Corpus.of())
         self._rare = {w for w, each in zip(words, log_probs, strict=True) if each < _RARE_LOG_PROB}
 
     def is_foreign(self, text: str) -> bool:

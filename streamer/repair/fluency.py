@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from streamer.evidence import Evidence
-from streamer.language_model.model import LanguageModel
+from streamer.models.language_model.model import LanguageModel
 from streamer.repair.weights import Features
+from streamer.similarity.evidence import Evidence
 from streamer.text.tokens import EDGE, Phrase
 
 _UNKNOWN_LOG_PROB = -16.0
@@ -23,7 +23,7 @@ class Fluency:
         distinct = list(dict.fromkeys(fragments))
         words = list({word for fragment in distinct for word in fragment} - {EDGE})
         sequences = [*distinct, *((word,) for word in words)]
-        scores = self._model.score(sequences, self._evidence, edges=False)
+        scores = self._model.score(sequences, self._evidence.corpus, edges=False)
         alone = dict(zip(words, scores[len(distinct) :], strict=True))
         features = {}
         for fragment, score in zip(distinct, scores, strict=False):

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from streamer.evidence import Evidence
-from streamer.language_model.model import LanguageModel
+from streamer.models.language_model.model import LanguageModel
 from streamer.repair.consensus import Consensus
 from streamer.repair.documents import Document
 from streamer.repair.fluency import Fluency
@@ -16,6 +15,7 @@ from streamer.repair.request import Selector
 from streamer.repair.rewriting import Replacement
 from streamer.repair.versions import Draft
 from streamer.repair.wording import propose_wordings
+from streamer.similarity.evidence import Evidence
 
 
 class Redundancy:

@@ -1,13 +1,14 @@
-"""The `repair` and `summarize` requests, and their results."""
+"""The `repair` request and its result."""
 
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
-from streamer.records import BaseRequest, Record
+from streamer.records import Record, Request, parsed_as
 
-Translations = dict[str, list[str]]
+Translations = Annotated[Mapping[str, Sequence[str]], parsed_as(dict[str, list[str]])]
 
 
 class Selector(StrEnum):
@@ -15,10 +16,13 @@ class Selector(StrEnum):
     MUTUAL_INFORMATION = "mutual-information"
 
 
-class RepairRequest(BaseRequest):
+class RepairRequest(Request):
+    """Mends one translation of a document from its other translations."""
+
     op: Literal["repair"] = "repair"
     translations: Translations = Field(
-        description="Each translation's sentences, by name. Sentence i is the same in all."
+        kw_only=False,
+        description="Each translation's sentences, by name. Sentence i is the same in all.",
     )
     base: str | None = Field(
         default=None,
@@ -27,18 +31,6 @@ class RepairRequest(BaseRequest):
     selector: Selector = Field(
         default=Selector.CONSENSUS, description="How to choose among coreferring noun phrases."
     )
-
-
-class TranslatedDocument(Record):
-    translations: Translations
-
-
-class SummarizeRequest(BaseRequest):
-    op: Literal["summarize"] = "summarize"
-    documents: list[str | TranslatedDocument | Translations] = Field(
-        description="Reports of one event: each a text, or sentence-parallel translations by name."
-    )
-    max_words: int = Field(default=100, ge=1, description="The most words, without punctuation.")
 
 
 class Alternative(Record):
@@ -81,27 +73,5 @@ class RepairResult(Record):
         description="The translation that each sentence started from; null where none is usable."
     )
     edits: list[Edit]
-    people: list[Person] = Field(description="Most mentioned first.")
-    warnings: list[str] = Field(description="Input that was left out, and why.")
-
-
-class Source(Record):
-    document: int = Field(description="An index into the request's `documents`.")
-    translation: str | None = Field(description="Null for a plain text.")
-    sentence: int = Field(description="The sentence's index in that document.")
-    text: str = Field(description="The sentence before repair and compression.")
-
-
-class SummarySentence(Record):
-    text: str
-    source: Source
-    support: int = Field(description="How many documents have a sentence in its cluster.")
-    compressed: bool
-
-
-class SummarizeResult(Record):
-    text: str
-    words: int
-    sentences: list[SummarySentence] = Field(description="Largest cluster first.")
     people: list[Person] = Field(description="Most mentioned first.")
     warnings: list[str] = Field(description="Input that was left out, and why.")

@@ -10,8 +10,9 @@ from functools import lru_cache, partial
 from itertools import accumulate, count, product
 
 from streamer.errors import InputError, LimitError
-from streamer.limits import MAX_RULE_LINKS, MAX_RULE_TOKENS
-from streamer.rules.rule import ANY, Alignment, Gap, Rule, Side
+from streamer.rules.rule import ANY, Gap, Rule, Side
+from streamer.text.alignment import Alignment
+from streamer.text.limits import MAX_RULE_LINKS, MAX_RULE_TOKENS
 from streamer.text.tokens import cut, locate_tokens
 
 BARS = "|||"

@@ -4,17 +4,20 @@ from typing import Literal
 
 from pydantic import Field
 
-from streamer.records import BaseRequest, Record, Scores
+from streamer.records import ModelName, Record, Request, Scores
 from streamer.settings import Model
 
 
-class RuleRequest(BaseRequest):
+class RuleRequest(Request):
+    """Scores a paraphrase rule, and lists the phrase pairs behind the score."""
+
     op: Literal["rule"] = "rule"
     rule: str = Field(
+        kw_only=False,
         description="A PPDB line. The label, features and alignment are optional.",
         examples=["[NP] ||| one [JJ,1] instance of [NP,2] ||| a [JJ,1] case of [NP,2]"],
     )
-    model: Model | None = Field(default=None, description="Default: the store's most accurate.")
+    model: ModelName | None = Field(default=None, description="Default: the store's most accurate.")
 
 
 class ScoredPair(Record):

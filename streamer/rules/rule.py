@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from streamer.text.alignment import Alignment
+
 ANY = "X"
 """The label that fits every span."""
 
@@ -17,9 +19,6 @@ class Gap(NamedTuple):
 
 
 Side = tuple[str | Gap, ...]
-
-Alignment = tuple[tuple[int, int], ...]
-"""Links from a position in the source to one in the target. Gaps count as positions."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from storage.accumulators import Accumulators
 from storage.phrases import Phrases
 from storage.segment import Ranges, Segment
-from streamer.recipe import Recipe
 from streamer.settings import Model
 from streamer.signatures import ngram, syntax
 from streamer.signatures.projection import make_pool
+from streamer.signatures.recipe import Recipe
 
 _ADD_CONTEXTS = {Model.NGRAM: ngram.add_contexts, Model.SYNTAX: syntax.add_contexts}
 

@@ -10,11 +10,9 @@ from typing import Self
 import numpy as np
 
 from storage.arrays import Ints, offsets_of
-from storage.phrases import decode_phrase
-from storage.state import State
-from streamer.settings import Model
+from streamer.corpus import lookups
+from streamer.corpus.corpus import Corpus
 from streamer.similarity.shapes import is_listable
-from streamer.sources.source import Source
 from streamer.text.tokens import Phrase
 
 _MOST_CANDIDATES = 150_000
@@ -29,9 +27,9 @@ class Candidates:
     floor: int
 
     @classmethod
-    def for_index(cls, source: Source, state: State | None) -> Self:
-        floor = max(_LOWEST_FLOOR, source.totals().tokens // _TOKENS_PER_FLOOR)
-        counted = frequent_phrases(source, state, floor)
+    def for_index(cls, corpus: Corpus) -> Self:
+        floor = max(_LOWEST_FLOOR, corpus.tokens // _TOKENS_PER_FLOOR)
+        counted = frequent_phrases(corpus, floor)
         listable = ((count, phrase) for count, phrase in counted if is_listable(phrase))
         best = heapq.nlargest(_MOST_CANDIDATES, listable, key=itemgetter(0))
         counts = np.array([count for count, _ in best], np.int64)
@@ -40,21 +38,16 @@ class Candidates:
         return cls([phrase for _, phrase in best[:kept]], counts[:kept], floor)
 
 
-def frequent_phrases(
-    source: Source, state: State | None, floor: int
-) -> Iterator[tuple[int, Phrase]]:
-    """Each phrase that reaches the floor, after its count, in no order."""
-    if state and source.recipe.from_counts:
-        for texts, rows in state.all_accumulators(Model.NGRAM, source.recipe.bits):
-            for text, count in zip(texts, rows.counts.tolist(), strict=True):
-                if count >= floor:
-                    yield count, decode_phrase(text)
+def frequent_phrases(corpus: Corpus, floor: int) -> Iterator[tuple[int, Phrase]]:
+    """The count and tokens of each phrase that reaches the floor, in no order."""
+    if corpus.recipe.from_counts:
+        yield from lookups.accumulated_phrases(corpus, floor)
         return
-    found = source.common_phrases(floor).distinct()
-    counts = source.counts(found)
+    found = lookups.common_phrases(corpus, floor, corpus.tokens).distinct()
+    counts = lookups.counts(corpus, found)
     found, counts = found[counts >= floor], counts[counts >= floor]
     hashes, words = np.unique(found.words[found.used], return_inverse=True)
-    spelled = np.array(source.spell(hashes), object)[words].tolist()
+    spelled = np.array(lookups.spell(corpus, hashes), object)[words].tolist()
     bounds = pairwise(offsets_of(found.lengths).tolist())
     for count, (start, end) in zip(counts.tolist(), bounds, strict=True):
         yield count, tuple(spelled[start:end])

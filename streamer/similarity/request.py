@@ -4,16 +4,18 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from streamer.limits import MAX_NEIGHBORS, MAX_PHRASE_CHARACTERS
-from streamer.records import BaseRequest, Place, Record, Scores, SharedContext
+from streamer.records import ModelName, Place, Record, Request, Scores, SharedContext
 from streamer.settings import Model
+from streamer.text.limits import MAX_NEIGHBORS, MAX_PHRASE_CHARACTERS
 
 Text = Annotated[str, Field(max_length=MAX_PHRASE_CHARACTERS)]
 
 
-class PhraseRequest(BaseRequest):
+class PhraseRequest(Request):
+    """Looks up a phrase's count, signature, contexts and example sentences."""
+
     op: Literal["phrase"] = "phrase"
-    phrase: Text = Field(description="1 to 4 tokens.")
+    phrase: Text = Field(kw_only=False, description="1 to 4 tokens.")
 
 
 class Context(Record):
@@ -31,11 +33,15 @@ class PhraseResult(Record):
     examples: list[str] = Field(description="Sentences, as normalised.")
 
 
-class SimilarityRequest(BaseRequest):
+class SimilarityRequest(Request):
+    """Scores how alike two phrases are."""
+
     op: Literal["similarity"] = "similarity"
-    a: Text = Field(description="Phrases of more than 4 tokens are compared as a rule.")
-    b: Text
-    model: Model | None = Field(default=None, description="Default: the store's most accurate.")
+    a: Text = Field(
+        kw_only=False, description="Phrases of more than 4 tokens are compared as a rule."
+    )
+    b: Text = Field(kw_only=False)
+    model: ModelName | None = Field(default=None, description="Default: the store's most accurate.")
     explain: bool = Field(default=False, description="List the contexts that the two share.")
 
 
@@ -52,11 +58,13 @@ class SimilarityResult(Record):
     shared_contexts: list[SharedContext] | None
 
 
-class NeighborsRequest(BaseRequest):
+class NeighborsRequest(Request):
+    """Lists the phrases that are most like this one."""
+
     op: Literal["neighbors"] = "neighbors"
-    phrase: Text = Field(description="1 to 4 tokens.")
+    phrase: Text = Field(kw_only=False, description="1 to 4 tokens.")
     k: int = Field(default=10, ge=1, le=MAX_NEIGHBORS)
-    model: Model | None = Field(default=None, description="Default: the store's most accurate.")
+    model: ModelName | None = Field(default=None, description="Default: the store's most accurate.")
     min_count: int = Field(default=1, ge=1, description="Raises the index's own count floor.")
     unfiltered: bool = Field(
         default=False, description="Also list extensions, fragments and padded phrases."

@@ -13,10 +13,10 @@ from typing import Any, BinaryIO, TypeVar
 import numpy as np
 
 from storage.database import store_errors
-from streamer.ppmi.basis import Basis
-from streamer.ppmi.contexts import Contexts
 from streamer.settings import Model
 from streamer.similarity.index import Index
+from streamer.similarity.ppmi.basis import Basis
+from streamer.similarity.ppmi.contexts import Contexts
 
 T = TypeVar("T")
 FILE = "derived-1.npz"

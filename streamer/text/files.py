@@ -10,7 +10,7 @@ from typing import BinaryIO
 from xopen import xopen
 
 from streamer.errors import InputError, LimitError, StreamerError
-from streamer.limits import MAX_MESSAGE_BYTES
+from streamer.text.limits import MAX_MESSAGE_BYTES
 
 
 def read_lines(source: Path | BinaryIO, name: str | None = None) -> Iterator[str]:

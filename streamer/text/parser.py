@@ -7,7 +7,7 @@ import spacy
 from spacy.tokens import Doc
 
 from streamer.errors import InputError, LimitError
-from streamer.limits import MAX_PARSED_TOKENS
+from streamer.text.limits import MAX_PARSED_TOKENS
 from streamer.text.pipeline import default_pipeline
 from streamer.text.tokens import Phrase, locate_tokens
 

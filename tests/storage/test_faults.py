@@ -10,8 +10,8 @@ from storage.errors import DamagedStoreError, StoreError
 from storage.reader import Reader
 from storage.writer import Writer
 from streamer import IngestSettings, Store
+from streamer.corpus.verify import verify
 from streamer.ingest.learner import Learner
-from streamer.maintenance.verify import verify
 from tests.corpus import assert_holds, sentences
 from tests.service import STREAMER
 
@@ -147,8 +147,12 @@ def test_readers_see_whole_commits_through_merges_and_compactions(tmp_path):
         while not done.is_set():
             with Store(tmp_path) as newcomer:
                 for evidence in (reader.evidence(), newcomer.evidence()):
-                    [summed] = evidence.signatures("ngram", [("middle",)]).counts
-                    assert [summed] == evidence.counts([("right",)]) == [evidence.sentences]
+                    [summed] = evidence.lsh["ngram"].signatures([("middle",)]).counts
+                    assert (
+                        [summed]
+                        == evidence.corpus.counts([("right",)])
+                        == [evidence.corpus.sentences]
+                    )
             seen.append(reader.evidence().sentences)
         assert seen == sorted(seen)
         assert reader.phrase("left").count == 100

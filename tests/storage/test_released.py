@@ -5,11 +5,11 @@ from pathlib import Path
 
 from storage.reader import Reader
 from streamer import IngestSettings, Store
+from streamer.corpus.verify import verify
 from streamer.ingest.coverage import Coverage
 from streamer.ingest.files import ingest_files
 from streamer.ingest.learner import Learner
 from streamer.ingest.receipts import add_once
-from streamer.maintenance.verify import verify
 from streamer.settings import FileSettings
 from tests.corpus import assert_holds
 

@@ -11,7 +11,7 @@ from streamer.compression.punctuation import Punctuation
 from streamer.compression.safety.constructions import INVERTING
 from streamer.compression.safety.guard import Guard
 from streamer.compression.sentence import SUBJECTS, Node, Sentence
-from streamer.language_model.model import shipped_model
+from streamer.models.language_model.model import shipped_model
 
 _NAMES = {
     "acl": "clause on a noun",

@@ -6,7 +6,7 @@ from itertools import pairwise, takewhile
 from streamer.compression import lexicon
 from streamer.compression.choices import Style
 from streamer.compression.sentence import Node, Sentence
-from streamer.language_model.common_words import common_words
+from streamer.text.common_words import common_words
 
 _QUANTITIES = {"CARDINAL", "ORDINAL", "MONEY", "PERCENT", "QUANTITY", "DATE", "TIME"}
 _SET_PHRASES = [("as", "well", "as"), ("yet", "again"), ("instead", "of"), ("rather", "than")]

@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Self
 
 from streamer.errors import InputError
-from streamer.limits import MAX_PARSED_TOKENS
 from streamer.repair import lexicon
 from streamer.repair.people.mentions import Affiliation, Description, find_mentions
 from streamer.repair.people.tagging import ABBREVIATED_ROLES, Tag, known_names
 from streamer.repair.sentence import Sentence
 from streamer.text.files import read_lines
+from streamer.text.limits import MAX_PARSED_TOKENS
 from streamer.text.parser import Parser
 from streamer.text.tokens import tokenize
 

@@ -10,14 +10,14 @@ from statistics import fmean
 from typing import Protocol
 
 from storage.phrases import MAX_PHRASE_TOKENS
-from streamer.evidence import Evidence
 from streamer.repair.documents import Document, Witness
 from streamer.repair.fluency import Fluency
 from streamer.repair.ngrams import Bag, bag, f_measure, ngrams
 from streamer.repair.phrases.options import Choice, Option
 from streamer.repair.sentence import Sentence, is_content
 from streamer.repair.weights import Features, weigh
-from streamer.rules.pairs import PhrasePair
+from streamer.similarity.evidence import Evidence
+from streamer.text.phrase_pairs import PhrasePair
 from streamer.text.tokens import EDGE, Phrase, is_word
 
 Scored = dict[Phrase, float]
@@ -117,7 +117,7 @@ class ConsensusSelector:
 
     def _similarities(self, choices: Sequence[Choice]) -> dict[PhrasePair, float]:
         """Two wordings alone are equally like each other, so it takes three to learn anything."""
-        if not self._evidence.tokens:
+        if not self._evidence.corpus.tokens:
             return {}
         wordings = (sorted({each.words for each in choice.options}) for choice in choices)
         differences = dict.fromkeys(

@@ -8,8 +8,8 @@ from typer.main import get_command
 from consumers.cli.main import app
 from storage.state import exists
 from streamer import IngestSettings, Store
+from streamer.corpus.lookups import REPLAYING_NOTE
 from streamer.ingest.learner import Learner
-from streamer.sources.shard import REPLAYING_NOTE
 from tests.corpus import assert_holds, sentences
 from tests.service import STREAMER, run, run_json, until
 

@@ -7,7 +7,7 @@ import time
 from kafka import TopicPartition
 
 from streamer import Store
-from streamer.info import InfoRequest
+from streamer.corpus.request import InfoRequest
 from tests.broker import java
 from tests.corpus import assert_holds, sentences
 from tests.service import FAULTY, run, run_json, until

@@ -11,9 +11,9 @@ import pytest
 
 from consumers.service.dispatch import Lane
 from streamer import Store
+from streamer.corpus.request import InfoRequest
 from streamer.errors import ConflictError, DeadlineError, InputError, LimitError
-from streamer.info import InfoRequest
-from streamer.requests import Reply
+from streamer.records import Reply
 from tests.corpus import assert_holds, sentences
 from tests.service import Service, run, run_json, until
 

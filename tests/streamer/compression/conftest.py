@@ -2,14 +2,13 @@ import pytest
 
 from streamer.compression.compressor import Compressor
 from streamer.compression.request import CompressRequest
-from streamer.evidence import Evidence
-from streamer.grammar.grammar import Grammar
-from streamer.settings import EngineSettings
+from streamer.rules.grammar.grammar import Grammar
+from streamer.similarity.evidence import Evidence
 
 
 @pytest.fixture(scope="session")
-def compressor(parser):
-    return Compressor(parser, EngineSettings())
+def compressor(toolkit):
+    return Compressor(toolkit)
 
 
 @pytest.fixture(scope="session")
@@ -20,13 +19,13 @@ def compress(compressor):
 
 
 @pytest.fixture
-def with_rules(parser, tmp_path):
+def with_rules(toolkit, tmp_path):
     """A `compress` with only these rules."""
 
     def build(*lines):
         path = tmp_path / "rules.txt"
         path.write_text("\n".join(lines))
-        compressor = Compressor(parser, EngineSettings())
+        compressor = Compressor(toolkit)
         compressor.grammar = Grammar.open([path], default=False)
         return lambda text, evidence=None, **fields: compressor.compress(
             CompressRequest(text=text, **fields), evidence or Evidence()

@@ -2,11 +2,11 @@ from itertools import combinations
 
 import pytest
 
-from streamer.compression.baselines import ilp
-from streamer.compression.baselines.plain import random_deletion, without
 from streamer.compression.length import count_words
-from streamer.compression.metrics import first_words
-from streamer.evidence import Evidence
+from streamer.evaluation.baselines import ilp
+from streamer.evaluation.baselines.plain import random_deletion, without
+from streamer.evaluation.compression_metrics import first_words
+from streamer.similarity.evidence import Evidence
 
 TEXT = "The very old farmer did not sell his small red boat in town"
 
@@ -17,7 +17,7 @@ def test_the_ilp_finds_what_an_exhaustive_search_does(compressor):
     rows = list(ilp._grammar(sentence))
 
     def value(kept):
-        [fluency] = model.score([tuple(sentence.forms[at] for at in kept)], Evidence())
+        [fluency] = model.score([tuple(sentence.forms[at] for at in kept)], Evidence().corpus)
         return fluency + sum(significance[at] for at in kept)
 
     allowed = [

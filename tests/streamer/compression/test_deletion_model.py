@@ -16,7 +16,7 @@ from streamer.compression.deletion.regularity import is_regular
 from streamer.compression.options import cut
 from streamer.compression.punctuation import Punctuation
 from streamer.compression.rendering import render
-from streamer.evidence import Evidence
+from streamer.similarity.evidence import Evidence
 from streamer.text.tokens import tokenize
 
 NEWS = "Officials said on Monday that a fire has destroyed a school in the north of Leeds."

@@ -3,12 +3,12 @@ import math
 
 import pytest
 
-from streamer.compression import metrics
 from streamer.compression.choices import Objective, Style
-from streamer.compression.pairs import Pair, read_pairs
-from streamer.compression.tuning import cases_for, tune
 from streamer.errors import InputError
-from streamer.evidence import Evidence
+from streamer.evaluation import compression_metrics as metrics
+from streamer.evaluation.shortenings import Pair, read_pairs
+from streamer.evaluation.tuning import cases_for, tune
+from streamer.similarity.evidence import Evidence
 
 # This editor keeps "very" and "really", and drops the time.
 PAIRS = [

@@ -5,7 +5,7 @@ import pytest
 from streamer import Store
 from streamer.errors import InputError
 from streamer.ingest.counts import store_from_counts
-from streamer.recipe import Recipe
+from streamer.signatures.recipe import Recipe
 from streamer.text.tokens import tokenize
 from tests import reference
 from tests.corpus import sentences

@@ -4,8 +4,8 @@ import pytest
 
 from storage.reader import Reader
 from streamer import IngestSettings, Store
+from streamer.corpus.verify import verify
 from streamer.errors import InputError
-from streamer.maintenance.verify import verify
 from streamer.text.tokens import tokenize
 from tests import reference
 from tests.corpus import sentences

@@ -1,16 +1,15 @@
 import pytest
 
-from streamer.compression.compressor import Compressor
-from streamer.evidence import Evidence
 from streamer.repair.repairer import Repairer
-from streamer.repair.request import RepairRequest, SummarizeRequest
-from streamer.settings import EngineSettings
+from streamer.repair.request import RepairRequest
+from streamer.similarity.evidence import Evidence
+from streamer.summary import answers
+from streamer.summary.request import SummarizeRequest
 
 
 @pytest.fixture(scope="session")
-def repairer(parser):
-    settings = EngineSettings()
-    return Repairer(parser, settings, Compressor(parser, settings))
+def repairer(toolkit):
+    return toolkit.shared(Repairer)
 
 
 @pytest.fixture
@@ -26,9 +25,9 @@ def repair(repairer):
 
 
 @pytest.fixture
-def summarize(repairer):
+def summarize(toolkit):
     def ask(*documents, max_words=100):
         request = SummarizeRequest(documents=documents, max_words=max_words)
-        return repairer.summarize(request, Evidence())
+        return answers.summarize(request, Evidence(), toolkit)
 
     return ask

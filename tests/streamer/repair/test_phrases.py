@@ -3,7 +3,7 @@ import math
 import pytest
 
 from streamer import Store
-from streamer.language_model.model import LanguageModel
+from streamer.models.language_model.model import LanguageModel
 from streamer.repair.consensus import Consensus
 from streamer.repair.documents import read_documents
 from streamer.repair.facts import is_faithful

@@ -2,7 +2,7 @@ import pytest
 
 from streamer.compression.length import count_words
 from streamer.errors import InputError, LimitError
-from streamer.limits import MAX_DOCUMENTS
+from streamer.text.limits import MAX_DOCUMENTS
 
 REPORTS = [
     "The weather was mild. Zeroual announced early elections on Friday. "

@@ -3,10 +3,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from streamer.errors import InputError, LimitError
-from streamer.evidence import Evidence
-from streamer.limits import MAX_REPAIRED_SENTENCES, MAX_TRANSLATIONS
 from streamer.repair.cleaning import clean
-from streamer.repair.request import RepairRequest, SummarizeRequest
+from streamer.repair.request import RepairRequest
+from streamer.similarity.evidence import Evidence
+from streamer.summary import answers
+from streamer.summary.request import SummarizeRequest
+from streamer.text.limits import MAX_REPAIRED_SENTENCES, MAX_TRANSLATIONS
 
 GOOD = "The minister condemned the malicious campaigns in the press."
 GARBLED = "The minister condemned the tendentious campaignings in the press."
@@ -149,7 +151,7 @@ SENTENCES = st.lists(st.sampled_from(PIECES), max_size=12).map(" ".join)
 
 @settings(max_examples=150)
 @given(st.lists(SENTENCES, min_size=3, max_size=3), st.sampled_from(["", " The end."]))
-def test_any_text_gets_edits_that_undo_to_the_base(repairer, parts, ending):
+def test_any_text_gets_edits_that_undo_to_the_base(toolkit, repairer, parts, ending):
     a, b = (f"We met {parts[0]} {each}{ending}" for each in parts[1:])
     translations = {"a": [a], "b": [b], "c": [b]}
     result = repairer.repair(RepairRequest(translations=translations, base="a"), Evidence())
@@ -159,7 +161,7 @@ def test_any_text_gets_edits_that_undo_to_the_base(repairer, parts, ending):
         text = text[: edit.start] + edit.before + text[edit.end :]
     assert [text] == clean([a])
     request = SummarizeRequest(documents=[translations, a, parts[1]], max_words=12)
-    assert repairer.summarize(request, Evidence()).words <= 12
+    assert answers.summarize(request, Evidence(), toolkit).words <= 12
 
 
 def test_lone_slip_in_a_long_good_translation_is_mended(repair):

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from streamer.rules.alignment import align
 from streamer.rules.lines import parse_typed
 from streamer.rules.pairs import phrase_pairs
 from streamer.rules.rule import Gap, Rule
+from streamer.text.alignment import align
 
 sides = st.lists(st.sampled_from([*"abcdefg", Gap("NP", 1)]), min_size=1, max_size=9).map(tuple)
 

@@ -10,10 +10,11 @@ from hypothesis import strategies as st
 from storage.accumulators import Accumulators
 from storage.phrases import hash_words
 from streamer import IngestSettings, Model, Store
+from streamer.corpus import lookups
+from streamer.corpus.corpus import Corpus
 from streamer.ingest.learner import Learner
 from streamer.signatures.ngram import LEFT, add_counted
 from streamer.signatures.projection import make_pool
-from streamer.sources.shard import Shard
 from streamer.text.tokens import tokenize
 from tests import reference
 from tests.corpus import sentences
@@ -41,7 +42,7 @@ def test_sums_equal_the_reference_for_any_order_batching_and_threshold(
                         learner.commit()
                 learner.commit()
                 learner.upkeep.finish()
-                found = Shard(learner.writer).accumulators(Model.NGRAM, list(expected))
+                found = lookups.accumulators(Corpus.of(learner.writer), Model.NGRAM, list(expected))
             threshold = chance.randint(1, 9)
     assert found.counts.tolist() == [reference.count(each) for each in expected.values()]
     assert found.sums.tolist() == [reference.sums(each, seed, 64) for each in expected.values()]

@@ -5,6 +5,7 @@ from spacy.vocab import Vocab
 
 from storage.errors import StoreError
 from streamer import IngestSettings, Model, Store
+from streamer.corpus import lookups
 from streamer.ingest.parsing import annotated_segment, is_parsed
 from streamer.signatures.syntax import NODE, features, label_code
 from streamer.text.constituents import category
@@ -118,7 +119,9 @@ def test_a_parsed_share_sums_to_the_reference_through_restarts(tmp_path, parser)
                     for _, key in plain_features(doc, forms(doc), start, start + len(phrase)):
                         expected[row] += reference.row(key)
     with Store(tmp_path) as store:
-        assert (store.evidence().source.accumulators(Model.SYNTAX, phrases).sums == expected).all()
+        assert (
+            lookups.accumulators(store.evidence().corpus, Model.SYNTAX, phrases).sums == expected
+        ).all()
         assert store.info().parsed_tokens == sum(len(tokenize(text)) for text in chosen)
         assert store.phrase("very long list").count == 250
         close, far = (store.similarity("the", word).scores.syntax for word in ("our", "is"))

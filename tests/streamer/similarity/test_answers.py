@@ -3,11 +3,11 @@ import pytest
 
 from storage.phrases import Phrases
 from streamer import Model, Store
+from streamer.corpus import lookups
 from streamer.errors import InputError, LimitError
 from streamer.similarity.candidates import Candidates, frequent_phrases
 from streamer.similarity.shapes import is_alternative
 from streamer.similarity.snapshot import FILE
-from streamer.sources.shard import Shard
 from streamer.text.tokens import tokenize
 from tests import reference
 from tests.corpus import sentences
@@ -66,13 +66,13 @@ def test_no_evidence_is_null_and_an_unseen_phrase_is_composed(store):
 
 
 def test_a_similarity_sums_each_phrase_once(store, monkeypatch):
-    asked, accumulators = [], Shard.accumulators
+    asked, accumulators = [], lookups.accumulators
 
-    def noting(shard, model, phrases):
+    def noting(corpus, model, phrases):
         asked.extend(phrases)
-        return accumulators(shard, model, phrases)
+        return accumulators(corpus, model, phrases)
 
-    monkeypatch.setattr(Shard, "accumulators", noting)
+    monkeypatch.setattr(lookups, "accumulators", noting)
     store.similarity("iraq", "health care")
     assert asked == [("iraq",), ("health", "care")]
 
@@ -98,15 +98,15 @@ def test_limits_and_mistakes_are_named(store):
 
 @pytest.mark.parametrize("floor", [1, 2, 5, 40])
 def test_frequent_phrases_are_found_across_segments(store, contexts, floor):
-    source = store.evidence().source
-    found = {phrase: count for count, phrase in frequent_phrases(source, None, floor)}
+    corpus = store.evidence().corpus
+    found = {phrase: count for count, phrase in frequent_phrases(corpus, floor)}
     assert found == {p: n for p, each in contexts.items() if (n := reference.count(each)) >= floor}
 
 
 @pytest.mark.parametrize("model", [Model.PPMI, Model.NGRAM])
 def test_neighbours_are_those_of_an_exhaustive_search_with_the_pair_s_score(store, model):
     evidence = store.evidence()
-    candidates = Candidates.for_index(evidence.source, None)
+    candidates = Candidates.for_index(evidence.corpus)
     for query in [("iraq",), ("health", "care"), ("must",)]:
         common = zip(candidates.phrases, candidates.counts, strict=True)
         others = [each for each, count in common if count >= 12 and is_alternative(query, each)]
@@ -129,8 +129,8 @@ def test_extensions_fragments_and_padding_are_left_out_unless_asked_for(store):
 
 def test_ppmi_weights_equal_their_definition(store):
     evidence = store.evidence()
-    vocabulary = evidence.basis.contexts
-    words = evidence.source.spell(vocabulary.words)
+    vocabulary = evidence.ppmi.basis.contexts
+    words = lookups.spell(evidence.corpus, vocabulary.words)
     expected = dict(zip(words, vocabulary.counts / vocabulary.counts.sum(), strict=True))
     nearness, tally, total = [1, 0.8, 0.6, 0.5, 0.4], {}, 0
     for tokens in (["", *tokenize(text), ""] for text in sentences(20_000)):
@@ -148,7 +148,7 @@ def test_ppmi_weights_equal_their_definition(store):
     for (where, word), share in tally.items():
         weight = max(0, np.log(share / total / expected[word] / 2))
         plain[3 * words.index(word) + where] = weight * (1 if where == 2 else 0.7)
-    found = vocabulary.weigh(evidence.source.windows(Phrases.of([("freedom",)]), 10**6, 5))
+    found = vocabulary.weigh(lookups.windows(evidence.corpus, Phrases.of([("freedom",)]), 10**6, 5))
     dense = np.bincount(found.columns, found.values, len(vocabulary))
     assert np.allclose(dense, plain / np.linalg.norm(plain), atol=1e-5)
 

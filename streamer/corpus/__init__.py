@@ -1,0 +1,1 @@
+"""What the stream has seen: the counts, contexts and sums of a store or a cluster."""

@@ -1,0 +1,42 @@
+"""The `info` request: what a store, or each store of a cluster, holds."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from streamer.records import Record, Request
+from streamer.settings import Model
+from streamer.signatures.recipe import Recipe
+
+
+class InfoRequest(Request):
+    """Says what the store, or each store of the cluster, holds."""
+
+    op: Literal["info"] = "info"
+
+
+class Holdings(Record):
+    sentences: int
+    tokens: int
+    accumulators: int
+    parsed_tokens: int
+    retained_tokens: int = Field(description="Less than `tokens` once retention drops text.")
+    segments: int
+    bytes: int
+
+
+class StoreInfo(Holdings):
+    id: str
+    url: str | None = None
+    lag: dict[str, int] = Field(
+        default={}, description="Messages not yet counted, by assigned `topic/partition`."
+    )
+
+
+class InfoResult(Holdings):
+    """The holdings are totals over `stores`."""
+
+    format: int
+    recipe: Recipe
+    models: list[Model]
+    stores: list[StoreInfo]

@@ -1,0 +1,44 @@
+"""The paper's paraphraser: every rule that fits, with none of our screening or safety."""
+
+from collections.abc import Sequence
+
+from streamer.compression.decoder import Problem
+from streamer.compression.options import Option, cut
+from streamer.compression.paraphrases import place_rules
+from streamer.compression.punctuation import Punctuation
+from streamer.compression.scoring import add_fluency, add_similarity
+from streamer.compression.sentence import Sentence
+from streamer.models.language_model.model import LanguageModel
+from streamer.rules.grammar.grammar import Grammar
+from streamer.settings import Model
+from streamer.similarity.evidence import Evidence
+
+STARTING_WEIGHTS = {"forward": 0.2, "backward": 0.2, "fluency": 0.2}
+_DELETABLE = {"JJ": "adjective", "RB": "adverb", "DT": "determiner"}
+
+
+def paper_problems(
+    sentences: Sequence[Sentence],
+    grammar: Grammar,
+    similarity: Sequence[Model],
+    model: LanguageModel,
+    evidence: Evidence,
+) -> list[Problem]:
+    found, rules = [], []
+    for sentence in sentences:
+        placed = [(each.rule, option) for each, option in place_rules(sentence, grammar)]
+        rules += placed
+        found.append((sentence, [*(option for _, option in placed), *_word_cuts(sentence)]))
+    add_similarity(rules, evidence, similarity)
+    add_fluency(found, model, evidence)
+    return [Problem(sentence, Punctuation(sentence), options) for sentence, options in found]
+
+
+def _word_cuts(sentence: Sentence) -> list[Option]:
+    cuts = []
+    for word in sentence.written_words:
+        node = sentence.nodes[word.start]
+        if len(word) == 1 and node.tag in _DELETABLE and not node.is_root:
+            cuts.append(cut(word, _DELETABLE[node.tag]))
+            cuts[-1].features[_DELETABLE[node.tag]] = 1.0
+    return cuts

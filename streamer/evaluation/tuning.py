@@ -1,0 +1,141 @@
+"""Pairwise ranking optimisation (Hopkins and May 2011) of the log-linear weights."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+from scipy.special import expit
+
+from streamer.compression.choices import Objective, Style
+from streamer.compression.compressor import Compressor
+from streamer.compression.decoder import Candidate, Decoder, Problem, rescore
+from streamer.compression.options import Features, Weights
+from streamer.evaluation import compression_metrics as metrics
+from streamer.evaluation.shortenings import Pair
+from streamer.models.language_model.model import LanguageModel
+from streamer.similarity.evidence import Evidence
+
+Matrix = NDArray[np.float64]
+
+# Joshua's settings.
+_DRAWS, _WIDEST, _LEAST_GAP = 8_000, 50, 0.05
+_NBEST = 30
+_STEP = 0.5
+# Keeps a weight near its start unless the pairs say otherwise. References seldom show what a
+# safety feature is for.
+_PULL = 100.0
+
+
+@dataclass
+class Case:
+    """A sentence to tune on, with every output seen for it so far."""
+
+    problem: Problem
+    allowance: int
+    quality: Callable[[str], float]
+    outputs: dict[str, tuple[Features, float]] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, problem: Problem, pair: Pair, objective: Objective, ratio: float | None) -> "Case":
+        allowance = pair.allowance(ratio)
+        target = ratio or pair.share(ratio)
+
+        def quality(output: str) -> float:
+            scores = []
+            if objective is not Objective.F1:
+                scores.append(metrics.precis(pair.source, output, pair.references, target))
+            if objective is not Objective.PRECIS:
+                scores.append(metrics.token_f1(output, pair.references))
+            return sum(scores) / len(scores)
+
+        return cls(problem, allowance, quality)
+
+
+def cases_for(
+    compressor: Compressor,
+    pairs: Sequence[Pair],
+    style: Style,
+    objective: Objective,
+    ratio: float | None,
+    evidence: Evidence,
+) -> list[Case]:
+    sentences = compressor.parse(pair.source for pair in pairs)
+    problems = compressor.prepare(sentences, [pair.share(ratio) for pair in pairs], style, evidence)
+    return [Case.of(*each, objective, ratio) for each in zip(problems, pairs, strict=True)]
+
+
+@dataclass(frozen=True)
+class Round:
+    weights: Features
+    quality: float
+    """The mean objective of the best outputs under these weights."""
+
+
+def tune(
+    cases: Sequence[Case], start: Weights, model: LanguageModel, evidence: Evidence, rounds: int
+) -> Iterator[Round]:
+    """The starting weights, then those after each round."""
+    weights, random = dict(start), np.random.default_rng(0)
+    for number in range(rounds + 1):
+        lists = decode([(c.problem, c.allowance) for c in cases], weights, model, evidence, _NBEST)
+        for case, candidates in zip(cases, lists, strict=True):
+            for each in candidates:
+                if each.text not in case.outputs:
+                    case.outputs[each.text] = each.features, case.quality(each.text)
+        best = [case.outputs[top.text][1] for case, (top, *_) in zip(cases, lists, strict=True)]
+        yield Round(weights, float(np.mean(best)))
+        if number < rounds:
+            fitted = _fit(cases, start, random)
+            weights = {
+                name: _STEP * weight + (1 - _STEP) * weights.get(name, 0)
+                for name, weight in fitted.items()
+            }
+
+
+def decode(
+    tasks: Sequence[tuple[Problem, int]],
+    weights: Weights,
+    model: LanguageModel,
+    evidence: Evidence,
+    count: int,
+) -> list[list[Candidate]]:
+    """Each problem's best outputs within its number of words."""
+    lists = [
+        (problem.sentence, Decoder(problem, weights).candidates(allowance, count))
+        for problem, allowance in tasks
+    ]
+    rescore(lists, weights, model, evidence)
+    return [candidates for _, candidates in lists]
+
+
+def _fit(cases: Sequence[Case], start: Weights, random: np.random.Generator) -> Features:
+    """Logistic regression on the differences between better and worse outputs."""
+    seen = {name for case in cases for features, _ in case.outputs.values() for name in features}
+    names = sorted(seen | start.keys())
+    differences = np.concatenate([_ranked_differences(case, names, random) for case in cases])
+    prior = np.array([start.get(name, 0.0) for name in names])
+
+    # On an empty store every similarity is missing, which says nothing of what that is worth.
+    differences[:, [name.startswith("no_") and name[3:] not in seen for name in names]] = 0
+
+    def loss(weights: Matrix) -> tuple[float, Matrix]:
+        margins, drift = differences @ weights, weights - prior
+        value = np.logaddexp(0, -margins).sum() + _PULL * drift @ drift / 2
+        return value, _PULL * drift - differences.T @ expit(-margins)
+
+    return dict(
+        zip(names, minimize(loss, prior, jac=True, method="L-BFGS-B").x.tolist(), strict=True)
+    )
+
+
+def _ranked_differences(case: Case, names: Sequence[str], random: np.random.Generator) -> Matrix:
+    outputs = case.outputs.values()
+    rows = np.array([[features.get(name, 0.0) for name in names] for features, _ in outputs])
+    qualities = np.array([quality for _, quality in outputs])
+    better, worse = np.divmod(np.unique(random.integers(len(rows) ** 2, size=_DRAWS)), len(rows))
+    gaps = qualities[better] - qualities[worse]
+    widest = np.argsort(-gaps, kind="stable")[: min(_WIDEST, np.count_nonzero(gaps > _LEAST_GAP))]
+    differences: Matrix = rows[better[widest]] - rows[worse[widest]]
+    return differences

@@ -1,1 +1,0 @@
-"""Work on whole stores: verify, merge and export."""

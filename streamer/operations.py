@@ -1,0 +1,171 @@
+"""The table of operations. The engine, the lanes, the Python API and the schema follow from it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from enum import StrEnum
+from functools import cached_property, reduce
+from inspect import Parameter, Signature
+from operator import or_
+from pkgutil import resolve_name
+from types import TracebackType
+from typing import Annotated, Any, Generic, ParamSpec, Self, TypeVar, cast
+
+from pydantic import Field, TypeAdapter, ValidationError
+
+from streamer.compression.request import CompressRequest, CompressResult
+from streamer.corpus.request import InfoRequest, InfoResult
+from streamer.errors import InputError, explain
+from streamer.records import Record, Reply, Request, decode_object
+from streamer.repair.request import RepairRequest, RepairResult
+from streamer.rules.request import RuleRequest, RuleResult
+from streamer.similarity.request import (
+    NeighborsRequest,
+    NeighborsResult,
+    PhraseRequest,
+    PhraseResult,
+    SimilarityRequest,
+    SimilarityResult,
+)
+from streamer.summary.request import SummarizeRequest, SummarizeResult
+
+P = ParamSpec("P")
+Result = TypeVar("Result", bound=Record)
+
+
+class Lane(StrEnum):
+    """A service queues each lane's requests apart, so that slow ones do not hold up quick ones."""
+
+    QUICK = "quick"
+    SEARCH = "search"
+    PARSE = "parse"
+
+
+class Operation(Generic[P, Result]):
+    """One row of the table. Read from a `Streamer`, it is the method that sends the request.
+
+    The handler is given by name, since a client should not wait for numba and spaCy to load.
+    """
+
+    def __init__(
+        self,
+        request: Callable[P, Request],
+        result: type[Result],
+        handler: str,
+        lane: Lane,
+        *,
+        needs_store: bool = True,
+    ) -> None:
+        self.request, self.result = cast(type[Request], request), result
+        self.lane, self.needs_store, self._handler = lane, needs_store, handler
+
+    @cached_property
+    def handler(self) -> Callable[..., Result]:
+        """The function that answers. It takes the request, the `Evidence` and the `Toolkit`."""
+        return cast("Callable[..., Result]", resolve_name(f"streamer.{self._handler}"))
+
+    @cached_property
+    def signature(self) -> Signature:
+        """The request's fields as parameters. One marked `kw_only=False` may come by position."""
+        parameters = [
+            Parameter(
+                name,
+                Parameter.POSITIONAL_OR_KEYWORD
+                if each.kw_only is False
+                else Parameter.KEYWORD_ONLY,
+                default=Parameter.empty if each.is_required() else each.default,
+                annotation=each.annotation,
+            )
+            for name, each in self.request.model_fields.items()
+            if name != "op"
+        ]
+        parameters.sort(key=lambda each: (each.kind, each.name in Request.model_fields))
+        return Signature(parameters, return_annotation=self.result)
+
+    def __get__(self, streamer: "Streamer", owner: object) -> Callable[P, Result]:
+        def ask(*arguments: P.args, **options: P.kwargs) -> Result:
+            fields = self.signature.bind(*arguments, **options).arguments
+            given = {name: value for name, value in fields.items() if value is not None}
+            try:
+                request = self.request.model_validate(given)
+            except ValidationError as error:
+                raise explain(error) from None
+            return cast(Result, streamer.reply(request).unwrap())
+
+        ask.__doc__ = self.request.__doc__
+        ask.__signature__ = self.signature  # type: ignore[attr-defined]
+        return ask
+
+
+class Streamer(ABC):
+    """What the embedded store and the remote client have in common.
+
+    Its methods raise `StreamerError`. An option that is None takes the request's default.
+    """
+
+    phrase = Operation(PhraseRequest, PhraseResult, "similarity.answers:phrase", Lane.QUICK)
+    similarity = Operation(
+        SimilarityRequest, SimilarityResult, "similarity.answers:similarity", Lane.QUICK
+    )
+    neighbors = Operation(
+        NeighborsRequest, NeighborsResult, "similarity.answers:neighbors", Lane.SEARCH
+    )
+    rule = Operation(RuleRequest, RuleResult, "rules.answers:rule", Lane.SEARCH)
+    compress = Operation(
+        CompressRequest,
+        CompressResult,
+        "compression.answers:compress",
+        Lane.PARSE,
+        needs_store=False,
+    )
+    repair = Operation(
+        RepairRequest, RepairResult, "repair.answers:repair", Lane.PARSE, needs_store=False
+    )
+    summarize = Operation(
+        SummarizeRequest,
+        SummarizeResult,
+        "summary.answers:summarize",
+        Lane.PARSE,
+        needs_store=False,
+    )
+    info = Operation(InfoRequest, InfoResult, "similarity.answers:info", Lane.QUICK)
+
+    @abstractmethod
+    def add(self, texts: Iterable[str]) -> None:
+        """Adds texts to the stream, and returns once they are durable."""
+
+    @abstractmethod
+    def reply(self, request: Request) -> Reply:
+        """Answers a request with the whole reply, which holds a refusal instead of raising it."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
+        self.close()
+
+
+OPERATIONS: dict[str, Operation[..., Any]] = {
+    name: row for name, row in vars(Streamer).items() if isinstance(row, Operation)
+}
+_REQUEST_CLASSES: Any = reduce(or_, (row.request for row in OPERATIONS.values()))
+ANY_REQUEST: TypeAdapter[Request] = TypeAdapter(
+    Annotated[_REQUEST_CLASSES, Field(discriminator="op")]
+)
+
+
+def decode_request(raw: bytes) -> Request | Reply:
+    """The request that some JSON holds, or else the reply that refuses it."""
+    request_id = None
+    try:
+        fields = decode_object(raw)
+        request_id = Reply(id=fields.get("id")).id
+        if not isinstance(op := fields.get("op"), str) or op not in OPERATIONS:
+            raise InputError(f"op: should be one of {', '.join(OPERATIONS)}.")
+        return OPERATIONS[op].request.model_validate(fields)
+    except ValidationError as error:
+        return Reply.refusing(request_id, explain(error))
+    except InputError as error:
+        return Reply.refusing(request_id, error)

@@ -1,0 +1,90 @@
+"""Keeps the basis and the index in step with the stream, with no training step for the user."""
+
+import logging
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from streamer.corpus.corpus import Corpus
+from streamer.settings import Model
+from streamer.similarity.candidates import Candidates
+from streamer.similarity.index import Index
+from streamer.similarity.ppmi.basis import Basis
+from streamer.similarity.protocol import SimilarityModel
+from streamer.similarity.snapshot import Snapshot
+
+log = logging.getLogger(__name__)
+
+_LARGE_STORE = 1_000_000
+_SMALL_STORE = 20_000  # tokens; up to here, everything is worked out anew for each state
+
+
+@dataclass(frozen=True)
+class RefreshPolicy:
+    """How stale a basis and an index may be before they are worked out on the spot."""
+
+    basis_growth: float
+    index_seconds: float
+    index_tokens: int  # a smaller store's index is never left stale
+    saves_index: bool = True
+
+
+EAGER = RefreshPolicy(basis_growth=1.25, index_seconds=0, index_tokens=0)
+"""For the process whose job is to keep the snapshot fresh."""
+EMBEDDED = RefreshPolicy(basis_growth=2, index_seconds=30, index_tokens=_LARGE_STORE)
+"""For a store inside a program, where no other process refreshes the snapshot."""
+SERVED = RefreshPolicy(
+    basis_growth=8, index_seconds=float("inf"), index_tokens=_SMALL_STORE, saves_index=False
+)
+"""For a service's requests, which leave the work to its background process."""
+
+
+class IndexCache:
+    """Holds the latest basis and index, and shares them through a store's snapshot file."""
+
+    def __init__(self, folder: Path | None = None, policy: RefreshPolicy = EAGER) -> None:
+        self._snapshot = Snapshot(folder) if folder else None
+        self._policy = policy
+        self._basis: Basis | None = None
+        self._index: Index | None = None
+
+    def basis(self, corpus: Corpus) -> Basis:
+        saved = self._snapshot.basis() if self._snapshot else None
+        for basis in filter(None, [saved, self._basis]):
+            growth = self._policy.basis_growth if basis.tokens > _SMALL_STORE else 1
+            if corpus.totals.tokens_ever <= growth * basis.tokens:
+                return basis
+        self._basis = Basis.learn(corpus)
+        return self._basis
+
+    def save_basis(self, corpus: Corpus) -> None:
+        """Saves a fresh basis alone. The first search for neighbours then builds the index."""
+        basis = self.basis(corpus)
+        if self._snapshot and basis is not self._snapshot.basis():
+            self._snapshot.save(basis, None)
+
+    def index(
+        self, corpus: Corpus, basis: Basis | None, models: Mapping[Model, SimilarityModel]
+    ) -> Index:
+        saved = self._snapshot.index() if self._snapshot else None
+        basis_tokens = basis.tokens if basis else 0
+        fitting = [
+            index for index in (saved, self._index) if index and index.basis_tokens == basis_tokens
+        ]
+        latest = max(fitting, key=lambda index: index.tokens, default=None)
+        if latest and self._is_fresh_enough(latest, corpus):
+            return latest
+        if not latest and self._policy is EMBEDDED and corpus.tokens > _LARGE_STORE:
+            log.info("Indexing neighbours. This happens once, and again as the store grows.")
+        candidates, tokens = Candidates.for_index(corpus), corpus.totals.tokens_ever
+        self._index = Index.build(candidates, models, tokens, basis_tokens, earlier=latest)
+        # A cluster's index is of more text than any one of its stores, and must stay.
+        if self._snapshot and self._policy.saves_index and not (saved and saved.tokens > tokens):
+            self._snapshot.save(basis, self._index)
+        return self._index
+
+    def _is_fresh_enough(self, index: Index, corpus: Corpus) -> bool:
+        recent = time.time() - index.built_at < self._policy.index_seconds
+        large = index.tokens > self._policy.index_tokens
+        return index.tokens == corpus.totals.tokens_ever or (recent and large)

@@ -1,0 +1,78 @@
+"""A corpus together with the similarity models that read it."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+
+from streamer.corpus.corpus import Corpus
+from streamer.records import Scores
+from streamer.settings import Model
+from streamer.similarity.cache import IndexCache
+from streamer.similarity.index import Index
+from streamer.similarity.lsh import LshModel
+from streamer.similarity.ppmi.model import PpmiModel
+from streamer.similarity.protocol import PairTable, SimilarityModel
+from streamer.text.phrase_pairs import PhrasePair
+
+_DECIMALS = 12
+
+_MODELS: dict[Model, Callable[["Evidence"], SimilarityModel]] = {
+    Model.NGRAM: lambda evidence: evidence.lsh[Model.NGRAM],
+    Model.SYNTAX: lambda evidence: evidence.lsh[Model.SYNTAX],
+    Model.PPMI: lambda evidence: evidence.ppmi,
+}
+
+
+class Evidence:
+    """Scores from one committed state. Without a corpus, it has seen no text."""
+
+    def __init__(self, corpus: Corpus | None = None, cache: IndexCache | None = None) -> None:
+        self.corpus = corpus or Corpus.of()
+        self._cache = cache or IndexCache()
+        self.lsh: dict[Model, LshModel] = {
+            name: LshModel(self.corpus, name) for name in self.corpus.recipe.lsh_models
+        }
+
+    @property
+    def models(self) -> list[Model]:
+        return self.corpus.recipe.models
+
+    @property
+    def best_model(self) -> Model:
+        return self.models[-1]
+
+    @cached_property
+    def ppmi(self) -> PpmiModel:
+        return PpmiModel(self.corpus, self._cache.basis(self.corpus))
+
+    def model(self, name: Model) -> SimilarityModel:
+        return _MODELS[name](self)
+
+    def index(self) -> Index:
+        """The neighbour index, which is built now if the cached one is too old."""
+        basis = self.ppmi.basis if Model.PPMI in self.models else None
+        return self._cache.index(self.corpus, basis, {m: self.model(m) for m in self.models})
+
+    def scores(
+        self, pairs: Sequence[PhrasePair], models: Sequence[Model] = tuple(Model)
+    ) -> list[Scores]:
+        """Each pair's similarity under each model, for phrases of 1 to 4 tokens."""
+        table = PairTable.of(pairs)
+        scores: list[dict[str, float]] = [{} for _ in pairs]
+        for name in (name for name in self.models if pairs and name in models):
+            found = self.model(name).similarities(table)
+            scored = np.flatnonzero(~np.isnan(found))
+            rounded = found[scored].round(_DECIMALS) + 0.0  # no negative zero
+            for pair, score in zip(scored.tolist(), rounded.tolist(), strict=True):
+                scores[pair][name.value] = score
+        return [Scores(**each) for each in scores]
+
+    def mean_scores(
+        self, groups: Sequence[Sequence[PhrasePair]], models: Sequence[Model] = tuple(Model)
+    ) -> list[Scores]:
+        """For each group of pairs, each model's mean over the pairs that it has evidence for."""
+        distinct = list(dict.fromkeys(chain.from_iterable(groups)))
+        scores = dict(zip(distinct, self.scores(distinct, models), strict=True))
+        return [Scores.mean([scores[pair] for pair in pairs]) for pairs in groups]

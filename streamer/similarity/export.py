@@ -1,0 +1,74 @@
+"""Writes the commonest phrases' vectors or signatures for other tools."""
+
+import heapq
+from collections.abc import Sequence
+from pathlib import Path
+
+from xopen import xopen
+
+from storage.arrays import Floats
+from storage.blocks import blocks
+from storage.phrases import Phrases
+from storage.state import State
+from streamer.corpus.corpus import Corpus
+from streamer.errors import InputError
+from streamer.settings import Model
+from streamer.similarity.cache import EMBEDDED, IndexCache
+from streamer.similarity.candidates import frequent_phrases
+from streamer.similarity.evidence import Evidence
+from streamer.text.tokens import Phrase
+
+
+def export(state: State, path: Path, *, min_count: int, limit: int, words_only: bool) -> int:
+    """The commonest phrases first, in the format that the file's suffix names."""
+    corpus = Corpus.of(state)
+    counted = frequent_phrases(corpus, min_count)
+    wanted = (each for each in counted if len(each[1]) == 1 or not words_only)
+    phrases = [phrase for _, phrase in heapq.nlargest(limit, wanted)]
+    evidence = Evidence(corpus, IndexCache(state.folder, EMBEDDED))
+    suffixes = [suffix.lower() for suffix in path.suffixes]
+    if suffixes[-1:] == [".parquet"]:
+        return _export_signatures(evidence, phrases, path)
+    return _export_vectors(evidence, phrases, path, binary=".bin" in suffixes)
+
+
+def _export_vectors(
+    evidence: Evidence, phrases: Sequence[Phrase], path: Path, *, binary: bool
+) -> int:
+    """In word2vec's format, where `_` joins a phrase's tokens. Cosines are `ppmi` scores."""
+    if Model.PPMI not in evidence.models:
+        raise InputError("A store made from counts has no vectors. Export it to a .parquet file.")
+    vectors: dict[str, Floats] = {}
+    for block in blocks(phrases):
+        for phrase, vector in zip(block, evidence.ppmi.vectors(Phrases.of(block)), strict=True):
+            if vector.any():
+                vectors.setdefault("_".join(phrase), vector)
+    with xopen(path, "wb", threads=0) as file:
+        file.write(f"{len(vectors)} {len(evidence.ppmi.basis.center)}\n".encode())
+        for name, vector in vectors.items():
+            values = vector.astype("<f4").tobytes() if binary else _digits(vector.tolist())
+            file.write(b"%s %s\n" % (name.encode(), values))
+    return len(vectors)
+
+
+def _export_signatures(evidence: Evidence, phrases: Sequence[Phrase], path: Path) -> int:
+    """As Parquet: `phrase`, `count`, `signature`, and the same two for the syntax model."""
+    import pyarrow as pa
+    from pyarrow import parquet
+
+    recipe = evidence.corpus.recipe
+    columns = {"phrase": pa.array([" ".join(phrase) for phrase in phrases], pa.string())}
+    for model in recipe.lsh_models:
+        found = evidence.lsh[model].signatures(phrases)
+        prefix = "" if model is Model.NGRAM else f"{model}_"
+        bits = [row.tobytes() for row in found.bits]
+        columns[f"{prefix}count"] = pa.array(found.counts)
+        columns[f"{prefix}signature"] = pa.array(
+            bits, pa.binary(recipe.bits // 8), mask=~found.bits.any(axis=1)
+        )
+    parquet.write_table(pa.table(columns, metadata={"recipe": recipe.model_dump_json()}), path)
+    return len(phrases)
+
+
+def _digits(values: list[float]) -> bytes:
+    return (" ".join(["%.6f"] * len(values)) % tuple(values)).encode()

@@ -1,0 +1,112 @@
+"""The dense space of the `ppmi` score: a truncated SVD of the commonest words' contexts."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from storage.arrays import Floats, Ints, kernel, offsets_of
+from storage.blocks import slices
+from storage.phrases import Phrases
+from streamer.corpus import lookups
+from streamer.corpus.corpus import Corpus
+from streamer.similarity.ppmi.contexts import REACH, Columns, Contexts, Weights
+from streamer.similarity.ppmi.svd import (
+    Quantized,
+    SparseColumns,
+    combine_rows,
+    left_singular_vectors,
+)
+
+_DIMENSIONS = 384
+_SAMPLE = 1024  # the most occurrences of a phrase that its contexts are read from
+_CONTEXT_WORDS, _BASIS_WORDS = 30_000, 8_000
+_BASIS_FLOOR, _FEWEST_BASIS_WORDS = 5, 500
+_FREQUENCY_POWER = 0.15  # frequent words have surer contexts, so they weigh a little more
+_PHRASES_AT_ONCE = 64
+
+
+@dataclass(frozen=True)
+class Basis:
+    tokens: int  # how many the stream had when this was learned
+    contexts: Contexts
+    components: Quantized  # a row for each context column; a quarter the size, and so faster
+    scales: Floats  # of those rows
+    center: Floats
+
+    @classmethod
+    def learn(cls, corpus: Corpus) -> Self:
+        words = Phrases.of_words(lookups.common_words(corpus, 2 * _CONTEXT_WORDS))
+        counts = lookups.counts(corpus, words)
+        order = np.argsort(-counts, kind="stable")[:_CONTEXT_WORDS]
+        words, counts = words[order], counts[order]
+        contexts = Contexts(words.words[:, 0].copy(), counts)
+        size = min(_BASIS_WORDS, max(_FEWEST_BASIS_WORDS, np.count_nonzero(counts >= _BASIS_FLOOR)))
+        chosen = np.flatnonzero(contexts.words != 0)[:size]  # the edge is no word
+        blocks = list(weigh_blocks(corpus, contexts, words[chosen]))
+        tokens = corpus.totals.tokens_ever
+        if not any(len(block.values) for block in blocks):
+            nothing = np.zeros((len(contexts), 1), np.int8)
+            return cls(
+                tokens,
+                contexts,
+                nothing,
+                np.zeros(len(contexts), np.float32),
+                np.zeros(1, np.float32),
+            )
+        matrix = _by_column(blocks, len(contexts))
+        emphasis = (np.minimum(counts[chosen], 100_000) ** _FREQUENCY_POWER).astype(np.float32)
+        left, singular = left_singular_vectors(matrix, emphasis, _DIMENSIONS)
+        # A.T @ mixture is the right singular vectors, over the roots of the singular values.
+        mixture = emphasis[:, None] * left / singular**1.5
+        mean_row = np.full((matrix.height, 1), 1 / matrix.height, np.float32)
+        center = matrix.gram_times(mean_row).ravel() @ mixture
+        return cls(tokens, contexts, *matrix.quantized_transpose_times(mixture), center)
+
+    def vectors(self, corpus: Corpus, phrases: Phrases) -> Floats:
+        """From each phrase's own contexts: unit vectors, or zeros where there is no evidence."""
+        vectors = np.zeros((len(phrases), len(self.center)), np.float32)
+        done = 0
+        for block in weigh_blocks(corpus, self.contexts, phrases):
+            rows = vectors[done : done + len(block.offsets) - 1]
+            _project(rows, block.offsets, block.columns, block.values, self.components, self.scales)
+            rows[rows.any(axis=1)] -= self.center
+            done += len(rows)
+        return normalized(vectors)
+
+
+def normalized(vectors: Floats) -> Floats:
+    unit: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+    return unit
+
+
+def weigh_blocks(corpus: Corpus, contexts: Contexts, phrases: Phrases) -> Iterator[Weights]:
+    for block in slices(len(phrases), _PHRASES_AT_ONCE):
+        yield contexts.weigh(lookups.windows(corpus, phrases[block], _SAMPLE, REACH))
+
+
+def _by_column(blocks: list[Weights], width: int) -> SparseColumns:
+    from scipy.sparse import csr_array
+
+    values = np.concatenate([block.values for block in blocks])
+    columns = np.concatenate([block.columns for block in blocks])
+    offsets = offsets_of(np.concatenate([np.diff(block.offsets) for block in blocks]))
+    height = len(offsets) - 1
+    matrix = csr_array((values, columns, offsets.astype(np.int32)), shape=(height, width)).tocsc()
+    return SparseColumns(height, matrix.indptr.astype(np.int64), matrix.indices, matrix.data)
+
+
+@kernel
+def _project(
+    rows: Floats,
+    offsets: Ints,
+    columns: Columns,
+    values: Floats,
+    components: Quantized,
+    scales: Floats,
+) -> None:
+    for phrase in range(len(rows)):
+        chosen = slice(offsets[phrase], offsets[phrase + 1])
+        weights = values[chosen] * scales[columns[chosen]]
+        combine_rows(rows[phrase], components, columns[chosen], weights)

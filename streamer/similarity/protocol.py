@@ -1,0 +1,44 @@
+"""What every similarity model offers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from storage.arrays import Bytes, Floats, Ints
+from streamer.text.phrase_pairs import PhrasePair
+from streamer.text.tokens import Phrase
+
+Similarities = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class PairTable:
+    """Pairs of phrases, as rows of a list that holds each phrase once."""
+
+    phrases: list[Phrase]
+    firsts: Ints
+    seconds: Ints
+
+    @classmethod
+    def of(cls, pairs: Sequence[PhrasePair]) -> Self:
+        rows: dict[Phrase, int] = {}
+        firsts = np.array([rows.setdefault(first, len(rows)) for first, _ in pairs], np.int64)
+        seconds = np.array([rows.setdefault(second, len(rows)) for _, second in pairs], np.int64)
+        return cls(list(rows), firsts, seconds)
+
+
+class SimilarityModel(Protocol):
+    spare_candidates: int
+    """How many extra neighbours to shortlist, to make up for the index's rounding and age."""
+
+    def similarities(self, pairs: PairTable) -> Similarities:
+        """Each pair's score, or NaN where there is no evidence."""
+
+    def codes(self, phrases: Sequence[Phrase]) -> Bytes:
+        """A row of the neighbour index for each phrase, all zeros where there is no evidence."""
+
+    def distances(self, codes: Bytes, code: Bytes) -> Floats:
+        """How far each of the codes is from one code. Only their order matters."""

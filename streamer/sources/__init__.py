@@ -1,1 +1,0 @@
-"""Where evidence comes from: one store, or several summed."""
