@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
-from streamer.settings import EngineSettings, IngestSettings, setting
+from streamer.settings import EngineSettings, IngestSettings, Settings, setting
 
 
 class SaslMechanism(StrEnum):
@@ -14,7 +14,9 @@ class SaslMechanism(StrEnum):
 
 
 @dataclass(frozen=True, kw_only=True)
-class KafkaSettings:
+class KafkaSettings(Settings):
+    """These settings say how to reach the brokers, and how to name and create topics."""
+
     brokers: str | None = setting(None, "Kafka's HOST:PORT, or several with commas between.")
     topic_prefix: str = setting("streamer", "P in P.sentences, P.requests and the other topics.")
     partitions: int = setting(6, "Partitions of the topics that Streamer creates.", min=1)
@@ -26,16 +28,16 @@ class KafkaSettings:
         SaslMechanism.SCRAM_SHA_512, "Used when a SASL user is named.", case_sensitive=False
     )
     sasl_username: str | None = setting(None, "Log in to the brokers as this user.")
-    sasl_password: str | None = field(
-        default=None, repr=False, metadata={"help": "Prefer STREAMER_SASL_PASSWORD."}
-    )
+    sasl_password: str | None = setting(None, "Prefer STREAMER_SASL_PASSWORD.", secret=True)
 
     def topic(self, name: str) -> str:
         return f"{self.topic_prefix}.{name}"
 
 
 @dataclass(frozen=True, kw_only=True)
-class ConsumerSettings:
+class ConsumerSettings(Settings):
+    """These settings say which topics a node reads, and how it shares them with others."""
+
     topic: tuple[str, ...] = setting((), "Also read sentences from this topic. Repeatable.")
     cluster: str | None = setting(None, "Share the partitions with the nodes of this name.")
     advertise: str | None = setting(None, "The URL at which other nodes reach this one.")
@@ -46,18 +48,20 @@ class ConsumerSettings:
 
 
 @dataclass(frozen=True, kw_only=True)
-class HttpSettings:
+class HttpSettings(Settings):
+    """These settings say where the service listens, and how it runs requests."""
+
     host: str = setting("127.0.0.1", "Address to listen on. Any but loopback needs a token.")
     port: int = setting(8000, "Port to listen on.", min=0, max=65535)
-    token: str | None = field(
-        default=None, repr=False, metadata={"help": "Bearer token for /v1. Prefer STREAMER_TOKEN."}
-    )
+    token: str | None = setting(None, "Bearer token for /v1. Prefer STREAMER_TOKEN.", secret=True)
     deadline: float = setting(60, "Seconds that a request may take, waiting included.", min=0.001)
     workers: int = setting(1, "Processes for compress, repair and summarize.", min=1)
 
 
 @dataclass(frozen=True, kw_only=True)
 class ServiceSettings:
+    """The service takes all of these groups of settings."""
+
     http: HttpSettings = field(default_factory=HttpSettings)
     kafka: KafkaSettings = field(default_factory=KafkaSettings)
     consumer: ConsumerSettings = field(default_factory=ConsumerSettings)

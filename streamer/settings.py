@@ -1,17 +1,23 @@
 """The library's settings. Each field is also a flag, a `STREAMER_*` variable and a TOML key."""
 
-import math
-from dataclasses import dataclass, field, fields
+from dataclasses import Field, dataclass, field, fields
 from enum import StrEnum
+from functools import cache
+from os import PathLike, fspath
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
-from streamer.errors import InputError
+from streamer.errors import InputError, explain
+
+if TYPE_CHECKING:
+    from pydantic import TypeAdapter
 
 T = TypeVar("T")
 
 
 class Model(StrEnum):
+    """Each member names one way to measure how similar two phrases are."""
+
     NGRAM = "ngram"
     SYNTAX = "syntax"
     PPMI = "ppmi"
@@ -24,13 +30,48 @@ class FileFormat(StrEnum):
     TSV = "tsv"
 
 
-def setting(default: T, description: str, **option: object) -> T:
-    """A dataclass field with its help text and any bounds (`min`, `max`)."""
-    return field(default=default, metadata={"help": description, **option})
+def setting(default: T, description: str, *, secret: bool = False, **option: object) -> T:
+    """Declares a field with its help text and the options of its flag, such as `min` and `max`.
+
+    A secret is left out when the settings are printed.
+    """
+    return field(default=default, repr=not secret, metadata={"help": description, **option})
 
 
 @dataclass(frozen=True, kw_only=True)
-class FileSettings:
+class Settings:
+    """A group of settings converts each value to its field's type, and checks its bounds.
+
+    Pydantic does both, but is imported only once a group is made. With pydantic's own dataclasses,
+    `streamer --help` would take a quarter longer.
+    """
+
+    def __post_init__(self) -> None:
+        from pydantic import ValidationError
+
+        for each in fields(self):
+            value = getattr(self, each.name)
+            if isinstance(value, PathLike):
+                value = fspath(value)  # A field such as `pipeline` holds a name or a folder.
+            elif value == "" and each.type == Path | None:
+                value = None  # As a path, the empty string would mean the current folder.
+            try:
+                object.__setattr__(self, each.name, _validator(each).validate_python(value))
+            except ValidationError as error:
+                raise InputError(f"{each.name}: {explain(error)}") from None
+
+
+@cache
+def _validator(declared: Field[Any]) -> "TypeAdapter[Any]":
+    import pydantic
+
+    bounds = pydantic.Field(ge=declared.metadata.get("min"), le=declared.metadata.get("max"))
+    bounded_type: Any = Annotated[declared.type, bounds]
+    return pydantic.TypeAdapter(bounded_type)
+
+
+@dataclass(frozen=True, kw_only=True)
+class FileSettings(Settings):
     """How files are read."""
 
     format: FileFormat | None = setting(
@@ -41,8 +82,8 @@ class FileSettings:
 
 
 @dataclass(frozen=True, kw_only=True)
-class IngestSettings:
-    """How text is learned from. The first four are fixed when a store is made."""
+class IngestSettings(Settings):
+    """These settings control how a store learns. It keeps the first four for good."""
 
     bits: int | None = setting(
         None, "Bits in a signature, a multiple of 64. Default: 256.", min=64, max=4096
@@ -63,26 +104,23 @@ class IngestSettings:
     retain_days: float | None = setting(None, "Drop text older than this.")
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         for name in ("retain_gb", "retain_days"):
             # Some tools read 0 as "keep all" and others as "keep nothing", which cannot be undone.
             if (limit := getattr(self, name)) is not None and not limit > 0:
                 raise InputError(f"{name} must be more than 0. Leave it unset to keep all text.")
-        for each in fields(self):
-            low, high = each.metadata.get("min"), each.metadata.get("max", math.inf)
-            if None not in (low, value := getattr(self, each.name)) and not low <= value <= high:
-                raise InputError(f"{each.name} must be from {low} to {high}, not {value}.")
 
     @property
     def fixed(self) -> dict[str, float]:
-        """Those of a store's fixed settings that were given."""
+        """The settings that a store keeps for good, by name, leaving out those that are unset."""
         share = 1.0 if self.syntax and self.syntax_share is None else self.syntax_share
         given = {"bits": self.bits, "seed": self.seed, "syntax_share": share}
         return {name: value for name, value in given.items() if value is not None}
 
 
 @dataclass(frozen=True, kw_only=True)
-class EngineSettings:
-    """What requests are answered with, beside the store."""
+class EngineSettings(Settings):
+    """These settings name the models and files that answer requests, beside the store."""
 
     pipeline: str | None = setting(
         None, "spaCy pipeline, by name or folder. Default: en_core_web_sm, fetched on first need."
@@ -97,10 +135,3 @@ class EngineSettings:
     frames: Path | None = setting(
         None, "Frames for references to people, from `frames learn`. Default: the shipped ones."
     )
-
-    def __post_init__(self) -> None:
-        """Programs often give a path as a string."""
-        object.__setattr__(self, "grammar", tuple(map(Path, self.grammar)))
-        for name in ("language_model", "weights", "frames"):
-            if path := getattr(self, name):
-                object.__setattr__(self, name, Path(path))

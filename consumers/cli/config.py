@@ -6,11 +6,11 @@ from pathlib import Path
 
 from streamer.errors import InputError
 
-_PARTED_BY_COMMAS = {"brokers"}
+_COMMA_SEPARATED_SETTINGS = {"brokers"}
 
 
 def read_config(path: Path, known: Set[str]) -> dict[str, object]:
-    """By each setting's name in Python. An empty value is unset, as an empty variable is."""
+    """Returns the file's values by field name. An empty value is unset, like an empty variable."""
     try:
         table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except (OSError, ValueError) as error:
@@ -23,12 +23,12 @@ def read_config(path: Path, known: Set[str]) -> dict[str, object]:
     return {name: value for name, value in values.items() if value not in ("", [])}
 
 
-def as_typed(name: str, value: object, *, repeatable: bool) -> str | list[str]:
-    """What the flag would get from a shell, so that Typer checks both in the same way."""
+def as_flag_value(name: str, value: object, *, repeatable: bool) -> str | list[str]:
+    """Spells a TOML value as a shell would pass it, so that Typer checks it like any flag."""
     texts = [str(each) for each in (value if isinstance(value, list) else [value])]
     texts = [str(Path(text).expanduser()) if text.startswith("~/") else text for text in texts]
     if repeatable:
         return texts
-    if len(texts) > 1 and name not in _PARTED_BY_COMMAS:
+    if len(texts) > 1 and name not in _COMMA_SEPARATED_SETTINGS:
         raise InputError(f"The setting {name.replace('_', '-')} takes one value, not a list.")
     return ",".join(texts)

@@ -10,11 +10,12 @@ from typing import Annotated, Any, get_args, get_origin
 
 import typer
 
-from consumers.cli.config import as_typed, read_config
+from consumers.cli.config import as_flag_value, read_config
 
 known_settings: set[str] = set()
+"""The settings of every command are collected here, since one TOML file serves them all."""
 
-# The headings in `--help`, where a class's own name would not do.
+# `--help` heads each group of flags with the name of its class, except for these.
 _PANELS = {
     "Embedded": "Store",
     "Engine": "Answers",
@@ -25,12 +26,12 @@ _PANELS = {
 
 
 class Only(frozenset[str]):
-    """Annotates a settings class: the command has flags for these fields, and no others."""
+    """In `Annotated[SomeSettings, Only(...)]`, this names the only fields that get flags."""
 
 
 def with_settings(command: Callable[..., None]) -> Callable[..., None]:
     """Replaces each parameter whose type is a dataclass by one flag for each of its fields."""
-    own, groups = [], {}
+    plain_parameters, groups = [], {}
     flags: dict[str, Parameter] = {}
     for parameter in signature(command).parameters.values():
         kind = parameter.annotation
@@ -39,16 +40,16 @@ def with_settings(command: Callable[..., None]) -> Callable[..., None]:
             groups[parameter.name] = kind
             flags |= {flag.name: flag for flag in _flags(kind) if not only or flag.name in only}
         else:
-            own.append(parameter)
+            plain_parameters.append(parameter)
     known_settings.update(flags)
 
     @wraps(command)
     def run(**values: Any) -> None:
         given = {name: values[name] for name in flags}
-        settings = {name: _build(group, given) for name, group in groups.items()}
-        command(**{each.name: values[each.name] for each in own}, **settings)
+        settings = {name: _settings_from_flags(group, given) for name, group in groups.items()}
+        command(**{each.name: values[each.name] for each in plain_parameters}, **settings)
 
-    parameters = [*own, *flags.values(), *([_CONFIG] if flags else [])]
+    parameters = [*plain_parameters, *flags.values(), *([_CONFIG_FLAG] if flags else [])]
     run.__signature__ = signature(command).replace(parameters=parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {each.name: each.annotation for each in parameters}
     return run
@@ -80,11 +81,11 @@ def _flag(field: Field[Any], panel: str) -> Parameter:
     )
 
 
-def _build(group: Any, given: dict[str, Any]) -> Any:
+def _settings_from_flags(group: Any, given: dict[str, Any]) -> Any:
     values = {}
     for field in fields(group):
         if is_dataclass(field.type):
-            values[field.name] = _build(field.type, given)
+            values[field.name] = _settings_from_flags(field.type, given)
         elif field.name in given:
             value = given[field.name]
             values[field.name] = tuple(value or ()) if get_origin(field.type) is tuple else value
@@ -92,16 +93,19 @@ def _build(group: Any, given: dict[str, Any]) -> Any:
 
 
 def _load_config(context: typer.Context, path: Path | None) -> None:
-    """Only settings, which have a variable, come from the file: `demo --store` is not one."""
+    """Makes the values in the TOML file the defaults of the command's settings.
+
+    A flag with no `STREAMER_*` variable, such as `demo --store`, is no setting and is left alone.
+    """
     values = read_config(path, known_settings) if path else {}
     context.default_map = {
-        flag.name: as_typed(flag.name, values[flag.name], repeatable=flag.multiple)
+        flag.name: as_flag_value(flag.name, values[flag.name], repeatable=flag.multiple)
         for flag in context.command.params
         if flag.envvar and flag.name in values
     }
 
 
-_CONFIG = Parameter(
+_CONFIG_FLAG = Parameter(
     "config",
     Parameter.KEYWORD_ONLY,
     default=None,

@@ -1,10 +1,10 @@
-"""What a command asks: a store on disk, or a running service."""
+"""The settings that point a command at a store on disk or at a running service."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from streamer.settings import EngineSettings, setting
+from streamer.settings import EngineSettings, Settings, setting
 
 if TYPE_CHECKING:
     from streamer.operations import Streamer
@@ -14,16 +14,18 @@ DEFAULT_STORE = Path("streamer-store")
 
 
 @dataclass(frozen=True, kw_only=True)
-class StoreSettings:
+class StoreSettings(Settings):
     store: Path = setting(DEFAULT_STORE, "The store's folder.")
 
 
 @dataclass(frozen=True, kw_only=True)
 class EmbeddedSettings(StoreSettings):
+    """With these settings, a command opens the store in its own process."""
+
     engine: EngineSettings = field(default_factory=EngineSettings)
 
     def open(self, *, store_needed: bool = True) -> "Store":
-        """Work that needs no store gets an empty one, unless a store was named."""
+        """Opens the store. If the default one is missing and not needed, an empty one stands in."""
         from storage.state import exists
         from streamer.store import Store
 
@@ -36,10 +38,12 @@ class EmbeddedSettings(StoreSettings):
 
 
 @dataclass(frozen=True, kw_only=True)
-class TargetSettings:
+class TargetSettings(Settings):
+    """A command asks the service at `url` if that is set, and otherwise opens the store."""
+
     embedded: EmbeddedSettings = field(default_factory=EmbeddedSettings)
     url: str | None = setting(None, "Ask the service at this address instead of a store.")
-    token: str | None = setting(None, "The service's token. Prefer STREAMER_TOKEN.")
+    token: str | None = setting(None, "The service's token. Prefer STREAMER_TOKEN.", secret=True)
 
     def open(self, *, store_needed: bool = True) -> "Streamer":
         from consumers.cli.replay_warning import WarningOfReplays
