@@ -1,14 +1,15 @@
-"""Gathers the commands, and turns a user's mistake into one message."""
+"""Builds the `streamer` command from its subcommands, and prints a user's error as one message."""
 
 import logging
 import os
 import sys
 from collections.abc import Callable
-from typing import Any
+from typing import Annotated, Any
 
 import typer
 from typer.core import TyperCommand, TyperGroup
 
+from consumers import garbage_collection
 from consumers.cli import (
     ask,
     compress,
@@ -29,23 +30,23 @@ from consumers.cli import (
 from consumers.cli.flags import with_settings
 from consumers.service.logs import set_levels
 from streamer.errors import StreamerError, explain
-from streamer.ingest.processes import ONE_THREAD, start_quickly
+from streamer.ingest.processes import ONE_THREAD
 
 Command = Callable[..., None]
 
 
 class _Command(TyperCommand):
     def get_params(self, ctx: Any) -> list[Any]:
-        return _with_bare_switches(super().get_params(ctx))
+        return _hide_switch_types(super().get_params(ctx))
 
 
 class _Group(TyperGroup):
     def get_params(self, ctx: Any) -> list[Any]:
-        return _with_bare_switches(super().get_params(ctx))
+        return _hide_switch_types(super().get_params(ctx))
 
 
-def _with_bare_switches(parameters: list[Any]) -> list[Any]:
-    """Typer's help writes `--json <bool>`, as though a switch took a value."""
+def _hide_switch_types(parameters: list[Any]) -> list[Any]:
+    """Stops Typer's help from showing `--json <bool>`, as though a switch took a value."""
     for parameter in parameters:
         if getattr(parameter, "is_flag", False):
             parameter.metavar = ""
@@ -60,7 +61,27 @@ app = typer.Typer(
 )
 
 
-def _add(panel: str, *commands: Command) -> None:
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"streamer {version('phrase-streamer')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _global_options(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", help="Show the version and exit.", is_eager=True, callback=_print_version
+        ),
+    ] = False,
+) -> None:
+    pass
+
+
+def _add_commands(panel: str, *commands: Command) -> None:
     for command in commands:
         app.command(cls=_Command, rich_help_panel=panel)(with_settings(command))
 
@@ -72,10 +93,12 @@ def _add_group(panel: str, name: str, description: str, **commands: Command) -> 
     app.add_typer(group, name=name, rich_help_panel=panel)
 
 
-_add("Learn", demo.demo, ingest.ingest, serve.serve, ingest.produce)
-_add("Ask", ask.phrase, ask.similar, ask.neighbors, ask.rule, compress.compress)
-_add("Ask", repair.repair, repair.summarize, ask.query)
-_add("Operate", ask.info, stores.verify, stores.backup, stores.restore, stores.merge, stores.export)
+_add_commands("Learn", demo.demo, ingest.ingest, serve.serve, ingest.produce)
+_add_commands("Ask", ask.phrase, ask.similar, ask.neighbors, ask.rule, compress.compress)
+_add_commands("Ask", repair.repair, repair.summarize, ask.query)
+_add_commands(
+    "Operate", ask.info, stores.verify, stores.backup, stores.restore, stores.merge, stores.export
+)
 _add_group(
     "Operate",
     "dead-letters",
@@ -83,7 +106,7 @@ _add_group(
     list=dead_letters.list_letters,
     replay=dead_letters.replay,
 )
-_add("Adapt", score_rules.score_rules, tune.tune)
+_add_commands("Adapt", score_rules.score_rules, tune.tune)
 _add_group(
     "Adapt",
     "grammar",
@@ -103,8 +126,8 @@ _add_group(
 
 
 def main() -> None:
-    start_quickly()
-    # Products here are small, and BLAS threads would only spin.
+    garbage_collection.tune_for_short_run()
+    # The matrices here are small, so more BLAS threads would only burn CPU while they wait.
     os.environ.update(ONE_THREAD | dict(os.environ))
     logging.basicConfig(format="%(message)s")
     set_levels()

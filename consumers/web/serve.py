@@ -14,13 +14,14 @@ from threading import Thread
 import uvicorn
 from threadpoolctl import threadpool_limits
 
+from consumers import garbage_collection
 from consumers.kafka.clients import connection
 from consumers.service.logs import log_as_json
 from consumers.service.node import Node
 from consumers.settings import HttpSettings, ServiceSettings
 from consumers.web.app import make_app
 from streamer.errors import InputError, UnavailableError
-from streamer.ingest.processes import ONE_THREAD, RELEASE_SECONDS, release_memory, settle_in
+from streamer.ingest.processes import ONE_THREAD, RELEASE_SECONDS, release_memory
 
 log = logging.getLogger(__name__)
 
@@ -54,7 +55,7 @@ def serve(
                 limit_concurrency=_MOST_CONNECTIONS,
             )
         )
-        settle_in()
+        garbage_collection.tune_for_long_run()
         thread = Thread(target=server.run, args=([listener],), daemon=True)
         thread.start()
         log.info("Serving the store %s at %s", folder, url)

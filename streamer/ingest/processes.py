@@ -1,8 +1,6 @@
-"""How Streamer's processes start, give memory back, and never outlive their parent."""
+"""Starts worker processes that give freed memory back and never outlive their parent."""
 
-import atexit
 import ctypes
-import gc
 import os
 import signal
 import time
@@ -13,31 +11,19 @@ from typing import cast
 
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 RELEASE_SECONDS = 5
-_USUAL_GC_THRESHOLD = gc.get_threshold()
-
-
-def start_quickly() -> None:
-    """Without this, a short command spends a third of its time looking for garbage among what
-    numba and spaCy have imported, and again as it exits."""
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
-
-
-def settle_in() -> None:
-    """For a long run: collects as usual, but never pauses to scan what is loaded by now."""
-    gc.collect()
-    gc.freeze()
-    gc.set_threshold(*_USUAL_GC_THRESHOLD)
 
 
 def release_memory() -> None:
-    """glibc keeps what a merge or an index build has freed, unless it is asked for it."""
+    """Returns freed memory to the system. glibc would keep what a merge or an index build frees."""
     if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
         trim(0)
 
 
 def follow_parent(parent: int) -> None:
-    """Leaves stop signals to the parent, which ends its children in order; dies if it does."""
+    """Makes this process exit when its parent dies, and release freed memory now and then.
+
+    It ignores stop signals from here on, because the parent ends its children in the right order.
+    """
 
     def watch() -> None:
         while True:
@@ -53,7 +39,10 @@ def follow_parent(parent: int) -> None:
 
 
 def worker_pool(workers: int, prepare: Callable[[], None] | None = None) -> Executor:
-    """loky's, because the standard pool runs a user's script again in each worker."""
+    """Starts a pool of worker processes, each of which first calls `prepare`.
+
+    The pool is loky's, because the standard one runs a user's script again in each worker.
+    """
     from loky import ProcessPoolExecutor
 
     pool = ProcessPoolExecutor(

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+import tomllib
 from pathlib import Path
 from typing import Annotated
 
@@ -60,3 +63,17 @@ def test_help_shows_only_what_a_command_takes():
     assert "--url" in shown
     assert "--grammar" not in shown
     assert "<bool>" not in shown
+
+
+def test_the_version_is_that_of_the_package():
+    project = tomllib.loads((Path(__file__).parents[3] / "pyproject.toml").read_text())["project"]
+    shown = CliRunner().invoke(main.app, ["--version"])
+    assert (shown.exit_code, shown.output) == (0, f"streamer {project['version']}\n")
+
+
+def test_help_does_not_wait_for_slow_imports():
+    command = [sys.executable, "-X", "importtime", "-m", "consumers", "--help"]
+    report = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    imported = {line.rpartition("|")[2].strip() for line in report.splitlines()}
+    assert "typer" in imported
+    assert not imported & {"numba", "numpy", "pydantic", "spacy"}
