@@ -15,12 +15,13 @@ from statistics import median
 from benchmarks.compression_data import Sets
 from consumers.cli.evaluate_compression import print_report
 from streamer import Store
-from streamer.compression.choices import Style, System
 from streamer.compression.compressor import Compressor
 from streamer.compression.length import count_words
 from streamer.compression.request import CompressRequest
+from streamer.compression.style import Style
 from streamer.evaluation.compression import Experiment, evaluate_compression
 from streamer.evaluation.compression_judges import Judges
+from streamer.evaluation.compression_settings import System
 from streamer.evaluation.shortenings import Pair
 from streamer.models.toolkit import Toolkit
 from streamer.rules.grammar.grammar import Grammar

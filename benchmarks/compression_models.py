@@ -9,10 +9,11 @@ from pathlib import Path
 from benchmarks.compression_data import Sets, corpus_lines
 from benchmarks.deletion_model.labels import PROOFREADINGS, SHORTENINGS, read_labels
 from benchmarks.deletion_model.lessons import Example
-from streamer.compression.choices import Objective, Style
 from streamer.compression.compressor import Compressor
 from streamer.compression.deletion.model import SHIPPED_DELETION_MODEL
+from streamer.compression.style import Style
 from streamer.compression.weights import SHIPPED_WEIGHTS, read_weights, write_weights
+from streamer.evaluation.compression_settings import Objective
 from streamer.evaluation.shortenings import Pair
 from streamer.evaluation.tuning import cases_for, tune
 from streamer.models.language_model.model import SHIPPED_MODEL

@@ -16,7 +16,13 @@ from random import Random
 from benchmarks.compression_data import sample_sentences
 from streamer.compression.compressor import Compressor
 from streamer.compression.length import count_words
-from streamer.compression.request import CompressRequest, CompressResult, Edit, EditKind, Style
+from streamer.compression.request import (
+    CompressionEdit,
+    CompressRequest,
+    CompressResult,
+    EditKind,
+    Style,
+)
 from streamer.models.toolkit import Toolkit
 from streamer.similarity.evidence import Evidence
 
@@ -89,7 +95,9 @@ def require_planted_faults_found() -> None:
     for source, removed in PLANTED:
         start, text = source.index(removed), source.replace(removed, "")
         place = {"start": start, "end": start + len(removed)}
-        edit = Edit(kind=EditKind.DELETION, source=removed, target="", rule="planted", **place)
+        edit = CompressionEdit(
+            kind=EditKind.DELETION, source=removed, target="", rule="planted", **place
+        )
         result = CompressResult(
             text=text, ratio=1, met=True, score=0, edits=[edit], alternatives=[]
         )

@@ -8,10 +8,10 @@ import onnx
 import torch
 
 from benchmarks.deletion_model.network import Learner
-from streamer.compression.choices import Style
 from streamer.compression.deletion.features import encode, source_reading
 from streamer.compression.deletion.network import Network
-from streamer.compression.sentence import Sentence
+from streamer.compression.style import Style
+from streamer.text.parsed import Sentence
 
 INTEGER_ARITHMETIC = 4
 

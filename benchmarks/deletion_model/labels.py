@@ -12,12 +12,12 @@ from pathlib import Path
 import mmh3
 
 from streamer.compression.deletion.learned import cut_between
-from streamer.compression.options import Option
+from streamer.compression.options import EditOption
 from streamer.compression.punctuation import Punctuation
 from streamer.compression.rendering import Piece, render, text_of
-from streamer.compression.sentence import Sentence
 from streamer.evaluation.shortenings import Pair
 from streamer.text.files import read_lines
+from streamer.text.parsed import Sentence
 
 # A language model shortened these, by deletion alone, as a copy editor would.
 SHORTENINGS = Path(__file__).with_name("shortenings.txt.xz")
@@ -38,7 +38,7 @@ class Marked:
         runs = re.finditer("[-!]+", self.marks)
         return {(words[run.start()], words[run.end() + 1]): "!" in run[0] for run in runs}
 
-    def written(self) -> tuple[list[Piece], list[Option]]:
+    def written(self) -> tuple[list[Piece], list[EditOption]]:
         punctuation = Punctuation(self.sentence)
         cuts = [cut_between(self.sentence, punctuation, *gap, holds=False) for gap in self.gaps()]
         return render(self.sentence, punctuation, cuts), cuts

@@ -7,11 +7,11 @@ from itertools import pairwise
 from random import Random
 
 from benchmarks.deletion_model.labels import Marked
-from streamer.compression.choices import Style
 from streamer.compression.deletion.features import Reading, output_reading, source_reading
 from streamer.compression.deletion.regularity import is_regular
 from streamer.compression.length import count_words
-from streamer.compression.sentence import SIGNS, Sentence
+from streamer.compression.style import Style
+from streamer.text.parsed import SIGNS, Sentence
 from streamer.text.tokens import is_word, tokenize
 
 IGNORED = -100

@@ -8,8 +8,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from benchmarks.deletion_model.lessons import IGNORED, Lesson
-from streamer.compression.choices import Style
 from streamer.compression.deletion.features import encode
+from streamer.compression.style import Style
 
 PRETRAINED = "sentence-transformers/all-MiniLM-L6-v2"
 WORD_UNITS, SEAM_UNITS, FLAW_UNITS = 256, 64, 128

@@ -8,7 +8,7 @@ import torch
 from benchmarks.deletion_model.labels import Marked
 from benchmarks.deletion_model.lessons import Example, Lesson, damage, proofreading, shortening
 from benchmarks.deletion_model.network import Learner
-from streamer.compression.choices import Style
+from streamer.compression.style import Style
 
 EPOCHS, BATCH = 6, 24
 # The mean of the weights after these last epochs does better on new sentences than the last alone.

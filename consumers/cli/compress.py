@@ -8,7 +8,7 @@ import typer
 
 from consumers.cli.output import AsJson, console, print_json
 from consumers.cli.target import TargetSettings
-from streamer.compression.choices import Style
+from streamer.compression.style import Style
 from streamer.errors import InputError
 
 if TYPE_CHECKING:

@@ -8,7 +8,8 @@ import typer
 from consumers.cli.output import AsJson, console, print_json, progress_bar, table
 from consumers.cli.target import EmbeddedSettings
 from consumers.cli.tune import PairsFile, Ratio
-from streamer.compression.choices import Style, System
+from streamer.compression.style import Style
+from streamer.evaluation.compression_settings import System
 
 if TYPE_CHECKING:
     from streamer.evaluation.compression_report import CompressionReport

@@ -8,7 +8,8 @@ import typer
 
 from consumers.cli.output import AsJson, console, progress_bar
 from consumers.cli.target import EmbeddedSettings
-from streamer.compression.choices import Objective, Style
+from streamer.compression.style import Style
+from streamer.evaluation.compression_settings import Objective
 
 PairsFile = Annotated[
     Path,

@@ -14,25 +14,25 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from streamer.compression.options import Option
+from streamer.compression.options import EditOption
 
 Cell = NDArray[np.float64]
 """At index n, the best score that saves n or more."""
 
 
 class Arc(NamedTuple):
-    option: Option
+    option: EditOption
     score: float
     saving: int
 
 
 class Derivation(NamedTuple):
     score: float
-    options: tuple[Option, ...]
+    options: tuple[EditOption, ...]
     """In the output's order, each before those inside its gaps."""
 
 
-class _State(NamedTuple):
+class _PartialDerivation(NamedTuple):
     done: Derivation
     spans_left: tuple[range, ...]
     saving_left: int
@@ -59,7 +59,7 @@ class Chart:
     def derivations(self, saving: int) -> Iterator[Derivation]:
         """All that save this much or more, best first."""
         order = count()
-        start = _State(Derivation(0.0, ()), (self._whole,), max(saving, 0))
+        start = _PartialDerivation(Derivation(0.0, ()), (self._whole,), max(saving, 0))
         agenda = [(0.0, next(order), start)] if saving <= self.greatest_saving else []
         while agenda:
             state = heappop(agenda)[-1]
@@ -75,7 +75,7 @@ class Chart:
                     heappush(agenda, other)
             yield state.done
 
-    def _successors(self, state: _State) -> Iterator[_State]:
+    def _successors(self, state: _PartialDerivation) -> Iterator[_PartialDerivation]:
         (score, options), (span, *later), saving_left = state
 
         def after(at: int) -> tuple[range, ...]:
@@ -83,9 +83,9 @@ class Chart:
                 at += 1
             return (range(at, span.stop), *later) if at < span.stop else tuple(later)
 
-        yield _State(state.done, after(span.start + 1), saving_left)
+        yield _PartialDerivation(state.done, after(span.start + 1), saving_left)
         for arc in self._arcs_at(span):
-            yield _State(
+            yield _PartialDerivation(
                 Derivation(score + arc.score, (*options, arc.option)),
                 (*arc.option.gaps, *after(arc.option.span.stop)),
                 max(saving_left - arc.saving, 0),

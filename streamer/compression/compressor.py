@@ -4,21 +4,25 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from heapq import nlargest
 
-from streamer.compression.choices import Style
 from streamer.compression.contractions import contractions
 from streamer.compression.decoder import Candidate, Decoder, Problem, rescore
 from streamer.compression.deletion.cuts import find_cuts
 from streamer.compression.deletion.model import DeletionModel, shipped_deletion_model
 from streamer.compression.edits import list_edits
 from streamer.compression.length import Measure, at_ratio, count_words, share
-from streamer.compression.options import Option
+from streamer.compression.options import EditOption
 from streamer.compression.paraphrases import is_plausible, place_rules
 from streamer.compression.proofreading import Proofreader
 from streamer.compression.punctuation import Punctuation
-from streamer.compression.request import Compression, CompressRequest, CompressResult, Edit
-from streamer.compression.safety.guard import Guard
+from streamer.compression.request import (
+    Compression,
+    CompressionEdit,
+    CompressRequest,
+    CompressResult,
+)
+from streamer.compression.safety.guard import MeaningGuard
 from streamer.compression.scoring import add_fluency, add_similarity, cut_features
-from streamer.compression.sentence import Sentence
+from streamer.compression.style import Style
 from streamer.compression.weights import SHIPPED_WEIGHTS, read_weights
 from streamer.errors import InputError, LimitError
 from streamer.models.toolkit import Toolkit
@@ -32,6 +36,7 @@ from streamer.text.limits import (
     MAX_COMPRESSED_SENTENCES,
     MAX_COMPRESSED_TOKENS,
 )
+from streamer.text.parsed import Sentence
 from streamer.text.sentences import locate_sentences
 from streamer.text.tokens import Phrase, tokenize
 
@@ -118,10 +123,10 @@ class Compressor:
         keep: Sequence[Phrase] = (),
     ) -> list[Problem]:
         """Finds each sentence's safe options, with their features, for about this share of it."""
-        problems, rules = [], list[tuple[Rule, Option]]()
+        problems, rules = [], list[tuple[Rule, EditOption]]()
         for sentence, wanted in zip(sentences, shares, strict=True):
-            marks, options = Punctuation(sentence), list[Option]()
-            guard = Guard(sentence, marks, style, keep)
+            marks, options = Punctuation(sentence), list[EditOption]()
+            guard = MeaningGuard(sentence, marks, style, keep)
             problems.append(Problem(sentence, marks, options, guard))
             if not is_english(sentence.text):
                 continue
@@ -167,7 +172,7 @@ def _length_limit(request: CompressRequest) -> tuple[Measure, int]:
     return count_words, request.max_words or at_ratio(count_words(request.text), ratio)
 
 
-def _reads_well(option: Option) -> bool:
+def _reads_well(option: EditOption) -> bool:
     return "pivoted_rules" not in option.features or option.features["fluency"] > _LEAST_FLUENCY
 
 
@@ -183,7 +188,7 @@ def _choices(lists: Sequence[Sequence[Candidate]], count: int) -> Iterator[list[
 def _assemble(
     source: str, parts: Iterable[tuple[slice, Sentence, Candidate]], measure: Measure, limit: int
 ) -> Compression:
-    text, end, score, edits = "", 0, 0.0, list[Edit]()
+    text, end, score, edits = "", 0, 0.0, list[CompressionEdit]()
     for place, sentence, candidate in parts:
         text += source[end : place.start] + candidate.text
         end, score = place.stop, score + candidate.score

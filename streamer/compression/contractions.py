@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from streamer.compression.options import NewWord, Option
+from streamer.compression.options import EditOption, NewWord
 from streamer.compression.request import EditKind
-from streamer.compression.sentence import SUBJECTS, Node, Sentence
+from streamer.text.parsed import SUBJECTS, Sentence, TreeNode
 from streamer.text.word_lists import word_set
 
 CONTRACTION = "contraction"
@@ -23,7 +23,7 @@ _ENDINGS = {
 }
 
 
-def contractions(sentence: Sentence) -> Iterator[Option]:
+def contractions(sentence: Sentence) -> Iterator[EditOption]:
     for first, second in pairwise(sentence.nodes[:-1]):
         ending = _negation(first, second) or _verb_ending(first, second)
         if ending and second.text == second.form and sentence.nodes[second.at + 1].is_word:
@@ -32,17 +32,17 @@ def contractions(sentence: Sentence) -> Iterator[Option]:
             span = range(first.at, second.at + 1)
             # A "not" that is spelt out is harder to miss.
             features = {CONTRACTION: 1.0, "last_resort": float(ending == "n't")}
-            yield Option(EditKind.PARAPHRASE, span, target, CONTRACTION, features)
+            yield EditOption(EditKind.PARAPHRASE, span, target, CONTRACTION, features)
 
 
-def _negation(verb: Node, word: Node) -> str | None:
+def _negation(verb: TreeNode, word: TreeNode) -> str | None:
     """Not so in "the aim is not to win", where "not" may go with what follows."""
     is_auxiliary = verb.relation in ("aux", "auxpass") or verb.lemma == "be"
     denies_it = word.form == "not" and word.head in (verb, verb.head) and word.relation == "neg"
     return "n't" if verb.form in _TAKING_NOT and is_auxiliary and denies_it else None
 
 
-def _verb_ending(pronoun: Node, verb: Node) -> str | None:
+def _verb_ending(pronoun: TreeNode, verb: TreeNode) -> str | None:
     """Not so in "how good it is now", where nothing completes the verb."""
     later = [each for each in verb.dependents("attr", "acomp") if each.at > verb.at]
     leads_on = verb.relation in ("aux", "auxpass") or (verb.lemma == "be" and later)

@@ -7,13 +7,13 @@ from itertools import chain, islice
 
 from streamer.compression.chart import Arc, Chart
 from streamer.compression.length import Measure, count_words
-from streamer.compression.options import Features, Option, Symbol, Weights, weigh
+from streamer.compression.options import EditOption, Features, Symbol, Weights, weigh
 from streamer.compression.punctuation import Punctuation
 from streamer.compression.rendering import Piece, render, text_of
-from streamer.compression.safety.guard import Guard
-from streamer.compression.sentence import Sentence
+from streamer.compression.safety.guard import MeaningGuard
 from streamer.models.language_model.model import LanguageModel
 from streamer.similarity.evidence import Evidence
+from streamer.text.parsed import Sentence
 from streamer.text.tokens import is_word
 
 # Derivations may spell the same text, or turn out too long once written.
@@ -26,13 +26,13 @@ class Problem:
 
     sentence: Sentence
     marks: Punctuation
-    options: Sequence[Option]
-    guard: Guard | None = None
+    options: Sequence[EditOption]
+    guard: MeaningGuard | None = None
 
 
 @dataclass(slots=True)
 class Candidate:
-    options: Sequence[Option]
+    options: Sequence[EditOption]
     pieces: list[Piece]
     text: str
     features: Features
@@ -87,7 +87,7 @@ class Decoder:
         words_a_unit = count_words(self.problem.sentence.text) / max(self.length, 1)
         return self.length - self._chart.best_saving(a_word * words_a_unit)
 
-    def _candidate(self, options: Sequence[Option], score: float) -> Candidate:
+    def _candidate(self, options: Sequence[EditOption], score: float) -> Candidate:
         pieces = render(self.problem.sentence, self.problem.marks, options)
         features: Features = Counter()  # type: ignore[assignment]
         for option in options:
@@ -99,13 +99,13 @@ class Decoder:
         guard = self.problem.guard
         return not guard or guard.allows_output([piece.source for piece in candidate.pieces])
 
-    def _saving(self, option: Option) -> int:
+    def _saving(self, option: EditOption) -> int:
         if self._measure is not count_words:
             return self._saved_characters(option)
         added = sum(is_word(word.form) and not word.is_attached for word in option.added)
         return len(self._word_starts.intersection(option.removed)) - added
 
-    def _saved_characters(self, option: Option) -> int:
+    def _saved_characters(self, option: EditOption) -> int:
         sentence = self.problem.sentence
         removed = sum(
             len(sentence.nodes[at].text) + (len(sentence.space_before(at)) if at else 1)
@@ -113,7 +113,7 @@ class Decoder:
         )
         return removed - sum(len(word.text) + (not word.is_attached) for word in option.added)
 
-    def _with_safe_gaps(self, option: Option) -> Option:
+    def _with_safe_gaps(self, option: EditOption) -> EditOption:
         if not option.gaps:
             return option
         return replace(option, target=tuple(chain(*map(self._around_head, option.target))))

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from streamer.compression.options import Option
+from streamer.compression.options import EditOption
 from streamer.compression.rendering import Piece, text_of
-from streamer.compression.request import Edit, EditKind
-from streamer.compression.sentence import Sentence
+from streamer.compression.request import CompressionEdit, EditKind
+from streamer.text.parsed import Sentence
 
 _ADJUSTMENT = "punctuation, capitals and articles"
 
@@ -17,13 +17,13 @@ class _Stretch(NamedTuple):
     start: int
     end: int
     target: str
-    option: Option | None
+    option: EditOption | None
     is_changed: bool = True
 
 
 def list_edits(
-    sentence: Sentence, options: Sequence[Option], pieces: Sequence[Piece], offset: int
-) -> Iterator[Edit]:
+    sentence: Sentence, options: Sequence[EditOption], pieces: Sequence[Piece], offset: int
+) -> Iterator[CompressionEdit]:
     """`offset` is where the sentence starts in the request's text."""
     stretches = _stretches(sentence, options, pieces)
     for (is_changed, option), group in groupby(stretches, lambda s: (s.is_changed, s.option)):
@@ -33,7 +33,7 @@ def list_edits(
         start, end, target = run[0].start, run[-1].end, "".join(each.target for each in run)
         if sentence.text[start:end][:1] == target[:1] == " ":
             start, target = start + 1, target[1:]
-        yield Edit(
+        yield CompressionEdit(
             kind=option.kind if option else EditKind.ADJUSTMENT,
             start=offset + start,
             end=offset + end,
@@ -45,7 +45,7 @@ def list_edits(
 
 
 def _stretches(
-    sentence: Sentence, options: Sequence[Option], pieces: Sequence[Piece]
+    sentence: Sentence, options: Sequence[EditOption], pieces: Sequence[Piece]
 ) -> Iterator[_Stretch]:
     """Each source token with the space before it, and each insertion, in order."""
     takers = {
@@ -72,6 +72,6 @@ def _stretches(
             start = end
 
 
-def _is_listed_whole(option: Option) -> bool:
+def _is_listed_whole(option: EditOption) -> bool:
     """So that "in order to" becomes "to", rather than "in order" nothing."""
     return option.reorders or (option.kind is EditKind.PARAPHRASE and not option.gaps)

@@ -1,21 +1,19 @@
 """Lengths, in words or characters, and how a text's length is shared among its sentences."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from math import floor
 
-from streamer.text.tokens import is_word
+from streamer.text.tokens import WRITTEN_WORD, is_word
 
 Measure = Callable[[str], int]
 
-CHUNK_OR_DASHED_PART = re.compile(r"(?:(?!--)[^\s—])+")
 _RATIO_STEPS = 1_000
 
 
 def count_words(text: str) -> int:
     """As a word processor counts, less punctuation: "don't" and "long-term" are one each."""
-    return sum(map(is_word, CHUNK_OR_DASHED_PART.findall(text)))
+    return sum(map(is_word, WRITTEN_WORD.findall(text)))
 
 
 def at_ratio(length: int, ratio: float) -> int:

@@ -25,7 +25,7 @@ Symbol = int | NewWord | range
 
 
 @dataclass(eq=False, slots=True)
-class Option:
+class EditOption:
     kind: EditKind
     span: range
     target: tuple[Symbol, ...]
@@ -62,8 +62,8 @@ class Option:
                 yield symbol
 
 
-def cut(span: range, name: str, *kept: Symbol) -> Option:
-    return Option(EditKind.DELETION, span, kept, name)
+def cut(span: range, name: str, *kept: Symbol) -> EditOption:
+    return EditOption(EditKind.DELETION, span, kept, name)
 
 
 def weigh(features: Features, weights: Weights) -> float:

@@ -5,17 +5,17 @@ from collections.abc import Iterator
 from math import log
 
 from streamer.compression import lexicon
-from streamer.compression.options import Features, NewWord, Option, Symbol
+from streamer.compression.options import EditOption, Features, NewWord, Symbol
 from streamer.compression.request import EditKind
 from streamer.compression.safety.guard import is_abbreviation
-from streamer.compression.sentence import Sentence
 from streamer.rules.grammar.grammar import Grammar
 from streamer.rules.grammar.paraphrase import Origin, Paraphrase
 from streamer.rules.rule import ANY, Gap, Rule, Side, side_text
 from streamer.text.common_words import common_words
+from streamer.text.parsed import Sentence
 from streamer.text.tokens import is_word
 
-Placed = tuple[Paraphrase, Option]
+Placed = tuple[Paraphrase, EditOption]
 
 # These bound the work on a sentence, whatever the size of the grammar.
 _RULES_A_SOURCE = 10
@@ -46,7 +46,7 @@ def place_rules(sentence: Sentence, grammar: Grammar) -> Iterator[Placed]:
                 yield paraphrase, _option(sentence, paraphrase, spans)
 
 
-def is_plausible(sentence: Sentence, paraphrase: Paraphrase, option: Option) -> bool:
+def is_plausible(sentence: Sentence, paraphrase: Paraphrase, option: EditOption) -> bool:
     """Screens out pivoting's usual faults: a lost article or copula, and a name out of nowhere."""
     if paraphrase.origin is Origin.DEFAULT:
         return True
@@ -87,7 +87,7 @@ def _match(sentence: Sentence, source: Side, start: int) -> Iterator[tuple[range
             yield range(start, stop), *rest
 
 
-def _option(sentence: Sentence, paraphrase: Paraphrase, spans: tuple[range, ...]) -> Option:
+def _option(sentence: Sentence, paraphrase: Paraphrase, spans: tuple[range, ...]) -> EditOption:
     rule = paraphrase.rule
     placed = list(zip(rule.source, spans, strict=True))
     gaps = {symbol.index: span for symbol, span in placed if isinstance(symbol, Gap)}
@@ -106,7 +106,7 @@ def _option(sentence: Sentence, paraphrase: Paraphrase, spans: tuple[range, ...]
     name = f"[{rule.label}] ||| {side_text(rule.source)} ||| {side_text(rule.target)}"
     kind = EditKind.PARAPHRASE if target else EditKind.DELETION
     span = range(spans[0].start, spans[-1].stop)
-    return Option(kind, span, tuple(target), name, _features(paraphrase))
+    return EditOption(kind, span, tuple(target), name, _features(paraphrase))
 
 
 def _new_word(paraphrase: Paraphrase, at: int) -> NewWord:

@@ -9,7 +9,7 @@ from math import log
 
 from streamer.compression.decoder import Candidate, Problem
 from streamer.compression.deletion.model import DeletionModel
-from streamer.compression.options import Option
+from streamer.compression.options import EditOption
 from streamer.compression.request import EditKind
 
 # The chance of a flaw that rules a cut out: less will do where the parse is against it too.
@@ -46,7 +46,7 @@ class Proofreader:
         self.problem = replace(self.problem, options=list(self._charged()))
         return False
 
-    def _charged(self) -> Iterator[Option]:
+    def _charged(self) -> Iterator[EditOption]:
         unread = 0 if self._rejections < _MOST_REJECTIONS else 1
         for option in self.problem.options:
             flaw = self._flaws.get(_key(option), unread) if _needs_reading(option) else 0
@@ -57,10 +57,10 @@ class Proofreader:
                 yield replace(option, features=option.features | {"flaws": -log(1 - flaw)})
 
 
-def _needs_reading(option: Option) -> bool:
+def _needs_reading(option: EditOption) -> bool:
     return option.kind is EditKind.DELETION
 
 
-def _key(option: Option) -> _Key:
+def _key(option: EditOption) -> _Key:
     """The chart copies an option that has gaps."""
     return option.span, tuple(option.removed)

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from streamer.compression.options import NewWord, Option
+from streamer.compression.options import EditOption, NewWord
 from streamer.compression.punctuation import DASHES, LISTED, STOPS, Punctuation
 from streamer.compression.request import EditKind
-from streamer.compression.sentence import FINITE, Node, Sentence
+from streamer.text.parsed import FINITE, Sentence, TreeNode
 from streamer.text.tokens import is_word
 
 _VOWEL_SOUND = re.compile(
@@ -29,7 +29,7 @@ class Piece:
     """The token that it copies."""
     place: int
     """The source token that it stands at or, if it is new or moved, before."""
-    maker: Option | None = None
+    maker: EditOption | None = None
     """The option that added or moved it."""
     is_attached: bool = False
     space: str = ""
@@ -38,7 +38,7 @@ class Piece:
         return other.source is not None and self.source == other.source + 1
 
 
-def render(sentence: Sentence, marks: Punctuation, options: Sequence[Option]) -> list[Piece]:
+def render(sentence: Sentence, marks: Punctuation, options: Sequence[EditOption]) -> list[Piece]:
     pieces = list(_expand(sentence, range(len(sentence)), deque(options)))
     if options:
         pieces = _without_strays(marks, _without_orphans(sentence, marks, options, pieces))
@@ -59,7 +59,7 @@ def article_for(word: str) -> str:
     return "an" if _VOWEL_SOUND.match(word) and not _SPELT_WITH_U.match(word) else "a"
 
 
-def _expand(sentence: Sentence, span: range, options: deque[Option]) -> Iterator[Piece]:
+def _expand(sentence: Sentence, span: range, options: deque[EditOption]) -> Iterator[Piece]:
     at = span.start
     while at < span.stop:
         if options and options[0].span.start == at:
@@ -74,7 +74,7 @@ def _expand(sentence: Sentence, span: range, options: deque[Option]) -> Iterator
             at += 1
 
 
-def _apply(sentence: Sentence, option: Option, later: deque[Option]) -> Iterator[Piece]:
+def _apply(sentence: Sentence, option: EditOption, later: deque[EditOption]) -> Iterator[Piece]:
     place = option.span.start
     for symbol in option.target:
         if isinstance(symbol, NewWord):
@@ -89,12 +89,12 @@ def _apply(sentence: Sentence, option: Option, later: deque[Option]) -> Iterator
 
 
 def _without_orphans(
-    sentence: Sentence, marks: Punctuation, options: Sequence[Option], pieces: list[Piece]
+    sentence: Sentence, marks: Punctuation, options: Sequence[EditOption], pieces: list[Piece]
 ) -> list[Piece]:
     """Drops the separators whose phrases have gone, or have taken their heads' places."""
     gone = {at for option in options if option.kind is EditKind.DELETION for at in option.removed}
 
-    def needs_no_mark(owner: Node) -> bool:
+    def needs_no_mark(owner: TreeNode) -> bool:
         words = {node.at for node in sentence[owner.extent] if node.is_spoken}
         head = owner.head
         while owner.relation in LISTED and head.relation == "conj" and head.at in gone:

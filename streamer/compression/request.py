@@ -6,11 +6,18 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from streamer.compression.choices import Style
+from streamer.compression.style import Style
 from streamer.records import Record, Request, Scores, parsed_as
 from streamer.text.limits import MAX_KEPT_PHRASES, MAX_NBEST
 
-__all__ = ["CompressRequest", "CompressResult", "Compression", "Edit", "EditKind", "Style"]
+__all__ = [
+    "CompressRequest",
+    "CompressResult",
+    "Compression",
+    "CompressionEdit",
+    "EditKind",
+    "Style",
+]
 
 
 class CompressRequest(Request):
@@ -49,7 +56,7 @@ class EditKind(StrEnum):
     ADJUSTMENT = "adjustment"
 
 
-class Edit(Record):
+class CompressionEdit(Record):
     """Putting each edit's `target` in place of `text[start:end]` gives the output."""
 
     kind: EditKind = Field(
@@ -68,7 +75,7 @@ class Compression(Record):
     ratio: float = Field(description="Words out over words in.")
     met: bool = Field(description="False when no safe output fits the length.")
     score: float = Field(description="The model's score, comparable within one reply.")
-    edits: list[Edit]
+    edits: list[CompressionEdit]
 
 
 class CompressResult(Compression):

@@ -6,22 +6,26 @@ from math import log
 
 from streamer.compression import lexicon
 from streamer.compression.deletion.model import Survival
-from streamer.compression.options import ELLIPSIS, Features, Option
+from streamer.compression.options import ELLIPSIS, EditOption, Features
 from streamer.compression.punctuation import Punctuation
 from streamer.compression.request import EditKind
-from streamer.compression.safety.guard import Guard
+from streamer.compression.safety.guard import MeaningGuard
 from streamer.compression.safety.qualifiers import is_hedge, is_negative
-from streamer.compression.sentence import Sentence
 from streamer.models.language_model.model import LanguageModel
 from streamer.rules.rule import Rule
 from streamer.rules.scorer import score_rules
 from streamer.settings import Model
 from streamer.similarity.evidence import Evidence
+from streamer.text.parsed import Sentence
 from streamer.text.tokens import EDGE, Phrase
 
 
 def cut_features(
-    sentence: Sentence, marks: Punctuation, guard: Guard, survival: Survival, option: Option
+    sentence: Sentence,
+    marks: Punctuation,
+    guard: MeaningGuard,
+    survival: Survival,
+    option: EditOption,
 ) -> Features:
     removed = set(option.removed)
     words = [sentence.nodes[at] for at in option.removed if sentence.nodes[at].is_word]
@@ -63,7 +67,7 @@ def _chain(sentence: Sentence, survival: Survival, span: range, removed: Contain
 
 
 def add_similarity(
-    placed: Sequence[tuple[Rule, Option]], evidence: Evidence, models: Sequence[Model]
+    placed: Sequence[tuple[Rule, EditOption]], evidence: Evidence, models: Sequence[Model]
 ) -> None:
     rules = list(dict.fromkeys(rule for rule, _ in placed))
     scores = dict(zip(rules, score_rules(rules, evidence, models), strict=True))
@@ -77,7 +81,9 @@ def add_similarity(
 
 
 def add_fluency(
-    sentences: Sequence[tuple[Sentence, Sequence[Option]]], model: LanguageModel, evidence: Evidence
+    sentences: Sequence[tuple[Sentence, Sequence[EditOption]]],
+    model: LanguageModel,
+    evidence: Evidence,
 ) -> None:
     """`fluency` is the change in log probability if this option alone applies.
 
@@ -107,7 +113,7 @@ def add_fluency(
 
 
 def _changed_ngrams(
-    sentence: Sentence, option: Option, order: int
+    sentence: Sentence, option: EditOption, order: int
 ) -> tuple[list[Phrase], list[int]]:
     """The output's n-grams that the source lacks, and the copied tokens that they end with."""
     before = range(max(option.span.start - order + 1, -1), option.span.start)

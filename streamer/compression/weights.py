@@ -4,8 +4,8 @@ from pathlib import Path
 
 from pydantic import FiniteFloat, TypeAdapter, ValidationError
 
-from streamer.compression.choices import Style
 from streamer.compression.options import Features
+from streamer.compression.style import Style
 from streamer.errors import InputError
 from streamer.text.files import read_lines
 

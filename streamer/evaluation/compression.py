@@ -6,25 +6,26 @@ from functools import cached_property
 
 import numpy as np
 
-from streamer.compression.choices import Objective, Style, System
 from streamer.compression.compressor import Compressor
 from streamer.compression.decoder import Problem
 from streamer.compression.length import count_words
 from streamer.compression.options import Weights
 from streamer.compression.request import EditKind
-from streamer.compression.sentence import Sentence
+from streamer.compression.style import Style
 from streamer.evaluation import compression_metrics as metrics
 from streamer.evaluation.baselines.ilp import ilp_deletion
 from streamer.evaluation.baselines.paper import STARTING_WEIGHTS, paper_problems
 from streamer.evaluation.baselines.plain import random_deletion
 from streamer.evaluation.compression_judges import Judges
 from streamer.evaluation.compression_report import Comparison, CompressionReport, Row
+from streamer.evaluation.compression_settings import Objective, System
 from streamer.evaluation.shortenings import Pair
 from streamer.evaluation.statistics import bootstrap, sign_test
 from streamer.evaluation.tuning import Case, decode, tune
 from streamer.rules.grammar.grammar import Grammar
 from streamer.settings import Model
 from streamer.similarity.evidence import Evidence
+from streamer.text.parsed import Sentence
 
 _SIMILARITY = {System.PP: (), System.PP_NGRAM: (Model.NGRAM,), System.PP_SYNTAX: (Model.SYNTAX,)}
 _TUNING_ROUNDS = 3

@@ -6,8 +6,8 @@ from math import exp
 
 from sacrebleu import BLEU
 
-from streamer.compression.length import CHUNK_OR_DASHED_PART, count_words
-from streamer.text.tokens import is_word, tokenize
+from streamer.compression.length import count_words
+from streamer.text.tokens import WRITTEN_WORD, is_word, tokenize
 
 _SENTENCE_BLEU = BLEU(tokenize="none", effective_order=True)
 _LENGTH_STRICTNESS = 10
@@ -35,7 +35,7 @@ def precis(source: str, output: str, references: Sequence[str], ratio: float) ->
 
 
 def first_words(text: str, count: int) -> str:
-    words = [word for word in CHUNK_OR_DASHED_PART.finditer(text) if is_word(word[0])]
+    words = [word for word in WRITTEN_WORD.finditer(text) if is_word(word[0])]
     return text if len(words) <= count else text[: words[max(count, 1) - 1].end()]
 
 

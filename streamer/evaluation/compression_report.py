@@ -1,6 +1,7 @@
 """The result of comparing compressors."""
 
-from streamer.compression.choices import Style, System
+from streamer.compression.style import Style
+from streamer.evaluation.compression_settings import System
 from streamer.evaluation.statistics import Estimate
 from streamer.records import Record
 

@@ -17,10 +17,11 @@ from streamer.repair.people.generation import initial_mentions
 from streamer.repair.people.mentions import Mention
 from streamer.repair.people.names import Name
 from streamer.repair.phrases.alignment import align
-from streamer.repair.phrases.options import Choice, Option
-from streamer.repair.sentence import Sentence, Span
+from streamer.repair.phrases.chunking import noun_phrases
+from streamer.repair.phrases.options import Choice, PhraseOption
 from streamer.repair.versions import Version
 from streamer.text.files import read_lines
+from streamer.text.parsed import Sentence, Span
 from streamer.text.parser import Parser
 from streamer.text.tokens import Phrase, is_word
 
@@ -42,7 +43,7 @@ class PhraseSet:
 
     def choice(self, versions: list[Version]) -> Choice:
         spans = [(each, self.spans.get(each.witness.translation)) for each in versions]
-        return Choice([Option(each, span) for each, span in spans if span], versions)
+        return Choice([PhraseOption(each, span) for each, span in spans if span], versions)
 
 
 @dataclass(frozen=True)
@@ -129,10 +130,14 @@ def _phrase_sets(
     """One for each noun phrase of the pivot. Its model is what most of its members align with."""
     across = {name: align(row[pivot], sentence) for name, sentence in row.items()}
     to_human = {name: align(sentence, human) for name, sentence in row.items()}
-    for span in row[pivot].chunks:
+    for span in noun_phrases(row[pivot]):
         spans = {name: links[span] for name, links in across.items() if span in links}
         models = Counter(to_human[name][s] for name, s in spans.items() if s in to_human[name])
-        if len(spans) > 1 and models and (model := words(human.words(models.most_common(1)[0][0]))):
+        if (
+            len(spans) > 1
+            and models
+            and (model := words(human.forms_in(models.most_common(1)[0][0])))
+        ):
             yield PhraseSet(index, spans, model)
 
 
@@ -154,5 +159,5 @@ def _person_sets(document: Document, human: Document) -> Iterator[PersonSet]:
 def _initial_reference(mention: Mention) -> Phrase:
     """The name, with all that stands before it in its noun phrase."""
     sentence, name = mention.sentence, mention.name_span
-    starts = [chunk.start for chunk in sentence.chunks if chunk.overlaps(name)]
-    return words(sentence.words(Span(min([*starts, mention.span.start]), name.end)))
+    starts = [chunk.start for chunk in noun_phrases(sentence) if chunk.overlaps(name)]
+    return words(sentence.forms_in(Span(min([*starts, mention.span.start]), name.end)))

@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from streamer.compression.choices import Objective, Style
 from streamer.compression.compressor import Compressor
 from streamer.compression.decoder import Candidate, Decoder, Problem, rescore
 from streamer.compression.options import Features, Weights
+from streamer.compression.style import Style
 from streamer.evaluation import compression_metrics as metrics
+from streamer.evaluation.compression_settings import Objective
 from streamer.evaluation.shortenings import Pair
 from streamer.models.language_model.model import LanguageModel
 from streamer.similarity.evidence import Evidence

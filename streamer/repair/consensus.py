@@ -12,9 +12,9 @@ from streamer.repair.documents import Document, Witness
 from streamer.repair.facts import dissent
 from streamer.repair.fluency import Fluency
 from streamer.repair.ngrams import Bag, bag, f_measure
-from streamer.repair.sentence import Sentence
 from streamer.repair.versions import Draft, Standing, Version
 from streamer.repair.weights import Features, weigh
+from streamer.text.parsed import Sentence
 from streamer.text.tokens import EDGE, Phrase
 
 # A translation's weight in a vote is its predicted BLEU to this power.

@@ -9,13 +9,13 @@ from typing import NamedTuple
 from streamer.errors import InputError, LimitError
 from streamer.repair.cleaning import clean, clean_translations, separate_sentences
 from streamer.repair.english import EnglishTest, is_in_another_script
-from streamer.repair.sentence import Sentence
 from streamer.text.limits import (
     MAX_DOCUMENTS,
     MAX_PARSED_TOKENS,
     MAX_REPAIRED_SENTENCES,
     MAX_TRANSLATIONS,
 )
+from streamer.text.parsed import Sentence
 from streamer.text.parser import Parser
 from streamer.text.sentences import split_sentences
 from streamer.text.tokens import tokenize
@@ -69,7 +69,7 @@ def read_documents(
     screened = [_screen(each, label, english) for each, label in zip(texts, labels, strict=True)]
     usable = sorted({text for rows, _ in screened for row in rows for text in row.values()})
     docs = parser.parse(usable, lemmas=False)
-    parsed = {text: Sentence.of(text, doc) for text, doc in zip(usable, docs, strict=True)}
+    parsed = {text: Sentence(text, doc) for text, doc in zip(usable, docs, strict=True)}
     return [
         Document(each, [{name: parsed[text] for name, text in row.items()} for row in rows], notes)
         for each, (rows, notes) in zip(texts, screened, strict=True)

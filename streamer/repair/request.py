@@ -40,7 +40,7 @@ class Alternative(Record):
     score: float | None = Field(default=None, description="The selector's score, if it gave one.")
 
 
-class Edit(Record):
+class RepairEdit(Record):
     kind: Literal["noun_phrase", "person", "wording", "sentence"] = Field(
         description="`wording` is any other text on which translations agree. `sentence` fills in "
         "for one that the base left empty or untranslated."
@@ -72,6 +72,6 @@ class RepairResult(Record):
     sources: list[str | None] = Field(
         description="The translation that each sentence started from; null where none is usable."
     )
-    edits: list[Edit]
+    edits: list[RepairEdit]
     people: list[Person] = Field(description="Most mentioned first.")
     warnings: list[str] = Field(description="Input that was left out, and why.")

@@ -7,10 +7,10 @@ from typing import Literal
 
 from streamer.repair.consensus import agreement
 from streamer.repair.facts import differ_only_in_facts, is_faithful, is_stated
-from streamer.repair.phrases.options import Option
-from streamer.repair.request import Alternative, Edit
-from streamer.repair.sentence import Sentence, Span
+from streamer.repair.phrases.options import PhraseOption
+from streamer.repair.request import Alternative, RepairEdit
 from streamer.repair.versions import Draft
+from streamer.text.parsed import Sentence, Span
 from streamer.text.tokens import Phrase, tokenize
 
 
@@ -56,7 +56,7 @@ def _collide(sentence: Sentence, one: Replacement, other: Replacement) -> bool:
     if one.span.overlaps(other.span):
         return True
     return one.span.touches(other.span) and not all(
-        differ_only_in_facts(sentence.words(each.span), tokenize(each.text))
+        differ_only_in_facts(sentence.forms_in(each.span), tokenize(each.text))
         for each in (one, other)
     )
 
@@ -78,12 +78,12 @@ def forms_after(sentence: Sentence, replacements: Iterable[Replacement]) -> Phra
 
 def rewrite(
     sentence: Sentence, replacements: Iterable[Replacement], index: int = 0
-) -> tuple[str, list[Edit]]:
+) -> tuple[str, list[RepairEdit]]:
     text, copied, edits = "", 0, []
     for each in sorted(replacements, key=lambda each: each.span):
         text += sentence.text[copied : sentence.starts[each.span.start]]
         edits.append(
-            Edit(
+            RepairEdit(
                 kind=each.kind,
                 sentence=index,
                 start=len(text),
@@ -99,7 +99,7 @@ def rewrite(
 
 
 def alternatives(
-    options: Iterable[Option], scores: Mapping[Phrase, float] | None = None
+    options: Iterable[PhraseOption], scores: Mapping[Phrase, float] | None = None
 ) -> list[Alternative]:
     """The distinct wordings, by score or else by support."""
     by_words = defaultdict(list)

@@ -1,12 +1,12 @@
 """Repairs one translation of a document from the others."""
 
 from streamer.errors import InputError
-from streamer.repair.phrases.options import Option
+from streamer.repair.phrases.options import PhraseOption
 from streamer.repair.redundancy import Redundancy
-from streamer.repair.request import Edit, RepairResult, Selector
+from streamer.repair.request import RepairEdit, RepairResult, Selector
 from streamer.repair.rewriting import accept, alternatives, rewrite
-from streamer.repair.sentence import Span
 from streamer.repair.versions import Draft
+from streamer.text.parsed import Span
 
 
 def repair(redundancy: Redundancy, base: str | None, selector: Selector) -> RepairResult:
@@ -24,7 +24,7 @@ def repair(redundancy: Redundancy, base: str | None, selector: Selector) -> Repa
     names = [base] if base is not None else document.names
     sentences = [max(each) for each in zip(*(document.texts[name] for name in names), strict=True)]
     sources: list[str | None] = [None] * len(sentences)
-    edits: list[Edit] = []
+    edits: list[RepairEdit] = []
     for (row, draft), proposed in zip(drafts.items(), proposals, strict=True):
         references = redundancy.references
         offered = [*references.mend(draft, row), *proposed]
@@ -44,9 +44,9 @@ def repair(redundancy: Redundancy, base: str | None, selector: Selector) -> Repa
     )
 
 
-def _filled(draft: Draft, row: int, before: str, after: str) -> Edit:
-    options = [Option(each, Span(0, len(each.sentence.forms))) for each in draft.translations]
-    return Edit(
+def _filled(draft: Draft, row: int, before: str, after: str) -> RepairEdit:
+    options = [PhraseOption(each, Span(0, len(each.sentence.forms))) for each in draft.translations]
+    return RepairEdit(
         kind="sentence",
         sentence=row,
         start=0,

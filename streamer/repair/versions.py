@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from streamer.repair.documents import Witness
-from streamer.repair.sentence import Sentence
+from streamer.text.parsed import Sentence
 from streamer.text.tokens import Phrase
 
 _MERIT_NOISE = 0.6

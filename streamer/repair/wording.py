@@ -10,12 +10,13 @@ from functools import lru_cache
 
 from rapidfuzz.distance import LCSseq
 
+from streamer.repair.content_words import LINKING_TAGS, stems_of
 from streamer.repair.facts import restores_a_fact
 from streamer.repair.phrases.fit import PAIRED_MARKS, as_written_in, brings_headline_case, structure
-from streamer.repair.phrases.options import Option
+from streamer.repair.phrases.options import PhraseOption
 from streamer.repair.rewriting import Replacement, alternatives, forms_after, gain
-from streamer.repair.sentence import LINKING_TAGS, Sentence, Span
 from streamer.repair.versions import Draft, Version, is_lone_slip
+from streamer.text.parsed import Sentence, Span
 from streamer.text.tokens import Phrase, is_word
 
 _MARGIN = 0.005
@@ -27,20 +28,22 @@ _MOST_WORDS_LOST = 1
 def propose_wordings(draft: Draft) -> list[Replacement]:
     """Best first."""
     sentence = draft.own.sentence
-    found: dict[tuple[Span, Phrase], list[Option]] = {}
+    found: dict[tuple[Span, Phrase], list[PhraseOption]] = {}
     for version in draft.parallel:
         for span, other in _differences(sentence, version.sentence):
-            option = Option(version, other)
+            option = PhraseOption(version, other)
             found.setdefault((span, option.words), []).append(option)
     proposals = []
     for (span, _), backers in found.items():
-        own = Option(draft.own, span)
+        own = PhraseOption(draft.own, span)
         minority = 2 * len(backers) <= len(draft.translations)
         if len(backers) < 2 or (minority and _reshapes(own, backers[0])):
             continue
         if not (fitting := next((each for each in backers if _fits(own, each)), None)):
             continue
-        rivals = [Option(each, at) for each in draft.translations if (at := _same_text(own, each))]
+        rivals = [
+            PhraseOption(each, at) for each in draft.translations if (at := _same_text(own, each))
+        ]
         text = as_written_in(own, fitting)
         proposal = Replacement("wording", span, text, alternatives([*backers, *rivals]))
         margin = gain(draft, proposal)
@@ -70,7 +73,7 @@ def _differences(one: Sentence, other: Sentence) -> Iterator[tuple[Span, Span]]:
                 yield mine, theirs
 
 
-def _same_text(own: Option, version: Version) -> Span | None:
+def _same_text(own: PhraseOption, version: Version) -> Span | None:
     """Where a version has the option's words, between the same neighbours."""
     there, words = version.sentence, own.words
     for start in range(len(there.forms)):
@@ -80,11 +83,11 @@ def _same_text(own: Option, version: Version) -> Span | None:
     return None
 
 
-def _trust(options: list[Option]) -> float:
+def _trust(options: list[PhraseOption]) -> float:
     return sum(each.version.trust for each in options)
 
 
-def _fits(own: Option, other: Option) -> bool:
+def _fits(own: PhraseOption, other: PhraseOption) -> bool:
     """No word is lost or doubled for having moved, no bracket is left open, no space is lost."""
     (inside, outside), (other_inside, other_outside) = map(_stems_in_and_out, (own, other))
     marks, other_marks = ([w for w in each.words if w in PAIRED_MARKS] for each in (own, other))
@@ -98,7 +101,7 @@ def _fits(own: Option, other: Option) -> bool:
     )
 
 
-def _reshapes(own: Option, other: Option) -> bool:
+def _reshapes(own: PhraseOption, other: PhraseOption) -> bool:
     """Whether it does more than reword: adds or drops content, a clause or a comma."""
     mine, theirs = own.content, other.content
     if mine < theirs or theirs < mine or own.words.count(",") != other.words.count(","):
@@ -106,7 +109,7 @@ def _reshapes(own: Option, other: Option) -> bool:
     return structure(own) != structure(other)
 
 
-def _stems_in_and_out(option: Option) -> tuple[Counter[str], Counter[str]]:
+def _stems_in_and_out(option: PhraseOption) -> tuple[Counter[str], Counter[str]]:
     stems, (start, end) = _bound_stems(option.version.sentence), option.span
     inside, outside = stems[start:end], stems[:start] + stems[end:]
     return Counter(filter(None, inside)), Counter(filter(None, outside))
@@ -115,11 +118,11 @@ def _stems_in_and_out(option: Option) -> tuple[Counter[str], Counter[str]]:
 @lru_cache(maxsize=64)
 def _bound_stems(sentence: Sentence) -> list[str]:
     """Blank for punctuation, articles and prepositions."""
-    pairs = zip(sentence.stems, sentence.tags, strict=True)
+    pairs = zip(stems_of(sentence), sentence.tags, strict=True)
     return [stem if is_word(stem) and tag not in LINKING_TAGS else "" for stem, tag in pairs]
 
 
-def _spacing(option: Option) -> tuple[bool, bool] | None:
+def _spacing(option: PhraseOption) -> tuple[bool, bool] | None:
     """Whether a space comes before it, and after it. None if it cuts a word, such as "don't"."""
     sentence, (start, end) = option.version.sentence, option.span
     before, after = sentence.text[: sentence.starts[start]], sentence.text[sentence.ends[end - 1] :]

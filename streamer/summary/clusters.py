@@ -4,7 +4,8 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from streamer.repair.sentence import Sentence, is_content
+from streamer.repair.content_words import is_content, stems_of
+from streamer.text.parsed import Sentence
 
 _SIMILAR = 0.35
 # Comparing all the sentences that hold a common word would be quadratic.
@@ -34,7 +35,7 @@ def cluster(sentences: Sequence[Sentence], documents: Sequence[int]) -> list[lis
 def _content(sentence: Sentence) -> set[str]:
     """Of a run of proper nouns only the last, or a long name would outweigh all that is said."""
     pairs = zip(sentence.tags, [*sentence.tags[1:], ""], strict=True)
-    words = zip(sentence.forms, sentence.stems, pairs, strict=True)
+    words = zip(sentence.forms, stems_of(sentence), pairs, strict=True)
     return {stem for form, stem, pair in words if is_content(form) and pair != ("NNP", "NNP")}
 
 

@@ -5,8 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from streamer.repair import lexicon
+from streamer.repair.content_words import is_content, stems_of
 from streamer.repair.ngrams import ngrams
-from streamer.repair.sentence import FINITE_VERB_TAGS, Sentence, is_content
+from streamer.text.parsed import FINITE, Sentence
 from streamer.text.tokens import Phrase, is_word
 from streamer.text.word_lists import word_set
 
@@ -59,7 +60,7 @@ def is_presentable(sentence: Sentence) -> bool:
         _SHORTEST <= sum(map(is_word, sentence.forms)) <= _LONGEST
         and ending.endswith((".", "!"))
         and not ending.endswith("..")
-        and not FINITE_VERB_TAGS.isdisjoint(sentence.tags)
+        and not FINITE.isdisjoint(sentence.tags)
         and forms['"'] % 2 == 0
         and forms["("] == forms[")"]
         and not any("://" in form or ".com/" in form or form[0] == "@" for form in forms)
@@ -81,7 +82,7 @@ def leans_on_context(sentence: Sentence) -> bool:
 def _terms(sentence: Sentence) -> set[Phrase]:
     stems = [
         (s, is_content(f))
-        for s, f in zip(sentence.stems, sentence.forms, strict=True)
+        for s, f in zip(stems_of(sentence), sentence.forms, strict=True)
         if is_word(f)
     ]
     return {

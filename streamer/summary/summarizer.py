@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from streamer.compression.choices import Style
 from streamer.compression.compressor import Compressor
 from streamer.compression.length import count_words
 from streamer.compression.request import CompressRequest
+from streamer.compression.style import Style
 from streamer.repair.documents import PLAIN
 from streamer.repair.people.generation import Profile
 from streamer.repair.redundancy import Redundancy
@@ -40,7 +40,7 @@ class Pick:
 def write_summary(
     redundancy: Redundancy, max_words: int, compressor: Compressor
 ) -> SummarizeResult:
-    writer = _Writer(redundancy, compressor, max_words)
+    writer = _SummaryWriter(redundancy, compressor, max_words)
     picks = _rank(redundancy, max_words)
     proposals = redundancy.propose([pick.draft for pick in picks])
     for pick, proposed in zip(picks, proposals, strict=True):
@@ -103,7 +103,7 @@ def _picks(redundancy: Redundancy) -> Iterator[Pick]:
             yield Pick(replace(drafts[best], similar=similar), places[best][1], -support)
 
 
-class _Writer:
+class _SummaryWriter:
     def __init__(self, redundancy: Redundancy, compressor: Compressor, max_words: int) -> None:
         self.sentences: list[SummarySentence] = []
         self._redundancy = redundancy

@@ -13,10 +13,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
 
-Span = tuple[int, int]
-"""The first token and the one after the last."""
-
-Labels = dict[Span, tuple[str, ...]]
+Labels = dict[tuple[int, int], tuple[str, ...]]
+"""The labels of each span, by the index of its first token and that of the one after its last."""
 
 LABELLING = 2
 """Raise it when any tree gets other labels, and rebuild the default grammar."""

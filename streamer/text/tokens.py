@@ -25,6 +25,9 @@ EDGE = ""
 
 CHUNK = re.compile(r"\S+")
 
+WRITTEN_WORD = re.compile(r"(?:(?!--)[^\s—])+")
+"""Matches what a reader counts as one word: a run of text between spaces or long dashes."""
+
 # spaCy's affix search is quadratic, and only URLs and noise are this long.
 _LONGEST_CUT_CHUNK = 100
 _MOST_REMEMBERED_WORDS = 30_000  # spaCy keeps every word it has seen

@@ -3,33 +3,33 @@
 from collections.abc import Container, Iterator
 
 from streamer.compression import lexicon
-from streamer.compression.choices import Style
 from streamer.compression.deletion.ellipsis import ellipses
 from streamer.compression.deletion.learned import learned_cuts
 from streamer.compression.deletion.lists import shorter_lists
 from streamer.compression.deletion.model import Survival
 from streamer.compression.deletion.modifiers import optional_modifiers
-from streamer.compression.options import Option, cut
+from streamer.compression.options import EditOption, cut
 from streamer.compression.punctuation import Punctuation
-from streamer.compression.safety.guard import Guard
-from streamer.compression.sentence import SUBJECTS, Sentence
+from streamer.compression.safety.guard import MeaningGuard
+from streamer.compression.style import Style
+from streamer.text.parsed import SUBJECTS, Sentence
 
 
 def find_cuts(
     sentence: Sentence,
     marks: Punctuation,
-    guard: Guard,
+    guard: MeaningGuard,
     survival: Survival,
     style: Style,
     rule_starts: Container[int],
-) -> list[Option]:
+) -> list[EditOption]:
     """A headline goes by the model alone, which reads news better than the parser does."""
 
-    def words(option: Option) -> tuple[int, ...]:
+    def words(option: EditOption) -> tuple[int, ...]:
         return tuple(at for at in option.removed if sentence.nodes[at].is_spoken)
 
     parsed = _parsed_cuts(sentence, marks, guard, survival) if style is Style.CONCISE else ()
-    named: dict[object, Option] = {}
+    named: dict[object, EditOption] = {}
     for option in filter(guard.allows_cut, parsed):
         named.setdefault((option.span, option.target), option)
     # A second copy of a cut would escape the weight of its name.
@@ -39,8 +39,8 @@ def find_cuts(
 
 
 def _parsed_cuts(
-    sentence: Sentence, marks: Punctuation, guard: Guard, survival: Survival
-) -> Iterator[Option]:
+    sentence: Sentence, marks: Punctuation, guard: MeaningGuard, survival: Survival
+) -> Iterator[EditOption]:
     yield from _parentheses(sentence, marks)
     yield from ellipses(sentence)
     yield from optional_modifiers(sentence, marks, guard, survival)
@@ -48,14 +48,14 @@ def _parsed_cuts(
     yield from _second_clause(sentence)
 
 
-def _parentheses(sentence: Sentence, marks: Punctuation) -> Iterator[Option]:
+def _parentheses(sentence: Sentence, marks: Punctuation) -> Iterator[EditOption]:
     for opener, closer in marks.pairs.items():
         is_aside = sentence.forms[opener] == "(" and sentence.space_before(opener)
         if is_aside and sentence.top_down[0].at not in range(opener, closer):
             yield cut(range(opener, closer + 1), "parenthesis")
 
 
-def _second_clause(sentence: Sentence) -> Iterator[Option]:
+def _second_clause(sentence: Sentence) -> Iterator[EditOption]:
     """After a semicolon or a comma splice. The parser makes the first clause depend on it."""
     root = sentence.top_down[0]
     reports = root.lemma in lexicon.REPORTING_VERBS | lexicon.HEDGING_VERBS

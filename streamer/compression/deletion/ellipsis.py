@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from streamer.compression import lexicon
-from streamer.compression.options import ELLIPSIS, Option, cut
-from streamer.compression.sentence import SUBJECTS, Node, Sentence
+from streamer.compression.options import ELLIPSIS, EditOption, cut
+from streamer.text.parsed import SUBJECTS, Sentence, TreeNode
 
 _COPULAS = {"is", "are", "was", "were"}
 
 
-def ellipses(sentence: Sentence) -> Iterator[Option]:
+def ellipses(sentence: Sentence) -> Iterator[EditOption]:
     for node, following in zip(sentence.nodes[1:], sentence.nodes[2:], strict=False):
         previous = sentence.nodes[node.at - 1]
         if _opens_a_reducible_clause(previous, node, following) or _is_linking_to_be(
@@ -23,7 +23,7 @@ def ellipses(sentence: Sentence) -> Iterator[Option]:
             yield cut(range(node.at, node.at + 1), ELLIPSIS)
 
 
-def _is_optional_of(sentence: Sentence, node: Node) -> bool:
+def _is_optional_of(sentence: Sentence, node: TreeNode) -> bool:
     """As in "all of the time"."""
     return (
         node.form == "of"
@@ -32,7 +32,7 @@ def _is_optional_of(sentence: Sentence, node: Node) -> bool:
     )
 
 
-def _opens_a_reducible_clause(previous: Node, node: Node, following: Node) -> bool:
+def _opens_a_reducible_clause(previous: TreeNode, node: TreeNode, following: TreeNode) -> bool:
     """ "The man who was arrested in May", "Leeds, which is a city"."""
     verb = node.head
     if not (
@@ -54,7 +54,7 @@ def _opens_a_reducible_clause(previous: Node, node: Node, following: Node) -> bo
     return later[0].relation == "acomp" and later[0].extent.stop > later[0].at + 1
 
 
-def _is_linking_to_be(previous: Node, node: Node, following: Node) -> bool:
+def _is_linking_to_be(previous: TreeNode, node: TreeNode, following: TreeNode) -> bool:
     """ "It proved to be wrong"."""
     return (
         (node.form, following.form) == ("to", "be")
@@ -64,7 +64,7 @@ def _is_linking_to_be(previous: Node, node: Node, following: Node) -> bool:
     )
 
 
-def _is_optional_that(previous: Node, node: Node, following: Node) -> bool:
+def _is_optional_that(previous: TreeNode, node: TreeNode, following: TreeNode) -> bool:
     """ "She said that it rained", "the book that I read"."""
     subjects = node.head.dependents(*SUBJECTS)
     if not subjects or subjects[0].extent.start != following.at:
@@ -81,7 +81,7 @@ def _is_optional_that(previous: Node, node: Node, following: Node) -> bool:
     return node.form in ("that", "which", "whom") and is_object and previous is node.head.head
 
 
-def _is_repeated(previous: Node, node: Node) -> bool:
+def _is_repeated(previous: TreeNode, node: TreeNode) -> bool:
     """ "To eat and to drink", "he came and he saw", "the aims and the methods"."""
     if previous.form not in ("and", "or"):
         return False
@@ -103,5 +103,5 @@ def _is_repeated(previous: Node, node: Node) -> bool:
     return is_droppable and any(each.form == node.form for each in first.dependents(node.relation))
 
 
-def _helpers(verb: Node) -> list[Node]:
+def _helpers(verb: TreeNode) -> list[TreeNode]:
     return verb.dependents("aux", "auxpass")

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from streamer.compression.choices import Style
-from streamer.compression.options import Option
+from streamer.compression.options import EditOption
 from streamer.compression.rendering import Piece
-from streamer.compression.sentence import SIGNS, Node, Sentence
+from streamer.compression.style import Style
+from streamer.text.parsed import SIGNS, Sentence, TreeNode
 from streamer.text.tokens import is_word
 
 UNKNOWN, START, END = "[UNK]", "[CLS]", "[SEP]"
@@ -50,7 +50,9 @@ def source_reading(sentence: Sentence, style: Style, share: float) -> Reading:
     return Reading(sentence.forms, features, lengths, list(Style).index(style), words, heads)
 
 
-def output_reading(sentence: Sentence, pieces: Sequence[Piece], cuts: Sequence[Option]) -> Reading:
+def output_reading(
+    sentence: Sentence, pieces: Sequence[Piece], cuts: Sequence[EditOption]
+) -> Reading:
     """It pairs the tokens around each cut, and has nothing of the parse, which may be wrong."""
     lasts = [_last_word_before(sentence, pieces, cut) for cut in cuts]
     features = [
@@ -105,13 +107,13 @@ def _pieces(form: str, vocabulary: Container[str]) -> Iterator[str]:
             prefix, rest = "##", rest[size:] if size else ""
 
 
-def _last_word_before(sentence: Sentence, pieces: Sequence[Piece], cut: Option) -> int:
+def _last_word_before(sentence: Sentence, pieces: Sequence[Piece], cut: EditOption) -> int:
     first = next((at for at in cut.removed if sentence.nodes[at].is_spoken), cut.span.start)
     words = (at for at, piece in enumerate(pieces) if is_word(piece.form) or piece.form in SIGNS)
     return max((at for at in words if pieces[at].place < first), default=-1)
 
 
-def _describe(node: Node) -> list[str]:
+def _describe(node: TreeNode) -> list[str]:
     return [
         f"tag {node.tag}",
         f"relation {node.relation} {node.at < node.head.at}",

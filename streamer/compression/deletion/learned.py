@@ -5,13 +5,13 @@ from itertools import takewhile
 
 import numpy as np
 
-from streamer.compression.choices import Style
 from streamer.compression.deletion.model import Survival
 from streamer.compression.deletion.regularity import broken_links
-from streamer.compression.options import Option, cut
+from streamer.compression.options import EditOption, cut
 from streamer.compression.punctuation import STOPS, Punctuation
 from streamer.compression.safety.qualifiers import bound_by_the_parse
-from streamer.compression.sentence import Node, Sentence
+from streamer.compression.style import Style
+from streamer.text.parsed import Sentence, TreeNode
 
 LEARNED = "words that editors drop"
 
@@ -29,7 +29,7 @@ def learned_cuts(
     survival: Survival,
     style: Style,
     rule_starts: Container[int],
-) -> Iterator[Option]:
+) -> Iterator[EditOption]:
     """Each holds on to the word after it, unless a paraphrase may start there.
 
     Two that touched would join words that neither was judged on.
@@ -53,7 +53,7 @@ def learned_cuts(
                 yield option
 
 
-def _strands(node: Node, left: int, is_last: bool) -> bool:
+def _strands(node: TreeNode, left: int, is_last: bool) -> bool:
     """Whether losing it leaves the verb before the cut plainly unfinished."""
     verb = node.head
     follows_it = verb.at == left and verb.is_verb and node is verb.first_after
@@ -62,7 +62,7 @@ def _strands(node: Node, left: int, is_last: bool) -> bool:
 
 def cut_between(
     sentence: Sentence, marks: Punctuation, left: int, right: int, *, holds: bool
-) -> Option:
+) -> EditOption:
     held = [right] if holds and right < len(sentence) else []
     kept = _marks_that_stay(sentence, marks, range(left + 1, right))
     return cut(range(left + 1, right + len(held)), LEARNED, *kept, *held)

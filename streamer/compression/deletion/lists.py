@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 
-from streamer.compression.options import Option, cut
+from streamer.compression.options import EditOption, cut
 from streamer.compression.punctuation import Punctuation
 from streamer.compression.safety.coordination import coordinations
-from streamer.compression.safety.guard import Guard
-from streamer.compression.sentence import SUBJECTS, Node, Sentence
+from streamer.compression.safety.guard import MeaningGuard
+from streamer.text.parsed import SUBJECTS, Sentence, TreeNode
 
 
-def shorter_lists(sentence: Sentence, marks: Punctuation, guard: Guard) -> Iterator[Option]:
+def shorter_lists(
+    sentence: Sentence, marks: Punctuation, guard: MeaningGuard
+) -> Iterator[EditOption]:
     for members, joints in coordinations(sentence):
         first = members[0]
         spans = [marks.enclose(_own_extent(member)) for member in members]
@@ -34,17 +36,17 @@ def shorter_lists(sentence: Sentence, marks: Punctuation, guard: Guard) -> Itera
                 yield cut(range(since, spans[at].stop + leaves_a_pair), "member of a list")
 
 
-def _own_extent(member: Node) -> range:
+def _own_extent(member: TreeNode) -> range:
     later = [each.extent.start for each in member.dependents("cc", "conj") if each.at > member.at]
     limit = min(later, default=member.extent.stop)
     stops = [each.extent.stop for each in member.children if 0 < each.extent.stop <= limit]
     return range(member.extent.start, max([member.at + 1, *stops]))
 
 
-def _ends_well(last_kept: Node, last: Node) -> bool:
+def _ends_well(last_kept: TreeNode, last: TreeNode) -> bool:
     """Not so "to design" in "to design and build houses", where the object is shared."""
 
-    def is_completed(node: Node) -> bool:
+    def is_completed(node: TreeNode) -> bool:
         later = (each for each in node.children if each.at > node.at and each.extent)
         return any(each.relation not in ("cc", "conj") for each in later)
 
@@ -55,7 +57,7 @@ def _ends_well(last_kept: Node, last: Node) -> bool:
     return last_kept.is_noun or is_completed(last_kept) or not is_completed(last)
 
 
-def needs_plural(first: Node) -> bool:
+def needs_plural(first: TreeNode) -> bool:
     describers = [
         *first.dependents("compound", "nmod"),
         *[first.head] * (first.relation == "appos"),

@@ -8,13 +8,13 @@ from pathlib import Path
 import numpy as np
 from scipy.special import expit, log_softmax
 
-from streamer.compression.choices import Style
 from streamer.compression.deletion.chain import chances_at_length
 from streamer.compression.deletion.features import output_reading, source_reading, wanted_words
 from streamer.compression.deletion.network import Matrix, Network
-from streamer.compression.options import Option
+from streamer.compression.options import EditOption
 from streamer.compression.rendering import Piece
-from streamer.compression.sentence import Sentence
+from streamer.compression.style import Style
+from streamer.text.parsed import Sentence
 
 SHIPPED_DELETION_MODEL = Path(__file__).with_name("model.onnx")
 # The network is too sure of itself on new sentences.
@@ -57,7 +57,7 @@ class DeletionModel:
         return Survival(chance, with_head, without_head, next_word)
 
     def flaws(
-        self, sentence: Sentence, pieces: Sequence[Piece], cuts: Sequence[Option]
+        self, sentence: Sentence, pieces: Sequence[Piece], cuts: Sequence[EditOption]
     ) -> list[float]:
         """For each of the cuts that made this output, the chance that it breaks there."""
         logits = self._network.read(output_reading(sentence, pieces, cuts))

@@ -6,12 +6,12 @@ from math import log
 from streamer.compression import lexicon
 from streamer.compression.deletion.model import Survival
 from streamer.compression.deletion.regularity import is_regular
-from streamer.compression.options import Option, cut
+from streamer.compression.options import EditOption, cut
 from streamer.compression.punctuation import Punctuation
 from streamer.compression.safety.constructions import INVERTING
-from streamer.compression.safety.guard import Guard
-from streamer.compression.sentence import SUBJECTS, Node, Sentence
+from streamer.compression.safety.guard import MeaningGuard
 from streamer.models.language_model.model import shipped_model
+from streamer.text.parsed import SUBJECTS, Sentence, TreeNode
 
 _NAMES = {
     "acl": "clause on a noun",
@@ -40,8 +40,8 @@ _SET_PHRASE = log(0.1)
 
 
 def optional_modifiers(
-    sentence: Sentence, marks: Punctuation, guard: Guard, survival: Survival
-) -> Iterator[Option]:
+    sentence: Sentence, marks: Punctuation, guard: MeaningGuard, survival: Survival
+) -> Iterator[EditOption]:
     after_head = shipped_model().log_probs([(n.head.form, n.form) for n in sentence.nodes])
     attractions = after_head - shipped_model().log_probs([(form,) for form in sentence.forms])
     for node in sentence.nodes:
@@ -70,7 +70,7 @@ def optional_modifiers(
         yield option
 
 
-def _reads_on(sentence: Sentence, survival: Survival, node: Node) -> bool:
+def _reads_on(sentence: Sentence, survival: Survival, node: TreeNode) -> bool:
     """Without this phrase after a noun or a verb, by both the parse and the model."""
     if node.at < node.head.at or not (node.head.is_noun or node.head.dependents(*SUBJECTS)):
         return False
@@ -80,7 +80,7 @@ def _reads_on(sentence: Sentence, survival: Survival, node: Node) -> bool:
     return survival.next_word[left, right] > _LEAST_SEAM and is_regular(sentence, left, right)
 
 
-def _is_a_set_phrase(modifier: Node) -> bool:
+def _is_a_set_phrase(modifier: TreeNode) -> bool:
     """As are "human being" and "nuclear weapons": the noun is often found after it."""
     noun = modifier.head.form
     first, then, alone = shipped_model().log_probs(
@@ -89,7 +89,7 @@ def _is_a_set_phrase(modifier: Node) -> bool:
     return bool(modifier.head.is_noun and first + then - alone > _SET_PHRASE)
 
 
-def _leaves_a_noun_phrase(node: Node) -> bool:
+def _leaves_a_noun_phrase(node: TreeNode) -> bool:
     """If a vague one, as "the signing" is without "of the contract"."""
     head = node.head
     is_complete = head.tag == "NNS" or (head.is_noun and bool(head.dependents("det", "poss")))
@@ -102,17 +102,17 @@ def _leaves_a_noun_phrase(node: Node) -> bool:
     )
 
 
-def _is_subtree(sentence: Sentence, node: Node, span: range) -> bool:
+def _is_subtree(sentence: Sentence, node: TreeNode, span: range) -> bool:
     words = (each for each in sentence[span] if each.is_word and each is not node)
     return node.head.at not in span and all(each.head.at in span for each in words)
 
 
-def _follows_a_sister(sentence: Sentence, node: Node, span: range) -> bool:
+def _follows_a_sister(sentence: Sentence, node: TreeNode, span: range) -> bool:
     """As "red" does in "a big, red car"."""
     return sentence.form(span.start - 1) == "," and node.head.extent.start < span.start - 1
 
 
-def _is_needed_anywhere(sentence: Sentence, node: Node) -> bool:
+def _is_needed_anywhere(sentence: Sentence, node: TreeNode) -> bool:
     """Even between commas."""
     if node.form in lexicon.PARTICLES and node.extent.stop == node.at + 1 > node.head.at:
         return True
@@ -134,7 +134,7 @@ def _is_needed_anywhere(sentence: Sentence, node: Node) -> bool:
     return attributes
 
 
-def _is_needed(sentence: Sentence, node: Node) -> bool:
+def _is_needed(sentence: Sentence, node: TreeNode) -> bool:
     head, relation = node.head, node.relation
     if head.relation in ("prep", "agent") and node.at > head.at:
         return not any(each.at < node.at for each in head.dependents("pobj", "pcomp"))
@@ -166,7 +166,7 @@ def _is_needed(sentence: Sentence, node: Node) -> bool:
     )
 
 
-def _is_needed_before_noun(node: Node) -> bool:
+def _is_needed_before_noun(node: TreeNode) -> bool:
     head = node.head
     if not head.is_noun or node.at > head.at or node.relation == "poss":
         return True
@@ -178,7 +178,7 @@ def _is_needed_before_noun(node: Node) -> bool:
     )
 
 
-def _is_needed_after_verb(node: Node) -> bool:
+def _is_needed_after_verb(node: TreeNode) -> bool:
     verb = node.head
     has_complement = bool(verb.dependents(*_COMPLEMENTS))
     completes_verb = node is verb.first_after and not has_complement
@@ -198,13 +198,13 @@ def _is_needed_after_verb(node: Node) -> bool:
     return node.relation == "prep" and (is_incomplete or node.form not in lexicon.CIRCUMSTANCES)
 
 
-def _inverts(node: Node) -> bool:
+def _inverts(node: TreeNode) -> bool:
     """As "Among them" does in "Among them were two children"."""
     subjects = node.head.dependents(*SUBJECTS)
     verbs = [node.head, *node.head.dependents("aux", "auxpass")]
     return bool(subjects) and min(each.at for each in verbs) < subjects[0].at
 
 
-def _leads_a_clause(sentence: Sentence, node: Node) -> bool:
+def _leads_a_clause(sentence: Sentence, node: TreeNode) -> bool:
     """As "in which" does."""
     return node.relation != "advcl" and any(each.tag[0] == "W" for each in sentence[node.extent])

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Set
 
 from streamer.compression import lexicon
 from streamer.compression.deletion.lists import needs_plural
-from streamer.compression.sentence import SUBJECTS, Node, Sentence
+from streamer.text.parsed import SUBJECTS, Sentence, TreeNode
 
 _COMPLEMENTS = ("acomp", "attr", "dobj", "oprd", "xcomp", "ccomp")
 _ALWAYS_NEEDED = {*_COMPLEMENTS, "aux", "auxpass", "case", "pcomp", "pobj", "prt"}
 _CLAUSES = {"ROOT", "acl", "advcl", "ccomp", "conj", "parataxis"}
 
 
-def broken_links(sentence: Sentence, left: int, right: int) -> Iterator[Node]:
+def broken_links(sentence: Sentence, left: int, right: int) -> Iterator[TreeNode]:
     """Of the cut between two words: the dependents that go but are needed, or lose their heads."""
     removed = {node for node in sentence.nodes[left + 1 : right] if node.is_spoken}
     yield from (node for node in removed if node.head not in removed and _is_needed(node, removed))
@@ -27,7 +27,7 @@ def is_regular(sentence: Sentence, left: int, right: int) -> bool:
     return not any(broken_links(sentence, left, right))
 
 
-def _is_needed(node: Node, removed: Set[Node]) -> bool:
+def _is_needed(node: TreeNode, removed: Set[TreeNode]) -> bool:
     head, relation = node.head, node.relation
     if any(each not in removed for each in node.dependents("appos")):
         return False
@@ -48,20 +48,20 @@ def _is_needed(node: Node, removed: Set[Node]) -> bool:
     return relation in _ALWAYS_NEEDED
 
 
-def _follows_only_a_comma(member: Node, removed: Set[Node]) -> bool:
+def _follows_only_a_comma(member: TreeNode, removed: Set[TreeNode]) -> bool:
     """As "B" does in "A, B and C", which needs its "and"."""
     earlier = member.head
     return member.relation == "conj" and earlier not in removed and not earlier.dependents("cc")
 
 
-def _is_incomplete(head: Node) -> bool:
+def _is_incomplete(head: TreeNode) -> bool:
     """As "seen" is in "was last seen in Leeds", and "kind" in "a kind of bird"."""
     if head.is_verb:
         return head.lemma in lexicon.INCOMPLETE_VERBS or head.relation in ("acl", "relcl", "advcl")
     return head.lemma in lexicon.INCOMPLETE_NOUNS or not head.is_noun
 
 
-def _stands_in(orphan: Node, removed: Set[Node], is_at_an_edge: bool) -> bool:
+def _stands_in(orphan: TreeNode, removed: Set[TreeNode], is_at_an_edge: bool) -> bool:
     """For its head: a name in apposition, an inner clause, or a subject with a later verb."""
     if orphan.relation in SUBJECTS:
         later = (each for each in orphan.head.dependents("ccomp", "conj") if each.at > orphan.at)
@@ -73,5 +73,5 @@ def _stands_in(orphan: Node, removed: Set[Node], is_at_an_edge: bool) -> bool:
     return orphan.relation == "appos"
 
 
-def _wants_a_subject(verb: Node, removed: Set[Node]) -> bool:
+def _wants_a_subject(verb: TreeNode, removed: Set[TreeNode]) -> bool:
     return verb.is_finite and all(each in removed for each in verb.dependents(*SUBJECTS))

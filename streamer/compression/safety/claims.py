@@ -6,7 +6,7 @@ from itertools import islice
 from streamer.compression import lexicon
 from streamer.compression.safety.constructions import is_a_standing_condition
 from streamer.compression.safety.qualifiers import is_hedge, is_negative
-from streamer.compression.sentence import SUBJECTS, Node, Sentence
+from streamer.text.parsed import SUBJECTS, Sentence, TreeNode
 
 _CONTENTS = {"ccomp", "xcomp", "pcomp", "acl", "csubj"}
 _CLAUSES = _CONTENTS | {"advcl", "relcl", "conj", "parataxis"}
@@ -15,7 +15,7 @@ _STUDIES = {"report", "research", "researcher", "study", "survey"}
 _OBJECTS = ("dobj", "attr", "acomp")
 
 
-def find_supports(sentence: Sentence) -> Iterator[tuple[Node, Node]]:
+def find_supports(sentence: Sentence) -> Iterator[tuple[TreeNode, TreeNode]]:
     """Each word that cannot go alone, with the word that needs it."""
     for node in sentence.words:
         head = node.head
@@ -39,7 +39,7 @@ def find_supports(sentence: Sentence) -> Iterator[tuple[Node, Node]]:
             yield head, node
 
 
-def _needs_its_head(sentence: Sentence, verb: Node) -> bool:
+def _needs_its_head(sentence: Sentence, verb: TreeNode) -> bool:
     if verb.relation == "xcomp":
         return verb.is_verb
     if not (verb.is_finite and verb.relation in _CLAUSES):
@@ -49,7 +49,7 @@ def _needs_its_head(sentence: Sentence, verb: Node) -> bool:
     return is_about_it or "?" in sentence.forms[-2:] or not _is_asserted(sentence, verb)
 
 
-def _describes_the_subject(clause: Node) -> bool:
+def _describes_the_subject(clause: TreeNode) -> bool:
     """As in "Acme is a firm that has failed"."""
     noun = clause.head
     is_named = any(each.tag == "NNP" for each in noun.head.dependents("nsubj"))
@@ -57,7 +57,7 @@ def _describes_the_subject(clause: Node) -> bool:
     return noun.relation == "attr" and noun.head.is_root and is_named and is_direct
 
 
-def _would_be_mistaken(subject: Node) -> bool:
+def _would_be_mistaken(subject: TreeNode) -> bool:
     """Whether an earlier subject would wrongly take its verb, unlike in "Acme said it won"."""
     outer = (noun for each in subject.head.ancestors() for noun in each.dependents(*SUBJECTS))
     noun = next((each for each in outer if each.at < subject.at), None)
@@ -69,11 +69,11 @@ def _would_be_mistaken(subject: Node) -> bool:
     return not any(_can_refer(subject, each) for each in nouns)
 
 
-def _has_a_listener(verb: Node) -> bool:
+def _has_a_listener(verb: TreeNode) -> bool:
     return any(each.lemma != "reporter" for each in verb.dependents("dobj", "dative"))
 
 
-def _can_refer(pronoun: Node, noun: Node) -> bool:
+def _can_refer(pronoun: TreeNode, noun: TreeNode) -> bool:
     """Only a name says surely who is meant: in "Police say they fled", it is not the police."""
     if noun.tag == "PRP":
         return noun.form == pronoun.form
@@ -89,11 +89,11 @@ def _can_refer(pronoun: Node, noun: Node) -> bool:
     return not is_placeholder  # "it is hard to say"
 
 
-def _is_opener(node: Node) -> bool:
+def _is_opener(node: TreeNode) -> bool:
     return node.relation == "mark" or node.tag == "WRB"
 
 
-def _is_asserted(sentence: Sentence, clause: Node) -> bool:
+def _is_asserted(sentence: Sentence, clause: TreeNode) -> bool:
     """Whether each step up to the root commits the writer, or a source, to the clause."""
     for node in (clause, *clause.ancestors()):
         opening = {each.form for each in node.children if _is_opener(each)}
@@ -127,7 +127,7 @@ def _is_asserted(sentence: Sentence, clause: Node) -> bool:
     return True
 
 
-def _is_a_hedged_opinion(clause: Node) -> bool:
+def _is_a_hedged_opinion(clause: TreeNode) -> bool:
     """One that is plainly held now, and no fact by itself: "Smith believes that it may fail"."""
     verb = clause.head
     parts = {"nsubj", "ccomp", "aux", "punct"}
@@ -143,18 +143,18 @@ def _is_a_hedged_opinion(clause: Node) -> bool:
     )
 
 
-def _is_condition(sentence: Sentence, node: Node) -> bool:
+def _is_condition(sentence: Sentence, node: TreeNode) -> bool:
     is_opened = any(each.form in lexicon.CONDITIONS for each in node.children)
     return (node.relation == "advcl" and is_opened) or is_a_standing_condition(sentence, node)
 
 
-def _is_doubted_source(subject: Node) -> bool:
+def _is_doubted_source(subject: TreeNode) -> bool:
     described = (each.form for each in subject.dependents("amod", "compound"))
     is_false = not lexicon.NEGATIVE_MODIFIERS.isdisjoint(set(described) - {"vice", "deputy"})
     return is_false or subject.lemma in lexicon.DOUBTED_SOURCES
 
 
-def _denies_or_doubts(node: Node) -> bool:
+def _denies_or_doubts(node: TreeNode) -> bool:
     """ "Can" is none in "we can reveal that"."""
     is_false = node.relation == "advmod" and node.form in lexicon.NEGATIVE_MODIFIERS
     if is_false or is_negative(node):
@@ -162,7 +162,7 @@ def _denies_or_doubts(node: Node) -> bool:
     return is_hedge(node) and node.form != "can" and node.relation not in ("conj", "advcl")
 
 
-def _is_reported(clause: Node) -> bool:
+def _is_reported(clause: TreeNode) -> bool:
     """Or else no complement at all: the parser also hangs a clause on the next by `ccomp`."""
     above = clause.head
     is_opened = any(map(_is_opener, clause.children))

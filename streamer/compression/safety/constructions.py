@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import dropwhile, islice, takewhile
 
 from streamer.compression import lexicon
-from streamer.compression.sentence import FINITE, Node, Sentence
+from streamer.text.parsed import FINITE, Sentence, TreeNode
 
 INVERTING = ("had", "should", "were")
 _UNIVERSALS = {"all", "everyone", "everybody", "everything", "anyone", "anything", "anywhere"}
@@ -13,7 +13,7 @@ _BOUNDS = {"under", "over", "above", "below", "aged"}
 _RATES = {"a", "an", "per", "each", "every", "daily", "weekly", "monthly", "yearly"}
 
 
-def find_constructions(sentence: Sentence) -> Iterator[tuple[Node, Node]]:
+def find_constructions(sentence: Sentence) -> Iterator[tuple[TreeNode, TreeNode]]:
     root = sentence.top_down[0]
     for node in sentence.nodes:
         if _qualifies_its_head(sentence, node):
@@ -49,7 +49,7 @@ def find_constructions(sentence: Sentence) -> Iterator[tuple[Node, Node]]:
                     yield from ((each, root), (each, second[0]))
 
 
-def is_a_standing_condition(sentence: Sentence, clause: Node) -> bool:
+def is_a_standing_condition(sentence: Sentence, clause: TreeNode) -> bool:
     """As in "It floods when it rains" and "We will leave once it is safe": no past event."""
     is_opened = sentence.form(clause.extent.start) in ("when", "whenever", "once", "where")
     noun = clause.head
@@ -57,7 +57,7 @@ def is_a_standing_condition(sentence: Sentence, clause: Node) -> bool:
     return is_opened and (clause.relation == "advcl" or is_misread) and not clause.is_past
 
 
-def _qualifies_its_head(sentence: Sentence, node: Node) -> bool:
+def _qualifies_its_head(sentence: Sentence, node: TreeNode) -> bool:
     """As in "tested negative", "too ill", "bars them from asking" and "children under 12"."""
     head = node.head
     if node.form == "too":
@@ -71,7 +71,7 @@ def _qualifies_its_head(sentence: Sentence, node: Node) -> bool:
     return node.form in _BOUNDS and head.is_noun and lexicon.is_number(sentence.form(node.at + 1))
 
 
-def _qualifies_the_claim(sentence: Sentence, node: Node) -> bool:
+def _qualifies_the_claim(sentence: Sentence, node: TreeNode) -> bool:
     """As in "everyone but John", "have yet to", "short of" and "twice a day"."""
     before, after = sentence.form(node.at - 1), sentence.form(node.at + 1)
     return (
@@ -82,5 +82,5 @@ def _qualifies_the_claim(sentence: Sentence, node: Node) -> bool:
     )
 
 
-def _is_comparative(node: Node) -> bool:
+def _is_comparative(node: TreeNode) -> bool:
     return node.tag in ("JJR", "RBR")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise, product
 from typing import NamedTuple
 
-from streamer.compression.sentence import SUBJECTS, Node, Sentence
+from streamer.text.parsed import SUBJECTS, Sentence, TreeNode
 
 _CORRELATIVES = set(product(("not", "n't"), ("only", "just", "merely", "simply")))
 _ADDING = {"and", "but", "&", "as", "yet", "so"}
@@ -12,8 +12,8 @@ _PAIRING = {"between", "both", "respectively", "either", "neither", "together", 
 
 
 class Coordination(NamedTuple):
-    members: list[Node]
-    joints: list[Node]
+    members: list[TreeNode]
+    joints: list[TreeNode]
 
 
 def coordinations(sentence: Sentence) -> Iterator[Coordination]:
@@ -23,7 +23,7 @@ def coordinations(sentence: Sentence) -> Iterator[Coordination]:
             yield Coordination(members, [cc for each in members for cc in each.dependents("cc")])
 
 
-def find_fixed_lists(sentence: Sentence) -> Iterator[tuple[Node, Node]]:
+def find_fixed_lists(sentence: Sentence) -> Iterator[tuple[TreeNode, TreeNode]]:
     """Each part of a list that stays whole or goes whole, with its neighbour."""
     for members, joints in coordinations(sentence):
         if not _can_shrink(sentence, members, joints):
@@ -31,14 +31,14 @@ def find_fixed_lists(sentence: Sentence) -> Iterator[tuple[Node, Node]]:
                 yield from ((a, b), (b, a))
 
 
-def _members(first: Node) -> list[Node]:
+def _members(first: TreeNode) -> list[TreeNode]:
     members = [first]
     for member in members:
         members.extend(each for each in member.dependents("conj") if each.extent)
     return sorted(members, key=lambda member: member.at)
 
 
-def _can_shrink(sentence: Sentence, members: list[Node], joints: list[Node]) -> bool:
+def _can_shrink(sentence: Sentence, members: list[TreeNode], joints: list[TreeNode]) -> bool:
     """Dropping an alternative would assert the rest."""
     first = members[0]
     if first.is_root and all(member.dependents(*SUBJECTS) for member in members):
@@ -57,7 +57,7 @@ def _can_shrink(sentence: Sentence, members: list[Node], joints: list[Node]) -> 
     )
 
 
-def _is_contrasted(sentence: Sentence, joints: list[Node]) -> bool:
+def _is_contrasted(sentence: Sentence, joints: list[TreeNode]) -> bool:
     """As in "not only A but also B" and "not A but B"."""
     is_corrected = any(cc.form == "but" and "not" in sentence.forms[: cc.at] for cc in joints)
     return is_corrected or _has_correlative(sentence)

@@ -5,11 +5,15 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from streamer.compression import lexicon
-from streamer.compression.choices import Style
-from streamer.compression.options import ELLIPSIS, NewWord, Option
+from streamer.compression.options import ELLIPSIS, EditOption, NewWord
 from streamer.compression.punctuation import Punctuation
 from streamer.compression.safety.claims import find_supports
 from streamer.compression.safety.coordination import find_fixed_lists
+from streamer.compression.safety.names_and_numbers import (
+    find_names,
+    find_titles,
+    find_unsplittable_spans,
+)
 from streamer.compression.safety.qualifiers import (
     find_reversers,
     find_scopes,
@@ -18,9 +22,9 @@ from streamer.compression.safety.qualifiers import (
     takes_a_qualifier,
 )
 from streamer.compression.safety.seams import Seams
-from streamer.compression.safety.wholes import find_names, find_titles, find_wholes
-from streamer.compression.sentence import FINITE, SUBJECTS, Node, Sentence
+from streamer.compression.style import Style
 from streamer.text.opposites import reversals
+from streamer.text.parsed import FINITE, SUBJECTS, Sentence, TreeNode
 from streamer.text.tokens import Phrase
 
 _DENYING_FORMS = lexicon.NEGATIONS | {
@@ -28,7 +32,7 @@ _DENYING_FORMS = lexicon.NEGATIONS | {
 }
 
 
-class Guard:
+class MeaningGuard:
     def __init__(
         self, sentence: Sentence, marks: Punctuation, style: Style, keep: Iterable[Phrase] = ()
     ) -> None:
@@ -36,7 +40,7 @@ class Guard:
         self.names = find_names(sentence)
         kept = list(sentence.find(keep))
         self._kept = {at for span in kept for at in span}
-        wholes = [*kept, *find_wholes(sentence, self.names, style)]
+        wholes = [*kept, *find_unsplittable_spans(sentence, self.names, style)]
         self._joints = {at for span in wholes for at in span[1:]}
         self._seams = Seams(sentence, marks, self.names)
         self._reversers = list(find_reversers(sentence, style))
@@ -50,7 +54,7 @@ class Guard:
         ):
             self._needed_by[word.at].add(other.at)
 
-    def allows_cut(self, option: Option) -> bool:
+    def allows_cut(self, option: EditOption) -> bool:
         """A negation or a hedge goes only together with what it qualifies."""
         sentence, span, removed = self._sentence, option.span, set(option.removed)
         before, after = sentence.words_around(span)
@@ -73,7 +77,7 @@ class Guard:
         has_a_verb = not verbs or None in tokens or not verbs.isdisjoint(tokens)
         return has_a_verb and self._seams.allows(tokens)
 
-    def allows_paraphrase(self, option: Option) -> bool:
+    def allows_paraphrase(self, option: EditOption) -> bool:
         removed = set(option.removed)
         before = [self._sentence.forms[at] for at in sorted(removed)]
         after = [word.form for word in option.added]
@@ -91,7 +95,7 @@ class Guard:
             and not (option.reorders and any(map(is_negative, self._sentence[option.span])))
         )
 
-    def is_restriction(self, node: Node) -> bool:
+    def is_restriction(self, node: TreeNode) -> bool:
         """Whether the sentence would claim more without this phrase.
 
         "It did not cut deaths by half" does not entail "It did not cut deaths".
@@ -108,24 +112,24 @@ class Guard:
                 return False  # deep in a clause of its own
         return False
 
-    def _can_go(self, option: Option, removed: set[int]) -> bool:
+    def _can_go(self, option: EditOption, removed: set[int]) -> bool:
         moved = option.gaps if option.reorders else []
         is_balanced = all(map(self._marks.is_balanced, (removed, *moved)))
         return is_balanced and removed.isdisjoint(self._kept)
 
-    def _takes_a_direction(self, option: Option) -> bool:
+    def _takes_a_direction(self, option: EditOption) -> bool:
         """As "close down" to "close" would, before "2%"."""
         last, following = (self._sentence.form(option.span.stop + step) for step in (-1, 0))
         return last in ("up", "down") and lexicon.is_number(following)
 
-    def _parts_nothing(self, option: Option) -> bool:
+    def _parts_nothing(self, option: EditOption) -> bool:
         return not any(
             right in self._joints or (isinstance(left, int) and left + 1 in self._joints)
             for left, right in _new_neighbours(option)
         )
 
 
-def is_abbreviation(sentence: Sentence, option: Option) -> bool:
+def is_abbreviation(sentence: Sentence, option: EditOption) -> bool:
     """As "WHO", "Jan." and "%" are: the same name or number, spelt shorter."""
     removed = [sentence.nodes[at] for at in option.removed]
     added = [word.text.replace(".", "") for word in option.added if word.form != "."]
@@ -138,13 +142,13 @@ def is_abbreviation(sentence: Sentence, option: Option) -> bool:
     )
 
 
-def _new_neighbours(option: Option) -> Iterator[tuple[int | NewWord, int | NewWord]]:
+def _new_neighbours(option: EditOption) -> Iterator[tuple[int | NewWord, int | NewWord]]:
     """The neighbours in the output that were not neighbours in the source."""
     line = [option.span.start - 1, *option.output(), option.span.stop]
     return ((a, b) for a, b in pairwise(line) if not (isinstance(a, int) and b == a + 1))
 
 
-def _stands_alone(node: Node) -> bool:
+def _stands_alone(node: TreeNode) -> bool:
     if node.relation == "cc":
         return True
     if node.relation == "conj":

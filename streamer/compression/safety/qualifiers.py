@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, takewhile
 
 from streamer.compression import lexicon
-from streamer.compression.choices import Style
 from streamer.compression.safety.constructions import (
     INVERTING,
     find_constructions,
     is_a_standing_condition,
 )
-from streamer.compression.sentence import FINITE, SUBJECTS, Node, Sentence
+from streamer.compression.style import Style
+from streamer.text.parsed import FINITE, SUBJECTS, Sentence, TreeNode
 from streamer.text.tokens import is_word
 from streamer.text.word_lists import word_set
 
@@ -26,12 +26,12 @@ _PERIODS = {"second", "minute", "hour", "day", "week", "month", "year", "decade"
 _RATES = {"of", "per", "to", "from", "out", "more", "less"}
 
 
-def is_negative(node: Node) -> bool:
+def is_negative(node: TreeNode) -> bool:
     form = node.form.lstrip("-")  # the tokeniser leaves a list's dashes on its first word
     return form in lexicon.NEGATIONS or node.lemma in lexicon.NEGATIVE_PREDICATES
 
 
-def is_hedge(node: Node) -> bool:
+def is_hedge(node: TreeNode) -> bool:
     if node.is_verb and node.lemma in lexicon.HEDGING_VERBS:
         return True
     if node.is_noun:
@@ -39,7 +39,9 @@ def is_hedge(node: Node) -> bool:
     return node.form in lexicon.HEDGES
 
 
-def find_scopes(sentence: Sentence, names: set[int], style: Style) -> Iterator[tuple[Node, Node]]:
+def find_scopes(
+    sentence: Sentence, names: set[int], style: Style
+) -> Iterator[tuple[TreeNode, TreeNode]]:
     """Each qualifier, with the word that it qualifies."""
     for node in sentence.nodes:
         is_limit = style is Style.CONCISE and node.form in lexicon.LIMITS
@@ -74,11 +76,11 @@ def find_scopes(sentence: Sentence, names: set[int], style: Style) -> Iterator[t
         yield from ((node, claim) for node in sentence.nodes[span.start : stop] if node.is_spoken)
 
 
-def _bounds(node: Node) -> bool:
+def _bounds(node: TreeNode) -> bool:
     return node.form in _BOUNDING or (node.form == "to" and node.head.tag in ("CD", "$"))
 
 
-def _attributions(node: Node) -> Iterator[tuple[Node, Node]]:
+def _attributions(node: TreeNode) -> Iterator[tuple[TreeNode, TreeNode]]:
     """The words that tell who said something, unless it is the writer, each with what was said."""
     if node.form == "according":
         yield node, _predicate(node.head)
@@ -119,7 +121,7 @@ def _has_a_condition(sentence: Sentence) -> bool:
     )
 
 
-def takes_a_qualifier(removed: Sequence[Node]) -> bool:
+def takes_a_qualifier(removed: Sequence[TreeNode]) -> bool:
     """By forms alone: one that comes before any verb of the cut bears on something outside it."""
     opening = list(takewhile(lambda node: node.tag not in FINITE, removed))
     return (
@@ -138,7 +140,7 @@ def _provisos(sentence: Sentence) -> Iterator[range]:
             yield span
 
 
-def find_reversers(sentence: Sentence, style: Style) -> Iterator[tuple[Node, Node]]:
+def find_reversers(sentence: Sentence, style: Style) -> Iterator[tuple[TreeNode, TreeNode]]:
     """Words after which dropping a detail claims more, each with the head of its reach."""
     for node in sentence.nodes:
         if node.form == "non":
@@ -158,7 +160,7 @@ def find_reversers(sentence: Sentence, style: Style) -> Iterator[tuple[Node, Nod
             yield node, next((each for each in node.ancestors() if each.is_noun), node)
 
 
-def qualifies_a_number(sentence: Sentence, node: Node) -> bool:
+def qualifies_a_number(sentence: Sentence, node: TreeNode) -> bool:
     """As do "about" before one, "per day" and "a day" after it, and "from 5" beside "to 9"."""
     head = node.head
     if head.tag in ("CD", "$") or head.form in ("%", "percent"):
@@ -177,12 +179,12 @@ def qualifies_a_number(sentence: Sentence, node: Node) -> bool:
     return node.form == "per" or (node.form in ("from", "to") and {"from", "to"} <= ends)
 
 
-def _predicate(node: Node) -> Node:
+def _predicate(node: TreeNode) -> TreeNode:
     """The nearest verb above, or the root."""
     return next((each for each in node.ancestors() if each.is_verb or each.is_root), node)
 
 
-def _scope(node: Node) -> Node:
+def _scope(node: TreeNode) -> TreeNode:
     if node.relation == "mark":
         return node.head.head
     if node.relation in {*_NOUN_MODIFIERS, "aux", "neg"} or node.form in lexicon.CONDITIONS:

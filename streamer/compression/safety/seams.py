@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 
 from streamer.compression import lexicon
 from streamer.compression.punctuation import DASHES, Punctuation
-from streamer.compression.sentence import FINITE, Node, Sentence
+from streamer.text.parsed import FINITE, Sentence, TreeNode
 
 _AWAITING_TAGS = {"CC", "PRP$", "WP$", "$"}
 _OPENING_NO_SENTENCE = {"or", "of", "than", "which", "'s"}
@@ -58,18 +58,18 @@ class Seams:
             return right not in self._names  # "its rival General Motors"
         return _fit(nodes[left], nodes[right]) and not self._read_as_one(nodes[left], nodes[right])
 
-    def _read_as_one(self, left: Node, right: Node) -> bool:
+    def _read_as_one(self, left: TreeNode, right: TreeNode) -> bool:
         are_numbers = lexicon.is_number(left.form) and lexicon.is_number(right.form)
         return are_numbers or (
             left.at in self._names and (right.at in self._names or right.text == "I")
         )
 
 
-def _awaits_more(word: Node) -> bool:
+def _awaits_more(word: TreeNode) -> bool:
     return word.form in lexicon.AWAITING_WORDS or word.tag in _AWAITING_TAGS
 
 
-def _fit(left: Node, right: Node) -> bool:
+def _fit(left: TreeNode, right: TreeNode) -> bool:
     if not _awaits_more(left):
         return True
     if right.form in _OPENING_NO_PHRASE or right.form == left.form:

@@ -15,10 +15,10 @@ from scipy.optimize import Bounds, LinearConstraint, milp
 from scipy.sparse import coo_array
 
 from streamer.compression.punctuation import Punctuation
-from streamer.compression.sentence import SUBJECTS, Node, Sentence
 from streamer.evaluation.baselines.plain import without
 from streamer.models.language_model.model import LanguageModel
 from streamer.similarity.evidence import Evidence
+from streamer.text.parsed import SUBJECTS, Sentence, TreeNode
 
 _SIGNIFICANCE_WEIGHT = 1.0
 _COST_OF_A_WORD_OFF = 1_000.0
@@ -126,7 +126,7 @@ def _grammar(sentence: Sentence) -> Iterator[_Row]:
 def _significance(sentence: Sentence, model: LanguageModel, evidence: Evidence) -> list[float]:
     """A noun's or a verb's information, by how deep in clauses it stands."""
 
-    def depth(node: Node) -> int:
+    def depth(node: TreeNode) -> int:
         return max(sum(each.is_verb for each in (node, *node.ancestors())), 1)
 
     information = -model.log_probs([(form,) for form in sentence.forms], evidence.corpus)

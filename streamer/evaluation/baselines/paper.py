@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 
 from streamer.compression.decoder import Problem
-from streamer.compression.options import Option, cut
+from streamer.compression.options import EditOption, cut
 from streamer.compression.paraphrases import place_rules
 from streamer.compression.punctuation import Punctuation
 from streamer.compression.scoring import add_fluency, add_similarity
-from streamer.compression.sentence import Sentence
 from streamer.models.language_model.model import LanguageModel
 from streamer.rules.grammar.grammar import Grammar
 from streamer.settings import Model
 from streamer.similarity.evidence import Evidence
+from streamer.text.parsed import Sentence
 
 STARTING_WEIGHTS = {"forward": 0.2, "backward": 0.2, "fluency": 0.2}
 _DELETABLE = {"JJ": "adjective", "RB": "adverb", "DT": "determiner"}
@@ -34,7 +34,7 @@ def paper_problems(
     return [Problem(sentence, Punctuation(sentence), options) for sentence, options in found]
 
 
-def _word_cuts(sentence: Sentence) -> list[Option]:
+def _word_cuts(sentence: Sentence) -> list[EditOption]:
     cuts = []
     for word in sentence.written_words:
         node = sentence.nodes[word.start]

@@ -7,7 +7,7 @@ from random import Random
 from streamer.compression.options import cut
 from streamer.compression.punctuation import Punctuation
 from streamer.compression.rendering import render, text_of
-from streamer.compression.sentence import Sentence
+from streamer.text.parsed import Sentence
 
 
 def random_deletion(sentence: Sentence, allowance: int) -> str:

@@ -40,12 +40,12 @@ class Sighting:
 
 
 @dataclass(eq=False)
-class _Group:
+class _NameGroup:
     """The sightings of one form of a name, and the set of forms that it has been linked to."""
 
     name: Name
     sightings: list[Sighting]
-    linked: list["_Group"] = field(default_factory=list)
+    linked: list["_NameGroup"] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.linked.append(self)
@@ -104,7 +104,7 @@ def corefer(sightings: Iterable[Sighting]) -> list[list[Sighting]]:
                 unclaimed.add(group)
     settled = [group for group in groups if group not in disputed]
     _link_all(settled, only=unclaimed)
-    people: dict[_Group, list[Sighting]] = defaultdict(list)
+    people: dict[_NameGroup, list[Sighting]] = defaultdict(list)
     for group in settled:
         people[group.linked[0]] += group.sightings
     for group, claims in disputed.items():
@@ -114,13 +114,13 @@ def corefer(sightings: Iterable[Sighting]) -> list[list[Sighting]]:
     return list(people.values())
 
 
-def _named_before(sighting: Sighting, person: _Group) -> bool:
+def _named_before(sighting: Sighting, person: _NameGroup) -> bool:
     """In full, in the same text."""
     full = (group for group in person.linked if len(group.name.words) > 1)
     return any(each.first_rows.get(sighting.witness, math.inf) <= sighting.row for each in full)
 
 
-def _groups(sightings: Iterable[Sighting]) -> list[_Group]:
+def _groups(sightings: Iterable[Sighting]) -> list[_NameGroup]:
     """Commonest first. A lone surname is split by its title, since it may be several people's."""
     by_form: dict[tuple[Name, str], list[Sighting]] = defaultdict(list)
     for sighting in sightings:
@@ -129,10 +129,10 @@ def _groups(sightings: Iterable[Sighting]) -> list[_Group]:
             title = mention.description.head if mention.description else mention.honorific or ""
         by_form[sighting.name, title].append(sighting)
     ranked = sorted(by_form, key=lambda form: (-len(by_form[form]), form[0].words, form[1]))
-    return [_Group(form[0], by_form[form]) for form in ranked]
+    return [_NameGroup(form[0], by_form[form]) for form in ranked]
 
 
-def _claims(short: _Group, owners: list[_Group]) -> list[_Group]:
+def _claims(short: _NameGroup, owners: list[_NameGroup]) -> list[_NameGroup]:
     """The people, one group for each, whom a one-word name may stand for."""
     possible = [owner for owner in owners if not any(_clash(short, g) for g in owner.linked)]
     if any(each.mention.honorific == "mrs" for each in short.sightings):  # often the wife
@@ -141,9 +141,9 @@ def _claims(short: _Group, owners: list[_Group]) -> list[_Group]:
     return list({id(owner.linked): owner for owner in same_role or possible}.values())
 
 
-def _link_all(groups: list[_Group], only: set[_Group] | None = None) -> None:
+def _link_all(groups: list[_NameGroup], only: set[_NameGroup] | None = None) -> None:
     """With `only`, links just those groups, each to the first person that fits."""
-    by_clue: dict[Hashable, list[_Group]] = defaultdict(list)
+    by_clue: dict[Hashable, list[_NameGroup]] = defaultdict(list)
     for group in groups:
         for clue in _clues(group):
             if len(by_clue[clue]) < _MOST_RIVALS:
@@ -162,7 +162,7 @@ def _link_all(groups: list[_Group], only: set[_Group] | None = None) -> None:
                 _link(rival, group)
 
 
-def _clues(group: _Group) -> Iterator[Hashable]:
+def _clues(group: _NameGroup) -> Iterator[Hashable]:
     yield group.name.consonants
     yield frozenset(group.name.words)
     yield "".join(group.name.words)
@@ -170,18 +170,18 @@ def _clues(group: _Group) -> Iterator[Hashable]:
     yield from group.posts
 
 
-def _has_full_name(group: _Group) -> bool:
+def _has_full_name(group: _NameGroup) -> bool:
     return any(len(each.name.words) > 1 for each in group.linked)
 
 
-def _link(one: _Group, other: _Group) -> None:
+def _link(one: _NameGroup, other: _NameGroup) -> None:
     joining = other.linked
     one.linked.extend(joining)
     for group in joining:
         group.linked = one.linked
 
 
-def _corefer(one: _Group, other: _Group) -> bool:
+def _corefer(one: _NameGroup, other: _NameGroup) -> bool:
     sizes = len(one.name.words), len(other.name.words)
     if min(sizes) == 1 < max(sizes) and one.name.last == other.name.last:
         return False  # `_claims` has refused it
@@ -202,7 +202,7 @@ def _corefer(one: _Group, other: _Group) -> bool:
     return likeness == 1 or (same_start and likeness >= _NEARLY_IDENTICAL)
 
 
-def _clash(one: _Group, other: _Group) -> bool:
+def _clash(one: _NameGroup, other: _NameGroup) -> bool:
     """Whether the evidence is that these are two people."""
     if _conflict(one.sexes, other.sexes):
         return True
@@ -223,18 +223,18 @@ def _conflict(one: Set[Hashable], other: Set[Hashable]) -> bool:
     return bool(one and other) and one.isdisjoint(other)
 
 
-def _distinct_names(one: _Group, other: _Group) -> bool:
+def _distinct_names(one: _NameGroup, other: _NameGroup) -> bool:
     """Two full names that do not match are one person's only as different spellings."""
     if one.name.last == other.name.last and not one.name.is_like(other.name):
         return True
     return _side_by_side(one, other)
 
 
-def _written_apart(one: _Group, other: _Group) -> bool:
+def _written_apart(one: _NameGroup, other: _NameGroup) -> bool:
     return not one.witnesses & other.witnesses
 
 
-def _side_by_side(one: _Group, other: _Group) -> bool:
+def _side_by_side(one: _NameGroup, other: _NameGroup) -> bool:
     """Whether most translations of some document use both; one alone may just be inconsistent."""
     both = Counter(witness.document for witness in one.witnesses & other.witnesses)
     either = Counter(witness.document for witness in one.witnesses | other.witnesses)

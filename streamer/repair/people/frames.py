@@ -13,9 +13,9 @@ from streamer.errors import InputError
 from streamer.repair import lexicon
 from streamer.repair.people.mentions import Affiliation, Description, find_mentions
 from streamer.repair.people.tagging import ABBREVIATED_ROLES, Tag, known_names
-from streamer.repair.sentence import Sentence
 from streamer.text.files import read_lines
 from streamer.text.limits import MAX_PARSED_TOKENS
+from streamer.text.parsed import Sentence
 from streamer.text.parser import Parser
 from streamer.text.tokens import tokenize
 
@@ -132,7 +132,7 @@ class Frames:
         """Call it inside `parser.scope()`."""
         texts, to_parse = tee(filter(_may_introduce_someone, sentences))
         for text, doc in zip(texts, parser.parse(to_parse, lemmas=False), strict=True):
-            sentence = Sentence.of(text, doc)
+            sentence = Sentence(text, doc)
             for mention in find_mentions(sentence, known_names([sentence])):
                 if (description := mention.description) and _shows_a_frame(description):
                     slots = (Slot(each.kind, each.preposition) for each in description.affiliations)

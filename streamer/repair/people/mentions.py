@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from streamer.repair import lexicon
+from streamer.repair.content_words import fold
 from streamer.repair.people.tagging import ABBREVIATED_ROLES, Tag, Unit, tag
-from streamer.repair.sentence import Sentence, Span, fold
+from streamer.text.parsed import Sentence, Span
 from streamer.text.tokens import Phrase
 
 # Over the letters of `Tag`: "the former Iraqi deputy representative to the United Nations".
@@ -70,7 +71,7 @@ class Mention:
             return False
         if self.description and not self.description.premodifies:
             return False
-        for index, (head, link) in enumerate(zip(sentence.heads, sentence.links, strict=True)):
+        for index, (head, link) in enumerate(zip(sentence.heads, sentence.relations, strict=True)):
             crosses = (index in span.indices) != (head in span.indices)
             owns = link == "poss" and index in span.indices
             modifies = link in _MODIFIER_LINKS or (link == "appos" and head < index)
@@ -121,7 +122,7 @@ def _in_apposition(sentence: Sentence, description: Span, name: Span) -> bool:
 
 def _links(sentence: Sentence, one: Span, other: Span) -> set[str]:
     return {
-        sentence.links[index]
+        sentence.relations[index]
         for dependents, heads in ((one, other), (other, one))
         for index in dependents.indices
         if sentence.heads[index] in heads.indices
@@ -162,7 +163,7 @@ def _role(sentence: Sentence, units: Sequence[Unit]) -> str:
     stops = [i for i, unit in enumerate(units) if unit.tag in (*_AFFILIATIONS, Tag.TEMPORAL)]
     first = stops[-1] + 1 if stops else 0
     ranks = [
-        unit for unit in units[:first] if sentence.words(unit.span) in {("deputy",), ("vice",)}
+        unit for unit in units[:first] if sentence.forms_in(unit.span) in {("deputy",), ("vice",)}
     ]
     first = max([first, *(i + 1 for i, unit in enumerate(units) if _is_comment(sentence, unit))])
     while units[first].tag in (Tag.POSSESSIVE, Tag.HYPHEN):
@@ -192,6 +193,6 @@ def _affiliation(
     sentence: Sentence, span: Span, kind: Tag, preposition: str | None = None
 ) -> Affiliation:
     written = sentence.written(span)
-    place = lexicon.places().get(sentence.words(span))
+    place = lexicon.places().get(sentence.forms_in(span))
     has_article = sentence.form(span.start - 1) == "the" and preposition is not None
     return Affiliation(kind, place.name if place else written, written, preposition, has_article)

@@ -7,7 +7,7 @@ from typing import Self
 
 from rapidfuzz.distance import Indel
 
-from streamer.repair.sentence import fold
+from streamer.repair.content_words import fold
 from streamer.text.tokens import Phrase
 
 _SUFFIXES = {"jr", "sr", "ii", "iii"}

@@ -10,10 +10,11 @@ from streamer.repair.people.coreference import Sighting
 from streamer.repair.people.generation import Profile
 from streamer.repair.people.mentions import Mention
 from streamer.repair.people.names import Name
-from streamer.repair.phrases.options import Option
+from streamer.repair.phrases.options import PhraseOption
+from streamer.repair.quotations import is_quoted
 from streamer.repair.rewriting import Replacement, alternatives, forms_after, gain
-from streamer.repair.sentence import Span
 from streamer.repair.versions import Draft
+from streamer.text.parsed import Span
 from streamer.text.tokens import Phrase, tokenize
 
 
@@ -38,12 +39,12 @@ class References:
                 if same is profile and (other is sighting or version is not draft.own)
             ]
             if _is_garbled(mention, profile, [other for _, other in parallel]):
-                options = [Option(version, other.span) for version, other in parallel]
+                options = [PhraseOption(version, other.span) for version, other in parallel]
                 whole = _replacement(mention, mention.span, person.reference, options)
                 if gain(draft, whole) > 0:
                     yield whole
             if name := _respelled(mention, profile):
-                options = [Option(version, other.name_span) for version, other in parallel]
+                options = [PhraseOption(version, other.name_span) for version, other in parallel]
                 votes = Counter(option.text for option in options)
                 uses = Counter(each.mention.name for each in profile.sightings)
                 if (votes[name], uses[name]) > (votes[mention.name], uses[mention.name]):
@@ -72,7 +73,7 @@ class References:
         """A full reference for anyone not yet `known`, who joins it; a surname for the rest."""
         for sighting, profile in self._in_row[witness, row]:
             mention, person = sighting.mention, profile.person
-            if mention.sentence.is_quoted(mention.span) or _is_given_name(sighting, profile):
+            if is_quoted(mention.sentence, mention.span) or _is_given_name(sighting, profile):
                 continue
             if len(sighting.name.words) == 1 and not _has_role_of(mention, profile):
                 continue  # "President Clinton" may not be Senator Clinton
@@ -89,13 +90,13 @@ class References:
                 text = name if whole else None
             known.add(profile)
             span = mention.span if text else mention.name_span
-            if tokenize(wanted := text or name) == mention.sentence.words(span):
+            if tokenize(wanted := text or name) == mention.sentence.forms_in(span):
                 wanted = mention.sentence.written(span)
             yield _replacement(mention, span, wanted)
 
 
 def _replacement(
-    mention: Mention, span: Span, text: str, options: Sequence[Option] = ()
+    mention: Mention, span: Span, text: str, options: Sequence[PhraseOption] = ()
 ) -> Replacement:
     opens = mention.sentence.opens_with(span)
     return Replacement("person", span, capitalize(text) if opens else text, alternatives(options))
@@ -141,8 +142,8 @@ def _is_garbled(mention: Mention, profile: Profile, parallel: list[Mention]) -> 
     person = profile.person
     if not (mention.description and mention.stands_alone) or person.reference == person.name:
         return False
-    wordings = [each.sentence.words(each.span) for each in parallel if each.description]
-    own = mention.sentence.words(mention.span)
+    wordings = [each.sentence.forms_in(each.span) for each in parallel if each.description]
+    own = mention.sentence.forms_in(mention.span)
     return (
         wordings.count(own) == 1 < len(wordings)
         and tokenize(person.reference) not in (own, own[own[0] == "the" :])

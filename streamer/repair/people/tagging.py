@@ -7,8 +7,9 @@ from enum import StrEnum
 from functools import cache
 
 from streamer.repair import lexicon
+from streamer.repair.content_words import is_content
 from streamer.repair.people.names import PARTICLES, surname_of
-from streamer.repair.sentence import Sentence, Span, is_content
+from streamer.text.parsed import Sentence, Span
 from streamer.text.tokens import Phrase
 from streamer.text.word_lists import word_set
 
@@ -86,9 +87,9 @@ def known_names(sentences: Iterable[Sentence]) -> set[Phrase]:
     tagged = set()
     for sentence in sentences:
         for span, vote in _name_candidates(sentence).items():
-            votes[sentence.words(span)] += vote
+            votes[sentence.forms_in(span)] += vote
             if vote > 0:
-                tagged.add(sentence.words(span))
+                tagged.add(sentence.forms_in(span))
     names = {name for name in tagged if votes[name] >= 0 and _can_be_name(name)}
     full = [name for name in names if len(name) > 1]
     parts = {surname_of(name) for name in full} | {name[:1] for name in full} & tagged
@@ -99,7 +100,7 @@ def tag(sentence: Sentence, names: set[Phrase]) -> list[Unit]:
     """Names come first, then organisations and places, then the word lists."""
     claimed: dict[int, Unit] = {}
     spans = [*_name_candidates(sentence), *_lone_capitals(sentence)]
-    people = [Unit(Tag.PERSON, span) for span in spans if sentence.words(span) in names]
+    people = [Unit(Tag.PERSON, span) for span in spans if sentence.forms_in(span) in names]
     for unit in [*people, *_entities(sentence)]:
         if not any(index in claimed for index in unit.span.indices):
             claimed.update(dict.fromkeys(unit.span.indices, unit))
@@ -122,7 +123,7 @@ def _name_candidates(sentence: Sentence) -> dict[Span, int]:
         span = _trimmed(sentence, run)
         if span is None or taken.intersection(span.indices):
             continue
-        before, words = sentence.form(span.start - 1), sentence.words(span)
+        before, words = sentence.form(span.start - 1), sentence.forms_in(span)
         if words in lexicon.roles() and _is_title(sentence.form(span.end)):
             continue  # "Justice Attorney General"
         if before in _OFFICES or before.rstrip(".") in _HONORIFICS:
@@ -134,7 +135,7 @@ def _name_candidates(sentence: Sentence) -> dict[Span, int]:
 
 def _lone_capitals(sentence: Sentence) -> Iterator[Span]:
     """Subjects without modifiers: where a known surname opens a sentence, its tag is a guess."""
-    for index, link in enumerate(sentence.links):
+    for index, link in enumerate(sentence.relations):
         alone = link.startswith("nsubj") and index not in sentence.heads
         if alone and sentence.is_capitalized(index):
             yield Span(index, index + 1)
@@ -223,7 +224,7 @@ def _listed(sentence: Sentence, start: int, claimed: dict[int, Unit]) -> Unit:
     """The longest listed place or role that starts here, or else the one word."""
     for end in range(min(start + _LONGEST_ENTRY, len(sentence.forms)), start, -1):
         span = Span(start, end)
-        words = sentence.words(span)
+        words = sentence.forms_in(span)
         if words in _places_and_roles() and not any(index in claimed for index in span.indices):
             place = lexicon.places().get(words)
             if place and sentence.is_capitalized(start):

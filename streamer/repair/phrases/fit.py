@@ -3,8 +3,9 @@
 from collections import Counter
 
 from streamer.repair.cleaning import capitalize
-from streamer.repair.phrases.options import Option
-from streamer.repair.sentence import FINITE_VERB_TAGS, Sentence, Span, is_content
+from streamer.repair.content_words import content_stems, is_content
+from streamer.repair.phrases.options import PhraseOption
+from streamer.text.parsed import FINITE, Sentence, Span
 
 PAIRED_MARKS = set('"()[]{}【】「」')
 
@@ -13,7 +14,7 @@ _INSIDE_PHRASES = ("NN", "JJ", "HYPH", "POS", "CD", "$")
 _OPENING_PHRASES = ("DT", "PRP$", "WP$")
 
 
-def fits(own: Option, other: Option) -> bool:
+def fits(own: PhraseOption, other: PhraseOption) -> bool:
     return (
         structure(own) == structure(other)
         and _same_extent(own, other)
@@ -23,7 +24,7 @@ def fits(own: Option, other: Option) -> bool:
     )
 
 
-def as_written_in(own: Option, other: Option) -> str:
+def as_written_in(own: PhraseOption, other: PhraseOption) -> str:
     """The other's text, with the capital that its new place calls for."""
     here, there, text = own.version.sentence, other.version.sentence, other.text
     if here.is_capitalized(own.span.start) and _is_opening(here, own.span):
@@ -46,14 +47,14 @@ def _is_opening(sentence: Sentence, span: Span) -> bool:
     return sentence.opens_with(span) or sentence.form(span.start - 1) in set('".:?!')
 
 
-def structure(option: Option) -> Counter[str]:
+def structure(option: PhraseOption) -> Counter[str]:
     """The brackets, stops, conjunctions and finite verbs, none of which a swap may add or lose."""
     tags = option.version.sentence.tags[option.span.start : option.span.end]
     marks = Counter(word for word in option.words if word in _STRUCTURE)
-    return marks + Counter("verb" for tag in tags if tag in FINITE_VERB_TAGS)
+    return marks + Counter("verb" for tag in tags if tag in FINITE)
 
 
-def _same_extent(own: Option, other: Option) -> bool:
+def _same_extent(own: PhraseOption, other: PhraseOption) -> bool:
     """False if one phrase has a word that the other sentence keeps outside its phrase.
 
     The swap would then say that word twice, or not at all. A phrase that only adds or drops
@@ -67,13 +68,13 @@ def _same_extent(own: Option, other: Option) -> bool:
     return own.neighbors == other.neighbors or not (inside < other_inside or other_inside < inside)
 
 
-def _content_in_and_out(option: Option) -> tuple[set[str], set[str]]:
+def _content_in_and_out(option: PhraseOption) -> tuple[set[str], set[str]]:
     sentence, span = option.version.sentence, option.span
     before, after = Span(0, span.start), Span(span.end, len(sentence.forms))
-    return option.content, sentence.content(before) | sentence.content(after)
+    return option.content, content_stems(sentence, before) | content_stems(sentence, after)
 
 
-def _joins(own: Option, other: Option) -> bool:
+def _joins(own: PhraseOption, other: PhraseOption) -> bool:
     """At each end, the two have the same neighbour, or neither was cut out of a longer phrase."""
     here, there = own.version.sentence, other.version.sentence
     ends = [
@@ -87,11 +88,11 @@ def _joins(own: Option, other: Option) -> bool:
     )
 
 
-def _agrees_with_verb(own: Option, other: Option) -> bool:
+def _agrees_with_verb(own: PhraseOption, other: PhraseOption) -> bool:
     """A subject changes its number only if the other sentence has it with the same verb."""
     here, there = own.version.sentence, other.version.sentence
     head, other_head = _head(own), _head(other)
-    if not here.links[head].startswith("nsubj") or _is_plural(own) == _is_plural(other):
+    if not here.relations[head].startswith("nsubj") or _is_plural(own) == _is_plural(other):
         return True
     return _inflected_verbs(here, head) <= _inflected_verbs(there, other_head)
 
@@ -106,16 +107,16 @@ def _inflected_verbs(sentence: Sentence, subject: int) -> set[str]:
     }
 
 
-def _head(option: Option) -> int:
+def _head(option: PhraseOption) -> int:
     heads, indices = option.version.sentence.heads, option.span.indices
     return next((i for i in indices if heads[i] not in indices or heads[i] == i), indices[-1])
 
 
-def _is_plural(option: Option) -> bool:
+def _is_plural(option: PhraseOption) -> bool:
     return option.version.sentence.tags[_head(option)] in {"NNS", "NNPS"}
 
 
-def brings_headline_case(own: Option, other: Option) -> bool:
+def brings_headline_case(own: PhraseOption, other: PhraseOption) -> bool:
     return _is_headline(other.version.sentence) and not _is_headline(own.version.sentence)
 
 

@@ -2,20 +2,22 @@
 
 from dataclasses import dataclass
 
+from streamer.repair.content_words import content_stems
 from streamer.repair.phrases.alignment import align, corefer_across_documents
-from streamer.repair.sentence import Span
+from streamer.repair.phrases.chunking import noun_phrases
 from streamer.repair.versions import Draft, Version
+from streamer.text.parsed import Span
 from streamer.text.tokens import Phrase
 
 
 @dataclass(frozen=True)
-class Option:
+class PhraseOption:
     version: Version
     span: Span
 
     @property
     def words(self) -> Phrase:
-        return self.version.sentence.words(self.span)
+        return self.version.sentence.forms_in(self.span)
 
     @property
     def text(self) -> str:
@@ -27,22 +29,22 @@ class Option:
 
     @property
     def content(self) -> set[str]:
-        return self.version.sentence.content(self.span)
+        return content_stems(self.version.sentence, self.span)
 
 
 @dataclass(frozen=True)
 class Choice:
     """Coreferring noun phrases. The first is that of the sentence under repair."""
 
-    options: list[Option]
+    options: list[PhraseOption]
     voters: list[Version]
     """All versions of the sentence, whether or not they gave an option."""
 
     @property
-    def own(self) -> Option:
+    def own(self) -> PhraseOption:
         return self.options[0]
 
-    def backers(self, option: Option) -> list[Version]:
+    def backers(self, option: PhraseOption) -> list[Version]:
         return [each.version for each in self.options if each.words == option.words]
 
 
@@ -51,7 +53,10 @@ def choices_in(draft: Draft) -> list[Choice]:
     links = [(each, align(sentence, each.sentence)) for each in draft.parallel]
     links += [(each, corefer_across_documents(sentence, each.sentence)) for each in draft.similar]
     choices = [
-        [Option(own, span), *(Option(each, to[span]) for each, to in links if span in to)]
-        for span in sentence.chunks
+        [
+            PhraseOption(own, span),
+            *(PhraseOption(each, to[span]) for each, to in links if span in to),
+        ]
+        for span in noun_phrases(sentence)
     ]
     return [Choice(each, [*draft.translations, *draft.similar]) for each in choices if each[1:]]

@@ -10,13 +10,14 @@ from statistics import fmean
 from typing import Protocol
 
 from storage.phrases import MAX_PHRASE_TOKENS
+from streamer.repair.content_words import is_content
 from streamer.repair.documents import Document, Witness
 from streamer.repair.fluency import Fluency
 from streamer.repair.ngrams import Bag, bag, f_measure, ngrams
-from streamer.repair.phrases.options import Choice, Option
-from streamer.repair.sentence import Sentence, is_content
+from streamer.repair.phrases.options import Choice, PhraseOption
 from streamer.repair.weights import Features, weigh
 from streamer.similarity.evidence import Evidence
+from streamer.text.parsed import Sentence
 from streamer.text.phrase_pairs import PhrasePair
 from streamer.text.tokens import EDGE, Phrase, is_word
 
@@ -95,7 +96,7 @@ class ConsensusSelector:
                 for words, option in distinct.items()
             }
 
-    def _support(self, option: Option, choice: Choice) -> Features:
+    def _support(self, option: PhraseOption, choice: Choice) -> Features:
         """Whether other sources use its words: anywhere in this sentence, or in another."""
         backers = {each.witness for each in choice.backers(option)}
         trust = [each.trust for each in choice.voters]

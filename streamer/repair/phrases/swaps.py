@@ -6,8 +6,9 @@ from streamer.repair.consensus import agreement
 from streamer.repair.documents import PLAIN
 from streamer.repair.facts import differ_only_in_facts, restores_a_fact
 from streamer.repair.phrases.fit import as_written_in, fits
-from streamer.repair.phrases.options import Choice, Option, choices_in
+from streamer.repair.phrases.options import Choice, PhraseOption, choices_in
 from streamer.repair.phrases.selection import PhraseSelector, Scored
+from streamer.repair.quotations import is_quoted
 from streamer.repair.rewriting import Replacement, alternatives, forms_after
 from streamer.repair.versions import Draft, is_lone_slip
 from streamer.text.tokens import Phrase
@@ -49,7 +50,7 @@ def _swaps(choice: Choice, scores: Scored, margin: float) -> Iterator[Replacemen
             yield swap
 
 
-def _only_restores_a_fact(option: Option, choice: Choice) -> bool:
+def _only_restores_a_fact(option: PhraseOption, choice: Choice) -> bool:
     """Only the document's own translations vote on its facts."""
     own = choice.own
     if not differ_only_in_facts(own.words, option.words):
@@ -60,14 +61,14 @@ def _only_restores_a_fact(option: Option, choice: Choice) -> bool:
     return restores_a_fact(sentence.forms, after, voters)
 
 
-def _may_borrow(option: Option, choice: Choice) -> bool:
+def _may_borrow(option: PhraseOption, choice: Choice) -> bool:
     """Quotations in English stay, and a name gives way to a description only by majority.
 
     Another report may mean something else, so it takes two of them to outvote this one.
     """
     own = choice.own
     home = own.version.witness
-    if home.translation == PLAIN and own.version.sentence.is_quoted(own.span):
+    if home.translation == PLAIN and is_quoted(own.version.sentence, own.span):
         return False
     outvoted = 2 * len(choice.backers(option)) > len(choice.voters)
     if _names_someone(own) and not _names_someone(option) and not outvoted:
@@ -77,7 +78,7 @@ def _may_borrow(option: Option, choice: Choice) -> bool:
     return home.document in documents or len(documents) > len(rivals)
 
 
-def _names_someone(option: Option) -> bool:
+def _names_someone(option: PhraseOption) -> bool:
     entities = option.version.sentence.entities
     return any(label == "PERSON" and span.overlaps(option.span) for span, label in entities.items())
 

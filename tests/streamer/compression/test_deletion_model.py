@@ -8,7 +8,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from streamer.compression.choices import Style
 from streamer.compression.decoder import Problem
 from streamer.compression.deletion.chain import chances_at_length
 from streamer.compression.deletion.features import word_pieces
@@ -16,6 +15,7 @@ from streamer.compression.deletion.regularity import is_regular
 from streamer.compression.options import cut
 from streamer.compression.punctuation import Punctuation
 from streamer.compression.rendering import render
+from streamer.compression.style import Style
 from streamer.similarity.evidence import Evidence
 from streamer.text.tokens import tokenize
 

@@ -3,9 +3,10 @@ import math
 
 import pytest
 
-from streamer.compression.choices import Objective, Style
+from streamer.compression.style import Style
 from streamer.errors import InputError
 from streamer.evaluation import compression_metrics as metrics
+from streamer.evaluation.compression_settings import Objective
 from streamer.evaluation.shortenings import Pair, read_pairs
 from streamer.evaluation.tuning import cases_for, tune
 from streamer.similarity.evidence import Evidence

@@ -12,14 +12,14 @@ from streamer.repair.phrases.alignment import align, corefer_across_documents
 from streamer.repair.phrases.fit import as_written_in
 from streamer.repair.phrases.options import choices_in
 from streamer.repair.phrases.selection import ConsensusSelector, MutualInformation
-from streamer.repair.sentence import Sentence
+from streamer.text.parsed import Sentence
 from streamer.text.tokens import tokenize
 
 
 @pytest.fixture
 def pairs(parser):
     def find(method, *texts):
-        one, other = map(Sentence.of, texts, parser.parse(texts))
+        one, other = map(Sentence, texts, parser.parse(texts))
         return {one.written(a): other.written(b) for a, b in method(one, other).items()}
 
     return find

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
 from streamer.compression import lexicon
-from streamer.compression.choices import Style
-from streamer.compression.sentence import Node, Sentence
+from streamer.compression.style import Style
 from streamer.text.common_words import common_words
+from streamer.text.parsed import Sentence, TreeNode
 
 _QUANTITIES = {"CARDINAL", "ORDINAL", "MONEY", "PERCENT", "QUANTITY", "DATE", "TIME"}
 _SET_PHRASES = [("as", "well", "as"), ("yet", "again"), ("instead", "of"), ("rather", "than")]
@@ -30,13 +30,13 @@ def find_names(sentence: Sentence) -> set[int]:
     return found.union(*(word for word in hyphenated if word.start in found))
 
 
-def _is_myself(sentence: Sentence, node: Node) -> bool:
+def _is_myself(sentence: Sentence, node: TreeNode) -> bool:
     """Not so in "Division I"."""
     before = sentence.nodes[node.at - 1]
     return node.form == "i" and not (before.text.istitle() and before.form in _NUMBERED)
 
 
-def find_wholes(sentence: Sentence, names: set[int], style: Style) -> Iterator[range]:
+def find_unsplittable_spans(sentence: Sentence, names: set[int], style: Style) -> Iterator[range]:
     """Long ones come as overlapping short ones."""
     yield from sentence.written_words
     yield from (range(span.start, span.stop + 1) for span in sentence.find(lexicon.PROVISOS))
@@ -54,7 +54,7 @@ def find_wholes(sentence: Sentence, names: set[int], style: Style) -> Iterator[r
             yield range(left.at + is_spare, right.at + 2)
 
 
-def find_titles(sentence: Sentence, names: set[int]) -> Iterator[tuple[Node, Node]]:
+def find_titles(sentence: Sentence, names: set[int]) -> Iterator[tuple[TreeNode, TreeNode]]:
     """Each name with the title before it, which would name something else alone."""
     for left, right in pairwise(sentence.nodes):
         if {left.at, right.at} <= names and "DATE" not in (left.entity, right.entity):
@@ -73,7 +73,7 @@ def _compound_numbers(sentence: Sentence) -> Iterator[range]:
             yield range(first.at, second.at + 1)
 
 
-def _links_a_name(sentence: Sentence, link: Node) -> bool:
+def _links_a_name(sentence: Sentence, link: TreeNode) -> bool:
     """Between two capitals: "Bank of England" and "Cable and Wireless", but not "Ann and Bob"."""
     left, right = sentence.nodes[link.at - 1], sentence.nodes[link.at + 1]
     if link.form == "and":
@@ -81,7 +81,7 @@ def _links_a_name(sentence: Sentence, link: Node) -> bool:
     return link.form in ("&", "of", "for")
 
 
-def _is_fixed(left: Node, right: Node) -> bool:
+def _is_fixed(left: TreeNode, right: TreeNode) -> bool:
     """As are "not only", "no longer", "no more", "not all", "at most" and "Lorentz'"."""
     if right.form == "'":
         return left.end == right.start and left.form.endswith(("s", "x", "z"))
@@ -90,7 +90,7 @@ def _is_fixed(left: Node, right: Node) -> bool:
     return left.form == "at" and right.form in ("least", "most")
 
 
-def _is_one_name(sentence: Sentence, left: Node, names: set[int], style: Style) -> bool:
+def _is_one_name(sentence: Sentence, left: TreeNode, names: set[int], style: Style) -> bool:
     """With the next word. A headline may part a title from a person, a name from another, and a
     date's words.
     """
@@ -107,7 +107,7 @@ def _is_one_name(sentence: Sentence, left: Node, names: set[int], style: Style) 
     return {left.at, right.at} <= names and (is_strict or not is_another)
 
 
-def _is_one_number(sentence: Sentence, left: Node, right: Node, style: Style) -> bool:
+def _is_one_number(sentence: Sentence, left: TreeNode, right: TreeNode, style: Style) -> bool:
     """A headline may drop a number that only describes: "the 64th fair", "a $500 prize"."""
     if not lexicon.is_number(left.form):
         return lexicon.is_number(right.form) and right.head is left

@@ -1,15 +1,10 @@
-"""The choices that commands offer, apart from the code that is slow to import."""
+"""The values that `tune` and `evaluate` offer, kept apart from code that is slow to import."""
 
 from enum import StrEnum
 
 
-class Style(StrEnum):
-    CONCISE = "concise"
-    HEADLINE = "headline"
-
-
 class Objective(StrEnum):
-    """What tuning maximises."""
+    """The metric that tuning maximises."""
 
     PRECIS = "precis"
     F1 = "f1"
@@ -17,7 +12,7 @@ class Objective(StrEnum):
 
 
 class System(StrEnum):
-    """What evaluation compares. PP is the paper's paraphraser."""
+    """The compressors that evaluation compares. PP is the paper's paraphraser."""
 
     DEFAULT = "default"
     DELETION = "deletion"
