@@ -23,13 +23,6 @@ class Model(StrEnum):
     PPMI = "ppmi"
 
 
-class FileFormat(StrEnum):
-    TEXT = "text"
-    JSONL = "jsonl"
-    CSV = "csv"
-    TSV = "tsv"
-
-
 def setting(default: T, description: str, *, secret: bool = False, **option: object) -> T:
     """Declares a field with its help text and the options of its flag, such as `min` and `max`.
 
@@ -68,17 +61,6 @@ def _validator(declared: Field[Any]) -> "TypeAdapter[Any]":
     bounds = pydantic.Field(ge=declared.metadata.get("min"), le=declared.metadata.get("max"))
     bounded_type: Any = Annotated[declared.type, bounds]
     return pydantic.TypeAdapter(bounded_type)
-
-
-@dataclass(frozen=True, kw_only=True)
-class FileSettings(Settings):
-    """How files are read."""
-
-    format: FileFormat | None = setting(
-        None, "Default: by the first line and the suffix.", case_sensitive=False
-    )
-    field: str | None = setting(None, "The JSON field or the column with the text. Default: text.")
-    paragraphs: bool = setting(False, "Join hard-wrapped lines; an empty line ends a paragraph.")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -15,7 +15,8 @@ from consumers.cli.output import console
 from consumers.cli.results import print_neighbors, print_phrase, print_rule, print_similarity
 from consumers.settings import HttpSettings, ServiceSettings
 from streamer.errors import StreamerError
-from streamer.settings import EngineSettings, FileSettings, IngestSettings
+from streamer.ingest.formats import FileSettings
+from streamer.settings import EngineSettings, IngestSettings
 
 if TYPE_CHECKING:
     from streamer.operations import Streamer

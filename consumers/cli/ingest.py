@@ -14,7 +14,8 @@ from consumers.cli.output import AsJson, console, counted, print_outcome, progre
 from consumers.cli.target import EmbeddedSettings
 from consumers.settings import KafkaSettings
 from streamer.errors import InputError
-from streamer.settings import FileSettings, IngestSettings
+from streamer.ingest.formats import FileSettings
+from streamer.settings import IngestSettings
 
 if TYPE_CHECKING:
     from streamer.ingest.files import Watch

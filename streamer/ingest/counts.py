@@ -25,6 +25,7 @@ from streamer.signatures.ngram import LEFT, RIGHT, add_counted
 from streamer.signatures.projection import make_pool
 from streamer.signatures.recipe import Recipe
 from streamer.text.files import read_lines
+from streamer.text.tables import line_error
 from streamer.text.tokens import EDGE, Phrase, normalize
 
 _EDGES = {"<S>", "</S>", "<s>", "</s>"}
@@ -109,7 +110,7 @@ def _read_counts(paths: Iterable[Path]) -> Iterator[Counter[Phrase]]:
             if not (
                 words and count.isdecimal() and len(count) < 20 and int(count) <= _LARGEST_COUNT
             ):
-                raise InputError(f"{path}, line {number}: expected words, a tab and a whole count.")
+                raise line_error(path, number, "expected words, a tab and a whole count.")
             if ngram := _ngram(words):
                 block[ngram] += int(count)
             if len(block) >= _LINES_AT_ONCE:

@@ -12,9 +12,8 @@ from typing import Any, BinaryIO
 
 from streamer.errors import InputError
 from streamer.ingest.bookmarks import Bookmark
-from streamer.ingest.documents import read_texts
+from streamer.ingest.formats import FileSettings, read_texts
 from streamer.ingest.learner import Learner
-from streamer.settings import FileSettings
 from streamer.text.files import read_lines
 
 Watch = Callable[[Path, BinaryIO], None]

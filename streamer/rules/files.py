@@ -11,36 +11,42 @@ from xopen import xopen
 
 from streamer.errors import InputError
 from streamer.rules.lines import BARS, parse_line
-from streamer.rules.lists import Layout
+from streamer.rules.lists import ListLayout
 from streamer.rules.rule import ANY, Rule
 from streamer.text.files import read_lines
+from streamer.text.tables import line_error
 
-_NO_RULE = re.compile(r'[\s,;"]*$|\s*#|sep=.$')
+# Empty rows, comments and Excel's `sep=;` hold no rule.
+_SKIPPED_LINE = re.compile(r'[\s,;"]*$|\s*#|sep=.$')
 _SAMPLE_LINES = 100
 
 
 def read_rules(path: Path) -> Iterator[Rule]:
+    """Yields a file's rules. It is read as a two-column list if its first lines hold no `|||`."""
     lines = (
         (number, line.rstrip("\r\n"))
         for number, line in enumerate(read_lines(path), 1)
-        if not _NO_RULE.match(line)
+        if not _SKIPPED_LINE.match(line)
     )
     head = list(islice(lines, _SAMPLE_LINES))
-    sample = [line for _, line in head]
-    layout = None if any(BARS in line for line in sample) else Layout.of(sample)
-    for number, line in chain(head[layout.header_rows if layout else 0 :], lines):
+    layout = None if any(BARS in line for _, line in head) else ListLayout.detect(head)
+    for number, line in chain(head, lines):
         try:
-            if layout:
+            if not layout:
+                yield parse_line(line)
+            elif number > layout.header_line:
                 sides = layout.replacement(line, is_first=number == head[0][0])
-                line = f" {BARS} ".join([f"[{ANY}]", *sides])
-            yield parse_line(line)
+                yield parse_line(f" {BARS} ".join([f"[{ANY}]", *sides]))
         except InputError as error:
-            raise type(error)(f"{path}, line {number}: {error}") from None
+            raise line_error(path, number, error) from None
 
 
 @contextmanager
 def write_lines(path: Path) -> Iterator[Callable[[str], object]]:
-    """Compresses by the suffix. The file appears only when it is whole; `-` is standard output."""
+    """Gives a function that writes one line to a file, or to standard output for the path `-`.
+
+    The file is compressed as its suffix says, and gets its name only once it is complete.
+    """
     is_stream = str(path) == "-" or (path.exists() and not path.is_file())
     unfinished = path if is_stream else path.with_name(f"unfinished-{os.getpid()}.{path.name}")
     try:

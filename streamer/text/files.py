@@ -14,13 +14,13 @@ from streamer.text.limits import MAX_MESSAGE_BYTES
 
 
 def read_lines(source: Path | BinaryIO, name: str | None = None) -> Iterator[str]:
-    """The lines of a UTF-8 file, each with its line feed."""
+    """Yields the lines of a UTF-8 file, each with its line feed. Errors call the file `name`."""
     name = name or str(source)
     number = 0
     with (
         _read_errors(name),
         xopen(
-            _stream(source), "rt", encoding="utf-8-sig", errors="surrogateescape", threads=0
+            _path_or_stdin(source), "rt", encoding="utf-8-sig", errors="surrogateescape", threads=0
         ) as file,
     ):
         try:
@@ -38,10 +38,16 @@ def read_lines(source: Path | BinaryIO, name: str | None = None) -> Iterator[str
 
 
 def read_raw_lines(path: Path, limit: int) -> Iterator[bytes]:
-    """For lines that each stand or fall alone. One over the limit is cut just past it."""
+    """Yields lines undecoded, so that the caller can refuse a bad one and go on to the next.
+
+    A line longer than `limit` bytes is cut to `limit + 1`, which shows that it was too long.
+    """
     first = True
     # Text mode knows every line ending, and Latin-1 gives each byte back as it was.
-    with _read_errors(str(path)), xopen(_stream(path), "rt", encoding="latin-1", threads=0) as file:
+    with (
+        _read_errors(str(path)),
+        xopen(_path_or_stdin(path), "rt", encoding="latin-1", threads=0) as file,
+    ):
         while line := file.readline(limit + 1):
             raw = line.removesuffix("\n").encode("latin-1")
             if first and raw.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
@@ -52,7 +58,7 @@ def read_raw_lines(path: Path, limit: int) -> Iterator[bytes]:
                 line = file.readline(limit)
 
 
-def _stream(source: Path | BinaryIO) -> Path | BinaryIO:
+def _path_or_stdin(source: Path | BinaryIO) -> Path | BinaryIO:
     return sys.stdin.buffer if source == Path("-") else source
 
 
@@ -62,6 +68,6 @@ def _read_errors(name: str) -> Iterator[None]:
         yield
     except StreamerError:
         raise
-    except Exception as error:  # each codec has an error class of its own
+    except Exception as error:  # Each compression format has an error class of its own.
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"Cannot read {name}: {cause}.") from None

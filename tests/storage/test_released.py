@@ -8,9 +8,9 @@ from streamer import IngestSettings, Store
 from streamer.corpus.verify import verify
 from streamer.ingest.coverage import Coverage
 from streamer.ingest.files import ingest_files
+from streamer.ingest.formats import FileSettings
 from streamer.ingest.learner import Learner
 from streamer.ingest.receipts import add_once
-from streamer.settings import FileSettings
 from tests.corpus import assert_holds
 
 POSTED = (

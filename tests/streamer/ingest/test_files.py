@@ -1,6 +1,7 @@
 import bz2
 import gzip
 import lzma
+from pathlib import Path
 
 import pytest
 import zstandard
@@ -8,8 +9,8 @@ import zstandard
 from streamer import IngestSettings, Store
 from streamer.errors import InputError
 from streamer.ingest.files import file_texts, ingest_files
+from streamer.ingest.formats import READERS, FileFormat, FileSettings, read_texts
 from streamer.ingest.learner import Learner
-from streamer.settings import FileSettings
 from tests.corpus import assert_holds, sentences
 
 TEXTS = ['He said "yes, now".', "Café; naïve."]
@@ -54,6 +55,17 @@ def test_quotes_in_a_tsv_count_only_where_they_fit(tmp_path):
     assert read(tmp_path, "a.tsv", quoted) == ["One\ntwo.", "A\ttab."]
     plain = 'id\ttext\n1\t"Hello, she said.\n2\tGoodbye."\n'
     assert read(tmp_path, "a.tsv", plain) == ['"Hello, she said.', 'Goodbye."']
+
+
+def test_every_format_has_a_reader():
+    assert set(READERS) == set(FileFormat)
+
+
+@pytest.mark.parametrize("separator", ",\t")
+def test_a_row_is_read_without_waiting_for_later_lines(separator):
+    lines = iter(["Title\n", f"id{separator}text\n", f"1{separator}First.\n", "unread"])
+    assert next(read_texts(Path("a.csv"), lines, FileSettings())) == "First."
+    assert list(lines) == ["unread"]
 
 
 def test_json_records_without_text_or_with_half_an_emoji_do_not_stop_a_file(tmp_path):

@@ -10,9 +10,9 @@ from streamer import IngestSettings, Store
 from streamer.corpus.verify import verify
 from streamer.ingest.coverage import NOTE, Coverage
 from streamer.ingest.files import ingest_files
+from streamer.ingest.formats import FileSettings
 from streamer.ingest.learner import Learner
 from streamer.ingest.merge import merge_stores
-from streamer.settings import FileSettings
 from streamer.similarity.export import export
 from tests.corpus import assert_holds, sentences
 
