@@ -35,7 +35,7 @@ def learn(stack, lines, **settings):
             if learner.full:
                 learner.commit()
         learner.commit()
-        learner.upkeep.finish()
+        learner.maintenance.finish()
     return stack.enter_context(Reader(folder))
 
 

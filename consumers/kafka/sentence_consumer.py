@@ -125,7 +125,7 @@ class _Batches:
                 self._commit()
         elif intake.age >= _IDLE_CHECK:
             self._topics.require_unchanged()  # also notices a broker that is down
-            self._learner.upkeep.step()
+            self._learner.maintenance.step()
             self._begin_batch(positions)
 
     def finish(self) -> None:

@@ -79,7 +79,7 @@ def _take_posts(learner: Learner, inbox: Connection, report: Report) -> None:
     """Each list of posts is answered, once it is durable, with each post's error or None."""
     while True:
         while not inbox.poll(1):
-            learner.upkeep.step()
+            learner.maintenance.step()
         try:
             posts: list[Post] = inbox.recv()
         except EOFError:

@@ -1,1 +1,1 @@
-"""From texts and files to commits."""
+"""Reads texts from files, gathers them into batches, and commits the batches to a store."""

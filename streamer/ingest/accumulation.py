@@ -12,26 +12,27 @@ from streamer.signatures.sums import Projector
 
 
 class Accumulation:
-    """A phrase is promoted when it reaches the threshold in one segment.
+    """A phrase gets an accumulator once it occurs `threshold` times in one segment.
 
-    Its prefixes are at least as frequent, so they always have accumulators too.
+    This is called promotion. The phrase's prefixes are at least as frequent, so they always have
+    accumulators too.
     """
 
     def __init__(self, writer: Writer, projector: Projector, threshold: int) -> None:
         self._writer, self._projector, self.threshold = writer, projector, threshold
         self._model, self._bits = projector.model, projector.recipe.bits
-        self._promoted = PhraseFilter()  # spares RocksDB a lookup for every rare phrase
+        self._promoted = PhraseFilter()  # This saves a RocksDB lookup for each rare phrase.
         for block in blocks(map(decode_phrase, writer.accumulated_phrases(self._model))):
             self._promoted.add(Phrases.of(block))
 
     def absorb(self, change: Change, segment: Segment) -> None:
-        """Counts a segment that the store does not list yet."""
+        """Adds a new segment's contexts to the accumulators, before the store lists it."""
         for ranges in _blocks(segment.frequent(self.threshold, also=self._promoted)):
             texts = segment.spell(ranges)
             rows = self._writer.accumulators(self._model, texts, self._bits)
             new = (rows.counts == 0) & (ranges.counts >= self.threshold)
             kept = new | (rows.counts > 0)
-            rows[new] = self._start(change, segment.phrases(ranges[new]))
+            rows[new] = self._start_accumulators(change, segment.phrases(ranges[new]))
             if not kept.all():
                 rows, ranges, texts = rows[kept], ranges[kept], list(compress(texts, kept))
             self._projector.add(rows, segment, ranges)
@@ -42,10 +43,11 @@ class Accumulation:
         for ranges in _blocks(frequent):
             texts = merged.spell(ranges)
             new = ~self._writer.has_accumulators(self._model, texts)
-            rows = self._start(change, merged.phrases(ranges[new]))
+            rows = self._start_accumulators(change, merged.phrases(ranges[new]))
             change.put_accumulators(self._model, compress(texts, new), rows)
 
-    def _start(self, change: Change, phrases: Phrases) -> Accumulators:
+    def _start_accumulators(self, change: Change, phrases: Phrases) -> Accumulators:
+        """Returns the first sums for newly promoted phrases, from the segments already stored."""
         self._promoted.add(phrases)
         change.manifest.corpora[self._model].accumulators += len(phrases)
         return self._projector.total(self._writer.segments(self._model), phrases)

@@ -1,4 +1,8 @@
-"""Numbers the chunks of UTF-8 text, so that Python tokenises each distinct chunk only once."""
+"""Tokenises quickly, by having Python cut each distinct chunk into tokens only once.
+
+A chunk is a run of bytes between spaces or line feeds. A compiled hash table gives each distinct
+chunk a number, under which its tokens are cached.
+"""
 
 from array import array
 
@@ -9,48 +13,55 @@ from storage.suffixes import EDGE_ID
 from streamer.text.sentences import VOTES_TO_SPLIT, closing_vote, opening_vote
 from streamer.text.tokens import EDGE, cut
 
-_FIRST_SLOTS = 1 << 16
-_MOST_BYTES, _ENTRY_BYTES = 64 << 20, 200
+_INITIAL_SLOTS = 1 << 16
+_MAX_TABLE_BYTES, _ENTRY_BYTES = 64 << 20, 200
 
-# A code is a word's id, with its chunk's sentence votes in the top bits.
+# A cached token is a code: its word's id, and in the top bits its chunk's votes on whether a
+# sentence opens or closes there. `streamer.text.sentences` explains the votes.
 _OPENING_SHIFT, _CLOSING_SHIFT = 30, 28
 _ID_MASK = (1 << _CLOSING_SHIFT) - 1
-_LINE_END = 0  # the number of a chunk that is one edge
+_LINE_END = 0  # A line feed has this chunk number, and its only token is a sentence edge.
 _LINE_FEED, _SPACE = b"\n "
 
 
 class ChunkTable:
+    """The table numbers the chunks that it has seen, and caches the tokens of each."""
+
     def __init__(self) -> None:
-        self._keys = np.zeros(_FIRST_SLOTS, np.uint64)
-        self._numbers = np.zeros(_FIRST_SLOTS, np.uint32)
+        self._keys = np.zeros(_INITIAL_SLOTS, np.uint64)
+        self._numbers = np.zeros(_INITIAL_SLOTS, np.uint32)
         self._ids = {EDGE: EDGE_ID}
         self._codes, self._code_ends = array("I", [EDGE_ID]), array("I", [1])
         self._size = 0
 
     @property
     def full(self) -> bool:
-        return self._size > _MOST_BYTES
+        return self._size > _MAX_TABLE_BYTES
 
     def number(self, text: bytes) -> Ids:
-        """The number of each chunk, in text that ends with a line feed."""
-        while len(self._keys) < 2 * len(self._code_ends) + len(text):  # at most half full
+        """Returns the number of each chunk in UTF-8 text, which must end with a line feed."""
+        # The hash table stays at most half full, even if every chunk of the text is new.
+        while len(self._keys) < 2 * len(self._code_ends) + len(text):
             self._keys, self._numbers = _grow(self._keys, self._numbers)
-        numbers, new_starts, new_ends = _number(
+        numbers, new_starts, new_ends = _number_chunks(
             np.frombuffer(text, np.uint8), self._keys, self._numbers, len(self._code_ends)
         )
         for start, end in zip(new_starts.tolist(), new_ends.tolist(), strict=True):
-            self._learn(text[start:end].decode())
+            self._tokenize_chunk(text[start:end].decode())
         return numbers
 
     def expand(self, numbers: Ids) -> tuple[list[str], Ids]:
-        """The words that the chunks use, and their tokens with an edge around each sentence."""
+        """Returns the distinct words of the chunks, and their tokens as positions in that list.
+
+        An edge token stands before and after each sentence.
+        """
         codes, ends = np.array(self._codes), np.array(self._code_ends)
         tokens, ids = _expand(numbers, codes, ends, len(self._ids))
         words = list(self._ids)
         return [words[word] for word in ids.tolist()], tokens
 
-    def _learn(self, text: str) -> None:
-        """The kernel splits on spaces and line feeds alone; other white space is met here."""
+    def _tokenize_chunk(self, text: str) -> None:
+        """Caches a new chunk's tokens, splitting it at any white space that the kernel left in."""
         for index, line in enumerate(f"{text} ".splitlines()):
             if index:
                 self._codes.append(EDGE_ID)
@@ -65,7 +76,8 @@ class ChunkTable:
 
 
 @inline_kernel
-def _slot(keys: Hashes, numbers: Ids, key: np.uint64) -> int:
+def _find_slot(keys: Hashes, numbers: Ids, key: np.uint64) -> int:
+    """Returns the slot of the hash table that holds the key, or the empty one where it belongs."""
     mask = len(keys) - 1
     slot = int(np.int64(mix(key, 0)) & mask)
     while numbers[slot] and keys[slot] != key:
@@ -77,13 +89,14 @@ def _slot(keys: Hashes, numbers: Ids, key: np.uint64) -> int:
 def _grow(keys: Hashes, numbers: Ids) -> tuple[Hashes, Ids]:
     new_keys, new_numbers = np.zeros(2 * len(keys), np.uint64), np.zeros(2 * len(keys), np.uint32)
     for old in np.flatnonzero(numbers):
-        slot = _slot(new_keys, new_numbers, keys[old])
+        slot = _find_slot(new_keys, new_numbers, keys[old])
         new_keys[slot], new_numbers[slot] = keys[old], numbers[old]
     return new_keys, new_numbers
 
 
 @kernel
-def _number(text: Bytes, keys: Hashes, numbers: Ids, known: int) -> tuple[Ids, Ints, Ints]:
+def _number_chunks(text: Bytes, keys: Hashes, numbers: Ids, known: int) -> tuple[Ids, Ints, Ints]:
+    """Returns each chunk's number, and the start and end of each chunk that was not known."""
     found = np.empty(len(text), np.uint32)
     new_starts, new_ends = np.empty((2, len(text) // 2), np.int64)
     size = new = start = 0
@@ -94,7 +107,7 @@ def _number(text: Bytes, keys: Hashes, numbers: Ids, known: int) -> tuple[Ids, I
             key ^= key >> np.uint64(32)
             continue
         if at > start:
-            slot = _slot(keys, numbers, key)
+            slot = _find_slot(keys, numbers, key)
             if not numbers[slot]:
                 keys[slot], numbers[slot] = key, known + new
                 new_starts[new], new_ends[new] = start, at
@@ -110,7 +123,7 @@ def _number(text: Bytes, keys: Hashes, numbers: Ids, known: int) -> tuple[Ids, I
 
 @kernel
 def _expand(numbers: Ids, codes: Ids, code_ends: Ids, word_count: int) -> tuple[Ids, Ids]:
-    """Tokens numbered by first use, and each new number's id in the table."""
+    """Returns the chunks' tokens, renumbered in order of first use, and each one's former id."""
     tokens = [np.uint32(EDGE_ID)]
     new_ids, old_ids = np.zeros(word_count, np.uint32), np.zeros(word_count, np.uint32)
     used, closing = 1, 0

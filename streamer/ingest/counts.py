@@ -28,27 +28,34 @@ from streamer.text.files import read_lines
 from streamer.text.tables import line_error
 from streamer.text.tokens import EDGE, Phrase, normalize
 
-_EDGES = {"<S>", "</S>", "<s>", "</s>"}
+_EDGE_MARKERS = {"<S>", "</S>", "<s>", "</s>"}
 _LINES_AT_ONCE = 50_000
-_LARGEST_COUNT = 10**14  # keeps sums far inside 64 bits
+_LARGEST_COUNT = 10**14  # This keeps sums far inside 64 bits.
 
 
-def store_from_counts(folder: Path, paths: Sequence[Path], recipe: Recipe, floor: int) -> None:
-    """Reads the files twice: for the phrases that reach the floor, then for their contexts."""
+def store_from_counts(folder: Path, paths: Sequence[Path], recipe: Recipe, min_count: int) -> None:
+    """Builds a store in two passes: one finds the frequent phrases, and one adds their contexts."""
     recipe = recipe.model_copy(update={"from_counts": True})
     with building(folder, recipe.first_manifest()) as writer:
-        _start_accumulators(writer, paths, recipe, floor)
+        _start_accumulators(writer, paths, recipe, min_count)
         for block in _read_counts(paths):
             _add_contexts(writer, block, recipe)
         writer.compact()
 
 
-def _start_accumulators(writer: Writer, paths: Sequence[Path], recipe: Recipe, floor: int) -> None:
-    """Counts are summed on disk first, since spellings that differ in case lie far apart."""
+def _start_accumulators(
+    writer: Writer, paths: Sequence[Path], recipe: Recipe, min_count: int
+) -> None:
+    """Gives each phrase that reaches `min_count` an accumulator with its count and no contexts.
+
+    Counts are summed on disk first, since spellings that differ in case lie far apart in the files.
+    """
     folder = writer.folder / "counts"
     with closing(Database(folder, create=True)) as summed:
         _sum_counts(writer, paths, summed)
-        frequent = ((text, int(count)) for text, count in summed.scan(b"") if int(count) >= floor)
+        frequent = (
+            (text, int(count)) for text, count in summed.scan(b"") if int(count) >= min_count
+        )
         for counts in map(dict, blocks(frequent, _LINES_AT_ONCE)):
             rows, change = Accumulators.zeros(len(counts), recipe.bits), writer.change()
             rows.counts[:] = list(counts.values())
@@ -59,13 +66,13 @@ def _start_accumulators(writer: Writer, paths: Sequence[Path], recipe: Recipe, f
 
 
 def _sum_counts(writer: Writer, paths: Sequence[Path], summed: Database) -> None:
-    """Also commits the corpus's totals."""
+    """Sums each phrase's counts into `summed`, and commits the totals of tokens and sentences."""
     change = writer.change()
     totals = change.manifest.corpora[Model.NGRAM]
     for block in _read_counts(paths):
         phrases = {ngram: count for ngram, count in block.items() if _is_phrase(ngram)}
         totals.tokens += sum(count for phrase, count in phrases.items() if len(phrase) == 1)
-        totals.sentences += block[EDGE,] // 2  # each has a start and an end
+        totals.sentences += block[EDGE,] // 2  # A sentence has two edges.
         texts = list(map(encode_phrase, phrases))
         summed.write(
             (text, b"%d" % (count + int(before or 0)))
@@ -77,6 +84,7 @@ def _sum_counts(writer: Writer, paths: Sequence[Path], summed: Database) -> None
 
 
 def _add_contexts(writer: Writer, block: Counter[Phrase], recipe: Recipe) -> None:
+    """Adds each n-gram's first and last word as a context of the phrase that the rest makes."""
     contexts = [
         (encode_phrase(phrase), side, word, count)
         for ngram, count in block.items()
@@ -120,8 +128,11 @@ def _read_counts(paths: Iterable[Path]) -> Iterator[Counter[Phrase]]:
 
 
 def _ngram(words: list[str]) -> Phrase:
-    """The file's own tokens are kept, normalised: cutting one would change the n-gram's order."""
-    ngram = tuple(EDGE if word in _EDGES else normalize(word) or word for word in words)
+    """Normalises the words of an n-gram, or returns nothing if it is too long to be of use.
+
+    They are not tokenised again, because splitting a word would change the n-gram's length.
+    """
+    ngram = tuple(EDGE if word in _EDGE_MARKERS else normalize(word) or word for word in words)
     return ngram if len(ngram) <= MAX_PHRASE_TOKENS + 1 else ()
 
 

@@ -1,4 +1,4 @@
-"""Which offsets of which partitions a store has counted."""
+"""Records which offsets of which Kafka partitions a store has counted."""
 
 from collections.abc import Iterable
 from typing import Self
@@ -7,18 +7,18 @@ from storage.state import State
 from streamer.records import Record
 
 Span = tuple[int, int]
-"""The first offset and the one after the last. An empty one marks where reading starts."""
+"""A span is a first offset and the one after the last. An empty one is where reading starts."""
 
 NOTE = "coverage"
 
 
 class Coverage(Record):
     topics: dict[str, str] = {}
-    """Each topic's id, by name. A topic that is deleted and made again gets another id."""
+    """This maps each topic's name to its id. A topic that is deleted and made again gets a new id."""
     spans: dict[str, list[Span]] = {}
-    """By partition, as `topic id/number`; sorted, with gaps between them."""
+    """Each partition, named `topic id/number`, has its spans in order, and no two of them touch."""
     absorbed: list[str] = []
-    """The stores that were merged into this one."""
+    """These are the ids of the stores that were merged into this one."""
 
     @classmethod
     def of(cls, state: State) -> Self:
@@ -26,17 +26,21 @@ class Coverage(Record):
 
     def __or__(self, other: "Coverage") -> "Coverage":
         spans = {
-            partition: _join([*self.spans.get(partition, ()), *other.spans.get(partition, ())])
+            partition: _merge_spans(
+                [*self.spans.get(partition, ()), *other.spans.get(partition, ())]
+            )
             for partition in self.spans | other.spans
         }
         absorbed = sorted({*self.absorbed, *other.absorbed})
         return Coverage(topics=self.topics | other.topics, spans=spans, absorbed=absorbed)
 
     def without(self, other: "Coverage") -> dict[str, list[Span]]:
-        """The offsets that are here and not there."""
+        """Returns the offsets that this coverage has and the other lacks, by partition."""
         rest = {
             partition: [
-                part for span in spans for part in _cut(span, other.spans.get(partition, ()))
+                part
+                for span in spans
+                for part in _subtract_spans(span, other.spans.get(partition, ()))
             ]
             for partition, spans in self.spans.items()
         }
@@ -46,10 +50,11 @@ class Coverage(Record):
         return self.without(other) != self.without(Coverage())
 
     def end(self, partition: str) -> int:
+        """Returns the offset that follows the last one counted in a partition."""
         return self.spans[partition][-1][1] if partition in self.spans else 0
 
 
-def _join(spans: list[Span]) -> list[Span]:
+def _merge_spans(spans: list[Span]) -> list[Span]:
     joined: list[Span] = []
     for start, end in sorted(spans):
         if joined and start <= joined[-1][1]:
@@ -59,7 +64,7 @@ def _join(spans: list[Span]) -> list[Span]:
     return joined
 
 
-def _cut(span: Span, holes: Iterable[Span]) -> list[Span]:
+def _subtract_spans(span: Span, holes: Iterable[Span]) -> list[Span]:
     start, end = span
     parts = []
     for low, high in holes:

@@ -14,6 +14,8 @@ _BYTES_PER_TOKEN = 5
 
 
 class Encoder:
+    """The encoder tokenises texts as they come, and is `full` after about `limit` tokens."""
+
     def __init__(self, limit: int) -> None:
         self.full = False
         self._limit = limit * _BYTES_PER_TOKEN
@@ -38,6 +40,7 @@ class Encoder:
             self._flush()
 
     def take(self) -> Segment | None:
+        """Returns the gathered texts as a segment, if they hold any token, and starts anew."""
         self._flush()
         words, tokens = self._table.expand(np.concatenate(self._numbers))
         self.clear()

@@ -1,4 +1,4 @@
-"""Adds files to a store, each text once."""
+"""Adds the texts of files to a store, skipping those that it has already counted."""
 
 import io
 import os
@@ -17,31 +17,35 @@ from streamer.ingest.learner import Learner
 from streamer.text.files import read_lines
 
 Watch = Callable[[Path, BinaryIO], None]
-"""Is told of each file as it is opened, and may follow its position."""
+"""This callback gets each file as it is opened, and may follow its position to show progress."""
 
-_LONGEST_BATCH, _QUIET_PIPE = 10.0, 0.5  # seconds
+_MAX_BATCH_SECONDS = 10.0
+_QUIET_PIPE_SECONDS = 0.5
 
 
 def file_texts(
     path: Path, settings: FileSettings, watch: Watch, on_quiet: Callable[[], None] = lambda: None
 ) -> Iterator[str]:
+    """Yields the texts of a file. If it is a pipe, `on_quiet` is called whenever it pauses."""
     with _open(path) as file:
         watch(path, file)
-        stream = file if file.seekable() else io.BufferedReader(_Pipe(file.fileno(), on_quiet))
+        stream = (
+            file if file.seekable() else io.BufferedReader(_PipeReader(file.fileno(), on_quiet))
+        )
         yield from read_texts(path, read_lines(stream, str(path)), settings)
 
 
 def ingest_files(
     learner: Learner, paths: Sequence[Path], settings: FileSettings, *, again: bool, watch: Watch
 ) -> int:
-    """Returns the number of texts that were skipped, as counted before."""
-    skipped, due = 0, time.monotonic() + _LONGEST_BATCH
+    """Commits the files' texts, and returns how many it skipped as already counted."""
+    skipped, due = 0, time.monotonic() + _MAX_BATCH_SECONDS
 
     def commit() -> None:
         nonlocal due
         bookmark.save()
         learner.commit()
-        due = time.monotonic() + _LONGEST_BATCH
+        due = time.monotonic() + _MAX_BATCH_SECONDS
 
     for path in paths:
         bookmark = Bookmark(learner)
@@ -55,8 +59,8 @@ def ingest_files(
     return skipped
 
 
-class _Pipe(io.RawIOBase):
-    """Says when it has gone quiet, so that what came so far need not wait for more."""
+class _PipeReader(io.RawIOBase):
+    """This stream calls `on_quiet` when its pipe pauses, so that what came can be committed."""
 
     def __init__(self, descriptor: int, on_quiet: Callable[[], None]) -> None:
         self._descriptor, self._on_quiet = descriptor, on_quiet
@@ -65,7 +69,7 @@ class _Pipe(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
-        if not select.select([self._descriptor], [], [], _QUIET_PIPE)[0]:
+        if not select.select([self._descriptor], [], [], _QUIET_PIPE_SECONDS)[0]:
             self._on_quiet()
         return os.readv(self._descriptor, [buffer])
 

@@ -10,8 +10,8 @@ from storage.writer import Writer
 from streamer.errors import InputError
 from streamer.ingest.accumulation import Accumulation
 from streamer.ingest.encoder import Encoder
+from streamer.ingest.maintenance import Maintenance
 from streamer.ingest.parsing import ParserPool
-from streamer.ingest.upkeep import Upkeep
 from streamer.settings import IngestSettings, Model
 from streamer.signatures.recipe import Recipe
 from streamer.signatures.sums import Projector
@@ -21,6 +21,8 @@ _TOKENS_PER_THRESHOLD = 1 << 16
 
 
 class Learner:
+    """A learner is a store's one writer. It makes the store if there is none yet."""
+
     def __init__(self, folder: Path, settings: IngestSettings, pipeline: str | None = None) -> None:
         limit = min(settings.batch_tokens, settings.threshold * _TOKENS_PER_THRESHOLD)
         self._encoder = Encoder(limit)
@@ -40,16 +42,17 @@ class Learner:
                 share = recipe.syntax_share
                 wanted["parser"] = self._start_parsers(opened, pipeline, share, settings.parsers)
             recipe.require(folder, **wanted)
-            self._models = {
+            self._accumulations = {
                 model: Accumulation(self.writer, Projector(model, recipe), settings.threshold)
                 for model in recipe.lsh_models
             }
-            self.upkeep = Upkeep(self.writer, self._models, settings)
-            opened.callback(self.upkeep.close)
+            self.maintenance = Maintenance(self.writer, self._accumulations, settings)
+            opened.callback(self.maintenance.close)
             self._opened = opened.pop_all()
 
     @property
     def full(self) -> bool:
+        """Whether the batch is large enough that it should be committed now."""
         return self._encoder.full or (self._parsers is not None and self._parsers.full)
 
     def add(self, text: str) -> None:
@@ -58,10 +61,11 @@ class Learner:
             self._parsers.add(text)
 
     def remember(self, key: str, value: str) -> None:
-        """A note that is committed with the batch, or lost with it."""
+        """Sets a note in the store. It is committed with the current batch, or lost with it."""
         self._notes[key] = value
 
     def recall(self, key: str) -> str | None:
+        """Returns a note from the current batch, or else from the store."""
         return self._notes[key] if key in self._notes else self.writer.note(key)
 
     def commit(self) -> Batch:
@@ -85,22 +89,26 @@ class Learner:
         return Batch(segments=entries, notes=notes)
 
     def hold(self, batch: Batch | None) -> None:
-        """Keeps a batch through crashes while its fate is decided; None lets it go."""
+        """Records a prepared batch as pending, or drops the pending one if given None.
+
+        A pending batch survives a crash, so the caller can still apply or drop it after a restart.
+        """
         change = self.writer.change()
         change.manifest.pending = batch
         self.writer.commit(change)
 
     def apply(self, batch: Batch) -> None:
+        """Makes a prepared batch count: its segments, sums and notes are committed together."""
         change = self.writer.change()
         for name, entry in batch.segments.items():
             segment = self.writer.map_segment(entry)
-            self._models[Model(name)].absorb(change, segment)
+            self._accumulations[Model(name)].absorb(change, segment)
             change.add_segment(name, entry, segment)
         change.put_notes(batch.notes)
         if change.manifest.pending == batch:
             change.manifest.pending = None
         self.writer.commit(change)
-        self.upkeep.step()
+        self.maintenance.step()
 
     def discard(self) -> None:
         """Forgets what was gathered since the last commit."""
@@ -111,7 +119,7 @@ class Learner:
 
     def finish(self) -> None:
         """Merges and compacts the store, for when no more text is coming."""
-        self.upkeep.finish()
+        self.maintenance.finish()
         self.writer.compact()
 
     def close(self) -> None:
@@ -126,6 +134,7 @@ class Learner:
     def _start_parsers(
         self, opened: ExitStack, pipeline: str | None, share: float, workers: int
     ) -> str:
+        """Starts the processes that parse, and returns the name of their parser."""
         self._parsers = ParserPool(pipeline, share, workers)
         opened.callback(self._parsers.close)
         return self._parsers.parser_name

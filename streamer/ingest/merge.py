@@ -1,4 +1,4 @@
-"""Folds one store into another, in one commit."""
+"""Merges one store into another, in one commit."""
 
 import heapq
 from itertools import groupby
@@ -17,7 +17,10 @@ from streamer.signatures.recipe import Recipe
 
 
 def merge_stores(source: Writer, target: Writer, *, again: bool = False) -> None:
-    """The target's coverage names the source, which retires it in the ledger at the next start."""
+    """Adds the source's text to the target. With `again`, a file that both hold counts twice.
+
+    The target records the source's id, so that its next start retires the source in Kafka's ledger.
+    """
     recipe = Recipe.of(target)
     Recipe.of(source).require(source.folder, **dict(recipe))
     theirs = Coverage.of(source) | Coverage(absorbed=[source.manifest.id])
@@ -29,7 +32,7 @@ def merge_stores(source: Writer, target: Writer, *, again: bool = False) -> None
             f"{source.folder} and {target.folder} have counted some of the same Kafka offsets."
         )
     change = target.change()
-    change.manifest.pending = None  # if it counts, it is replayed
+    change.manifest.pending = None  # If that batch counts, it is read again from Kafka.
     _add_notes(change, source, target, again=again)
     for model in recipe.lsh_models:
         _add_corpus(change, model, source, target)
@@ -38,6 +41,7 @@ def merge_stores(source: Writer, target: Writer, *, again: bool = False) -> None
 
 
 def _add_corpus(change: Change, model: Model, source: Writer, target: Writer) -> None:
+    """Copies a model's segments, and sums each phrase that has an accumulator in either store."""
     corpus, added = change.manifest.corpora[model], source.manifest.corpora[model]
     corpus.segments += copy_segments(source, model, target)
     corpus.segments.sort(key=lambda entry: entry.newest)
@@ -56,9 +60,9 @@ def _add_notes(change: Change, source: Writer, target: Writer, *, again: bool) -
     for key, value in source.all_notes():
         if (own := target.note(key)) is None:
             change.put_notes({key: value})
-        elif key.startswith((bookmarks.REACH, bookmarks.ENDINGS)):
+        elif key.startswith((bookmarks.REACH_PREFIX, bookmarks.LAST_LENGTHS_PREFIX)):
             change.put_notes({key: bookmarks.join_numbers(own, value)})
-        elif key.startswith(bookmarks.MARK) and not again:
+        elif key.startswith(bookmarks.MARK_PREFIX) and not again:
             raise StoreError(
                 f"{source.folder} and {target.folder} have ingested some of the same file. "
                 "To count it twice, merge with --again."

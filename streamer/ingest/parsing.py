@@ -25,8 +25,8 @@ if TYPE_CHECKING:
 
     from streamer.text.parser import Parser
 
-_TASK_CHARACTERS = 20_000  # about a third of a second
-_BATCH_TASKS = 64
+_TASK_CHARACTERS = 20_000  # These take about a third of a second to parse.
+_TASKS_PER_WORKER_IN_BATCH = 64
 _EDGE_NODE = (0, 0, 0, 0, 0, 0)
 
 
@@ -46,10 +46,10 @@ class ParserPool:
 
     @property
     def full(self) -> bool:
-        return len(self._done) >= _BATCH_TASKS * self._workers
+        return len(self._done) >= _TASKS_PER_WORKER_IN_BATCH * self._workers
 
     def add(self, text: str) -> None:
-        """Waits while the workers are busy."""
+        """Queues a text for parsing, and waits if the workers have fallen behind."""
         self._texts.append(text)
         self._characters += len(text)
         if self._characters * max(self._share, 0.01) >= _TASK_CHARACTERS:
@@ -57,6 +57,7 @@ class ParserPool:
             self._wait(leaving=2 * self._workers)
 
     def take(self) -> Segment | None:
+        """Waits for all queued texts, and returns their parses as one segment, if there are any."""
         if self._texts:
             self._submit()
         self._wait(leaving=0)
@@ -76,6 +77,7 @@ class ParserPool:
         self._texts, self._characters = [], 0
 
     def _wait(self, leaving: int) -> None:
+        """Collects the oldest tasks' results until only `leaving` tasks are still running."""
         while len(self._running) > leaving:
             with _worker_errors():
                 segment = self._running.popleft().result()
@@ -94,12 +96,13 @@ def _worker_errors() -> Iterator[None]:
 
 
 def is_parsed(tokens: Phrase, share: float) -> bool:
-    """By the sentence's hash, so that the choice is the same on any node and in any order."""
+    """Whether a sentence is in the parsed share. Its hash decides, so that all nodes agree."""
     chosen = mmh3.hash(" ".join(tokens), signed=False) < share * 2**32
     return chosen and len(tokens) <= MAX_PARSED_TOKENS
 
 
 def annotated_segment(parses: Iterable[tuple[Phrase, "Doc"]]) -> Segment | None:
+    """Builds a segment in which each token carries its labels and its place in the parse tree."""
     words, nodes = [EDGE], [_EDGE_NODE]
     for tokens, doc in parses:
         words += [*tokens, EDGE]
@@ -133,14 +136,14 @@ def _parser_name(pipeline: str | None) -> str:
 
 
 def _parse(texts: list[str], pipeline: str | None, share: float) -> Segment | None:
-    chosen = list(_choose(texts, share))
+    chosen = list(_sentences_to_parse(texts, share))
     parser = _parser(pipeline)
     with parser.scope():
         docs = parser.parse((sentence for sentence, _ in chosen), entities=False, lemmas=False)
         return annotated_segment(zip((tokens for _, tokens in chosen), docs, strict=True))
 
 
-def _choose(texts: list[str], share: float) -> Iterator[tuple[str, Phrase]]:
+def _sentences_to_parse(texts: list[str], share: float) -> Iterator[tuple[str, Phrase]]:
     for text in texts:
         for sentence in split_sentences(text):
             if is_parsed(tokens := tokenize(sentence), share):

@@ -11,6 +11,8 @@ from streamer.ingest.learner import Learner
 
 @dataclass(frozen=True)
 class Receipt:
+    """A receipt is a note in the store, named after a key, that holds the digest of its text."""
+
     note: str
     digest: str
 
@@ -19,12 +21,14 @@ class Receipt:
         return cls(f"receipt:{_digest(key)}", _digest(text.encode()))
 
     def is_in(self, notes: Callable[[str], str | None]) -> bool:
+        """Whether the notes hold this receipt. The same key with another text is an error."""
         if (known := notes(self.note)) not in (None, self.digest):
             raise ConflictError("This idempotency key was already used for other text.")
         return known is not None
 
 
 def add_once(learner: Learner, text: str, key: bytes | None) -> None:
+    """Adds a text to the batch, unless the store already has a receipt for its key."""
     receipt = Receipt.of(key, text) if key else None
     if receipt and receipt.is_in(learner.recall):
         return

@@ -41,7 +41,7 @@ def test_the_fast_path_equals_the_tokeniser_and_the_splitter(texts):
 
 
 def test_ever_new_words_end_the_batch_and_empty_the_table(monkeypatch):
-    monkeypatch.setattr(chunks, "_MOST_BYTES", 1 << 20)
+    monkeypatch.setattr(chunks, "_MAX_TABLE_BYTES", 1 << 20)
     encoder, batches = Encoder(limit=10**7), []
     words = ["".join(chr(97 + int(digit)) for digit in str(number)) for number in range(60_000)]
     for word in words:

@@ -41,7 +41,7 @@ def test_sums_equal_the_reference_for_any_order_batching_and_threshold(
                     if chance.random() < 0.7:
                         learner.commit()
                 learner.commit()
-                learner.upkeep.finish()
+                learner.maintenance.finish()
                 found = lookups.accumulators(Corpus.of(learner.writer), Model.NGRAM, list(expected))
             threshold = chance.randint(1, 9)
     assert found.counts.tolist() == [reference.count(each) for each in expected.values()]
@@ -60,7 +60,7 @@ def test_a_phrase_that_recurs_once_in_each_batch_is_exact_and_promoted_by_merges
         for text in texts:
             learner.add(text)
             learner.commit()
-            learner.upkeep.finish()
+            learner.maintenance.finish()
         stored = learner.writer.accumulators(Model.NGRAM, [b"rare bird"], 256)
         assert len(learner.writer.segments(Model.NGRAM)) < 5
     contexts = reference.contexts(map(str.split, texts))["rare", "bird"]

@@ -1,4 +1,4 @@
-"""Merges segments off the commit path, and drops those that retention lets go."""
+"""Merges a store's segments in the background, and drops those past the retention limits."""
 
 import math
 import time
@@ -15,7 +15,9 @@ from streamer.settings import IngestSettings, Model
 
 
 @dataclass(frozen=True)
-class _Merge:
+class _MergedSegment:
+    """This segment is written but not yet committed in place of the parts it was merged from."""
+
     model: Model
     parts: list[SegmentEntry]
     entry: SegmentEntry
@@ -23,27 +25,29 @@ class _Merge:
     frequent: Ranges
 
 
-class Upkeep:
+class Maintenance:
+    """One merge at a time runs in a thread. Commits happen only in `step` and `finish`."""
+
     def __init__(
-        self, writer: Writer, models: Mapping[Model, Accumulation], settings: IngestSettings
+        self, writer: Writer, accumulations: Mapping[Model, Accumulation], settings: IngestSettings
     ) -> None:
-        self._writer, self._models = writer, models
+        self._writer, self._accumulations = writer, accumulations
         self._retention = Retention(
             size=(settings.retain_gb or math.inf) * 1e9,
             age=(settings.retain_days or math.inf) * 86_400,
         )
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="merge")
-        self._running: Future[_Merge] | None = None
+        self._running: Future[_MergedSegment] | None = None
 
     def step(self) -> None:
         """Commits a merge that has finished and starts the next, without waiting for either."""
         if self._running is None or self._running.done():
             self._finish_merge()
-            self._expire()
+            self._drop_expired()
             self._start_merge()
 
     def finish(self) -> None:
-        """Does all that there is to do."""
+        """Merges and drops segments until none is due, and waits for that."""
         self.step()
         while self._running:
             self._finish_merge()
@@ -53,30 +57,34 @@ class Upkeep:
         self._thread.shutdown()
 
     def _start_merge(self) -> None:
-        for model in self._models:
+        for model in self._accumulations:
             entries = self._writer.manifest.corpora[model].segments
             if parts := choose_merge(entries, self._retention):
                 segments = self._writer.segments(model)[entries.index(parts[0]) :][: len(parts)]
                 self._running = self._thread.submit(self._merge, model, parts, segments)
                 return
 
-    def _merge(self, model: Model, parts: list[SegmentEntry], segments: list[Segment]) -> _Merge:
+    def _merge(
+        self, model: Model, parts: list[SegmentEntry], segments: list[Segment]
+    ) -> _MergedSegment:
         entry = self._writer.write_segment(Segment.merge(segments))
         entry = entry.model_copy(update={"oldest": parts[0].oldest, "newest": parts[-1].newest})
         merged = self._writer.map_segment(entry)
-        return _Merge(model, parts, entry, merged, merged.frequent(self._models[model].threshold))
+        return _MergedSegment(
+            model, parts, entry, merged, merged.frequent(self._accumulations[model].threshold)
+        )
 
     def _finish_merge(self) -> None:
         if self._running is None:
             return
         merge, self._running = self._running.result(), None
         change = self._writer.change()
-        self._models[merge.model].promote(change, merge.segment, merge.frequent)
+        self._accumulations[merge.model].promote(change, merge.segment, merge.frequent)
         change.replace_segments(merge.model, merge.parts, merge.entry, merge.segment)
         self._writer.commit(change)
 
-    def _expire(self) -> None:
-        for model in self._models:
+    def _drop_expired(self) -> None:
+        for model in self._accumulations:
             entries = self._writer.manifest.corpora[model].segments
             if count := self._retention.expired(entries, time.time()):
                 change = self._writer.change()
