@@ -1,4 +1,4 @@
-"""Compression quality on the lines that nothing was tuned on, and its speed.
+"""Measures compression's quality, on lines that nothing was tuned on, and its speed.
 
 python -m benchmarks.compression $DATA f1
 python -m benchmarks.compression $DATA ilp
@@ -12,7 +12,6 @@ from pathlib import Path
 from random import Random
 from statistics import median
 
-from benchmarks.compression_data import Sets
 from consumers.cli.evaluate_compression import print_report
 from streamer import Store
 from streamer.compression.compressor import Compressor
@@ -26,11 +25,12 @@ from streamer.evaluation.shortenings import Pair
 from streamer.models.toolkit import Toolkit
 from streamer.rules.grammar.grammar import Grammar
 from streamer.similarity.evidence import Evidence
+from training.compression_data import CompressionSets
 
 JUDGED_SENTENCES, TABLE_SENTENCES, TUNING_SENTENCES, TIMED_SENTENCES = 200, 150, 60, 30
 
 
-def token_f1(sets: Sets, compressor: Compressor) -> None:
+def token_f1(sets: CompressionSets, compressor: Compressor) -> None:
     for name, pairs, style, system in (
         ("google.dev", sets.google(report=True), Style.HEADLINE, System.DEFAULT),
         ("clarke-written", sets.clarke(report=True), Style.CONCISE, System.DELETION),
@@ -41,8 +41,8 @@ def token_f1(sets: Sets, compressor: Compressor) -> None:
         print_report(evaluate_compression(experiment, [system, System.FIRST_WORDS]))
 
 
-def against_ilp(sets: Sets, compressor: Compressor) -> None:
-    """On an empty store, as straight after installation."""
+def against_ilp(sets: CompressionSets, compressor: Compressor) -> None:
+    """Compares compress with the integer program, on an empty store as after installation."""
     for name, read, ratio in (("WMT", sets.wmt, 0.8), ("wiki-concise", sets.wiki, 0.85)):
         print(f"\n{name}")
         pairs = read(report=True)
@@ -53,7 +53,9 @@ def against_ilp(sets: Sets, compressor: Compressor) -> None:
         print_report(evaluate_compression(experiment, [System.DEFAULT, System.ILP], Judges()))
 
 
-def table(sets: Sets, compressor: Compressor, evidence: Evidence, grammar: Path | None) -> None:
+def table(
+    sets: CompressionSets, compressor: Compressor, evidence: Evidence, grammar: Path | None
+) -> None:
     experiment = Experiment(
         compressor,
         evidence,
@@ -70,8 +72,8 @@ def sample(pairs: list[Pair], count: int) -> list[Pair]:
     return Random(0).sample(pairs, count)
 
 
-def speed(sets: Sets, compressor: Compressor, evidence: Evidence) -> None:
-    """Longer sentences are made by joining those of 25 words. The peer is spaCy's parse."""
+def speed(sets: CompressionSets, compressor: Compressor, evidence: Evidence) -> None:
+    """Times compress beside spaCy's parse. Longer sentences are joined from those of 25 words."""
     sources = [pair.source for pair in sets.google(report=False)]
     clauses = [source.rstrip(".") for source in sources if count_words(source) == 25]
     compressor.compress(CompressRequest(text=clauses[0]), evidence)
@@ -98,7 +100,7 @@ def main() -> None:
     parser.add_argument("--store", type=Path)
     parser.add_argument("--paper-grammar", type=Path)
     arguments = parser.parse_args()
-    sets, compressor = Sets(arguments.data), Compressor(Toolkit())
+    sets, compressor = CompressionSets(arguments.data.joinpath), Compressor(Toolkit())
     with Store(arguments.store) as store:
         if arguments.part == "f1":
             token_f1(sets, compressor)

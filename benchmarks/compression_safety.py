@@ -13,7 +13,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 
-from benchmarks.compression_data import sample_sentences
 from streamer.compression.compressor import Compressor
 from streamer.compression.length import count_words
 from streamer.compression.request import (
@@ -25,6 +24,9 @@ from streamer.compression.request import (
 )
 from streamer.models.toolkit import Toolkit
 from streamer.similarity.evidence import Evidence
+from streamer.text.sentences import split_sentences
+from training.compression_data import CORPORA, CompressionSets
+from training.deletion.labels import PROOFREADINGS, SHORTENINGS, hash_of, read_marks
 
 NEGATION = re.compile(
     r"(?i)\b(?:(?<=not )only|not|no|never|none|nothing|nobody|neither|nor|without|cannot|unable|"
@@ -55,6 +57,24 @@ PLANTED = [
 CONTRACTION = re.compile(r"['’](?:t|s|re|ve|ll|d|m)\b|not$|^contraction$")
 
 
+def sample_sentences(data: Path, count: int, seed: int) -> list[str]:
+    """Draws equally from each corpus, and skips sentences that the network has learned from."""
+    random, sentences = Random(seed), []
+    labelled = {key for path in (SHORTENINGS, PROOFREADINGS) for key, _ in read_marks(path)}
+    for name in CORPORA:
+        lines = list(CompressionSets(data.joinpath).corpus_lines([name]))
+        random.shuffle(lines)
+        usable = (
+            line
+            for line in lines
+            if 8 <= count_words(line) <= 80
+            and len(split_sentences(line)) == 1
+            and hash_of(line) not in labelled
+        )
+        sentences += [next(usable) for _ in range(count // len(CORPORA))]
+    return sentences
+
+
 def faults(source: str, result: CompressResult) -> Iterator[str]:
     output = result.text
     if len(NEGATION.findall(output)) > len(NEGATION.findall(source)):
@@ -79,7 +99,7 @@ def faults(source: str, result: CompressResult) -> Iterator[str]:
 
 
 def _dropped_alone(cue: re.Match[str], result: CompressResult) -> bool:
-    """The cue is gone, but not as part of a clause: too little around it went with it."""
+    """Tells whether a negation or a hedge was deleted without the clause that it governs."""
     for edit in result.edits:
         if edit.start <= cue.start() < edit.end and edit.kind is not EditKind.ADJUSTMENT:
             before = count_words(cue.string[edit.start : cue.start()])

@@ -1,4 +1,4 @@
-"""Three nodes under 100 seeded faults must end as one clean pass does.
+"""Checks that three nodes under 100 seeded faults end with the counts of one clean pass.
 
 python -m benchmarks.faults
 """

@@ -1,4 +1,4 @@
-"""Alignment error rate on a gold set, aligned together with a larger bitext."""
+"""Measures the alignment error rate on a gold set, aligned together with a larger bitext."""
 
 from itertools import islice
 from pathlib import Path
@@ -13,7 +13,7 @@ from streamer.text.tokens import cut
 
 
 def cut_lines(lines, cutter):
-    """Each line's tokens, and the written word that each token came from."""
+    """Yields each line's tokens, and the written word that each token came from."""
     for line in lines:
         pieces = [(token, at) for at, word in enumerate(line.split()) for token in cutter(word)]
         yield [token for token, _ in pieces], [at for _, at in pieces]

@@ -22,7 +22,7 @@ FEATURES = "Lex(e|f)=7.1 Lex(f|e)=8.2 RarityPenalty=0.05 p(e|f)=2.3 p(f|e)=3.4"
 
 
 def generate(sentences, rules):
-    """Sources are phrases of the text, half of them with gaps, with a few targets each."""
+    """Makes rules from phrases of the text. Half have gaps, and each has a few targets."""
     random, targets = Random(0), Counter()
     while rules:
         sentence = random.choice(sentences)
@@ -41,7 +41,7 @@ def generate(sentences, rules):
 
 
 def peak_megabytes():
-    """Of this process alone: on Linux, `ru_maxrss` starts from the parent's."""
+    """Returns this process's own peak memory. On Linux, `ru_maxrss` starts from the parent's."""
     status = Path("/proc/self/status")
     if not status.exists():
         return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 20

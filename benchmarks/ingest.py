@@ -1,4 +1,4 @@
-"""Ingest from a file and through Kafka, beside word2vec.
+"""Measures how fast text is ingested from a file and through Kafka, beside word2vec.
 
 python -m benchmarks.ingest DATA WORK    (leaves WORK/store and WORK/word2vec.bin for the others)
 """
@@ -33,7 +33,7 @@ def from_file(corpus, store, *options):
 
 
 def through_kafka(name, topics, info, file_rate):
-    """From an empty store until the last message shows in answers; the broker is not counted."""
+    """Times a node from an empty store until the last message shows. The broker is not counted."""
     with TemporaryDirectory() as scratch:
         node, peak = Service(Path(scratch, "store"), *topics.options).launch(), 0
         began = time.monotonic()

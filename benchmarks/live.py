@@ -1,4 +1,4 @@
-"""Freshness and latency while 50,000 tokens a second stream in, on top of the standard corpus.
+"""Measures freshness and latency while 50,000 tokens a second join the standard corpus.
 
 python -m benchmarks.live WORK    (after benchmarks.ingest)
 """
@@ -36,7 +36,7 @@ def feed(address, topic, lines):
 
 
 def paced(job, interval):
-    """At random moments, whatever the service is doing then."""
+    """Times a job at random moments, whatever the service is doing then."""
     chance, times, end = random.Random(0), [], time.monotonic() + SECONDS
     while time.monotonic() < end:
         time.sleep(chance.expovariate(1 / interval))

@@ -1,4 +1,4 @@
-"""What the benchmarks share: running a process under measurement, and printing figures."""
+"""Measures the time and memory of processes, and prints figures, for all the benchmarks."""
 
 import os
 import subprocess
@@ -12,17 +12,11 @@ import numpy as np
 from streamer.ingest.processes import ONE_THREAD
 from streamer.text.files import read_lines
 from tests.service import family
-
-STANDARD_CORPUS = [
-    "corpus/sotu-1790-1945.txt.xz",
-    "corpus/sotu-1946-2026.txt.xz",
-    "corpus/ungdc-1994-2024.txt.xz",
-    "bitext/europarl-fr-en.2010-2011.en.xz",
-]
+from training.manifest import STANDARD_CORPUS
 
 
 @dataclass(frozen=True)
-class Cost:
+class ProcessCost:
     cpu_seconds: float
     seconds: float
     peak_bytes: int
@@ -39,7 +33,7 @@ def write_lines(path, lines):
 
 
 def memory(pid):
-    """Of a process and its descendants, apart from mapped files."""
+    """Returns the bytes that a process and its descendants hold, apart from mapped files."""
     total = 0
     for each in family(pid):
         with suppress(OSError, IndexError):
@@ -48,7 +42,7 @@ def memory(pid):
 
 
 def cpu_seconds(pid):
-    """Of a running process and its descendants."""
+    """Returns the CPU time so far of a running process and its descendants."""
     ticks = 0
     for each in family(pid):
         with suppress(OSError):
@@ -59,7 +53,7 @@ def cpu_seconds(pid):
 
 
 def measure(*command):
-    """Start-up counts too."""
+    """Runs a command to its end, and returns its cost with its start-up included."""
     began, peak = time.monotonic(), 0
     process = subprocess.Popen(
         map(str, command), stdout=subprocess.DEVNULL, env=os.environ | ONE_THREAD
@@ -69,16 +63,18 @@ def measure(*command):
         time.sleep(0.05)
     process.returncode, usage = ended[1], ended[2]
     assert process.returncode == 0, command
-    return Cost(usage.ru_utime + usage.ru_stime, time.monotonic() - began, peak)
+    return ProcessCost(usage.ru_utime + usage.ru_stime, time.monotonic() - began, peak)
 
 
 def timed(call, *arguments, **options):
+    """Returns the seconds that a call takes."""
     began = time.perf_counter()
     call(*arguments, **options)
     return time.perf_counter() - began
 
 
 def spread(seconds):
+    """Describes durations by their median and their 95th and 99th percentiles."""
     median, p95, p99 = np.percentile(seconds, [50, 95, 99]) * 1000
     return f"median {median:.1f} ms, p95 {p95:.1f} ms, p99 {p99:.1f} ms (n = {len(seconds):,})"
 

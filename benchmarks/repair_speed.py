@@ -1,4 +1,4 @@
-"""CPU time of `summarize` and `repair`, as a multiple of spaCy's own on the same text.
+"""Measures the CPU time of `summarize` and `repair`, as a multiple of spaCy's on the same text.
 
 Usage: python -m benchmarks.repair_speed FILE [STORE]
 

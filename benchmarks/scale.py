@@ -1,4 +1,4 @@
-"""Ten times the standard corpus's tokens: generated, Zipfian, with a growing vocabulary.
+"""Measures ingest and queries on generated text of ten times the standard corpus's size.
 
 python -m benchmarks.scale WORK
 """
@@ -22,7 +22,7 @@ def word(rank):
 
 
 def generate(path, tokens):
-    """Zipf-Mandelbrot ranks, from a vocabulary that grows by Heaps' law.
+    """Writes words of Zipf-Mandelbrot ranks, from a vocabulary that grows by Heaps' law.
 
     Three words in ten are fixed by the word before, so that longer phrases recur too.
     """

@@ -1,4 +1,4 @@
-"""Fifteen minutes of ever-new tokens and concurrent queries: memory by minute, and errors.
+"""Reports memory and errors over fifteen minutes of ever-new tokens and concurrent queries.
 
 python -m benchmarks.soak
 """
@@ -25,7 +25,7 @@ MINUTES = 15
 
 
 def noisy(chance):
-    """A real sentence with a URL, a hash and a hashtag that nobody has seen."""
+    """Returns a real sentence with a URL, a hash and a hashtag that nobody has seen."""
     url, digest, tag = (f"{chance.getrandbits(64):x}" for _ in range(3))
     return f"{chance.choice(sentences(20_000))} https://example.org/{url} {digest} #{tag}"
 

@@ -1,4 +1,4 @@
-"""ROUGE of `summarize` against first sentences and LexRank, at equal length.
+"""Measures the ROUGE of `summarize` against first sentences and LexRank, at equal length.
 
 Usage: python -m benchmarks.summaries FILE [odd|even]
 
@@ -33,7 +33,7 @@ DAMPING, THRESHOLD = 0.85, 0.1
 
 
 def lexrank(sentences: list[str]) -> list[str]:
-    """Erkan and Radev 2004: PageRank over the links between sentences of similar tf-idf."""
+    """Ranks sentences by PageRank over links of similar tf-idf (Erkan and Radev 2004)."""
     words = [[w for w in tokenize(s) if is_word(w) and w not in STOP_WORDS] for s in sentences]
     columns = {word: at for at, word in enumerate(sorted(set().union(*words)))}
     counts = np.zeros((len(sentences), len(columns)))
@@ -49,7 +49,7 @@ def lexrank(sentences: list[str]) -> list[str]:
 
 
 def baselines(documents: list[str]) -> dict[str, list[str]]:
-    """Each one's sentences, best first, with no sentence twice."""
+    """Maps each baseline to its sentences, best first, with no sentence twice."""
     split = [split_sentences(document) for document in documents]
     in_order = list(dict.fromkeys(sentence for each in split for sentence in each))
     in_turn = [sentence for rank in zip_longest(*split) for sentence in rank if sentence]

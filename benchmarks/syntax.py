@@ -1,4 +1,4 @@
-"""The syntax model: its cost beside bare spaCy, how it scales out, and its agreement with people.
+"""Measures the syntax model's cost beside spaCy, its scaling, and its agreement with people.
 
 python -m benchmarks.syntax rate|nodes|quality DATA WORK
 """
@@ -23,7 +23,7 @@ from tests.topics import Topics
 
 
 def rate(data, work):
-    """Both after loading the pipeline, on the same sentences."""
+    """Times ingest and bare spaCy on the same sentences, each with its pipeline loaded."""
     lines = list(islice(standard_lines(data), 0, None, 150))
     nlp = spacy.load(default_pipeline(), disable=["ner", "lemmatizer"])
     began = time.process_time()
@@ -46,7 +46,7 @@ def rate(data, work):
 
 
 def nodes(data, work):
-    """Each node, with all its processes, is held to one core. The broker shares them."""
+    """Compares two nodes with one. Each is held to one core, and the broker shares the cores."""
     lines, rates = list(islice(standard_lines(data), 0, None, 25)), []
     with TemporaryDirectory() as scratch, Broker(scratch) as broker:
         for size in (1, 2):

@@ -1,4 +1,4 @@
-"""The peer: gensim's Word2Vec with its defaults, on Streamer's own tokens, already in memory."""
+"""Trains gensim's Word2Vec for comparison, with its defaults, on Streamer's tokens in memory."""
 
 import time
 from functools import cache
@@ -14,7 +14,7 @@ def tokenized(lines):
 
 
 def train(sentences, **options):
-    """The vectors, and the CPU seconds that they took."""
+    """Returns the vectors, and the CPU seconds that they took."""
     began = time.process_time()
     model = Word2Vec(sentences, **options)
     return model.wv, time.process_time() - began

@@ -4,6 +4,7 @@ A trainer asks its `TrainingJob` for every path that it reads or writes. So it c
 data, or ship a file, that the manifest does not list for its model.
 """
 
+import subprocess
 import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import dataclass
@@ -57,3 +58,9 @@ def read_command(model: str, parser: ArgumentParser) -> TrainingJob:
         "--own-data", action="store_true", help="Accept files whose checksums differ."
     )
     return TrainingJob(model, parser.parse_args())
+
+
+def run_streamer(*arguments: str | Path) -> None:
+    """Runs a `streamer` command. If it fails, the trainer ends with the same status."""
+    if status := subprocess.run([sys.executable, "-m", "consumers", *arguments]).returncode:
+        sys.exit(status)

@@ -9,6 +9,12 @@ from typing import Any
 
 ROOT = Path(__file__).parents[1]
 MANIFEST = Path(__file__).with_name("manifest.toml")
+STANDARD_CORPUS = [
+    "corpus/sotu-1790-1945.txt.xz",
+    "corpus/sotu-1946-2026.txt.xz",
+    "corpus/ungdc-1994-2024.txt.xz",
+    "bitext/europarl-fr-en.2010-2011.en.xz",
+]
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The shipped word lists, which scripts/make_lexicon.py makes from WordNet and countryinfo."""
+"""The shipped word lists, which training/word_lists.py makes from WordNet and countryinfo."""
 
 from dataclasses import dataclass
 from functools import cache

@@ -1,9 +1,6 @@
 """The words that are not names, which a model of lower-cased text cannot tell."""
 
-import gzip
 import re
-from collections import Counter
-from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
@@ -11,8 +8,6 @@ from streamer.text.files import read_lines
 
 COMMON_WORDS = Path(__file__).with_name("data") / "common-words.txt.gz"
 
-_MIN_COUNT = 4
-_MIN_LOWER_CASE_SHARE = 0.25
 _MIN_ENGLISH_SHARE = 0.7
 _ENGLISH_MARKERS = {"the", "and", "with", "were", "that", "which", "from", "have", "this"}
 _LETTERS = re.compile(r"(?<![\w'’])[^\W\d_]{2,}(?![\w'’])")
@@ -31,17 +26,3 @@ def is_english(sentence: str) -> bool:
     # Technical English has many rare words, but it has English's small ones too.
     is_marked = not _ENGLISH_MARKERS.isdisjoint(judged)
     return known >= _MIN_ENGLISH_SHARE * len(judged) / (1 + is_marked) > 0
-
-
-def save_common_words(sentences: Iterable[str], path: Path) -> None:
-    """Those that are often written in lower case inside a sentence."""
-    written: Counter[str] = Counter()
-    for sentence in sentences:
-        written.update(sentence.split()[1:])
-    words = [
-        word
-        for word, count in written.items()
-        if word.isalpha() and word.islower() and count >= _MIN_COUNT
-        if count >= _MIN_LOWER_CASE_SHARE * (count + written[word.title()] + written[word.upper()])
-    ]
-    path.write_bytes(gzip.compress("\n".join(sorted(words)).encode(), mtime=0))

@@ -1,4 +1,4 @@
-"""What an editor would keep of a sentence at a certain length, and whether an output is whole."""
+"""Predicts which words an editor would keep at a given length, and which cuts leave a flaw."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,8 +9,8 @@ import numpy as np
 from scipy.special import expit, log_softmax
 
 from streamer.compression.deletion.chain import chances_at_length
-from streamer.compression.deletion.features import output_reading, source_reading, wanted_words
-from streamer.compression.deletion.network import Matrix, Network
+from streamer.compression.deletion.features import proofreading_input, source_input, wanted_words
+from streamer.compression.deletion.network import Matrix, OnnxNetwork
 from streamer.compression.options import EditOption
 from streamer.compression.rendering import Piece
 from streamer.compression.style import Style
@@ -23,13 +23,15 @@ _TEMPERATURE = 1.3
 
 @dataclass(frozen=True)
 class Survival:
-    """By token. Punctuation has even odds."""
+    """Holds each token's chance of staying in the output. Punctuation has even odds."""
 
     chance: list[float]
     with_head: list[float]
+    """This is the chance if the token's head stays."""
     without_head: list[float]
+    """This is the chance if the token's head goes."""
     next_word: Matrix
-    """The log probability that the column's word comes next, if the row's stays.
+    """This is the log probability that the column's word comes next, if the row's stays.
 
     Row -1 is the sentence's start, and the column after the last token its end.
     """
@@ -37,12 +39,12 @@ class Survival:
 
 class DeletionModel:
     def __init__(self, path: Path) -> None:
-        self._network = Network(path)
+        self._network = OnnxNetwork(path)
 
     def survival(self, sentence: Sentence, style: Style, share: float) -> Survival:
-        """For an output with this share of the sentence's words."""
-        reading = source_reading(sentence, style, share)
-        logits, words = self._network.read(reading), np.array(reading.firsts)
+        """Predicts which tokens stay in an output with this share of the sentence's words."""
+        network_input = source_input(sentence, style, share)
+        logits, words = self._network.run(network_input), np.array(network_input.firsts)
         seams = log_softmax(logits.seams[:-1, 1:] / _TEMPERATURE, axis=1)
         next_word = np.full((len(sentence) + 1,) * 2, -np.inf, np.float32)
         next_word[np.ix_(words[:-1], words[1:])] = seams
@@ -59,8 +61,8 @@ class DeletionModel:
     def flaws(
         self, sentence: Sentence, pieces: Sequence[Piece], cuts: Sequence[EditOption]
     ) -> list[float]:
-        """For each of the cuts that made this output, the chance that it breaks there."""
-        logits = self._network.read(output_reading(sentence, pieces, cuts))
+        """Gives each cut that made this output its chance of having broken the sentence."""
+        logits = self._network.run(proofreading_input(sentence, pieces, cuts))
         return list(expit(logits.flaws).tolist())
 
 

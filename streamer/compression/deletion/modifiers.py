@@ -10,7 +10,7 @@ from streamer.compression.options import EditOption, cut
 from streamer.compression.punctuation import Punctuation
 from streamer.compression.safety.constructions import INVERTING
 from streamer.compression.safety.guard import MeaningGuard
-from streamer.models.language_model.model import shipped_model
+from streamer.models.language_model.model import shipped_language_model
 from streamer.text.parsed import SUBJECTS, Sentence, TreeNode
 
 _NAMES = {
@@ -42,8 +42,10 @@ _SET_PHRASE = log(0.1)
 def optional_modifiers(
     sentence: Sentence, marks: Punctuation, guard: MeaningGuard, survival: Survival
 ) -> Iterator[EditOption]:
-    after_head = shipped_model().log_probs([(n.head.form, n.form) for n in sentence.nodes])
-    attractions = after_head - shipped_model().log_probs([(form,) for form in sentence.forms])
+    after_head = shipped_language_model().log_probs([(n.head.form, n.form) for n in sentence.nodes])
+    attractions = after_head - shipped_language_model().log_probs(
+        [(form,) for form in sentence.forms]
+    )
     for node in sentence.nodes:
         if node.relation not in _NAMES or not node.extent:
             continue
@@ -83,7 +85,7 @@ def _reads_on(sentence: Sentence, survival: Survival, node: TreeNode) -> bool:
 def _is_a_set_phrase(modifier: TreeNode) -> bool:
     """As are "human being" and "nuclear weapons": the noun is often found after it."""
     noun = modifier.head.form
-    first, then, alone = shipped_model().log_probs(
+    first, then, alone = shipped_language_model().log_probs(
         [(modifier.form,), (modifier.form, noun), (noun,)]
     )
     return bool(modifier.head.is_noun and first + then - alone > _SET_PHRASE)

@@ -1,4 +1,4 @@
-"""Runs the fine-tuned encoder. `benchmarks/deletion_model/` defines and trains it."""
+"""Runs the fine-tuned encoder. `training/deletion/` defines and trains it."""
 
 import os
 from pathlib import Path
@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from streamer.compression.deletion.features import Reading, encode
+from streamer.compression.deletion.features import NetworkInput, encode, word_piece_tokenizer
 
 # ONNX Runtime reports its use to Microsoft unless this is set when it loads.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -18,27 +18,29 @@ Matrix = NDArray[np.float32]
 
 
 class Logits(NamedTuple):
-    """A row for each of a reading's pairs: a source has `words` and `seams`, an output `flaws`."""
+    """Each matrix has a row for each pair of tokens in the input."""
 
     words: Matrix
-    """That the word stays; if its head does; if its head goes; and that a cut stops at it."""
+    """A source word stays, stays if its head does, stays if its head goes, or ends a cut."""
     seams: Matrix
-    """That the column's word comes next."""
+    """The column's source word comes next after the row's."""
     flaws: Matrix
+    """The cut between these two tokens of an output breaks it."""
 
 
-class Network:
+class OnnxNetwork:
     def __init__(self, path: Path) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # a sentence is too small to share out
         self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
         names = self._session.get_modelmeta().custom_metadata_map
-        self._pieces, self._features = (
+        pieces, self._features = (
             {name: row for row, name in enumerate(names[key].split("\n"))}
             for key in ("pieces", "features")
         )
+        self._tokenizer = word_piece_tokenizer(pieces)
 
-    def read(self, reading: Reading) -> Logits:
-        inputs = encode(reading, self._pieces, self._features)
+    def run(self, network_input: NetworkInput) -> Logits:
+        inputs = encode(network_input, self._tokenizer, self._features)
         outputs = self._session.run(None, {name: array[None] for name, array in inputs.items()})
         return Logits(*(batch[0] for batch in outputs))

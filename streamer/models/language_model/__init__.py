@@ -1,1 +1,1 @@
-"""How likely a word is after the words before it."""
+"""Says how likely a word is after the words before it."""

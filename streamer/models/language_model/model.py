@@ -1,4 +1,4 @@
-"""The live counts, interpolated with a background model."""
+"""Mixes the stream's own n-gram counts with a background language model."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -11,32 +11,33 @@ from streamer.models.language_model.backoff import BackoffModel, Floats
 from streamer.models.language_model.user_models import open_model
 from streamer.text.tokens import EDGE, Phrase
 
-SHIPPED_MODEL = Path(__file__).with_name("background.npz")
+SHIPPED_LANGUAGE_MODEL = Path(__file__).with_name("background.npz")
 
-# For unigrams, bigrams and trigrams: how many sightings of a context the estimate from the
-# order below is worth. These counts add across segments and nodes, as Kneser-Ney's do not.
+# The live unigram, bigram and trigram estimates each start from the estimate of the order below,
+# which counts as this many occurrences of the context. Such smoothing needs only plain counts,
+# which add across segments and nodes, as Kneser-Ney's do not.
 _PRIOR_STRENGTHS = (1_000_000, 500, 50)
 _LIVE_SHARE = 0.5
 
 
 @cache
-def shipped_model() -> BackoffModel:
-    return BackoffModel.load(SHIPPED_MODEL)
+def shipped_language_model() -> BackoffModel:
+    return BackoffModel.load(SHIPPED_LANGUAGE_MODEL)
 
 
 class LanguageModel:
-    """Each call reads the store once. With an empty store, this is the background model."""
+    """Scores text with one read of the store a call. An empty store leaves the background model."""
 
     def __init__(self, background: Path | None = None) -> None:
-        self._background = open_model(background) if background else shipped_model()
+        self._background = open_model(background) if background else shipped_language_model()
         self.order = max(self._background.order, len(_PRIOR_STRENGTHS))
 
     def score(
         self, sequences: Sequence[Phrase], corpus: Corpus, *, edges: bool = True
     ) -> list[float]:
-        """Natural log probabilities. Without `edges`, of fragments rather than sentences.
+        """Returns the natural log probability of each sequence, taken as a whole sentence.
 
-        A fragment may still begin or end with `EDGE`.
+        Without `edges` each is a fragment, which may still begin or end with `EDGE`.
         """
         ngrams: dict[Phrase, int] = {}
         rows = []
@@ -49,7 +50,7 @@ class LanguageModel:
         return [sum(log_probs[row] for row in each) for each in rows]
 
     def log_probs(self, ngrams: Sequence[Phrase], corpus: Corpus) -> Floats:
-        """log P(last token | the tokens before it)."""
+        """Returns log P(last token | those before it) for each n-gram."""
         background = self._background.log_probs(ngrams)
         if not corpus.tokens or not ngrams:
             return background
@@ -62,7 +63,7 @@ class LanguageModel:
 
 
 def _live_counts(ngrams: Sequence[Phrase], corpus: Corpus) -> Floats:
-    """By order: how often each n-gram's end was seen, and how often its context."""
+    """Counts each n-gram's last one, two and three tokens, and the context of each of those."""
     known = {(): corpus.tokens + corpus.sentences, (EDGE,): corpus.sentences, (EDGE, EDGE): 0}
     rows = {phrase: row for row, phrase in enumerate(known)}
     nothing = rows[EDGE, EDGE]

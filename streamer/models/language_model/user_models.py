@@ -1,4 +1,4 @@
-"""Opens a user's own language model: ARPA text, a KenLM binary, or one trained here."""
+"""Opens a user's own language model: ARPA text, a KenLM binary, or our .npz format."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -8,7 +8,14 @@ from zipfile import BadZipFile
 import numpy as np
 
 from streamer.errors import InputError
-from streamer.models.language_model.backoff import END, START, UNKNOWN, BackoffModel, Floats, Level
+from streamer.models.language_model.backoff import (
+    END,
+    START,
+    UNKNOWN,
+    BackoffModel,
+    Floats,
+    NgramTable,
+)
 from streamer.text.files import read_lines
 from streamer.text.tokens import EDGE, Phrase
 
@@ -50,7 +57,7 @@ def open_model(path: Path) -> BackoffModel | KenLMModel:
 
 def _read_arpa(path: Path) -> BackoffModel:
     ids: dict[str, int] = {}
-    levels: list[Level] = []
+    tables: list[NgramTable] = []
     for order, lines in enumerate(_sections(path), start=1):
         if order == 1 and not any("<unk>" in line.lower() for line in lines):
             lines.append(_CLOSED_VOCABULARY_UNKNOWN)
@@ -64,14 +71,14 @@ def _read_arpa(path: Path) -> BackoffModel:
             ngrams[row] = [ids[word] for word in words]
             logs[row] = float(log_prob), float(fields[order]) if fields[order:] else 0
         rows = np.zeros(len(lines), np.int64)
-        for level, column in zip(levels, ngrams.T, strict=False):
-            rows = level.rows(rows * len(ids) + column)
+        for table, column in zip(tables, ngrams.T, strict=False):
+            rows = table.rows(rows * len(ids) + column)
         keys = rows * len(ids) + ngrams[:, -1]
         by_key = np.argsort(keys)[np.count_nonzero(rows < 0) :]
-        levels.append(Level(keys[by_key], *(logs[by_key].T * _LN_10)))
+        tables.append(NgramTable(keys[by_key], *(logs[by_key].T * _LN_10)))
     if not {START, END} <= ids.keys():
         raise ValueError("it is not an ARPA file with <s> and </s>")
-    return BackoffModel(list(ids), levels)
+    return BackoffModel(list(ids), tables)
 
 
 def _sections(path: Path) -> Iterator[list[str]]:

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from streamer.compression.decoder import Problem
 from streamer.compression.deletion.chain import chances_at_length
-from streamer.compression.deletion.features import word_pieces
+from streamer.compression.deletion.features import word_piece_tokenizer, word_pieces
 from streamer.compression.deletion.regularity import is_regular
 from streamer.compression.options import cut
 from streamer.compression.punctuation import Punctuation
@@ -68,8 +68,11 @@ def test_the_runtime_starts_no_telemetry(tmp_path):
 
 
 def test_words_are_split_into_the_longest_known_pieces():
-    pieces = word_pieces(["cafés", "n't", "政府"], {"ca", "cafe", "##s", "n", "'", "t"})
+    known = ["[UNK]", "ca", "cafe", "##s", "n", "'", "t"]
+    tokenizer = word_piece_tokenizer({piece: row for row, piece in enumerate(known)})
+    pieces = word_pieces(["cafés", "n't", "政府"], tokenizer)
     assert pieces == [["[CLS]"], ["cafe", "##s"], ["n", "'", "t"], ["[UNK]"], ["[SEP]"]]
+    assert word_pieces(["caßs"], tokenizer)[1] == ["ca", "[UNK]"]
 
 
 def test_the_longest_sentence_fits_the_model(compress):

@@ -6,10 +6,10 @@ import pytest
 
 from streamer.errors import InputError
 from streamer.models.language_model.backoff import BackoffModel
-from streamer.models.language_model.model import shipped_model
-from streamer.models.language_model.training import train_language_model
+from streamer.models.language_model.model import shipped_language_model
 from streamer.models.language_model.user_models import open_model
 from streamer.text.tokens import EDGE, tokenize
+from training.language_model.kneser_ney import train_language_model
 
 TEXT = ["the cat sat", "the cat ran", "a cat sat", "the dog sat", "a dog ran"] * 3 + ["a dog sat"]
 ARPA = r"""
@@ -59,7 +59,7 @@ def test_too_little_text_is_refused():
 
 
 def test_the_shipped_model_knows_english():
-    good, bad = shipped_model().log_probs([("in", "spite", "of"), ("in", "spite", "to")])
+    good, bad = shipped_language_model().log_probs([("in", "spite", "of"), ("in", "spite", "to")])
     assert good > math.log(0.8) > math.log(0.01) > bad
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from streamer import Store
 from streamer.corpus.corpus import Corpus
-from streamer.models.language_model.model import LanguageModel, shipped_model
+from streamer.models.language_model.model import LanguageModel, shipped_language_model
 from streamer.text.tokens import EDGE, tokenize
 
 
@@ -10,8 +10,8 @@ def test_a_sentence_is_the_sum_of_its_ngrams():
     ngrams = [(EDGE, "we"), (EDGE, "we", "won"), ("we", "won", EDGE)]
     [whole] = LanguageModel().score([("we", "won")], Corpus.of())
     [fragment] = LanguageModel().score([(EDGE, "we", "won")], Corpus.of(), edges=False)
-    assert whole == pytest.approx(shipped_model().log_probs(ngrams).sum())
-    assert fragment == pytest.approx(shipped_model().log_probs(ngrams[:2]).sum())
+    assert whole == pytest.approx(shipped_language_model().log_probs(ngrams).sum())
+    assert fragment == pytest.approx(shipped_language_model().log_probs(ngrams[:2]).sum())
 
 
 def test_streamed_text_becomes_likely_and_the_rest_stays_possible(tmp_path):

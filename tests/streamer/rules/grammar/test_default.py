@@ -4,12 +4,13 @@ from streamer.rules.grammar.paraphrase import Origin
 from streamer.rules.rule import side_text
 from streamer.text.constituents import Tree, span_labels
 from streamer.text.parser import forms
+from training.grammar.__main__ import APPROVED_RULES
 
 
 def test_the_default_grammar_holds_the_approved_rules_and_no_others():
     shipped, approved = (
         {(rule.label, rule.source, rule.target) for rule in read_rules(path)}
-        for path in (DEFAULT_GRAMMAR, DEFAULT_GRAMMAR.with_name("approved.txt"))
+        for path in (DEFAULT_GRAMMAR, APPROVED_RULES)
     )
     assert shipped <= approved
     assert len(shipped) > 0.9 * len(approved) > 500

@@ -1,10 +1,11 @@
-"""Model-labelled cuts in sentences of the corpora.
+"""Reads the model-labelled cuts in sentences of the corpora.
 
 A line holds a sentence's hash and a mark for each of its words: `+` stays, `-` goes, and `!` goes
 in a cut that breaks the sentence. The sentences stay in the corpora.
 """
 
 import re
+import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,19 +22,21 @@ from streamer.text.parsed import Sentence
 
 # A language model shortened these, by deletion alone, as a copy editor would.
 SHORTENINGS = Path(__file__).with_name("shortenings.txt.xz")
-# These are the decoder's own outputs, in which it marked the flaws without seeing the source.
+# A language model marked the flaws in these outputs of compress, without seeing their sources.
 PROOFREADINGS = Path(__file__).with_name("proofreadings.txt.xz")
-# The last of each file are not learned from: weights and thresholds are set on them.
+# The network does not learn from the last lines of each file: the weights are tuned on them.
 TUNING_LINES = 600
 
 
 @dataclass(frozen=True)
-class Marked:
+class MarkedSentence:
+    """A sentence has one mark, `+`, `-` or `!`, for each of its words."""
+
     sentence: Sentence
     marks: str
 
     def gaps(self) -> dict[tuple[int, int], bool]:
-        """The two words around each cut, and whether it breaks the sentence."""
+        """Maps the two words around each cut to whether the cut breaks the sentence."""
         words = [-1, *(node.at for node in self.sentence.words), len(self.sentence)]
         runs = re.finditer("[-!]+", self.marks)
         return {(words[run.start()], words[run.end() + 1]): "!" in run[0] for run in runs}
@@ -61,10 +64,14 @@ def read_labels(
     parse: Callable[[Iterable[str]], list[Sentence]],
     *,
     tuning: bool = False,
-) -> list[Marked]:
+) -> list[MarkedSentence]:
+    """Finds the labelled sentences among the lines, and reports how many are missing."""
     rows = read_marks(path)
     rows = rows[-TUNING_LINES:] if tuning else rows[:-TUNING_LINES]
     wanted = {key for key, _ in rows}
     texts = {key: line for line in lines if (key := hash_of(line)) in wanted}
     sentences = dict(zip(texts, parse(texts.values()), strict=True))
-    return [Marked(sentences[key], marks) for key, marks in rows]
+    found = [MarkedSentence(sentences[key], marks) for key, marks in rows if key in sentences]
+    if len(found) < len(rows):
+        print(f"{path.name}: {len(found):,} of {len(rows):,} sentences found.", file=sys.stderr)
+    return found

@@ -7,18 +7,19 @@ from tempfile import TemporaryDirectory
 import onnx
 import torch
 
-from benchmarks.deletion_model.network import Learner
-from streamer.compression.deletion.features import encode, source_reading
-from streamer.compression.deletion.network import Network
+from streamer.compression.deletion.features import encode, source_input
+from streamer.compression.deletion.network import OnnxNetwork
 from streamer.compression.style import Style
 from streamer.text.parsed import Sentence
+from training.deletion.network import TorchNetwork
 
+# At this accuracy level, ONNX Runtime multiplies in 8-bit integers.
 INTEGER_ARITHMETIC = 4
 
 
-def export(network: Learner, sample: Sentence, path: Path) -> None:
-    reading = source_reading(sample, Style.HEADLINE, 0.5)
-    encoded = encode(reading, network.vocabulary, network.columns)
+def export(network: TorchNetwork, sample: Sentence, path: Path) -> None:
+    network_input = source_input(sample, Style.HEADLINE, 0.5)
+    encoded = encode(network_input, network.tokenizer, network.columns)
     inputs = {name: torch.tensor(array)[None] for name, array in encoded.items()}
     pieces, pairs = {1: torch.export.Dim.DYNAMIC}, {1: torch.export.Dim.DYNAMIC}
     sizes = {"pieces": pieces, "features": pieces, "firsts": pairs, "seconds": pairs}
@@ -28,26 +29,28 @@ def export(network: Learner, sample: Sentence, path: Path) -> None:
         dynamic_shapes={name: sizes.get(name) for name in inputs},
         output_names=["words", "seams", "flaws"],
     ).model_proto
-    _strip(graph)
+    _remove_metadata(graph)
     names = {"pieces": network.vocabulary, "features": network.columns}
     onnx.helper.set_model_props(graph, {key: "\n".join(each) for key, each in names.items()})
     with TemporaryDirectory() as folder, torch.no_grad():
         onnx.save(_quantized(graph), draft := Path(folder, path.name))
-        for found, exact in zip(Network(draft).read(reading), network(**inputs), strict=True):
+        for found, exact in zip(
+            OnnxNetwork(draft).run(network_input), network(**inputs), strict=True
+        ):
             assert (torch.tensor(found).sigmoid() - exact[0].sigmoid()).abs().mean() < 0.02
         shutil.move(draft, path)
 
 
-def _strip(graph: onnx.ModelProto) -> None:
-    """Of stack traces, which name this machine's files, and of shapes, which loading infers."""
+def _remove_metadata(graph: onnx.ModelProto) -> None:
+    """Removes stack traces, which hold local paths, and shapes, which loading infers."""
     del graph.graph.value_info[:]
     for part in (graph.graph, *graph.graph.node, *graph.graph.input, *graph.graph.output):
         del part.metadata_props[:]
 
 
 def _quantized(graph: onnx.ModelProto) -> onnx.ModelProto:
-    """In blocks: one scale for all of a layer's inputs triples the error."""
-    # Not before the network's module has turned ONNX Runtime's telemetry off.
+    """Rounds large weights to 8 bits in blocks, as one scale for a layer triples the error."""
+    # These imports must follow the one that turns ONNX Runtime's telemetry off.
     from onnxruntime.quantization import quantize_dynamic
     from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
 

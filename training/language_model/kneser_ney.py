@@ -15,7 +15,7 @@ from streamer.models.language_model.backoff import (
     BackoffModel,
     Floats,
     Ids,
-    Level,
+    NgramTable,
 )
 from streamer.text.tokens import Phrase
 
@@ -44,24 +44,24 @@ def train_language_model(sentences: Iterable[Phrase], min_count: int = 2) -> Bac
     p2, left1 = _interpolate(middle, bigrams // size, size, kept_bigrams, p1[bigrams % size])
     p3, left2 = _interpolate(counts, prefixes, len(bigrams), kept, p2[suffixes])
 
-    def level(keys: Ids, probabilities: Floats, left: Floats) -> Level:
+    def table(keys: Ids, probabilities: Floats, left: Floats) -> NgramTable:
         # The unknown word's probability is that of any one rare word, not of them all.
         shares = np.where(keys % size == _UNKNOWN, max(rare_words, 1), 1)
-        return Level(keys, np.log(probabilities / shares), np.log(left))
+        return NgramTable(keys, np.log(probabilities / shares), np.log(left))
 
     prefix_rows = np.cumsum(kept_bigrams)[prefixes] - 1
-    levels = [
-        level(np.arange(size), p1, left1),
-        level(bigrams[kept_bigrams], p2[kept_bigrams], left2[kept_bigrams]),
-        level((prefix_rows * size + trigrams % size)[kept], p3[kept], np.ones(kept.sum())),
+    tables = [
+        table(np.arange(size), p1, left1),
+        table(bigrams[kept_bigrams], p2[kept_bigrams], left2[kept_bigrams]),
+        table((prefix_rows * size + trigrams % size)[kept], p3[kept], np.ones(kept.sum())),
     ]
-    return BackoffModel(words, levels)
+    return BackoffModel(words, tables)
 
 
 def _interpolate(
     counts: Ids | Floats, contexts: Ids, context_count: int, kept: np.ndarray, lower: Floats
 ) -> tuple[Floats, Floats]:
-    """Each n-gram's probability, and the mass that each context leaves to the lower order."""
+    """Returns each n-gram's probability, and the mass that each context leaves to shorter ones."""
     totals = np.bincount(contexts, counts, context_count)
     own = np.where(kept, counts - _DISCOUNT, 0) / totals[contexts]
     left = np.ones(context_count) - np.bincount(contexts, own, context_count)
@@ -69,7 +69,7 @@ def _interpolate(
 
 
 def _encode(sentences: Iterable[Phrase], min_count: int) -> tuple[list[str], Ids, int]:
-    """The vocabulary, commonest first; the text as its ids; and how many words it leaves out."""
+    """Returns the vocabulary, commonest first, the text as ids, and the number of rare words."""
     ids: dict[str, int] = defaultdict(count(3).__next__, {START: 0, END: 1, UNKNOWN: 2})
     stream = array("q")
     for sentence in sentences:

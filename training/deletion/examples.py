@@ -1,4 +1,4 @@
-"""What the model learns from: shortenings, and sentences with sound and flawed cuts."""
+"""Turns shortenings, and outputs with sound and flawed cuts, into training examples."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,48 +6,52 @@ from difflib import SequenceMatcher
 from itertools import pairwise
 from random import Random
 
-from benchmarks.deletion_model.labels import Marked
-from streamer.compression.deletion.features import Reading, output_reading, source_reading
+from streamer.compression.deletion.features import NetworkInput, proofreading_input, source_input
 from streamer.compression.deletion.regularity import is_regular
 from streamer.compression.length import count_words
 from streamer.compression.style import Style
 from streamer.text.parsed import SIGNS, Sentence
 from streamer.text.tokens import is_word, tokenize
+from training.deletion.labels import MarkedSentence
 
 IGNORED = -100
 DAMAGED_SHARE, DAMAGE_TRIES = 0.5, 10
 
 
 @dataclass(frozen=True)
-class Example:
+class ShortenedSentence:
+    """A parsed sentence comes with the shorter versions that it should get in a style."""
+
     sentence: Sentence
     references: Sequence[str]
     """Each epoch learns from the next of them."""
     style: Style
 
-    def marked(self) -> Marked:
+    def marked(self) -> MarkedSentence:
         forms = ["", *(node.form for node in self.sentence.words), ""]
         kept, _ = align(forms, self.references[0])
-        return Marked(self.sentence, "".join("-+"[at in kept] for at in range(1, len(forms) - 1)))
+        return MarkedSentence(
+            self.sentence, "".join("-+"[at in kept] for at in range(1, len(forms) - 1))
+        )
 
 
 @dataclass(frozen=True)
-class Lesson:
-    reading: Reading
+class TrainingExample:
+    network_input: NetworkInput
     answers: dict[str, list[float] | list[int]]
-    """For each of the reading's pairs."""
+    """Each list has a value for each of the input's pairs of tokens."""
 
 
-def shortening(example: Example, epoch: int) -> Lesson:
-    sentence = example.sentence
-    reference = example.references[epoch % len(example.references)]
+def shortening_example(shortened: ShortenedSentence, epoch: int) -> TrainingExample:
+    sentence = shortened.sentence
+    reference = shortened.references[epoch % len(shortened.references)]
     share = count_words(reference) / len(sentence.written_words)
-    reading = source_reading(sentence, example.style, share)
-    words = reading.firsts
+    network_input = source_input(sentence, shortened.style, share)
+    words = network_input.firsts
     kept, successors = align([sentence.form(at) for at in words], reference)
     kept = {words[each] for each in kept}
-    return Lesson(
-        reading,
+    return TrainingExample(
+        network_input,
         {
             "counted": [0.0, *(1.0 for _ in sentence.words), 0.0],
             "kept": [float(at in kept) for at in words],
@@ -58,7 +62,7 @@ def shortening(example: Example, epoch: int) -> Lesson:
 
 
 def align(source: Sequence[str], reference: str) -> tuple[set[int], dict[int, int]]:
-    """Which words stay, and which follows which where the reference copies both.
+    """Finds the words that stay, and which follows which where the reference copies both.
 
     A word that was moved or reworded stays: only what is gone was deleted.
     """
@@ -79,14 +83,14 @@ def align(source: Sequence[str], reference: str) -> tuple[set[int], dict[int, in
     return kept, {copies[a]: copies[b] for a, b in pairwise(copies) if b == a + 1}
 
 
-def proofreading(marked: Marked, weight: float) -> Lesson:
+def proofreading_example(marked: MarkedSentence, weight: float) -> TrainingExample:
     flaws = list(map(float, marked.gaps().values()))
-    reading = output_reading(marked.sentence, *marked.written())
-    return Lesson(reading, {"counted": [weight] * len(flaws), "flaws": flaws})
+    network_input = proofreading_input(marked.sentence, *marked.written())
+    return TrainingExample(network_input, {"counted": [weight] * len(flaws), "flaws": flaws})
 
 
-def damage(sound: Marked, random: Random) -> Marked:
-    """Most often, with one more cut, which takes something that the parse needs."""
+def damage(sound: MarkedSentence, random: Random) -> MarkedSentence:
+    """Gives about half of the sentences one more cut, of something that the parse needs."""
     sentence = sound.sentence
     for _ in range(DAMAGE_TRIES * (random.random() < DAMAGED_SHARE)):
         span = _random_span(sentence, random)
@@ -94,7 +98,7 @@ def damage(sound: Marked, random: Random) -> Marked:
             "!" if mark == "+" and node.at in span else mark
             for node, mark in zip(sentence.words, sound.marks, strict=True)
         )
-        damaged = Marked(sentence, marks)
+        damaged = MarkedSentence(sentence, marks)
         flawed = [gap for gap, is_flaw in damaged.gaps().items() if is_flaw]
         if marks.count("+") > 2 and any(not is_regular(sentence, *gap) for gap in flawed):
             return damaged

@@ -1,4 +1,7 @@
-"""The network: a pretrained encoder, with heads for words, seams and flaws."""
+"""Defines the deletion network: a pretrained encoder, with heads for words, seams and flaws.
+
+A seam is a pair of source words that follow each other in the output.
+"""
 
 from collections.abc import Sequence
 
@@ -7,9 +10,9 @@ import transformers
 from torch import Tensor, nn
 from torch.nn import functional
 
-from benchmarks.deletion_model.lessons import IGNORED, Lesson
-from streamer.compression.deletion.features import encode
+from streamer.compression.deletion.features import encode, word_piece_tokenizer
 from streamer.compression.style import Style
+from training.deletion.examples import IGNORED, TrainingExample
 
 PRETRAINED = "sentence-transformers/all-MiniLM-L6-v2"
 WORD_UNITS, SEAM_UNITS, FLAW_UNITS = 256, 64, 128
@@ -17,13 +20,13 @@ PIECE_DROPOUT, STATE_DROPOUT = 0.08, 0.1
 # A word's logits: that it stays (less sure than the chain), that it stays if its head does, that
 # it stays if its head goes, and that a cut stops at it.
 WORD_OUTPUTS = 4
-# Longer cuts are all alike.
+# Cuts of this many words or more share one embedding.
 SKIPS = 12
 
 Batch = dict[str, Tensor]
 
 
-class Learner(nn.Module):
+class TorchNetwork(nn.Module):
     def __init__(self, features: Sequence[str]) -> None:
         super().__init__()
         self.columns = {name: column for column, name in enumerate(features)}
@@ -36,6 +39,7 @@ class Learner(nn.Module):
         )
         rows = _english_pieces()
         self.vocabulary = {piece: row for row, piece in enumerate(rows)}
+        self.tokenizer = word_piece_tokenizer(self.vocabulary)
         table = self.encoder.get_input_embeddings().weight[list(rows.values())]
         self.encoder.set_input_embeddings(nn.Embedding.from_pretrained(table.detach()))
         width = self.encoder.config.hidden_size
@@ -58,7 +62,7 @@ class Learner(nn.Module):
         firsts: Tensor,
         seconds: Tensor,
     ) -> tuple[Tensor, Tensor, Tensor]:
-        """For each pair: its logits as a word, its seam to each other pair, its logit as a flaw."""
+        """Returns each pair's logits as a word, as a seam with each other pair, and as a flaw."""
         inputs = self.encoder.get_input_embeddings()(pieces)
         if self.training:
             inputs = inputs * (torch.rand(*pieces.shape, 1) >= PIECE_DROPOUT)
@@ -72,8 +76,10 @@ class Learner(nn.Module):
         words = self.word_head(pairs)
         return words, self._seams(own, words[..., 3]), self.flaw_head(pairs)[..., 0]
 
-    def batch(self, lessons: Sequence[Lesson]) -> Batch:
-        rows = [encode(it.reading, self.vocabulary, self.columns) | it.answers for it in lessons]
+    def batch(self, examples: Sequence[TrainingExample]) -> Batch:
+        rows = [
+            encode(it.network_input, self.tokenizer, self.columns) | it.answers for it in examples
+        ]
         return {
             name: nn.utils.rnn.pad_sequence(
                 [torch.tensor(row[name]) for row in rows], True, IGNORED * (name == "successors")
@@ -98,7 +104,7 @@ class Learner(nn.Module):
         return (kept + 2 * successors) / len(words)
 
     def _seams(self, words: Tensor, stops: Tensor) -> Tensor:
-        """The logit that the column's word comes next after the row's."""
+        """Computes the logit that the column's word comes next after the row's."""
         places = torch.arange(words.shape[1])
         following = words[:, (places + 1).clamp(max=words.shape[1] - 1)]
         before = self.seam_before(torch.cat([words, following], -1))
@@ -113,7 +119,7 @@ class Learner(nn.Module):
 
 
 def _english_pieces() -> dict[str, int]:
-    """With their rows in the pretrained table. Padding stays the first."""
+    """Maps the word pieces that English needs to their pretrained rows. Padding stays first."""
     rows = transformers.AutoTokenizer.from_pretrained(PRETRAINED).get_vocab()
     needed = (p for p in rows if (p.isascii() or p in "£€") and not p.startswith("[unused"))
     return {piece: rows[piece] for piece in sorted(needed, key=rows.get)}

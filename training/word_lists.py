@@ -1,10 +1,7 @@
-"""Makes the word lists in streamer/repair/data from WordNet 3.0 and the countryinfo package.
-
-Usage: python scripts/make_lexicon.py /usr/share/wordnet
-"""
+"""Makes repair's word lists and the antonyms from WordNet 3.0 and the countryinfo package."""
 
 import re
-import sys
+from argparse import ArgumentParser
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -12,21 +9,19 @@ from pathlib import Path
 
 import countryinfo
 
-from streamer.text.opposites import ANTONYMS
 from streamer.text.word_lists import word_list
-
-DATA = Path(__file__).parent.parent / "streamer" / "repair" / "data"
+from training.command import read_command
 
 HYPONYM, ANTONYM, PERTAINYM = "~", "!", "\\"
 # Relations and sexes are kinds of person, but nobody is introduced as "wife Jane Doe".
 NOT_ROLES = ["relative", "friend", "male_child", "female_child", "child", "inhabitant"]
 PLAIN_PEOPLE = {"man", "woman", "person", "individual", "boy", "girl", "guy", "lady", "self"}
-# Common in news, though WordNet lacks them or lists a thing as their first sense.
+# These are common in news, but WordNet lacks them or lists a thing as their first sense.
 NEWS_ROLES = word_list(
     "ace aide boss chair chief co-chair co-founder congresswoman deputy forward founder "
     "governor head justice keeper lawmaker midfielder model queen star striker winger"
 )
-# Adjective synsets, by offset: former, previous, late, future, incoming, acting, elect and so on.
+# These offsets name the synsets of former, previous, late, future, incoming, elect and so on.
 TEMPORAL = word_list(
     "00097674 01294051 01294185 01294756 01294857 01645490 01729567 01729820 01756167 01757484 "
     "00035368 00666058 00667208 01294975 01640261 01731109"
@@ -38,6 +33,8 @@ AMBIGUOUS = {"old", "next", "sometime", "succeeding"}
 
 @dataclass(frozen=True)
 class Pointer:
+    """WordNet links a synset, or one of its words (counted from 1), to another by a pointer."""
+
     symbol: str
     offset: str
     source_word: int
@@ -51,6 +48,7 @@ class Synset:
 
 
 def entries(path: Path) -> Iterator[list[str]]:
+    """Splits a WordNet file's lines into fields, and skips the indented licence at its top."""
     return (line.split() for line in path.read_text().splitlines() if line[0] != " ")
 
 
@@ -68,7 +66,7 @@ def read_synsets(path: Path) -> dict[str, Synset]:
 
 
 def read_senses(path: Path) -> dict[str, list[str]]:
-    """Each word's synsets, commonest first."""
+    """Maps each word to the offsets of its synsets, commonest first."""
     return {fields[0]: fields[-int(fields[2]) :] for fields in entries(path)}
 
 
@@ -78,7 +76,7 @@ def hyponyms(offset: str, nouns: dict[str, Synset]) -> set[str]:
 
 
 def roles(nouns: dict[str, Synset], senses: dict[str, list[str]]) -> set[str]:
-    """Common nouns whose first sense is a kind of person."""
+    """Finds the common nouns whose first sense is a kind of person."""
     people = hyponyms(senses["person"][0], nouns)
     people -= set().union(*(hyponyms(senses[word][0], nouns) for word in NOT_ROLES))
     words = {word for offset in people for word in nouns[offset].words}
@@ -87,7 +85,7 @@ def roles(nouns: dict[str, Synset], senses: dict[str, list[str]]) -> set[str]:
     return (found | set(NEWS_ROLES)) - PLAIN_PEOPLE
 
 
-def temporal(adjectives: dict[str, Synset]) -> set[str]:
+def temporal_adjectives(adjectives: dict[str, Synset]) -> set[str]:
     words = {word for offset in TEMPORAL for word in adjectives[offset].words} - AMBIGUOUS
     return {f"{word}\t{'after' if word in AFTER_THE_ROLE else 'before'}" for word in words}
 
@@ -105,8 +103,11 @@ def antonyms(synsets: dict[str, Synset]) -> Iterator[str]:
 def places(
     nouns: dict[str, Synset], adjectives: dict[str, Synset], senses: dict[str, list[str]]
 ) -> Iterator[str]:
-    """Kind, name, the form that stands before a role, then the other names and adjectives."""
-    derived = defaultdict(list)
+    """Yields a row for each country and US state.
+
+    It holds the kind, the name, the form that stands before a role, and then the other names.
+    """
+    derived: dict[str | None, list[str]] = defaultdict(list)
     for synset in adjectives.values():
         for pointer in synset.pointers:
             if pointer.symbol == PERTAINYM:
@@ -116,7 +117,7 @@ def places(
     def describe(name: str, demonym: str | None) -> tuple[list[str], list[str]]:
         offsets = senses.get(name.lower().replace(" ", "_"), [])
         offset = next((each for each in offsets if name in nouns[each].words), None)
-        known = [demonym] if demonym in all_adjectives - {f"{name}er"} else []
+        known = [demonym] if demonym and demonym in all_adjectives - {f"{name}er"} else []
         return nouns[offset].words if offset else [], [*known, *derived.get(offset, [])]
 
     def row(kind: str, name: str, before_role: str, others: Iterable[str]) -> str:
@@ -139,23 +140,23 @@ def places(
         yield row("state", name, name, set(describe(name, None)[1]) - taken)
 
 
-def main(wordnet: Path) -> None:
-    nouns, adjectives, verbs = (
-        read_synsets(wordnet / f"data.{p}") for p in ("noun", "adj", "verb")
-    )
-    senses = read_senses(wordnet / "index.noun")
+def main() -> None:
+    job = read_command("word_lists", ArgumentParser(description=__doc__))
+    paths = [job.input(f"wordnet/data.{part}") for part in ("noun", "adj", "verb")]
+    nouns, adjectives, verbs = map(read_synsets, paths)
+    senses = read_senses(job.input("wordnet/index.noun"))
     lists = {
-        DATA / "roles.tsv": roles(nouns, senses),
-        DATA / "temporal.tsv": temporal(adjectives),
-        ANTONYMS: {pair for part in (nouns, adjectives, verbs) for pair in antonyms(part)},
-        DATA / "places.tsv": set(places(nouns, adjectives, senses)),
+        "roles.tsv": roles(nouns, senses),
+        "temporal.tsv": temporal_adjectives(adjectives),
+        "antonyms.tsv": {pair for part in (nouns, adjectives, verbs) for pair in antonyms(part)},
+        "places.tsv": set(places(nouns, adjectives, senses)),
     }
-    for path, rows in lists.items():
+    notice = re.findall(r"(?m)^  \d+ (.*?) *$", paths[0].read_text())
+    for name, rows in lists.items():
+        path = job.output(name)
         path.write_text("".join(f"{row}\n" for row in sorted(rows)), "utf-8")
-    notice = re.findall(r"(?m)^  \d+ (.*?) *$", (wordnet / "data.noun").read_text())
-    for folder in (DATA, ANTONYMS.parent):
-        (folder / "WORDNET-LICENSE").write_text("\n".join(notice) + "\n")
+        path.with_name("WORDNET-LICENSE").write_text("\n".join(notice) + "\n")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main()

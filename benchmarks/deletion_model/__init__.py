@@ -1,1 +1,0 @@
-"""Fine-tunes a pretrained encoder into the deletion model. It needs the `train` extra."""

@@ -1,0 +1,1 @@
+"""Tunes the weights with which compress scores its outputs."""

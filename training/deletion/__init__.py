@@ -1,0 +1,1 @@
+"""Trains the deletion network, and holds its model-labelled data."""

@@ -1,0 +1,1 @@
+"""Trains the background language model, and lists the common words."""
