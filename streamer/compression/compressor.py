@@ -30,7 +30,7 @@ from streamer.rules.grammar.grammar import Grammar
 from streamer.rules.rule import Rule
 from streamer.settings import Model
 from streamer.similarity.evidence import Evidence
-from streamer.text.common_words import is_english
+from streamer.text.english import is_english
 from streamer.text.limits import (
     MAX_COMPRESSED_CHARS,
     MAX_COMPRESSED_SENTENCES,

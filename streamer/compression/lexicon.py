@@ -7,15 +7,6 @@ def _phrases(text: str) -> list[tuple[str, ...]]:
     return [tuple(phrase.split("_")) for phrase in word_list(text)]
 
 
-NEGATIONS = word_set(
-    "not n't no never none nothing nobody nowhere neither nor without non hardly scarcely barely "
-    "rarely seldom unable"
-)
-# Lemmas that deny what follows them.
-NEGATIVE_PREDICATES = word_set(
-    "fail failure refuse refusal deny denial lack absence inability prevent avoid ban prohibit "
-    "forbid reject impossible unlikely unwilling"
-)
 NEGATIVE_MODIFIERS = word_set(
     "unsuccessfully unsuccessful falsely false wrongly incorrectly mistakenly erroneously failed "
     "fake hoax bogus negative less least few little semi quasi pseudo vice deputy except excluding"
@@ -29,7 +20,6 @@ LIMITS = RESTRICTORS | word_set(
     "usually typically generally normally often average total annual net gross minimum maximum "
     "median"
 )
-CONDITIONS = word_set("if unless whether assuming supposing depending")
 # How other conditions begin, and exceptions.
 PROVISOS = _phrases(
     "provided_that providing_that as_long_as so_long_as only_when only_after in_case "
@@ -37,14 +27,6 @@ PROVISOS = _phrases(
 )
 EXCEPTIONS = _phrases("except excluding other_than apart_from aside_from with_the_exception_of")
 FACTUAL_OPENERS = word_set("after as because while although though since")
-HEDGES = CONDITIONS | word_set(
-    "may might could would should can must allegedly alleged reportedly reputedly supposedly "
-    "supposed purportedly purported apparently apparent seemingly ostensibly presumably presumed "
-    "possibly possible potentially potential probably probable perhaps maybe likely arguably "
-    "suspected accused rumoured rumored proposed planned expected estimated projected attempted "
-    "hopefully theoretically hypothetically ideally almost nearly virtually partly partially "
-    "approximately roughly sometimes occasionally unconfirmed disputed prospective"
-)
 # Lemmas that leave open whether their complement is true.
 HEDGING_VERBS = word_set(
     "allege claim believe think suspect seem appear suggest assume suppose hope fear expect "
@@ -80,13 +62,6 @@ BRIDGE_WORDS = HEDGING_VERBS | word_set(
     "agree understand discover decide confident sure clear aware glad convinced"
 )
 
-NUMBERS = word_set(
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
-    "fifteen sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty "
-    "ninety hundred thousand million billion trillion dozen hundreds thousands millions billions "
-    "dozens half twice first second third fourth fifth sixth seventh eighth ninth tenth percent "
-    "% $ £ € mln bln bn pct crore lakh"
-)
 # Lemmas that say little without their prepositional phrase or clause.
 INCOMPLETE_NOUNS = word_set(
     "number amount part kind sort type lot series variety range majority minority rest couple "
@@ -126,7 +101,3 @@ FUNCTION_WORDS = word_set(
     "a an the of in on at to for by with from as is are was were be been being has have had "
     "and or that it 's"
 )
-
-
-def is_number(form: str) -> bool:
-    return form in NUMBERS or any(map(str.isdigit, form))

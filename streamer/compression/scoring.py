@@ -4,7 +4,6 @@ from collections.abc import Container, Sequence
 from itertools import accumulate, pairwise
 from math import log
 
-from streamer.compression import lexicon
 from streamer.compression.deletion.model import Survival
 from streamer.compression.options import ELLIPSIS, EditOption, Features
 from streamer.compression.punctuation import Punctuation
@@ -16,6 +15,7 @@ from streamer.rules.rule import Rule
 from streamer.rules.scorer import score_rules
 from streamer.settings import Model
 from streamer.similarity.evidence import Evidence
+from streamer.text.negations_and_numbers import is_number
 from streamer.text.parsed import Sentence
 from streamer.text.tokens import EDGE, Phrase
 
@@ -53,7 +53,7 @@ def cut_features(
         "lost_words": sum(word.start in removed for word in sentence.written_words),
         "lost_content": sum(node.tag[0] in "NVJC" and node.tag != "CC" for node in words),
         "lost_names": len(removed & guard.names),
-        "lost_numbers": sum(lexicon.is_number(node.form) for node in words),
+        "lost_numbers": sum(is_number(node.form) for node in words),
         "lost_qualifiers": sum(is_negative(node) or is_hedge(node) for node in words),
         "quoted": float(marks.is_quoted(option.span.start)),
     }

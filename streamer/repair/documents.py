@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from streamer.errors import InputError, LimitError
 from streamer.repair.cleaning import clean, clean_translations, separate_sentences
-from streamer.repair.english import EnglishTest, is_in_another_script
+from streamer.text.english import foreign_words, is_english, is_in_another_script
 from streamer.text.limits import (
     MAX_DOCUMENTS,
     MAX_PARSED_TOKENS,
@@ -19,6 +19,10 @@ from streamer.text.parsed import Sentence
 from streamer.text.parser import Parser
 from streamer.text.sentences import split_sentences
 from streamer.text.tokens import tokenize
+
+# A poor translation keeps some words of its source, so only a text that is clearly foreign is left
+# out. It takes less to tell that beside a translation of the same sentence into plain English.
+_TOLERANCE_ALONE, _TOLERANCE_BESIDE_ENGLISH = 6, 4
 
 PLAIN = ""
 """The name of a plain text's only version."""
@@ -65,8 +69,7 @@ def read_documents(
             f"the limit is {MAX_REPAIRED_SENTENCES:,}. Send fewer documents at a time."
         )
     texts = [clean_translations(each) for each in versions]
-    english = EnglishTest(text for each in texts for lines in each.values() for text in lines)
-    screened = [_screen(each, label, english) for each, label in zip(texts, labels, strict=True)]
+    screened = [_screen(each, label) for each, label in zip(texts, labels, strict=True)]
     usable = sorted({text for rows, _ in screened for row in rows for text in row.values()})
     docs = parser.parse(usable, lemmas=False)
     parsed = {text: Sentence(text, doc) for text, doc in zip(usable, docs, strict=True)}
@@ -95,21 +98,19 @@ def _versions(given: str | Mapping[str, Sequence[str]], label: str) -> Mapping[s
     return {name: lines if name in lengths else blank for name, lines in given.items()}
 
 
-def _screen(
-    texts: dict[str, list[str]], label: str, english: EnglishTest
-) -> tuple[list[dict[str, str]], list[str]]:
+def _screen(texts: dict[str, list[str]], label: str) -> tuple[list[dict[str, str]], list[str]]:
     """The usable sentences of each row, and a warning about whatever else there was."""
     lines = list(zip(*texts.values(), strict=True))
     rows: list[dict[str, str]] = [{} for _ in lines]
     warnings = []
     for name, sentences in texts.items():
         subject = label + ("The text" if name == PLAIN else f"The translation {name}")
-        if not any(sentences) or english.is_foreign(" ".join(sentences)):
+        if not any(sentences) or not is_english(" ".join(sentences), tolerance=_TOLERANCE_ALONE):
             warnings.append(f"{subject} is {'not in English' if any(sentences) else 'empty'}.")
             continue
         flawed = defaultdict(list)
         for index, (sentence, line) in enumerate(zip(sentences, lines, strict=True)):
-            if not (flaw := _flaw(sentence, line, english)):
+            if not (flaw := _flaw(sentence, line)):
                 rows[index][name] = sentence
             elif any(line):
                 flawed[flaw].append(str(index + 1))
@@ -119,11 +120,22 @@ def _screen(
     return rows, warnings
 
 
-def _flaw(sentence: str, translations: Sequence[str], english: EnglishTest) -> str | None:
+def _flaw(sentence: str, translations: Sequence[str]) -> str | None:
     if not (length := len(tokenize(sentence))):
         return "empty"
     if length > MAX_PARSED_TOKENS:
         return f"longer than {MAX_PARSED_TOKENS:,} tokens"
-    if is_in_another_script(sentence) or english.is_untranslated(sentence, translations):
+    if _is_untranslated(sentence, translations):
         return "not in English"
     return None
+
+
+def _is_untranslated(sentence: str, translations: Sequence[str]) -> bool:
+    """Whether a sentence is foreign, and not merely full of rare words that English has too."""
+    if is_english(sentence, tolerance=_TOLERANCE_BESIDE_ENGLISH):
+        return False
+    if is_in_another_script(sentence):
+        return True
+    english = " ".join(each for each in translations if each and is_english(each))
+    own = foreign_words(sentence)
+    return bool(english) and 4 * len(own & foreign_words(english)) < len(own)

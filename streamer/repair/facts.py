@@ -5,19 +5,13 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
-from streamer.compression.lexicon import HEDGES, NEGATIONS, NUMBERS
 from streamer.repair import lexicon
+from streamer.text.hedges import HEDGES
+from streamer.text.negations_and_numbers import negations_and_numbers
 from streamer.text.opposites import reversals
 from streamer.text.tokens import Phrase
 from streamer.text.word_lists import word_list, word_set
 
-_NEGATIONS = NEGATIONS | {"absence", "lack"}
-_COUNTING = word_list(
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
-    "fifteen sixteen seventeen eighteen nineteen twenty"
-)
-_TENS = word_list("thirty forty fifty sixty seventy eighty ninety hundred")
-_ORDINALS = word_list("first second third fourth fifth sixth seventh eighth ninth tenth")
 _DATES = word_list(
     "january february march april june july august september october november december monday "
     "tuesday wednesday thursday friday saturday sunday"
@@ -32,29 +26,13 @@ _UNITS = {
     **{unit: f"{unit} {unit}s" for unit in word_list("minute hour day week month year decade")},
 }
 _MEASURES = {word: unit for unit, words in _UNITS.items() for word in words.split()}
-_AMOUNTS = NUMBERS.difference(_MEASURES, _COUNTING, _TENS, _ORDINALS)
-_NUMBERS = {
-    **{word: word.removesuffix("s") for word in _AMOUNTS},
-    **{
-        word + end: word
-        for word in ("trillion", "quarter", "double", "triple")
-        for end in ("", "s")
-    },
-    **{word: str(value) for value, word in enumerate(_COUNTING)},
-    **{word: str(10 * value) for value, word in enumerate(_TENS, start=3)},
-    **{word: str(value) for value, word in enumerate(_ORDINALS, start=1)},
-    "hundreds": "100",
-}
-_CORE = dict.fromkeys(_NEGATIONS, "not") | _NUMBERS
 _DETAILS = {word: word for word in [*_DATES, *_RANKS, "former"]} | _MEASURES
 _SHADES = HEDGES.union(_OWNERS)
-_FIGURE = re.compile(r"\d+(?:[.,:]\d+)*")
-_THOUSANDS = re.compile(r",(?=\d{3}\b)")
 
 
 def dissent(sentence: Phrase, voters: Sequence[Phrase]) -> int:
     """How many negations and numbers it has more or less of than most voters agree on."""
-    own, votes = _core_facts(sentence), [_core_facts(each) for each in voters]
+    own, votes = negations_and_numbers(sentence), [negations_and_numbers(each) for each in voters]
     tallies = {fact: Counter(vote[fact] for vote in votes) for fact in set(own).union(*votes)}
     return sum(
         count != own[fact] and 2 * backers > len(votes)
@@ -88,20 +66,12 @@ def is_stated(sentence: Phrase, sources: Sequence[Phrase]) -> bool:
 def differ_only_in_facts(one: Phrase, other: Phrase) -> bool:
     """In a negation or a number, that is."""
     changed = set(one) ^ set(other)
-    return bool(changed) and all(_core_facts((word,)) for word in changed)
+    return bool(changed) and all(negations_and_numbers((word,)) for word in changed)
 
 
 def ranks(role: str) -> frozenset[str]:
     """The words that make it another post: a deputy minister is not the minister."""
     return _RANKS.intersection(re.split(r"\W+", role.lower()))
-
-
-@lru_cache(maxsize=256)
-def _core_facts(words: Phrase) -> Counter[str]:
-    facts = Counter(_CORE[word] for word in words if word in _CORE)
-    facts.update(_THOUSANDS.sub("", figure) for figure in _FIGURE.findall(" ".join(words)))
-    facts.update("-" for word in words if word[0] == "-" and word[1:2].isdigit())
-    return facts
 
 
 @lru_cache(maxsize=256)
@@ -114,4 +84,8 @@ def _claim(words: Phrase) -> Counter[str]:
     places = lexicon.places()
     details = Counter(_DETAILS[word] for word in words if word in _DETAILS)
     named = (words[start : start + size] for start in range(len(words)) for size in (1, 2))
-    return _core_facts(words) + details + Counter({places[n].name for n in named if n in places})
+    return (
+        negations_and_numbers(words)
+        + details
+        + Counter({places[n].name for n in named if n in places})
+    )

@@ -1,1 +1,1 @@
-"""From raw text to sentences, tokens and parses."""
+"""Turns raw text into sentences, tokens and parses."""

@@ -6,6 +6,7 @@ from itertools import islice
 from streamer.compression import lexicon
 from streamer.compression.safety.constructions import is_a_standing_condition
 from streamer.compression.safety.qualifiers import is_hedge, is_negative
+from streamer.text.hedges import CONDITIONS
 from streamer.text.parsed import SUBJECTS, Sentence, TreeNode
 
 _CONTENTS = {"ccomp", "xcomp", "pcomp", "acl", "csubj"}
@@ -97,7 +98,7 @@ def _is_asserted(sentence: Sentence, clause: TreeNode) -> bool:
     """Whether each step up to the root commits the writer, or a source, to the clause."""
     for node in (clause, *clause.ancestors()):
         opening = {each.form for each in node.children if _is_opener(each)}
-        if opening & lexicon.CONDITIONS:
+        if opening & CONDITIONS:
             return False
         if node.is_root:
             break
@@ -144,7 +145,7 @@ def _is_a_hedged_opinion(clause: TreeNode) -> bool:
 
 
 def _is_condition(sentence: Sentence, node: TreeNode) -> bool:
-    is_opened = any(each.form in lexicon.CONDITIONS for each in node.children)
+    is_opened = any(each.form in CONDITIONS for each in node.children)
     return (node.relation == "advcl" and is_opened) or is_a_standing_condition(sentence, node)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import dropwhile, islice, takewhile
 
 from streamer.compression import lexicon
+from streamer.text.negations_and_numbers import is_number
 from streamer.text.parsed import FINITE, Sentence, TreeNode
 
 INVERTING = ("had", "should", "were")
@@ -68,7 +69,7 @@ def _qualifies_its_head(sentence: Sentence, node: TreeNode) -> bool:
         return True
     if node.form == "from":
         return head.lemma in lexicon.PREVENTING_VERBS
-    return node.form in _BOUNDS and head.is_noun and lexicon.is_number(sentence.form(node.at + 1))
+    return node.form in _BOUNDS and head.is_noun and is_number(sentence.form(node.at + 1))
 
 
 def _qualifies_the_claim(sentence: Sentence, node: TreeNode) -> bool:

@@ -1,6 +1,6 @@
 """Judges each option on its own, in a way that makes any combination of them safe."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import pairwise
 
@@ -23,13 +23,11 @@ from streamer.compression.safety.qualifiers import (
 )
 from streamer.compression.safety.seams import Seams
 from streamer.compression.style import Style
+from streamer.text.hedges import HEDGES
+from streamer.text.negations_and_numbers import is_number, negations_and_numbers
 from streamer.text.opposites import reversals
 from streamer.text.parsed import FINITE, SUBJECTS, Sentence, TreeNode
 from streamer.text.tokens import Phrase
-
-_DENYING_FORMS = lexicon.NEGATIONS | {
-    form + ending for form in lexicon.NEGATIVE_PREDICATES for ending in ("", "s", "d", "ed", "ing")
-}
 
 
 class MeaningGuard:
@@ -79,8 +77,8 @@ class MeaningGuard:
 
     def allows_paraphrase(self, option: EditOption) -> bool:
         removed = set(option.removed)
-        before = [self._sentence.forms[at] for at in sorted(removed)]
-        after = [word.form for word in option.added]
+        before = tuple(self._sentence.forms[at] for at in sorted(removed))
+        after = tuple(word.form for word in option.added)
         is_respelt = is_abbreviation(self._sentence, option)
         return (
             self._can_go(option, removed)
@@ -88,8 +86,8 @@ class MeaningGuard:
             and (is_respelt or removed.isdisjoint(self.names))
             and not reversals(before, after)
             and not self._takes_a_direction(option)
-            and _numbers(before) == _numbers(after)
-            and _denials(before) == _denials(after)
+            and negations_and_numbers(before, strict=True)
+            == negations_and_numbers(after, strict=True)
             and (not _hedges(before) or _hedges(after))
             and not any(form in '()[]{}"' for form in after)
             and not (option.reorders and any(map(is_negative, self._sentence[option.span])))
@@ -120,7 +118,7 @@ class MeaningGuard:
     def _takes_a_direction(self, option: EditOption) -> bool:
         """As "close down" to "close" would, before "2%"."""
         last, following = (self._sentence.form(option.span.stop + step) for step in (-1, 0))
-        return last in ("up", "down") and lexicon.is_number(following)
+        return last in ("up", "down") and is_number(following)
 
     def _parts_nothing(self, option: EditOption) -> bool:
         return not any(
@@ -159,14 +157,5 @@ def _stands_alone(node: TreeNode) -> bool:
     return node.form in ("after", "despite", "following") or bool(openers & lexicon.FACTUAL_OPENERS)
 
 
-def _numbers(forms: Collection[str]) -> Counter[str]:
-    plain = " ".join(forms).replace("per cent", "%").replace("percent", "%").split()
-    return Counter(filter(lexicon.is_number, plain))
-
-
 def _hedges(forms: Collection[str]) -> bool:
-    return not lexicon.HEDGES.isdisjoint(" ".join(forms).replace("as possible", "").split())
-
-
-def _denials(forms: Collection[str]) -> int:
-    return sum(form in _DENYING_FORMS for form in forms)
+    return not HEDGES.isdisjoint(" ".join(forms).replace("as possible", "").split())

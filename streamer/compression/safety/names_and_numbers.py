@@ -6,6 +6,7 @@ from itertools import pairwise, takewhile
 from streamer.compression import lexicon
 from streamer.compression.style import Style
 from streamer.text.common_words import common_words
+from streamer.text.negations_and_numbers import NEGATIONS, is_number
 from streamer.text.parsed import Sentence, TreeNode
 
 _QUANTITIES = {"CARDINAL", "ORDINAL", "MONEY", "PERCENT", "QUANTITY", "DATE", "TIME"}
@@ -85,7 +86,7 @@ def _is_fixed(left: TreeNode, right: TreeNode) -> bool:
     """As are "not only", "no longer", "no more", "not all", "at most" and "Lorentz'"."""
     if right.form == "'":
         return left.end == right.start and left.form.endswith(("s", "x", "z"))
-    if left.form in lexicon.NEGATIONS:
+    if left.form in NEGATIONS:
         return right.tag[:2] in ("RB", "DT", "PD") or right.tag == "JJR"
     return left.form == "at" and right.form in ("least", "most")
 
@@ -109,11 +110,11 @@ def _is_one_name(sentence: Sentence, left: TreeNode, names: set[int], style: Sty
 
 def _is_one_number(sentence: Sentence, left: TreeNode, right: TreeNode, style: Style) -> bool:
     """A headline may drop a number that only describes: "the 64th fair", "a $500 prize"."""
-    if not lexicon.is_number(left.form):
-        return lexicon.is_number(right.form) and right.head is left
+    if not is_number(left.form):
+        return is_number(right.form) and right.head is left
     describes = left.tag == "JJ" or sentence.form(left.at - 1) in ("$", "£", "€")
-    if style is Style.HEADLINE and describes and not lexicon.is_number(right.form):
+    if style is Style.HEADLINE and describes and not is_number(right.form):
         return False
     is_unit = right.is_noun or (style is Style.CONCISE and right.tag == "JJ")
     is_counted = is_unit and (left.head.at > left.at or left.form.endswith(("illion", "ln")))
-    return lexicon.is_number(right.form) or left.head is right or is_counted
+    return is_number(right.form) or left.head is right or is_counted

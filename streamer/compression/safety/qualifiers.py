@@ -10,25 +10,27 @@ from streamer.compression.safety.constructions import (
     is_a_standing_condition,
 )
 from streamer.compression.style import Style
+from streamer.text.hedges import CONDITIONS, HEDGES
+from streamer.text.negations_and_numbers import NEGATIONS, NEGATIVE_PREDICATES, is_number
 from streamer.text.parsed import FINITE, SUBJECTS, Sentence, TreeNode
 from streamer.text.tokens import is_word
 from streamer.text.word_lists import word_set
 
 _NOUN_MODIFIERS = {"amod", "compound", "nmod"}
-_BINDING_THE_NEXT_WORD = lexicon.NEGATIONS | word_set(
+_BINDING_THE_NEXT_WORD = NEGATIONS | word_set(
     "may might could allegedly reportedly some instead rather"
 )
 _BOUNDING = word_set(
     "about almost around fewer least less more most nearly over roughly than under up down"
 )
-_OPENING_A_CONDITION = lexicon.CONDITIONS - {"whether"} | {"without", "provided"}
+_OPENING_A_CONDITION = CONDITIONS - {"whether"} | {"without", "provided"}
 _PERIODS = {"second", "minute", "hour", "day", "week", "month", "year", "decade", "century"}
 _RATES = {"of", "per", "to", "from", "out", "more", "less"}
 
 
 def is_negative(node: TreeNode) -> bool:
     form = node.form.lstrip("-")  # the tokeniser leaves a list's dashes on its first word
-    return form in lexicon.NEGATIONS or node.lemma in lexicon.NEGATIVE_PREDICATES
+    return form in NEGATIONS or node.lemma in NEGATIVE_PREDICATES
 
 
 def is_hedge(node: TreeNode) -> bool:
@@ -36,7 +38,7 @@ def is_hedge(node: TreeNode) -> bool:
         return True
     if node.is_noun:
         return node.lemma in lexicon.HEDGING_NOUNS and node.head.form in ("in", "under", "on")
-    return node.form in lexicon.HEDGES
+    return node.form in HEDGES
 
 
 def find_scopes(
@@ -56,7 +58,7 @@ def find_scopes(
             yield from islice(((node, each) for each in later if each.tag[0] in "NVJ"), 1)
         if node.form == "only" and sentence.form(node.at + 1) in ("if", "when", "where"):
             yield node, following[0]
-        if lexicon.is_number(node.form):
+        if is_number(node.form):
             before = reversed(sentence.nodes[: node.at])
             yield from ((word, node) for word in takewhile(_bounds, before))
         if node.form in ("no", "neither", "less", "fewer", "half") and node.head.at > node.at:
@@ -112,7 +114,7 @@ def bound_by_the_parse(sentence: Sentence) -> set[int]:
 def _has_a_condition(sentence: Sentence) -> bool:
     """Or an exception."""
     return (
-        not lexicon.CONDITIONS.isdisjoint(sentence.forms)
+        not CONDITIONS.isdisjoint(sentence.forms)
         or "without" in sentence.forms
         or sentence.form(0) in INVERTING
         or any(_provisos(sentence))
@@ -145,7 +147,7 @@ def find_reversers(sentence: Sentence, style: Style) -> Iterator[tuple[TreeNode,
     for node in sentence.nodes:
         if node.form == "non":
             continue  # it bears on one word
-        if node.form in lexicon.NEGATIONS and sentence.form(node.at + 1) != "only":
+        if node.form in NEGATIONS and sentence.form(node.at + 1) != "only":
             is_head = node.relation == "prep" or node.form == "unable"
             yield node, node if is_head else _predicate(node)
         elif style is Style.HEADLINE:
@@ -168,13 +170,13 @@ def qualifies_a_number(sentence: Sentence, node: TreeNode) -> bool:
     if node.form in ("from", "ago") and head.lemma in _PERIODS and head.dependents("nummod"):
         return True  # "300 days from now"
     if node.relation == "advmod" and node.at < head.at:
-        return lexicon.is_number(sentence.form(node.extent.stop))
+        return is_number(sentence.form(node.extent.stop))
     if node.relation == "npadvmod":
         return sentence.form(node.at - 1) in ("a", "an", "each", "every")
     ends = {
         each.form
         for each in head.dependents("prep")
-        if any(lexicon.is_number(word.form) for word in sentence[each.extent])
+        if any(is_number(word.form) for word in sentence[each.extent])
     }
     return node.form == "per" or (node.form in ("from", "to") and {"from", "to"} <= ends)
 
@@ -187,11 +189,11 @@ def _predicate(node: TreeNode) -> TreeNode:
 def _scope(node: TreeNode) -> TreeNode:
     if node.relation == "mark":
         return node.head.head
-    if node.relation in {*_NOUN_MODIFIERS, "aux", "neg"} or node.form in lexicon.CONDITIONS:
+    if node.relation in {*_NOUN_MODIFIERS, "aux", "neg"} or node.form in CONDITIONS:
         return node.head
-    if node.relation == "advmod" and not node.head.is_verb and node.form not in lexicon.NEGATIONS:
+    if node.relation == "advmod" and not node.head.is_verb and node.form not in NEGATIONS:
         return node.head
-    if node.form in lexicon.NEGATIONS:
+    if node.form in NEGATIONS:
         return _predicate(node)
     is_predicate = node.is_verb and node.tag != "MD" and node.relation != "prep"
     return node if is_predicate or (node.is_noun and not is_hedge(node)) else _predicate(node)

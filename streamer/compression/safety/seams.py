@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable
 
 from streamer.compression import lexicon
 from streamer.compression.punctuation import DASHES, Punctuation
+from streamer.text.negations_and_numbers import is_number
 from streamer.text.parsed import FINITE, Sentence, TreeNode
 
 _AWAITING_TAGS = {"CC", "PRP$", "WP$", "$"}
@@ -59,7 +60,7 @@ class Seams:
         return _fit(nodes[left], nodes[right]) and not self._read_as_one(nodes[left], nodes[right])
 
     def _read_as_one(self, left: TreeNode, right: TreeNode) -> bool:
-        are_numbers = lexicon.is_number(left.form) and lexicon.is_number(right.form)
+        are_numbers = is_number(left.form) and is_number(right.form)
         return are_numbers or (
             left.at in self._names and (right.at in self._names or right.text == "I")
         )
