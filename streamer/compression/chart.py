@@ -1,8 +1,9 @@
-"""The chart: for each span and each saving in length, the best score that options can reach.
+"""Finds the best combinations of edits for each saving in length, by dynamic programming.
 
-A span's cell is its first token copied, or an option that starts there with its gaps' cells,
-and then the cell of the rest. Cells are exact, so they lead the n-best search straight to each
-next derivation.
+The chart has a cell for each span of the sentence. A span either copies its first token, or applies
+an option that starts there along with the cells of that option's gaps, and then continues with the
+cell of the rest. Cells hold exact best scores, so they lead the n-best search straight to each next
+derivation.
 """
 
 from collections import defaultdict
@@ -17,19 +18,23 @@ from numpy.typing import NDArray
 from streamer.compression.options import EditOption
 
 Cell = NDArray[np.float64]
-"""At index n, the best score that saves n or more."""
+"""The best scores of a span: index n holds the best that saves n or more words or characters."""
 
 
 class Arc(NamedTuple):
+    """An option with its score and the number of words or characters that it saves."""
+
     option: EditOption
     score: float
     saving: int
 
 
 class Derivation(NamedTuple):
+    """A set of options that can apply together, and the sum of their scores."""
+
     score: float
     options: tuple[EditOption, ...]
-    """In the output's order, each before those inside its gaps."""
+    """The options are in the output's order, each before those that lie inside its gaps."""
 
 
 class _PartialDerivation(NamedTuple):
@@ -52,12 +57,12 @@ class Chart:
         return len(self._cell((self._whole,))) - 1
 
     def best_saving(self, worth: float) -> int:
-        """If each unit saved adds this to the score."""
+        """The saving with the highest score, when each word or character saved adds `worth`."""
         cell = self._cell((self._whole,))
         return int(np.argmax(cell + worth * np.arange(len(cell))))
 
     def derivations(self, saving: int) -> Iterator[Derivation]:
-        """All that save this much or more, best first."""
+        """Yields every derivation that saves at least this much, best first."""
         order = count()
         start = _PartialDerivation(Derivation(0.0, ()), (self._whole,), max(saving, 0))
         agenda = [(0.0, next(order), start)] if saving <= self.greatest_saving else []
@@ -95,7 +100,7 @@ class Chart:
         return [arc for arc in self._arcs.get(span.start, ()) if arc.option.span.stop <= span.stop]
 
     def _cell(self, spans: tuple[range, ...]) -> Cell:
-        """Of several spans together."""
+        """The best scores of these spans taken together, computed on first use."""
         if spans not in self._cells:
             if len(spans) > 1:
                 self._cells[spans] = _combine(self._cell(spans[:1]), self._cell(spans[1:]))
@@ -104,7 +109,7 @@ class Chart:
         return self._cells[spans]
 
     def _fill(self, span: range) -> None:
-        """Fills the cells of all the span's endings, shortest first."""
+        """Fills the cell of every suffix of the span, shortest first."""
         endings = {span.stop: self._nothing}
         for start in reversed(span):
             ending = range(start, span.stop)

@@ -42,9 +42,9 @@ from streamer.text.tokens import Phrase, tokenize
 
 DEFAULT_RATIOS = {Style.CONCISE: 0.8, Style.HEADLINE: 0.5}
 
-# How many more of the chart's outputs than were asked for are rescored.
+# Rescoring may change the order, so the chart gives this many more outputs than were asked for.
 _SPARE_CANDIDATES = 5
-# An unreviewed rule may make its sentence this many nats less likely.
+# A pivoted rule is dropped if it changes its sentence's log probability by this or worse.
 _LEAST_FLUENCY = -6.0
 
 
@@ -85,7 +85,10 @@ class Compressor:
         measure: Measure = count_words,
         count: int = 1,
     ) -> list[list[Candidate]]:
-        """Each sentence's best outputs after proofreading, the first of which share `room`."""
+        """Finds each sentence's best outputs that pass proofreading.
+
+        The first outputs of all the sentences together fit in a length of `room`, if any can.
+        """
         weights = self.weights[style]
         proofreaders = [Proofreader(problem, self.deletion_model) for problem in problems]
         decoders = [Decoder(problem, weights, measure) for problem in problems]
@@ -122,7 +125,10 @@ class Compressor:
         evidence: Evidence,
         keep: Sequence[Phrase] = (),
     ) -> list[Problem]:
-        """Finds each sentence's safe options, with their features, for about this share of it."""
+        """Finds each sentence's safe options, and computes their features.
+
+        `shares` gives the share of each sentence that the output is expected to keep.
+        """
         problems, rules = [], list[tuple[Rule, EditOption]]()
         for sentence, wanted in zip(sentences, shares, strict=True):
             marks, options = Punctuation(sentence), list[EditOption]()
@@ -177,7 +183,7 @@ def _reads_well(option: EditOption) -> bool:
 
 
 def _choices(lists: Sequence[Sequence[Candidate]], count: int) -> Iterator[list[Candidate]]:
-    """The best for each sentence, then the best ways to change one of them."""
+    """Yields the best output of every sentence, then the best variants that change one of them."""
     best = [candidates[0] for candidates in lists]
     yield best
     changes = ((at, other) for at, candidates in enumerate(lists) for other in candidates[1:])

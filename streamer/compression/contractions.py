@@ -1,4 +1,8 @@
-"""Contractions, which save a word and lose nothing. Parliament's records hold too few to pivot."""
+"""Proposes contractions, which save a word and lose nothing.
+
+They are written as code because the parliamentary records that the default grammar comes from hold
+too few of them.
+"""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -36,14 +40,20 @@ def contractions(sentence: Sentence) -> Iterator[EditOption]:
 
 
 def _negation(verb: TreeNode, word: TreeNode) -> str | None:
-    """Not so in "the aim is not to win", where "not" may go with what follows."""
+    """The ending "n't", if the word is a "not" that can join the verb before it.
+
+    It cannot in "the aim is not to win", where "not" may go with what follows.
+    """
     is_auxiliary = verb.relation in ("aux", "auxpass") or verb.lemma == "be"
     denies_it = word.form == "not" and word.head in (verb, verb.head) and word.relation == "neg"
     return "n't" if verb.form in _TAKING_NOT and is_auxiliary and denies_it else None
 
 
 def _verb_ending(pronoun: TreeNode, verb: TreeNode) -> str | None:
-    """Not so in "how good it is now", where nothing completes the verb."""
+    """The short form of a verb after its pronoun, such as "'s", if it may be used here.
+
+    It may not in "how good it is now", where nothing after the verb completes it.
+    """
     later = [each for each in verb.dependents("attr", "acomp") if each.at > verb.at]
     leads_on = verb.relation in ("aux", "auxpass") or (verb.lemma == "be" and later)
     is_denied = verb.lemma != "be" and verb.head.dependents("neg")  # "we'll not"

@@ -1,4 +1,4 @@
-"""From a sentence's options to its best outputs within a length."""
+"""Turns a sentence's options into its best outputs within a given length."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -16,13 +16,13 @@ from streamer.similarity.evidence import Evidence
 from streamer.text.parsed import Sentence
 from streamer.text.tokens import is_word
 
-# Derivations may spell the same text, or turn out too long once written.
+# Several derivations are tried for each output, since some spell the same text or are too long.
 _DERIVATIONS_A_CANDIDATE = 12
 
 
 @dataclass(frozen=True)
 class Problem:
-    """All that decoding needs, whatever the weights and the length."""
+    """A sentence with the options for shortening it, which can be decoded at any length."""
 
     sentence: Sentence
     marks: Punctuation
@@ -32,6 +32,8 @@ class Problem:
 
 @dataclass(slots=True)
 class Candidate:
+    """One output for a sentence, with the options that made it."""
+
     options: Sequence[EditOption]
     pieces: list[Piece]
     text: str
@@ -57,7 +59,7 @@ class Decoder:
         self.shortest = self.length - self._chart.greatest_saving
 
     def candidates(self, allowance: int, count: int) -> list[Candidate]:
-        """The best that fit or, if none can, that come near. Never empty."""
+        """The best outputs within the allowed length, or else near it. There is at least one."""
         if allowance < self.shortest:
             allowance = self._nearest_length()
         longer = range(allowance, max(allowance, self.length) + 1)
@@ -80,7 +82,11 @@ class Decoder:
         return list(found.values())
 
     def _nearest_length(self) -> int:
-        """Each word too many costs `overflow`. `lost_words` only serves to fill a length."""
+        """The length to settle for when the allowed one cannot be reached.
+
+        Each word too many costs the weight `overflow`. The weight `lost_words` is cancelled out,
+        since it serves only to make outputs fill their allowance.
+        """
         if "overflow" not in self._weights:
             return self.shortest
         a_word = self._weights["overflow"] - self._weights.get("lost_words", 0)
@@ -119,7 +125,7 @@ class Decoder:
         return replace(option, target=tuple(chain(*map(self._around_head, option.target))))
 
     def _around_head(self, symbol: Symbol) -> list[Symbol]:
-        """Splits a gap around its head, if a cut inside could otherwise take that."""
+        """Splits a gap around its head word, if a cut inside the gap could otherwise delete it."""
         if isinstance(symbol, range):
             words = (node.at for node in self.problem.sentence.top_down if node.is_word)
             head = next((at for at in words if at in symbol), symbol.start)
@@ -135,7 +141,10 @@ def rescore(
     model: LanguageModel,
     evidence: Evidence,
 ) -> None:
-    """Sorts each list by whole-sentence fluency: the chart saw each option on its own."""
+    """Scores each candidate again with the fluency of its whole text, and sorts each list.
+
+    The chart could only score the fluency of each option on its own.
+    """
     sequences = []
     for sentence, candidates in lists:
         sequences.append(sentence.forms)

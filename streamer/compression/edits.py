@@ -14,6 +14,8 @@ _ADJUSTMENT = "punctuation, capitals and articles"
 
 
 class _Stretch(NamedTuple):
+    """A stretch of the source text, and the text that the output has in its place."""
+
     start: int
     end: int
     target: str
@@ -24,7 +26,7 @@ class _Stretch(NamedTuple):
 def list_edits(
     sentence: Sentence, options: Sequence[EditOption], pieces: Sequence[Piece], offset: int
 ) -> Iterator[CompressionEdit]:
-    """`offset` is where the sentence starts in the request's text."""
+    """Yields a sentence's edits. `offset` is where the sentence starts in the request's text."""
     stretches = _stretches(sentence, options, pieces)
     for (is_changed, option), group in groupby(stretches, lambda s: (s.is_changed, s.option)):
         if not is_changed:
@@ -47,10 +49,10 @@ def list_edits(
 def _stretches(
     sentence: Sentence, options: Sequence[EditOption], pieces: Sequence[Piece]
 ) -> Iterator[_Stretch]:
-    """Each source token with the space before it, and each insertion, in order."""
+    """Yields, in order, each source token with the space before it, and each insertion."""
     takers = {
         at: option
-        for option in reversed(options)  # an outer reordering answers for all inside it
+        for option in reversed(options)  # a reordering takes the credit for edits inside it
         for at in (option.span if _is_listed_whole(option) else option.removed)
     }
     copies, insertions = {}, defaultdict(list)
@@ -73,5 +75,8 @@ def _stretches(
 
 
 def _is_listed_whole(option: EditOption) -> bool:
-    """So that "in order to" becomes "to", rather than "in order" nothing."""
+    """Whether an option is reported as one edit that includes the words it keeps.
+
+    The user then sees "in order to" replaced by "to", rather than "in order" deleted.
+    """
     return option.reorders or (option.kind is EditKind.PARAPHRASE and not option.gaps)

@@ -1,4 +1,4 @@
-"""Lengths, in words or characters, and how a text's length is shared among its sentences."""
+"""Measures lengths in words or characters, and shares a text's length among its sentences."""
 
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
@@ -12,7 +12,7 @@ _RATIO_STEPS = 1_000
 
 
 def count_words(text: str) -> int:
-    """As a word processor counts, less punctuation: "don't" and "long-term" are one each."""
+    """Counts the words between spaces, not punctuation. "Don't" and "long-term" are one each."""
     return sum(map(is_word, WRITTEN_WORD.findall(text)))
 
 
@@ -21,7 +21,10 @@ def at_ratio(length: int, ratio: float) -> int:
 
 
 def share(total: int, lengths: Sequence[int], shortest: Sequence[int]) -> list[int]:
-    """One ratio for all sentences, low enough to make up for those that cannot reach it."""
+    """Divides a total length among sentences, so that each is shortened by the same ratio.
+
+    The ratio is low enough to make up for the sentences whose shortest outputs exceed it.
+    """
 
     def allowances(step: int) -> list[int]:
         return [

@@ -1,4 +1,4 @@
-"""Closed classes of words that safety and grammar depend on."""
+"""The word lists that compression uses to keep an output true and grammatical."""
 
 from streamer.text.word_lists import word_list, word_set
 
@@ -12,7 +12,7 @@ NEGATIVE_MODIFIERS = word_set(
     "fake hoax bogus negative less least few little semi quasi pseudo vice deputy except excluding"
 )
 PREVENTING_VERBS = word_set("bar ban block discourage exempt forbid keep prevent prohibit stop")
-# A noun under one of these is true only with all its restrictions.
+# A claim about a noun after one of these holds only with all the noun's modifiers.
 RESTRICTORS = word_set("all every any each only sole first second third last next same")
 # These qualify a claim without reversing it. A headline may drop them.
 LIMITS = RESTRICTORS | word_set(
@@ -20,7 +20,7 @@ LIMITS = RESTRICTORS | word_set(
     "usually typically generally normally often average total annual net gross minimum maximum "
     "median"
 )
-# How other conditions begin, and exceptions.
+# These phrases open a condition, and those of EXCEPTIONS open an exception.
 PROVISOS = _phrases(
     "provided_that providing_that as_long_as so_long_as only_when only_after in_case "
     "in_the_event subject_to pending barring on_condition"
@@ -35,7 +35,7 @@ HEDGING_VERBS = word_set(
 HEDGING_NOUNS = word_set(
     "opinion view theory principle proposal scenario condition assumption talk"
 )
-# A headline states what these report.
+# A headline may state as fact what these verbs report.
 REPORTING_VERBS = word_set(
     "say tell announce report confirm reveal show find add note state write explain inform learn "
     "disclose declare admit acknowledge warn stress insist observe indicate hear rule conclude "
@@ -47,15 +47,15 @@ FACTIVE_WORDS = word_set(
     "see realise realize notice remember recognise recognize understand regret point remind "
     "signal specify notify advise boast caution pledge vow aware glad pleased proud sorry happy"
 )
-# But not what these say.
+# A headline may not state as fact what these sources say.
 DOUBTED_SOURCES = word_set("critic opponent accuser prosecutor plaintiff rumour rumor lawsuit some")
-# A clause on any other noun, such as "evidence that" or "the idea that", may be false.
+# The clause after one of these is taken as true, unlike that after "evidence" or "the idea".
 REPORTING_NOUNS = word_set("announcement confirmation news report statement")
 DOUBTFUL_NOUNS = word_set(
     "allegation accusation claim rumour rumor suggestion speculation suspicion fear hope belief "
     "idea notion theory myth chance possibility risk concern doubt sign evidence proof way time"
 )
-# "That" can go after these.
+# The "that" which opens a clause can be dropped after these.
 BRIDGE_WORDS = HEDGING_VERBS | word_set(
     "say announce confirm reveal show find admit insist warn hear know feel mean ensure realise "
     "realize note report argue predict promise notice remember estimate acknowledge prove "
@@ -84,7 +84,7 @@ CONTROL_VERBS = word_set(
     "allow ask urge want force help let make order require enable encourage persuade cause lead "
     "get have keep expect invite permit advise call compel prompt convince"
 )
-# Adjectives and adverbs that a phrase does not survive.
+# Adjectives and adverbs whose loss would break their phrase.
 NEEDED_MODIFIERS = word_set(
     "how when where why so as too enough more most other same such only own many much several "
     "last next ago back away out up down off together apart longer long far well else there here "

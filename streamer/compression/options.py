@@ -1,4 +1,4 @@
-"""A rule placed on a span of a sentence: what the chart chooses among."""
+"""Defines the possible edits of a sentence, among which the decoder chooses."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -17,15 +17,20 @@ class NewWord(NamedTuple):
     form: str
     text: str
     is_attached: bool
-    """No space comes before it."""
+    """Whether the word is written with no space before it."""
 
 
 Symbol = int | NewWord | range
-"""A token of the sentence to copy, a word to add, or a gap that other options may rewrite."""
+"""A part of an option's target: a token's index to copy, a word to add, or a gap.
+
+A gap is a range of tokens that stay, and that other options may rewrite.
+"""
 
 
 @dataclass(eq=False, slots=True)
 class EditOption:
+    """One possible edit, which rewrites the tokens of `span` as `target`."""
+
     kind: EditKind
     span: range
     target: tuple[Symbol, ...]
@@ -54,7 +59,7 @@ class EditOption:
         return kept != sorted(kept)
 
     def output(self) -> Iterator[int | NewWord]:
-        """The target, with its gaps as they stand in the sentence."""
+        """Yields the target's symbols, with each gap expanded into the indices of its tokens."""
         for symbol in self.target:
             if isinstance(symbol, range):
                 yield from symbol

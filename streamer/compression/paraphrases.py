@@ -1,4 +1,4 @@
-"""Places a grammar's rules on the spans of a parse."""
+"""Finds where a grammar's rules match a parsed sentence, and makes an option of each match."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -47,7 +47,10 @@ def place_rules(sentence: Sentence, grammar: Grammar) -> Iterator[Placed]:
 
 
 def is_plausible(sentence: Sentence, paraphrase: Paraphrase, option: EditOption) -> bool:
-    """Screens out pivoting's usual faults: a lost article or copula, and a name out of nowhere."""
+    """Whether a rule is free of the faults usual in rules that were learned by pivoting.
+
+    Such rules often drop an article or a form of "be", or bring in a name from nowhere.
+    """
     if paraphrase.origin is Origin.DEFAULT:
         return True
     if paraphrase.origin is Origin.OWN:
@@ -68,7 +71,10 @@ def _size(side: Side) -> int:
 
 
 def _match(sentence: Sentence, source: Side, start: int) -> Iterator[tuple[range, ...]]:
-    """Each way to give the symbols consecutive spans. A gap labelled X takes a constituent."""
+    """Yields each way to match a rule's source from `start`, as one span for each symbol.
+
+    A gap labelled X matches any constituent.
+    """
     if not source:
         yield ()
         return
@@ -122,7 +128,7 @@ def _new_word(paraphrase: Paraphrase, at: int) -> NewWord:
 
 
 def _features(paraphrase: Paraphrase) -> Features:
-    """The paper's features of a rule. Those that are sums over words come from `scoring`."""
+    """The paper's features of a rule. `scoring` adds those that depend on the sentence."""
     known, rule = paraphrase.probabilities, paraphrase.rule
     (source_words, source_chars), (target_words, target_chars) = map(
         _lengths, (rule.source, rule.target)

@@ -1,6 +1,6 @@
-"""Has the model read outputs, and charges each cut with the chance that it leaves one broken.
+"""Has the deletion model read outputs, and penalises the cuts that may leave one ungrammatical.
 
-It sees the output alone, so it catches what a wrong parse of the source let through.
+The model sees only the output, so it catches faults that a wrong parse of the source let through.
 """
 
 from collections.abc import Iterable, Iterator
@@ -12,7 +12,7 @@ from streamer.compression.deletion.model import DeletionModel
 from streamer.compression.options import EditOption
 from streamer.compression.request import EditKind
 
-# The chance of a flaw that rules a cut out: less will do where the parse is against it too.
+# A cut is ruled out at this chance of a flaw. The limit is lower if the parse is against it too.
 _FLAWED, _FLAWED_IF_DOUBTFUL = 0.65, 0.4
 # A lower chance costs nothing, so that most sentences are decoded once.
 _SOUND = 0.15
@@ -25,13 +25,16 @@ _Key = tuple[range, tuple[int, ...]]
 class Proofreader:
     def __init__(self, problem: Problem, model: DeletionModel) -> None:
         self.problem = problem
-        """With the cuts charged or ruled out so far."""
+        """The problem to decode next, with the cuts so far penalised or removed."""
         self._model = model
         self._flaws: dict[_Key, float] = {}
         self._rejections = 0
 
     def approves(self, candidates: Iterable[Candidate]) -> bool:
-        """If not, `problem` has changed. Each cut is judged in the first output that has it."""
+        """Whether these outputs show no new flaw. If they do, `problem` is updated to decode again.
+
+        Each cut is judged once, in the first output that has it.
+        """
         found: dict[_Key, float] = {}
         for candidate in candidates:
             cuts = list(filter(_needs_reading, candidate.options))
@@ -62,5 +65,5 @@ def _needs_reading(option: EditOption) -> bool:
 
 
 def _key(option: EditOption) -> _Key:
-    """The chart copies an option that has gaps."""
+    """Identifies a cut by its tokens, since the decoder makes copies of options with gaps."""
     return option.span, tuple(option.removed)

@@ -1,4 +1,4 @@
-"""Which brackets and quotes pair up, and which phrase each comma or dash belongs to."""
+"""Works out which brackets and quotes pair up, and which phrase each comma or dash belongs to."""
 
 import re
 from collections import defaultdict
@@ -20,13 +20,14 @@ class Punctuation:
     def __init__(self, sentence: Sentence) -> None:
         self._sentence = sentence
         self.pairs: dict[int, int] = {}
-        """From each opening bracket or quote to its closer."""
+        """Maps the index of each opening bracket or quote to that of its closing one."""
         self.openers: set[int] = set()
         self.unpaired: set[int] = set()
         self._pair_up()
         self.closers = {closer: opener for opener, closer in self.pairs.items()}
         self.owners = self._find_owners()
-        """For each separator, the heads of the phrases that it sets off."""
+        """Maps the index of each comma, dash or the like to the heads of the phrases it sets off.
+        """
 
     def is_separator(self, at: int) -> bool:
         form = self._sentence.form(at)
@@ -52,7 +53,7 @@ class Punctuation:
         )
 
     def enclose(self, span: range) -> range:
-        """Widens a span over the brackets and quotes that it needs, or that hold nothing else."""
+        """Widens a span over the other half of its brackets and quotes, and any pair around it."""
         start, stop = span.start, span.stop
         while True:
             after = stop + (self._sentence.form(stop) in (",", *STOPS))
@@ -64,7 +65,7 @@ class Punctuation:
                 return range(start, stop)
 
     def with_separators(self, span: range) -> range:
-        """Widens a span over the separators that belong to it alone."""
+        """Widens a span over the commas or dashes at its ends that belong to no other phrase."""
 
         def is_own(at: int) -> bool:
             return at in self.owners and all(owner in span for owner in self.owners[at])

@@ -1,4 +1,4 @@
-"""Writes a derivation out, with its punctuation, spacing, capitals and articles put right."""
+"""Applies options to a sentence, and mends its punctuation, spaces, capitals and articles."""
 
 import re
 from collections import deque
@@ -26,11 +26,11 @@ class Piece:
     form: str
     text: str
     source: int | None
-    """The token that it copies."""
+    """The index of the source token that this copies, or None for a new word."""
     place: int
-    """The source token that it stands at or, if it is new or moved, before."""
+    """The index of the source token that this stands at or, if new or moved, before."""
     maker: EditOption | None = None
-    """The option that added or moved it."""
+    """The option that added or moved this token, if any did."""
     is_attached: bool = False
     space: str = ""
 
@@ -91,7 +91,7 @@ def _apply(sentence: Sentence, option: EditOption, later: deque[EditOption]) -> 
 def _without_orphans(
     sentence: Sentence, marks: Punctuation, options: Sequence[EditOption], pieces: list[Piece]
 ) -> list[Piece]:
-    """Drops the separators whose phrases have gone, or have taken their heads' places."""
+    """Drops the commas and dashes around phrases that were deleted, or whose heads were."""
     gone = {at for option in options if option.kind is EditKind.DELETION for at in option.removed}
 
     def needs_no_mark(owner: TreeNode) -> bool:
@@ -139,7 +139,7 @@ def _without_strays(marks: Punctuation, pieces: list[Piece]) -> list[Piece]:
 
 
 def _close(sentence: Sentence, marks: Punctuation, pieces: list[Piece]) -> None:
-    """A sentence that ended with a stop still does, with one, and no comma before it."""
+    """Ends the output with one stop if the source had one, and drops any comma before it."""
     last = len(sentence) - 1
     if pieces[-1].source == last and len(pieces) > 1 and pieces[-1].follows(pieces[-2]):
         return

@@ -57,7 +57,7 @@ class EditKind(StrEnum):
 
 
 class CompressionEdit(Record):
-    """Putting each edit's `target` in place of `text[start:end]` gives the output."""
+    """One change. Putting each edit's `target` in place of `text[start:end]` gives the output."""
 
     kind: EditKind = Field(
         description="An `adjustment` mends a capital, `a` or `an`, a comma or a space."

@@ -1,4 +1,4 @@
-"""The features of options: what they remove, how the result reads, and live similarity."""
+"""Computes the features of options: what they remove, their fluency and their similarity."""
 
 from collections.abc import Container, Sequence
 from itertools import accumulate, pairwise
@@ -60,7 +60,7 @@ def cut_features(
 
 
 def _chain(sentence: Sentence, survival: Survival, span: range, removed: Container[int]) -> float:
-    """The log probability of the span's words, each after the one before."""
+    """The deletion model's log probability of keeping the span's words that are not removed."""
     before, after = sentence.words_around(span)
     kept = (node.at for node in sentence[span] if node.is_spoken and node.at not in removed)
     return sum(float(survival.next_word[pair]) for pair in pairwise([before, *kept, after]))
@@ -85,9 +85,10 @@ def add_fluency(
     model: LanguageModel,
     evidence: Evidence,
 ) -> None:
-    """`fluency` is the change in log probability if this option alone applies.
+    """Gives each option `fluency`: the change in log probability if that option alone applies.
 
-    Dropping words always raises it, so their own `surprisal` is taken out, as another feature.
+    Dropping words always raises the probability, so the dropped words' own share is left out of
+    `fluency`. A deletion gets that share as a separate feature, `surprisal`.
     """
     ngrams: list[Phrase] = []
     changes: list[tuple[slice, list[int]]] = []
@@ -115,7 +116,7 @@ def add_fluency(
 def _changed_ngrams(
     sentence: Sentence, option: EditOption, order: int
 ) -> tuple[list[Phrase], list[int]]:
-    """The output's n-grams that the source lacks, and the copied tokens that they end with."""
+    """The n-grams that an option creates, and the indices of the source tokens that end them."""
     before = range(max(option.span.start - order + 1, -1), option.span.start)
     after = range(option.span.stop, min(option.span.stop + order - 1, len(sentence) + 1))
     line = [*before, *option.output(), *after]

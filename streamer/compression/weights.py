@@ -1,4 +1,4 @@
-"""The log-linear model's weights: a JSON object with a table of features for each style."""
+"""Reads and writes compression's weights, as JSON with a table of features for each style."""
 
 from pathlib import Path
 

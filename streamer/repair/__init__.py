@@ -1,1 +1,1 @@
-"""Repairs and summarises machine translations from their redundancy (Siddharthan and McKeown)."""
+"""Repairs machine translations by comparing them with each other (Siddharthan and McKeown)."""

@@ -38,7 +38,7 @@ _OPENING = re.compile(r"^\W*\w")
 
 
 def clean_translations(translations: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
-    """A translation without capitals takes them from the others."""
+    """Cleans each translation, and gives one in lower case the capitals that the others use."""
     cleaned = {name: clean(sentences) for name, sentences in translations.items()}
     uncased = [name for name, sentences in cleaned.items() if " ".join(sentences).islower()]
     if 0 < len(uncased) < len(cleaned):
@@ -51,7 +51,7 @@ def clean_translations(translations: Mapping[str, Sequence[str]]) -> dict[str, l
 
 
 def clean(sentences: Sequence[str]) -> list[str]:
-    """The sentences of one text, as a person would type them."""
+    """Undoes HTML escapes and tokenisation in the sentences of one text."""
     plain = [_unescape(" ".join(sentence.split())) for sentence in sentences]
     loose = sum(len(_LOOSE_MARK.findall(sentence)) for sentence in plain)
     tight = sum(len(_TIGHT_MARK.findall(sentence)) for sentence in plain)
@@ -64,7 +64,7 @@ def separate_sentences(text: str) -> str:
 
 
 def usual_cases(sentences: Iterable[str]) -> dict[str, str]:
-    """How each word is most often written inside a sentence, by its lower case."""
+    """Maps each word in lower case to the way it is most often written inside a sentence."""
     seen: dict[str, Counter[str]] = defaultdict(Counter)
     for sentence in sentences:
         for word in _INNER_LETTERS.findall(sentence):

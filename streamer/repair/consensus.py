@@ -1,4 +1,4 @@
-"""How far to trust each translation, and which one has the best version of a sentence.
+"""Decides how far to trust each translation, and which has the best version of a sentence.
 
 Nothing here depends on the translations' names or order.
 """
@@ -19,7 +19,7 @@ from streamer.text.tokens import EDGE, Phrase
 
 # A translation's weight in a vote is its predicted BLEU to this power.
 _TRUST_POWER = 3
-# A sentence or two say little about a translation.
+# A sentence or two say little about a translation, so in short documents votes are more equal.
 _PRIOR_SENTENCES = 2
 
 
@@ -31,7 +31,7 @@ class Consensus:
         self._standings = [self._rate(document) for document in documents]
 
     def versions(self, document: int, row: int) -> list[Version]:
-        """Most trusted first."""
+        """Every translation's version of one sentence, the most trusted first."""
         standings = self._standings[document]
         found = [
             Version(Witness(document, name), sentence, standings[name])
@@ -40,7 +40,7 @@ class Consensus:
         return sorted(found, key=lambda each: (-round(each.trust, 9), each.sentence.text))
 
     def draft(self, document: int, row: int, base: str | None = None) -> Draft:
-        """Starts from the base's version of the sentence, or else from the best."""
+        """Sets a sentence up for repair, from the base translation's version or else the best."""
         versions = self.versions(document, row)
         own = next((each for each in versions if each.witness.translation == base), None)
         own = own or self._best(versions)
@@ -70,7 +70,10 @@ class Consensus:
         }
 
     def _rate(self, document: Document) -> dict[str, Standing]:
-        """Both models predict log BLEU; the one for merit sees only how the English reads."""
+        """Rates each translation of a document with two linear models that predict log BLEU.
+
+        The model for trust also sees agreement with the others. That for merit sees only fluency.
+        """
         if len(document.names) < 2:
             return dict.fromkeys(document.names, Standing())
         features = {name: self.translation_features(document, name) for name in document.names}
@@ -83,9 +86,10 @@ class Consensus:
         }
 
     def _best(self, versions: Sequence[Version]) -> Version:
-        """Of those that go least against the majority's negations and numbers.
+        """Chooses the best version among those closest to the majority's negations and numbers.
 
-        A translation that reads clearly better than another is preferred, however alone it is.
+        A translation that reads clearly better than another is preferred, even if no other agrees
+        with it.
         """
         if len(versions) == 1:
             return versions[0]

@@ -25,14 +25,15 @@ from streamer.text.tokens import tokenize
 _TOLERANCE_ALONE, _TOLERANCE_BESIDE_ENGLISH = 6, 4
 
 PLAIN = ""
-"""The name of a plain text's only version."""
+"""The translation name given to a plain text, which has only one version."""
 
 Row = dict[str, Sentence]
-"""One sentence in each translation that has it in English."""
+"""The versions of one sentence by translation name, for the translations that have it in English.
+"""
 
 
 class Witness(NamedTuple):
-    """One translation of one document."""
+    """Identifies one translation of one document, as the source of a wording or a vote."""
 
     document: int
     translation: str
@@ -41,13 +42,13 @@ class Witness(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Document:
     texts: dict[str, list[str]]
-    """Every translation as cleaned, with the sentences that `rows` leave out."""
+    """The cleaned sentences of every translation, including those that `rows` leaves out."""
     rows: list[Row]
     warnings: list[str]
 
     @cached_property
     def names(self) -> list[str]:
-        """The translations that have something to offer."""
+        """The names of the translations that have at least one usable sentence."""
         return [name for name in self.texts if any(name in row for row in self.rows)]
 
     def sentences(self) -> Iterator[Sentence]:
@@ -57,7 +58,7 @@ class Document:
 def read_documents(
     given: Sequence[str | Mapping[str, Sequence[str]]], parser: Parser
 ) -> list[Document]:
-    """The limits are checked before anything is parsed."""
+    """Cleans and parses the documents, once it has checked that they are within the limits."""
     if len(given) > MAX_DOCUMENTS:
         raise LimitError(f"{len(given):,} documents were given; the limit is {MAX_DOCUMENTS}.")
     labels = [f"Document {n}: " if len(given) > 1 else "" for n in range(1, len(given) + 1)]
@@ -99,7 +100,7 @@ def _versions(given: str | Mapping[str, Sequence[str]], label: str) -> Mapping[s
 
 
 def _screen(texts: dict[str, list[str]], label: str) -> tuple[list[dict[str, str]], list[str]]:
-    """The usable sentences of each row, and a warning about whatever else there was."""
+    """Keeps the usable sentences of each row, and writes warnings about the others."""
     lines = list(zip(*texts.values(), strict=True))
     rows: list[dict[str, str]] = [{} for _ in lines]
     warnings = []

@@ -1,4 +1,4 @@
-"""What an edit may change only with a majority behind it: polarity, numbers, dates, countries."""
+"""Stops edits from changing a negation, number, date or country unless most translations agree."""
 
 import re
 from collections import Counter
@@ -31,7 +31,7 @@ _SHADES = HEDGES.union(_OWNERS)
 
 
 def dissent(sentence: Phrase, voters: Sequence[Phrase]) -> int:
-    """How many negations and numbers it has more or less of than most voters agree on."""
+    """Counts the negations and numbers on which a sentence differs from a majority of voters."""
     own, votes = negations_and_numbers(sentence), [negations_and_numbers(each) for each in voters]
     tallies = {fact: Counter(vote[fact] for vote in votes) for fact in set(own).union(*votes)}
     return sum(
@@ -42,12 +42,15 @@ def dissent(sentence: Phrase, voters: Sequence[Phrase]) -> int:
 
 
 def restores_a_fact(before: Phrase, after: Phrase, voters: Sequence[Phrase]) -> bool:
-    """A negation or a number on which most voters agree. Such an edit needs no margin."""
+    """Whether an edit brings a sentence closer to the majority's negations and numbers.
+
+    Such an edit is made even if it gains nothing in score.
+    """
     return dissent(after, voters) < dissent(before, voters)
 
 
 def is_faithful(before: Phrase, after: Phrase, voters: Sequence[Phrase]) -> bool:
-    """Whether most voters back each change of fact. They include the sentence as it came."""
+    """Whether most voters back each fact that an edit changes. The unedited sentence is a voter."""
     old, new = _facts(before), _facts(after)
     for fact in (old - new) + (new - old):
         if 2 * sum(_facts(each)[fact] == new[fact] for each in voters) <= len(voters):
@@ -58,19 +61,19 @@ def is_faithful(before: Phrase, after: Phrase, voters: Sequence[Phrase]) -> bool
 
 
 def is_stated(sentence: Phrase, sources: Sequence[Phrase]) -> bool:
-    """Whether any one source has its polarity, numbers, dates, ranks and countries together."""
+    """Whether one source has all the sentence's negations, numbers, dates, ranks and places."""
     claim = _claim(sentence)
     return any(_claim(each) == claim and not reversals(each, sentence) for each in sources)
 
 
 def differ_only_in_facts(one: Phrase, other: Phrase) -> bool:
-    """In a negation or a number, that is."""
+    """Whether two phrases differ, and only in negations or numbers."""
     changed = set(one) ^ set(other)
     return bool(changed) and all(negations_and_numbers((word,)) for word in changed)
 
 
 def ranks(role: str) -> frozenset[str]:
-    """The words that make it another post: a deputy minister is not the minister."""
+    """The words of a role that make it a different post, as "deputy" does for a minister."""
     return _RANKS.intersection(re.split(r"\W+", role.lower()))
 
 

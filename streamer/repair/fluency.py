@@ -1,4 +1,4 @@
-"""How much like English a run of words reads, under the live language model."""
+"""Measures how much like English a run of words reads, by the live language model."""
 
 from collections.abc import Iterable
 
@@ -16,9 +16,10 @@ class Fluency:
         self._evidence = evidence
 
     def of(self, fragments: Iterable[Phrase]) -> dict[Phrase, Features]:
-        """For each, means over its words. A fragment may begin or end with `EDGE`.
+        """Computes each fragment's features, as means over its words.
 
-        Commonness is there so that a weight can discount it: rare words are not bad English.
+        A fragment may begin or end with `EDGE`. The feature `commonness` lets the weights cancel
+        the cost of rare words, which are not bad English.
         """
         distinct = list(dict.fromkeys(fragments))
         words = list({word for fragment in distinct for word in fragment} - {EDGE})

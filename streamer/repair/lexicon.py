@@ -23,13 +23,13 @@ def roles() -> frozenset[Phrase]:
 
 @cache
 def temporal_adjectives() -> dict[str, bool]:
-    """For each, whether it follows the role, as "elect" does."""
+    """Maps adjectives such as "former" to whether they follow the role, as "elect" does."""
     return {word: side == "after" for word, side in _rows("temporal")}
 
 
 @cache
 def places() -> dict[Phrase, Place]:
-    """Countries and US states, under each of their names and adjectives. Georgia is the state."""
+    """Maps each name and adjective of a country or US state to its place. Georgia is the state."""
     return {
         tokenize(form): Place(name, before_role, kind == "country")
         for kind, name, before_role, *others in _rows("places")

@@ -1,4 +1,4 @@
-"""Bags of n-grams, and how far two agree."""
+"""Builds bags of n-grams, and measures how far two bags agree."""
 
 from collections import Counter
 from collections.abc import Hashable, Sequence, Set
@@ -7,7 +7,7 @@ from typing import TypeVar
 T = TypeVar("T", bound=Hashable)
 
 Bag = frozenset[Hashable]
-"""An item's repeats are numbered, so that intersecting two bags clips the counts."""
+"""A multiset as a set: repeats are numbered, so an intersection keeps the smaller count."""
 
 
 def ngrams(items: Sequence[T], order: int) -> list[tuple[T, ...]]:

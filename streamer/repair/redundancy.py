@@ -1,4 +1,4 @@
-"""What a set of documents says about itself: whom to trust, who is who, and which phrase wins."""
+"""Gathers what comparing documents reveals: which to trust, who is who, and the best phrases."""
 
 from collections.abc import Sequence
 
@@ -40,7 +40,7 @@ class Redundancy:
     def propose(
         self, drafts: Sequence[Draft], kind: Selector = Selector.CONSENSUS
     ) -> list[list[Replacement]]:
-        """For each draft, the noun phrases to swap and then the other wordings."""
+        """Proposes replacements for each draft: first of noun phrases, then of other wordings."""
         swaps = propose_swaps(drafts, self.selector(kind))
         return [each + propose_wordings(draft) for draft, each in zip(drafts, swaps, strict=True)]
 

@@ -14,7 +14,7 @@ from streamer.similarity.evidence import Evidence
 
 
 class Repairer:
-    """Call its methods inside `parser.scope()`."""
+    """Answers repair requests. Its methods must be called inside `parser.scope()`."""
 
     def __init__(self, toolkit: Toolkit) -> None:
         self._parser = toolkit.parser

@@ -25,10 +25,11 @@ class Replacement:
 def accept(
     draft: Draft, proposed: Sequence[Replacement], settled: Sequence[Replacement] = ()
 ) -> list[Replacement]:
-    """Takes each in turn, unless it touches one that was taken or changes a fact.
+    """Accepts each proposed replacement unless it touches an accepted one or changes a fact.
 
-    The `settled` ones are taken as they are. Facts that each have a majority can still add up to
-    a claim that no translation makes; then only the edits that keep to someone's claim are taken.
+    The `settled` ones are accepted unchecked. Facts that each have a majority can still add up to a
+    claim that no translation makes. In that case, only the replacements that keep to some
+    translation's claim are accepted.
     """
     sentence = draft.own.sentence
     voters = draft.translated_forms
@@ -52,7 +53,10 @@ def accept(
 
 
 def _collide(sentence: Sentence, one: Replacement, other: Replacement) -> bool:
-    """Neighbours may not fit each other, unless both only put a number or a negation right."""
+    """Whether two replacements overlap, or are adjacent and so might not fit together.
+
+    Adjacent ones are allowed if both only correct a number or a negation.
+    """
     if one.span.overlaps(other.span):
         return True
     return one.span.touches(other.span) and not all(
@@ -62,7 +66,7 @@ def _collide(sentence: Sentence, one: Replacement, other: Replacement) -> bool:
 
 
 def gain(draft: Draft, replacement: Replacement) -> float:
-    """In the whole sentence's agreement with all the translations, itself among them."""
+    """How much a replacement raises the sentence's agreement with all translations, its own too."""
     before = draft.own.sentence.forms
     after = forms_after(draft.own.sentence, [replacement])
     votes = [(each.trust, each.sentence.forms) for each in draft.translations]
@@ -101,7 +105,7 @@ def rewrite(
 def alternatives(
     options: Iterable[PhraseOption], scores: Mapping[Phrase, float] | None = None
 ) -> list[Alternative]:
-    """The distinct wordings, by score or else by support."""
+    """Lists the distinct wordings for the result, sorted by score and then by support."""
     by_words = defaultdict(list)
     for option in options:
         by_words[option.words].append(option)

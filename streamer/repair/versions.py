@@ -1,4 +1,4 @@
-"""The versions of a sentence, and which of them may learn from which."""
+"""Defines the versions of a sentence, and decides which may borrow words from which."""
 
 import math
 from collections.abc import Iterable
@@ -14,21 +14,21 @@ _LEAD_TO_TEACH = 0.15
 
 @dataclass(frozen=True)
 class Standing:
-    """Of a translation among those of its document."""
+    """How a translation rates among the other translations of its document."""
 
     trust: float = 1.0
-    """Its weight in a vote. The weights add up to 1."""
+    """The translation's weight in a vote. The weights of a document add up to 1."""
     merit: float = 0.0
-    """How well it reads, whatever the others say: weak systems often share their mistakes."""
+    """How well the translation reads. This ignores agreement, as weak systems share mistakes."""
     sentences: int = 1
-    """How many the merit was measured on."""
+    """The number of sentences that the merit was measured on."""
 
     def outclasses(self, other: "Standing") -> bool:
-        """By more than chance explains."""
+        """Whether this translation reads better than the other by more than chance explains."""
         return self.merit - other.merit > _MERIT_NOISE / math.sqrt(self.sentences)
 
     def can_teach(self, other: "Standing", lead: float) -> bool:
-        """It reads better, or the document is too short to tell."""
+        """Whether this translation leads in merit by `lead`, or the text is too short to tell."""
         return self.merit - other.merit > lead - 1 / self.sentences**2
 
 
@@ -45,7 +45,11 @@ class Version:
         return self.standing.trust
 
     def can_learn_from(self, others: Iterable["Version"], *, clear_case: bool) -> bool:
-        """A translation borrows from far better ones; in a clear case, from any better one."""
+        """Whether this version may borrow words from any of the others.
+
+        It may borrow from another document or a far better translation, and in a clear case from
+        any better translation.
+        """
         lead = 0 if clear_case else _LEAD_TO_TEACH
         return any(
             each.witness.document != self.witness.document
@@ -56,13 +60,13 @@ class Version:
 
 @dataclass(frozen=True)
 class Draft:
-    """A sentence to repair, and what the rest of the input has in its place."""
+    """A sentence to repair, with the other sentences that say the same thing."""
 
     own: Version
     parallel: list[Version]
     """The other translations of the same sentence."""
     similar: list[Version]
-    """Sentences of other documents in its cluster."""
+    """The sentences of other documents that are in the same cluster."""
 
     @property
     def translations(self) -> list[Version]:
@@ -74,5 +78,5 @@ class Draft:
 
 
 def is_lone_slip(edited: Phrase, others: Iterable[Version]) -> bool:
-    """Whether one edit has made a sentence what every other source says."""
+    """Whether an edited sentence is now identical to every other version of it."""
     return all(each.sentence.forms == edited for each in others)

@@ -1,6 +1,7 @@
-"""Mends what lies outside noun phrases, where other translations agree word for word.
+"""Mends the text outside noun phrases, where other translations agree word for word.
 
-Between two words that they share with the sentence, two or more of them have the same other text.
+A replacement is proposed when two or more of them have the same other text between two words that
+they share with the sentence.
 """
 
 import re
@@ -26,7 +27,7 @@ _MOST_WORDS_LOST = 1
 
 
 def propose_wordings(draft: Draft) -> list[Replacement]:
-    """Best first."""
+    """Proposes the wordings that other translations agree on, the best first."""
     sentence = draft.own.sentence
     found: dict[tuple[Span, Phrase], list[PhraseOption]] = {}
     for version in draft.parallel:
@@ -57,7 +58,10 @@ def propose_wordings(draft: Draft) -> list[Replacement]:
 
 
 def _differences(one: Sentence, other: Sentence) -> Iterator[tuple[Span, Span]]:
-    """Each gap between shared words, alone and with the next few. None is empty on either side."""
+    """Yields the pairs of spans in which two sentences differ, neither of them empty.
+
+    Each gap between shared words comes alone, and also joined with the next few gaps.
+    """
     gaps, a, b = [], 0, 0
     for block in LCSseq.editops(one.forms, other.forms).as_matching_blocks():
         if (a, b) != (block.a, block.b):
@@ -74,7 +78,7 @@ def _differences(one: Sentence, other: Sentence) -> Iterator[tuple[Span, Span]]:
 
 
 def _same_text(own: PhraseOption, version: Version) -> Span | None:
-    """Where a version has the option's words, between the same neighbours."""
+    """The span where a version has the option's words between the same neighbours, if it does."""
     there, words = version.sentence, own.words
     for start in range(len(there.forms)):
         end = start + len(words)
@@ -88,7 +92,7 @@ def _trust(options: list[PhraseOption]) -> float:
 
 
 def _fits(own: PhraseOption, other: PhraseOption) -> bool:
-    """No word is lost or doubled for having moved, no bracket is left open, no space is lost."""
+    """Whether a wording can replace another without losing or doubling a word, bracket or space."""
     (inside, outside), (other_inside, other_outside) = map(_stems_in_and_out, (own, other))
     marks, other_marks = ([w for w in each.words if w in PAIRED_MARKS] for each in (own, other))
     return (
@@ -102,7 +106,7 @@ def _fits(own: PhraseOption, other: PhraseOption) -> bool:
 
 
 def _reshapes(own: PhraseOption, other: PhraseOption) -> bool:
-    """Whether it does more than reword: adds or drops content, a clause or a comma."""
+    """Whether a replacement does more than reword, by changing content, a clause or a comma."""
     mine, theirs = own.content, other.content
     if mine < theirs or theirs < mine or own.words.count(",") != other.words.count(","):
         return True
@@ -117,13 +121,13 @@ def _stems_in_and_out(option: PhraseOption) -> tuple[Counter[str], Counter[str]]
 
 @lru_cache(maxsize=64)
 def _bound_stems(sentence: Sentence) -> list[str]:
-    """Blank for punctuation, articles and prepositions."""
+    """The stem of each token, or an empty string for punctuation, articles and prepositions."""
     pairs = zip(stems_of(sentence), sentence.tags, strict=True)
     return [stem if is_word(stem) and tag not in LINKING_TAGS else "" for stem, tag in pairs]
 
 
 def _spacing(option: PhraseOption) -> tuple[bool, bool] | None:
-    """Whether a space comes before it, and after it. None if it cuts a word, such as "don't"."""
+    """Whether a space comes before the option and after it, or None if it splits a word."""
     sentence, (start, end) = option.version.sentence, option.span
     before, after = sentence.text[: sentence.starts[start]], sentence.text[sentence.ends[end - 1] :]
     if re.search(r"\w\0[\w'’]", f"{before[-1:]}\0{option.text}\0{after[:1]}"):

@@ -1,1 +1,1 @@
-"""Summaries: sentence clusters, and one repaired sentence from each."""
+"""Summarises documents by clustering their sentences and repairing one from each cluster."""

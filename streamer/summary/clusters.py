@@ -13,9 +13,10 @@ _MOST_COMPARED = 100
 
 
 def cluster(sentences: Sequence[Sentence], documents: Sequence[int]) -> list[list[int]]:
-    """Star clusters: the sentence echoed in most documents takes all that are like it, and so on.
+    """Groups similar sentences, as lists of indices into `sentences` with the centre first.
 
-    Each is a list of indices into `sentences`, the centre first.
+    The sentence that is echoed in most documents becomes a centre and takes all that are like it.
+    The rest are then grouped in the same way.
     """
     neighbors = _neighbors(sentences)
 
@@ -33,14 +34,17 @@ def cluster(sentences: Sequence[Sentence], documents: Sequence[int]) -> list[lis
 
 
 def _content(sentence: Sentence) -> set[str]:
-    """Of a run of proper nouns only the last, or a long name would outweigh all that is said."""
+    """The stems of a sentence's content words, with only the last of each run of proper nouns.
+
+    A long name would otherwise outweigh all that the sentence says.
+    """
     pairs = zip(sentence.tags, [*sentence.tags[1:], ""], strict=True)
     words = zip(sentence.forms, stems_of(sentence), pairs, strict=True)
     return {stem for form, stem, pair in words if is_content(form) and pair != ("NNP", "NNP")}
 
 
 def _neighbors(sentences: Sequence[Sentence]) -> list[dict[int, float]]:
-    """For each sentence, those with a high cosine between their sets of content words.
+    """Finds, for each sentence, those whose content words have a high cosine with its own.
 
     Common words are not discounted: they name the event, and bring the opening sentences together.
     """

@@ -1,4 +1,4 @@
-"""Which sentence speaks best for its cluster, and which of two equal clusters matters more."""
+"""Scores sentences by what they would add to a summary, and tells which can stand in one."""
 
 import math
 from collections import Counter, defaultdict
@@ -45,15 +45,16 @@ class Salience:
         )
 
     def novelty(self, index: int) -> float:
-        """The share of its terms that the summary lacks."""
+        """The share of a sentence's words and bigrams that the summary does not have yet."""
         return len(self._terms[index] - self._said) / (len(self._terms[index]) or 1)
 
     def say(self, index: int) -> None:
+        """Records that a sentence is in the summary, so that its terms add nothing from now on."""
         self._said |= self._terms[index]
 
 
 def is_presentable(sentence: Sentence) -> bool:
-    """A whole statement: no headline, link, question, or piece of a longer quotation."""
+    """Whether a sentence is a whole statement: no headline, link, question or part of a quote."""
     forms = Counter(sentence.forms)
     ending = next((form for form in reversed(sentence.forms) if form not in set("\"')")), "")
     return (
@@ -68,7 +69,7 @@ def is_presentable(sentence: Sentence) -> bool:
 
 
 def leans_on_context(sentence: Sentence) -> bool:
-    """It opens with "This" or "But", or has a "he" or "she" with nobody before it."""
+    """Whether a sentence opens with a word like "This", or has a "he" with nobody named before."""
     if next(filter(is_word, sentence.forms), "") in _DANGLING_OPENERS:
         return True
     for index, form in enumerate(sentence.forms):

@@ -1,4 +1,7 @@
-"""One sentence from each cluster, largest first: repaired, its people introduced, cut to fit."""
+"""Writes a summary from one sentence of each cluster, starting with the largest cluster.
+
+Each sentence is repaired, has its people introduced, and is compressed if it does not fit.
+"""
 
 import heapq
 import re
@@ -32,6 +35,8 @@ _DATELINE = re.compile(
 
 @dataclass(frozen=True)
 class Pick:
+    """A sentence chosen for the summary. `support` counts the documents in its cluster."""
+
     draft: Draft
     row: int
     support: int
@@ -60,7 +65,7 @@ def write_summary(
 
 
 def _rank(redundancy: Redundancy, max_words: int) -> list[Pick]:
-    """Enough picks to fill the summary, and some to spare for those that will not fit."""
+    """Takes enough sentences to fill the summary, and some spares for those that will not fit."""
     picks, words, spare = [], 0, _MOST_MISFITS
     for pick in _picks(redundancy):
         picks.append(pick)
@@ -72,7 +77,7 @@ def _rank(redundancy: Redundancy, max_words: int) -> list[Pick]:
 
 
 def _picks(redundancy: Redundancy) -> Iterator[Pick]:
-    """Clusters by how many documents they span, then by what their best sentence would add."""
+    """Yields the best sentence of each cluster, by the cluster's documents and then by salience."""
     places = [
         (number, row)
         for number, document in enumerate(redundancy.documents)
@@ -113,7 +118,7 @@ class _SummaryWriter:
         self._compressions = 0
 
     def add(self, pick: Pick, proposed: list[Replacement]) -> None:
-        """Does nothing if the sentence cannot be made to fit."""
+        """Appends a sentence to the summary, unless it cannot be made to fit."""
         own, known = pick.draft.own, set(self._known)
         people = list(self._redundancy.references.present(own.witness, pick.row, known))
         text, _ = rewrite(own.sentence, accept(pick.draft, proposed, settled=people))
@@ -137,7 +142,10 @@ class _SummaryWriter:
         self._known = known
 
     def _compress(self, text: str, people: list[Replacement]) -> str | None:
-        """Only an opening sentence is cut hard, since without it there would be no summary."""
+        """Shortens a sentence to the room that is left, or returns None.
+
+        Only an opening sentence is cut hard, since without it there would be no summary.
+        """
         mild = self._room >= _LEAST_RATIO * count_words(text)
         affordable = self._compressions < _MOST_COMPRESSIONS
         if (

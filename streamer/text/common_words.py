@@ -1,4 +1,4 @@
-"""The words that are not names, which a model of lower-cased text cannot tell."""
+"""Lists the English words that are not names, which a model of lower-cased text cannot tell."""
 
 from functools import cache
 from pathlib import Path

@@ -17,7 +17,7 @@ Labels = dict[tuple[int, int], tuple[str, ...]]
 """The labels of each span, by the index of its first token and that of the one after its last."""
 
 LABELLING = 2
-"""Raise it when any tree gets other labels, and rebuild the default grammar."""
+"""The version of the labels. Raise it when any change, and rebuild the default grammar."""
 
 _PHRASES = {
     **dict.fromkeys(["NN", "NNS", "NNP", "NNPS", "PRP", "CD", "WP", "DT", "$"], "NP"),
@@ -123,7 +123,7 @@ def _phrase(tag: str, relation: str) -> str | None:
 
 
 def _clause(taken: set[str], relation: str) -> str:
-    """What a verb has become with these dependents on its left."""
+    """The label of a verb's phrase once it has taken left dependents with these relations."""
     if "mark" in taken:
         return "SBAR"
     if taken.isdisjoint(_SUBJECTS):
@@ -132,7 +132,7 @@ def _clause(taken: set[str], relation: str) -> str:
 
 
 def _steps(tree: Tree, head: int, children: list[list[int]]) -> Iterator[tuple[int, str | None]]:
-    """The head, then its dependents as it takes them, each with the label of the result."""
+    """Yields the head and then its dependents, each with the label of the phrase built so far."""
     relations = tree.relations
     phrase = _phrase(tree.tags[head], relations[head])
     left = [child for child in reversed(children[head]) if child < head]
@@ -164,7 +164,10 @@ def _steps(tree: Tree, head: int, children: list[list[int]]) -> Iterator[tuple[i
 
 
 def _beyond_the_verb_phrase(tree: Tree, right: list[int], children: list[list[int]]) -> list[int]:
-    """A verb's last dependents: closing punctuation, and conjuncts with subjects of their own."""
+    """Finds the dependents at a verb's right end that lie outside its verb phrase.
+
+    They are closing punctuation, and coordinated clauses that have subjects of their own.
+    """
     first = len(right)
     for at, child in enumerate(right):
         has_subject = any(tree.relations[each] in _SUBJECTS for each in children[child])

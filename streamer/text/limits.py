@@ -1,4 +1,4 @@
-"""The limits that users are told of."""
+"""The documented limits on the size of input."""
 
 MAX_MESSAGE_BYTES = 1 << 20
 MAX_PARSED_TOKENS = 1_000

@@ -30,13 +30,16 @@ class Parser:
         return "{lang}_{name}-{version}".format(**self._nlp.meta)
 
     def scope(self) -> AbstractContextManager[object]:
-        """Frees the words met inside it. No `Doc` may outlive it, and it does not nest."""
+        """Opens a context that frees, on exit, the memory of the words parsed inside it.
+
+        No `Doc` may outlive the context, and contexts do not nest.
+        """
         return self._nlp.memory_zone()
 
     def parse(
         self, sentences: Iterable[str], *, entities: bool = True, lemmas: bool = True
     ) -> Iterator[Doc]:
-        """One tree for each sentence. Token i is `tokenize(sentence)[i]`, as it was written."""
+        """Parses each sentence into a tree whose token i is `tokenize(sentence)[i]`, as written."""
         wanted = {"ner": entities, "lemmatizer": lemmas}
         return self._nlp.pipe(
             map(self._unparsed, sentences),

@@ -18,7 +18,7 @@ _SHA256 = "27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121"
 
 
 def default_pipeline() -> str | Path:
-    """What to hand to `spacy.load`: the installed package, or else our own copy."""
+    """The argument for `spacy.load`: the installed package's name, or our cached copy's folder."""
     if find_spec(NAME):
         return NAME
     folder = user_cache_path("streamer", ensure_exists=True) / f"{NAME}-{VERSION}"

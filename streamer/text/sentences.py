@@ -1,6 +1,7 @@
-"""Where sentences end: at a line's end, and between a chunk that closes and one that opens.
+"""Splits text into sentences, at the ends of lines and at likely spaces within them.
 
-Each side of a gap gives a vote, from its own chunk alone, so that ingest can cache it.
+The chunk before a space votes on whether it closes a sentence, and the chunk after on whether it
+opens one. Each vote depends on one chunk alone, so that ingest can cache it.
 """
 
 import re
@@ -17,7 +18,10 @@ _CLOSERS = {'"', "'", ")", "]"}
 
 
 def closing_vote(tokens: Phrase) -> int:
-    """A bare stop closes. An ellipsis, or a stop inside quotes, needs a capital after it."""
+    """How surely a chunk with these tokens ends a sentence.
+
+    A final stop is sure. An ellipsis, or a stop inside quotes, needs a capital after it.
+    """
     inner = [token for token in tokens if token not in _CLOSERS]
     if not inner:
         return NO
@@ -27,7 +31,7 @@ def closing_vote(tokens: Phrase) -> int:
 
 
 def opening_vote(chunk: str) -> int:
-    """A digit does not open, for the sake of "No. 5" and "Art. 12"."""
+    """How surely a chunk starts a sentence. A digit does not, because of "No. 5" and "Art. 12"."""
     first = chunk.lstrip("\"'`“‘«([")[:1]
     if not first.isalpha():
         return NO

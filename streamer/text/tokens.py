@@ -18,10 +18,10 @@ if TYPE_CHECKING:
 Phrase = tuple[str, ...]
 
 TOKENIZER = "spacy-3.8/1"
-"""Recorded in each store. Raise the last number when any text gets other tokens."""
+"""The version that each store records. Raise its last number when any text gets other tokens."""
 
 EDGE = ""
-"""Stands before a sentence's first token and after its last. No token is empty."""
+"""The marker before a sentence's first token and after its last. No real token is empty."""
 
 CHUNK = re.compile(r"\S+")
 
@@ -62,7 +62,7 @@ def tokenize(text: str) -> Phrase:
 
 
 def locate_tokens(text: str) -> list[Token]:
-    """The tokens of `tokenize`, with their offsets."""
+    """Splits a text as `tokenize` does, and gives each token's offsets in it."""
     tokens = []
     for match in CHUNK.finditer(text):
         forms, start = cut(match[0]), match.start()
@@ -73,7 +73,7 @@ def locate_tokens(text: str) -> list[Token]:
 
 
 def is_word(token: str) -> bool:
-    """False for punctuation."""
+    """Whether a token has a letter or a digit, which punctuation does not."""
     return any(map(str.isalnum, token))
 
 

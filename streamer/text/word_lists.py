@@ -1,4 +1,4 @@
-"""Lists of words written as one string, which the formatter does not spread over a line each."""
+"""Reads a list of words from one string, which the formatter will not spread over many lines."""
 
 
 def word_list(text: str) -> list[str]:

@@ -1,1 +1,1 @@
-"""Which words can go: the cuts that grammar allows, and a model of which ones editors make."""
+"""Proposes deletions, from the parse and from a model of which words editors drop."""

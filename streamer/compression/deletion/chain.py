@@ -1,4 +1,4 @@
-"""An output is a chain of words, each chosen by the one before it."""
+"""Treats an output as a Markov chain, in which each kept word chooses the next word to keep."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,13 +7,13 @@ Matrix = NDArray[np.float64]
 
 
 def chances_at_length(seams: Matrix, counts: list[bool], length: int) -> Matrix:
-    """Each word's chance of being in a chain of this length, by the forward-backward algorithm.
+    """Each word's chance of being kept in an output of this length, by forward-backward.
 
-    `seams[i, j]` is the probability that word j follows word i - 1; row 0 is the start, and
-    the last column the end. A word that `counts` adds one to the length.
+    `seams[i, j]` is the probability that word j follows word i - 1. Row 0 is the sentence's start,
+    and the last column its end. A word adds one to the length if its entry in `counts` is true.
     """
     size = len(counts)
-    # By the length so far, and by the length still to come.
+    # Columns count the length so far in `reaching`, and the length still to come in the others.
     reaching, finishing, entering = np.zeros((3, size + 1, length + 1))
     reaching[0, 0] = entering[size, 0] = 1
     for at, step in enumerate(counts):

@@ -1,4 +1,4 @@
-"""The deletions that leave a whole sentence, each as a rule over a span of the parse."""
+"""Gathers the deletions, called cuts, that leave a sentence grammatical and true."""
 
 from collections.abc import Container, Iterator
 
@@ -23,7 +23,10 @@ def find_cuts(
     style: Style,
     rule_starts: Container[int],
 ) -> list[EditOption]:
-    """A headline goes by the model alone, which reads news better than the parser does."""
+    """Lists the safe cuts that the parse or the deletion model proposes.
+
+    The headline style uses only the model's, because it reads news better than the parser does.
+    """
 
     def words(option: EditOption) -> tuple[int, ...]:
         return tuple(at for at in option.removed if sentence.nodes[at].is_spoken)
@@ -32,7 +35,7 @@ def find_cuts(
     named: dict[object, EditOption] = {}
     for option in filter(guard.allows_cut, parsed):
         named.setdefault((option.span, option.target), option)
-    # A second copy of a cut would escape the weight of its name.
+    # A cut's name is a feature, so the model's copy of a parsed cut would avoid that weight.
     known = {words(each) for each in named.values() if not each.features.get("last_resort")}
     learned = learned_cuts(sentence, marks, survival, style, rule_starts)
     return [*named.values(), *(o for o in learned if words(o) not in known and guard.allows_cut(o))]
@@ -56,7 +59,10 @@ def _parentheses(sentence: Sentence, marks: Punctuation) -> Iterator[EditOption]
 
 
 def _second_clause(sentence: Sentence) -> Iterator[EditOption]:
-    """After a semicolon or a comma splice. The parser makes the first clause depend on it."""
+    """Proposes to cut a second main clause that follows a semicolon or a bare comma.
+
+    The parser makes that clause the root, and the first clause its dependent.
+    """
     root = sentence.top_down[0]
     reports = root.lemma in lexicon.REPORTING_VERBS | lexicon.HEDGING_VERBS
     is_spliced = not reports and root.dependents(*SUBJECTS) and root.dependents("dobj", "prep")

@@ -1,4 +1,4 @@
-"""Function words that English lets a writer leave out, at no cost in meaning."""
+"""Proposes to cut the function words that English lets a writer omit with no loss of meaning."""
 
 from collections.abc import Iterator
 
@@ -24,7 +24,7 @@ def ellipses(sentence: Sentence) -> Iterator[EditOption]:
 
 
 def _is_optional_of(sentence: Sentence, node: TreeNode) -> bool:
-    """As in "all of the time"."""
+    """Whether the word is an "of" that can be omitted, as in "all of the time"."""
     return (
         node.form == "of"
         and sentence.form(node.at - 1) in ("all", "both", "half")
@@ -33,7 +33,7 @@ def _is_optional_of(sentence: Sentence, node: TreeNode) -> bool:
 
 
 def _opens_a_reducible_clause(previous: TreeNode, node: TreeNode, following: TreeNode) -> bool:
-    """ "The man who was arrested in May", "Leeds, which is a city"."""
+    """Whether the word and the next can be omitted, as in "the man [who was] arrested in May"."""
     verb = node.head
     if not (
         node.form in ("which", "who", "that")
@@ -55,7 +55,7 @@ def _opens_a_reducible_clause(previous: TreeNode, node: TreeNode, following: Tre
 
 
 def _is_linking_to_be(previous: TreeNode, node: TreeNode, following: TreeNode) -> bool:
-    """ "It proved to be wrong"."""
+    """Whether the word starts a "to be" that can be omitted, as in "it proved to be wrong"."""
     return (
         (node.form, following.form) == ("to", "be")
         and previous.lemma in ("seem", "appear", "prove", "consider", "deem")
@@ -65,7 +65,10 @@ def _is_linking_to_be(previous: TreeNode, node: TreeNode, following: TreeNode) -
 
 
 def _is_optional_that(previous: TreeNode, node: TreeNode, following: TreeNode) -> bool:
-    """ "She said that it rained", "the book that I read"."""
+    """Whether the word is an optional "that", as in "she said that it rained".
+
+    It may also be a relative pronoun, as in "the book that I read".
+    """
     subjects = node.head.dependents(*SUBJECTS)
     if not subjects or subjects[0].extent.start != following.at:
         return False
@@ -82,7 +85,10 @@ def _is_optional_that(previous: TreeNode, node: TreeNode, following: TreeNode) -
 
 
 def _is_repeated(previous: TreeNode, node: TreeNode) -> bool:
-    """ "To eat and to drink", "he came and he saw", "the aims and the methods"."""
+    """Whether the word needlessly repeats one from before "and" or "or".
+
+    Examples are "to eat and [to] drink", "he came and [he] saw" and "the aims and [the] methods".
+    """
     if previous.form not in ("and", "or"):
         return False
     if node.relation == "conj" and node.tag == "IN":  # "of France and of Spain"
@@ -97,7 +103,7 @@ def _is_repeated(previous: TreeNode, node: TreeNode) -> bool:
     is_bare = not first.dependents("amod", "compound", "nummod") and first.at == previous.at - 1
     is_droppable = (
         (is_shared and len(_helpers(second)) == 1)
-        or (is_owner and is_bare and "NNS" in (first.tag, second.tag))  # or two might read as one
+        or (is_owner and is_bare and "NNS" in (first.tag, second.tag))  # two singulars may merge
         or (node.tag == "PRP" and node.relation in SUBJECTS)
     )
     return is_droppable and any(each.form == node.form for each in first.dependents(node.relation))

@@ -1,4 +1,4 @@
-"""Cuts from one word to a later one that the model would join, whatever the parse says."""
+"""Proposes cuts between two words that the deletion model would join, even against the parse."""
 
 from collections.abc import Container, Iterator
 from itertools import takewhile
@@ -17,8 +17,8 @@ LEARNED = "words that editors drop"
 
 _LEAST_SEAM = 0.001
 _SEAMS_A_WORD = 8
-# The least chance that an output of the wanted length has this very cut, and the least that
-# overrules the parse, which is often wrong in news: in titles and datelines above all.
+# A cut is proposed if an output of the wanted length has it with the first chance below. With the
+# second it overrules the parse, which is often wrong in news, above all in titles and datelines.
 _LEAST_CHANCE = {Style.CONCISE: 0.02, Style.HEADLINE: 0.0}
 _OVERRULING_CHANCE = {Style.CONCISE: 0.3, Style.HEADLINE: 0.01}
 
@@ -30,9 +30,10 @@ def learned_cuts(
     style: Style,
     rule_starts: Container[int],
 ) -> Iterator[EditOption]:
-    """Each holds on to the word after it, unless a paraphrase may start there.
+    """Yields the cuts that the deletion model finds likely.
 
-    Two that touched would join words that neither was judged on.
+    Each cut's span includes the word after it, unless a paraphrase may start there. That keeps two
+    cuts from touching, which would join two words that the model never judged together.
     """
     bound = bound_by_the_parse(sentence)
     for left, stays in [(-1, 1.0), *((n.at, survival.chance[n.at]) for n in sentence.words)]:
@@ -54,7 +55,7 @@ def learned_cuts(
 
 
 def _strands(node: TreeNode, left: int, is_last: bool) -> bool:
-    """Whether losing it leaves the verb before the cut plainly unfinished."""
+    """Whether deleting this phrase leaves the verb before the cut plainly unfinished."""
     verb = node.head
     follows_it = verb.at == left and verb.is_verb and node is verb.first_after
     return follows_it and (is_last or node.relation == "dobj" or verb.lemma == "be")
@@ -69,7 +70,10 @@ def cut_between(
 
 
 def _marks_that_stay(sentence: Sentence, marks: Punctuation, between: range) -> list[int]:
-    """Of the separators, rendering later drops those that have nothing left to separate."""
+    """The punctuation inside a cut that the remaining text may need.
+
+    Rendering later drops the commas and dashes that have nothing left to separate.
+    """
 
     def is_sign(at: int) -> bool:
         is_mark = marks.is_separator(at) or at in partners or sentence.forms[at] in STOPS

@@ -1,4 +1,4 @@
-"""Cuts that shorten a list or a coordination."""
+"""Proposes cuts that shorten a list, or a pair joined by a word such as "and"."""
 
 from collections.abc import Iterator
 
@@ -44,7 +44,10 @@ def _own_extent(member: TreeNode) -> range:
 
 
 def _ends_well(last_kept: TreeNode, last: TreeNode) -> bool:
-    """Not so "to design" in "to design and build houses", where the object is shared."""
+    """Whether a list can end at `last_kept` without losing words that its members share.
+
+    In "to design and build houses", it cannot end at "design".
+    """
 
     def is_completed(node: TreeNode) -> bool:
         later = (each for each in node.children if each.at > node.at and each.extent)
@@ -58,6 +61,7 @@ def _ends_well(last_kept: TreeNode, last: TreeNode) -> bool:
 
 
 def needs_plural(first: TreeNode) -> bool:
+    """Whether a plural verb or noun nearby requires the list to keep several members."""
     describers = [
         *first.dependents("compound", "nmod"),
         *[first.head] * (first.relation == "appos"),

@@ -1,4 +1,4 @@
-"""Subtrees that their heads can do without."""
+"""Proposes to cut the modifiers that their head words can do without."""
 
 from collections.abc import Iterator
 from math import log
@@ -31,10 +31,10 @@ _NAMES = {
 }
 _BEFORE_NOUNS = {"amod", "compound", "nmod", "poss"}
 _COMPLEMENTS = ("dobj", "attr", "acomp", "ccomp", "xcomp", "oprd")
-# A modifier that looks needed may go, at a cost, if editors keep it less often than this.
+# A modifier that seems needed may be cut, at a cost, if editors keep it less often than this.
 _LAST_RESORT = 0.9
 _LEAST_SEAM = log(0.02)
-# A head that is followed by a preposition this often selects it, as "depend" does "on".
+# A word that follows its head this often is required by it, as "on" is by "depend".
 _SELECTION = log(0.25)
 _SET_PHRASE = log(0.1)
 
@@ -73,7 +73,7 @@ def optional_modifiers(
 
 
 def _reads_on(sentence: Sentence, survival: Survival, node: TreeNode) -> bool:
-    """Without this phrase after a noun or a verb, by both the parse and the model."""
+    """Whether the parse and the model agree that a phrase after a noun or a verb can be cut."""
     if node.at < node.head.at or not (node.head.is_noun or node.head.dependents(*SUBJECTS)):
         return False
     if node.form in lexicon.NEEDED_MODIFIERS:
@@ -83,7 +83,7 @@ def _reads_on(sentence: Sentence, survival: Survival, node: TreeNode) -> bool:
 
 
 def _is_a_set_phrase(modifier: TreeNode) -> bool:
-    """As are "human being" and "nuclear weapons": the noun is often found after it."""
+    """Whether a noun often comes with this modifier, as in "human being" or "nuclear weapons"."""
     noun = modifier.head.form
     first, then, alone = shipped_language_model().log_probs(
         [(modifier.form,), (modifier.form, noun), (noun,)]
@@ -92,7 +92,10 @@ def _is_a_set_phrase(modifier: TreeNode) -> bool:
 
 
 def _leaves_a_noun_phrase(node: TreeNode) -> bool:
-    """If a vague one, as "the signing" is without "of the contract"."""
+    """Whether cutting the modifier leaves a whole noun phrase, even a vague one.
+
+    For example, "the signing of the contract" leaves "the signing".
+    """
     head = node.head
     is_complete = head.tag == "NNS" or (head.is_noun and bool(head.dependents("det", "poss")))
     return (
@@ -110,12 +113,12 @@ def _is_subtree(sentence: Sentence, node: TreeNode, span: range) -> bool:
 
 
 def _follows_a_sister(sentence: Sentence, node: TreeNode, span: range) -> bool:
-    """As "red" does in "a big, red car"."""
+    """Whether another modifier and a comma come first, as before "red" in "a big, red car"."""
     return sentence.form(span.start - 1) == "," and node.head.extent.start < span.start - 1
 
 
 def _is_needed_anywhere(sentence: Sentence, node: TreeNode) -> bool:
-    """Even between commas."""
+    """Whether a modifier must stay even when commas set it off."""
     if node.form in lexicon.PARTICLES and node.extent.stop == node.at + 1 > node.head.at:
         return True
     if sentence.form(node.extent.start - 1) == ":":
@@ -201,12 +204,12 @@ def _is_needed_after_verb(node: TreeNode) -> bool:
 
 
 def _inverts(node: TreeNode) -> bool:
-    """As "Among them" does in "Among them were two children"."""
+    """Whether the phrase puts the verb before its subject, as in "Among them were two children"."""
     subjects = node.head.dependents(*SUBJECTS)
     verbs = [node.head, *node.head.dependents("aux", "auxpass")]
     return bool(subjects) and min(each.at for each in verbs) < subjects[0].at
 
 
 def _leads_a_clause(sentence: Sentence, node: TreeNode) -> bool:
-    """As "in which" does."""
+    """Whether the phrase holds the word that opens its clause, as "in which" does."""
     return node.relation != "advcl" and any(each.tag[0] == "W" for each in sentence[node.extent])

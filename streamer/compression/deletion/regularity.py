@@ -1,4 +1,4 @@
-"""What a cut breaks, if the parse is right."""
+"""Finds the links of the dependency tree that a cut would break."""
 
 from collections.abc import Iterator, Set
 
@@ -12,7 +12,10 @@ _CLAUSES = {"ROOT", "acl", "advcl", "ccomp", "conj", "parataxis"}
 
 
 def broken_links(sentence: Sentence, left: int, right: int) -> Iterator[TreeNode]:
-    """Of the cut between two words: the dependents that go but are needed, or lose their heads."""
+    """Yields the words whose links break if everything between `left` and `right` is cut.
+
+    They are the deleted words that their heads need, and the kept words that lose their heads.
+    """
     removed = {node for node in sentence.nodes[left + 1 : right] if node.is_spoken}
     yield from (node for node in removed if node.head not in removed and _is_needed(node, removed))
     edges = [sentence.nodes[at] for at in (left, right) if 0 <= at < len(sentence)]
@@ -24,6 +27,7 @@ def broken_links(sentence: Sentence, left: int, right: int) -> Iterator[TreeNode
 
 
 def is_regular(sentence: Sentence, left: int, right: int) -> bool:
+    """Whether cutting everything between two words breaks no link of the parse."""
     return not any(broken_links(sentence, left, right))
 
 
@@ -49,20 +53,23 @@ def _is_needed(node: TreeNode, removed: Set[TreeNode]) -> bool:
 
 
 def _follows_only_a_comma(member: TreeNode, removed: Set[TreeNode]) -> bool:
-    """As "B" does in "A, B and C", which needs its "and"."""
+    """Whether a list member is joined on by a comma alone, as "B" is in "A, B and C"."""
     earlier = member.head
     return member.relation == "conj" and earlier not in removed and not earlier.dependents("cc")
 
 
 def _is_incomplete(head: TreeNode) -> bool:
-    """As "seen" is in "was last seen in Leeds", and "kind" in "a kind of bird"."""
+    """Whether a word needs the phrase after it, as in "seen in Leeds" or "a kind of bird"."""
     if head.is_verb:
         return head.lemma in lexicon.INCOMPLETE_VERBS or head.relation in ("acl", "relcl", "advcl")
     return head.lemma in lexicon.INCOMPLETE_NOUNS or not head.is_noun
 
 
 def _stands_in(orphan: TreeNode, removed: Set[TreeNode], is_at_an_edge: bool) -> bool:
-    """For its head: a name in apposition, an inner clause, or a subject with a later verb."""
+    """Whether a word can take the place of its deleted head.
+
+    A name in apposition can, and so can an inner clause, or a subject that has a later verb.
+    """
     if orphan.relation in SUBJECTS:
         later = (each for each in orphan.head.dependents("ccomp", "conj") if each.at > orphan.at)
         return any(each not in removed and _wants_a_subject(each, removed) for each in later)

@@ -1,1 +1,1 @@
-"""What no edit may do: change polarity, certainty, a number or a name, or split a pair."""
+"""Stops edits that would change a negation, a hedge, a number or a name, or unbalance brackets."""

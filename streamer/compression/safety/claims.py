@@ -1,4 +1,4 @@
-"""What a clause needs if it stays, since a cut may take a head and leave what is below it."""
+"""Finds the words that a kept clause needs, since a cut may delete a head and keep the rest."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -17,7 +17,7 @@ _OBJECTS = ("dobj", "attr", "acomp")
 
 
 def find_supports(sentence: Sentence) -> Iterator[tuple[TreeNode, TreeNode]]:
-    """Each word that cannot go alone, with the word that needs it."""
+    """Yields pairs in which the first word may be deleted only along with the second."""
     for node in sentence.words:
         head = node.head
         if _needs_its_head(sentence, node):
@@ -51,7 +51,7 @@ def _needs_its_head(sentence: Sentence, verb: TreeNode) -> bool:
 
 
 def _describes_the_subject(clause: TreeNode) -> bool:
-    """As in "Acme is a firm that has failed"."""
+    """Whether a relative clause is about the main subject, as in "Acme is a firm that failed"."""
     noun = clause.head
     is_named = any(each.tag == "NNP" for each in noun.head.dependents("nsubj"))
     is_direct = any(each.tag[0] == "W" for each in clause.dependents(*SUBJECTS))
@@ -59,7 +59,10 @@ def _describes_the_subject(clause: TreeNode) -> bool:
 
 
 def _would_be_mistaken(subject: TreeNode) -> bool:
-    """Whether an earlier subject would wrongly take its verb, unlike in "Acme said it won"."""
+    """Whether deleting this subject would wrongly give its verb to an earlier subject.
+
+    In "Acme said it won" it would not, because both subjects are the same.
+    """
     outer = (noun for each in subject.head.ancestors() for noun in each.dependents(*SUBJECTS))
     noun = next((each for each in outer if each.at < subject.at), None)
     if subject.tag != "PRP":
@@ -75,7 +78,10 @@ def _has_a_listener(verb: TreeNode) -> bool:
 
 
 def _can_refer(pronoun: TreeNode, noun: TreeNode) -> bool:
-    """Only a name says surely who is meant: in "Police say they fled", it is not the police."""
+    """Whether a pronoun surely stands for this noun.
+
+    For people only a name is sure: in "Police say they fled", "they" are not the police.
+    """
     if noun.tag == "PRP":
         return noun.form == pronoun.form
     if pronoun.form in ("he", "she"):
@@ -95,7 +101,7 @@ def _is_opener(node: TreeNode) -> bool:
 
 
 def _is_asserted(sentence: Sentence, clause: TreeNode) -> bool:
-    """Whether each step up to the root commits the writer, or a source, to the clause."""
+    """Whether the writer, or a trusted source, states the clause as a fact."""
     for node in (clause, *clause.ancestors()):
         opening = {each.form for each in node.children if _is_opener(each)}
         if opening & CONDITIONS:
@@ -129,7 +135,7 @@ def _is_asserted(sentence: Sentence, clause: TreeNode) -> bool:
 
 
 def _is_a_hedged_opinion(clause: TreeNode) -> bool:
-    """One that is plainly held now, and no fact by itself: "Smith believes that it may fail"."""
+    """Whether a clause is an opinion with a hedge of its own: "Smith believes that it may fail"."""
     verb = clause.head
     parts = {"nsubj", "ccomp", "aux", "punct"}
     sources = verb.dependents("nsubj")
@@ -156,7 +162,7 @@ def _is_doubted_source(subject: TreeNode) -> bool:
 
 
 def _denies_or_doubts(node: TreeNode) -> bool:
-    """ "Can" is none in "we can reveal that"."""
+    """Whether a word denies or hedges a clause. "Can" does not, because of "we can reveal that"."""
     is_false = node.relation == "advmod" and node.form in lexicon.NEGATIVE_MODIFIERS
     if is_false or is_negative(node):
         return True
@@ -164,7 +170,10 @@ def _denies_or_doubts(node: TreeNode) -> bool:
 
 
 def _is_reported(clause: TreeNode) -> bool:
-    """Or else no complement at all: the parser also hangs a clause on the next by `ccomp`."""
+    """Whether the word above a clause reports it as true, or does not really govern it.
+
+    The parser also uses `ccomp` to attach an independent clause to the one after it.
+    """
     above = clause.head
     is_opened = any(map(_is_opener, clause.children))
     if not is_opened and not above.is_verb and above.lemma not in lexicon.DOUBTFUL_NOUNS:

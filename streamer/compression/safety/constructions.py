@@ -1,4 +1,4 @@
-"""Qualifiers that no single word gives away, each with the word that it qualifies."""
+"""Finds the conditions and limits that are expressed by a construction rather than by one word."""
 
 from collections.abc import Iterator
 from itertools import dropwhile, islice, takewhile
@@ -15,6 +15,7 @@ _RATES = {"a", "an", "per", "each", "every", "daily", "weekly", "monthly", "year
 
 
 def find_constructions(sentence: Sentence) -> Iterator[tuple[TreeNode, TreeNode]]:
+    """Yields each word of such a condition or limit, paired with the word that it qualifies."""
     root = sentence.top_down[0]
     for node in sentence.nodes:
         if _qualifies_its_head(sentence, node):
@@ -51,7 +52,7 @@ def find_constructions(sentence: Sentence) -> Iterator[tuple[TreeNode, TreeNode]
 
 
 def is_a_standing_condition(sentence: Sentence, clause: TreeNode) -> bool:
-    """As in "It floods when it rains" and "We will leave once it is safe": no past event."""
+    """Whether a clause states a condition rather than a past event: "It floods when it rains"."""
     is_opened = sentence.form(clause.extent.start) in ("when", "whenever", "once", "where")
     noun = clause.head
     is_misread = clause.relation == "relcl" and noun.at < noun.head.at < clause.at  # past its verb
@@ -59,7 +60,7 @@ def is_a_standing_condition(sentence: Sentence, clause: TreeNode) -> bool:
 
 
 def _qualifies_its_head(sentence: Sentence, node: TreeNode) -> bool:
-    """As in "tested negative", "too ill", "bars them from asking" and "children under 12"."""
+    """Whether a word limits or reverses its head, as in "tested negative" or "men under 30"."""
     head = node.head
     if node.form == "too":
         return head.at == node.at + 1
@@ -73,7 +74,7 @@ def _qualifies_its_head(sentence: Sentence, node: TreeNode) -> bool:
 
 
 def _qualifies_the_claim(sentence: Sentence, node: TreeNode) -> bool:
-    """As in "everyone but John", "have yet to", "short of" and "twice a day"."""
+    """Whether a word limits its whole clause, as in "everyone but John" or "twice a day"."""
     before, after = sentence.form(node.at - 1), sentence.form(node.at + 1)
     return (
         (node.form == "but" and (before in _UNIVERSALS or node.relation == "prep"))

@@ -1,4 +1,4 @@
-"""Lists and coordinations, and those that lose no member."""
+"""Finds the lists in a sentence, and tells which of them may not lose a member."""
 
 from collections.abc import Iterator
 from itertools import pairwise, product
@@ -12,6 +12,8 @@ _PAIRING = {"between", "both", "respectively", "either", "neither", "together", 
 
 
 class Coordination(NamedTuple):
+    """The head words of a list's members, and the conjunctions that join them."""
+
     members: list[TreeNode]
     joints: list[TreeNode]
 
@@ -24,7 +26,7 @@ def coordinations(sentence: Sentence) -> Iterator[Coordination]:
 
 
 def find_fixed_lists(sentence: Sentence) -> Iterator[tuple[TreeNode, TreeNode]]:
-    """Each part of a list that stays whole or goes whole, with its neighbour."""
+    """Yields pairs of words that tie together each list that may not lose a member."""
     for members, joints in coordinations(sentence):
         if not _can_shrink(sentence, members, joints):
             for a, b in pairwise([*members, *joints]):
@@ -39,7 +41,7 @@ def _members(first: TreeNode) -> list[TreeNode]:
 
 
 def _can_shrink(sentence: Sentence, members: list[TreeNode], joints: list[TreeNode]) -> bool:
-    """Dropping an alternative would assert the rest."""
+    """Whether a list stays true with fewer members, which "A or B" does not."""
     first = members[0]
     if first.is_root and all(member.dependents(*SUBJECTS) for member in members):
         is_paired = first.dependents("mark", "preconj") or _has_correlative(sentence)
@@ -58,7 +60,7 @@ def _can_shrink(sentence: Sentence, members: list[TreeNode], joints: list[TreeNo
 
 
 def _is_contrasted(sentence: Sentence, joints: list[TreeNode]) -> bool:
-    """As in "not only A but also B" and "not A but B"."""
+    """Whether the members are contrasted, as in "not only A but also B" or "not A but B"."""
     is_corrected = any(cc.form == "but" and "not" in sentence.forms[: cc.at] for cc in joints)
     return is_corrected or _has_correlative(sentence)
 

@@ -1,4 +1,4 @@
-"""Judges each option on its own, in a way that makes any combination of them safe."""
+"""Checks each option on its own, strictly enough that any combination of them keeps the meaning."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -53,7 +53,7 @@ class MeaningGuard:
             self._needed_by[word.at].add(other.at)
 
     def allows_cut(self, option: EditOption) -> bool:
-        """A negation or a hedge goes only together with what it qualifies."""
+        """Whether a cut is safe: a negation or a hedge may go only with what it qualifies."""
         sentence, span, removed = self._sentence, option.span, set(option.removed)
         before, after = sentence.words_around(span)
         copied = [at for at in option.output() if isinstance(at, int)]
@@ -67,9 +67,10 @@ class MeaningGuard:
         )
 
     def allows_output(self, tokens: Sequence[int | None]) -> bool:
-        """Of the tokens that an output copies, with None for a new word.
+        """Whether a whole output keeps a verb, and reads on where its cuts meet.
 
-        Cuts that are each safe may still leave a loose end where they meet, or take every verb.
+        `tokens` holds the index of each copied token, and None for each new word. The check is
+        needed because cuts that are each safe may still fail together.
         """
         verbs = {node.at for node in self._sentence.nodes if node.tag in FINITE}
         has_a_verb = not verbs or None in tokens or not verbs.isdisjoint(tokens)
@@ -116,7 +117,7 @@ class MeaningGuard:
         return is_balanced and removed.isdisjoint(self._kept)
 
     def _takes_a_direction(self, option: EditOption) -> bool:
-        """As "close down" to "close" would, before "2%"."""
+        """Whether the option rewrites an "up" or "down" before a number, as in "close down 2%"."""
         last, following = (self._sentence.form(option.span.stop + step) for step in (-1, 0))
         return last in ("up", "down") and is_number(following)
 
@@ -128,7 +129,7 @@ class MeaningGuard:
 
 
 def is_abbreviation(sentence: Sentence, option: EditOption) -> bool:
-    """As "WHO", "Jan." and "%" are: the same name or number, spelt shorter."""
+    """Whether an option only spells a name or a unit shorter, as "WHO", "Jan." and "%" do."""
     removed = [sentence.nodes[at] for at in option.removed]
     added = [word.text.replace(".", "") for word in option.added if word.form != "."]
     initials = "".join(node.text[0] for node in removed if node.text[0].isupper())

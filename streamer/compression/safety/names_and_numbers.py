@@ -1,4 +1,4 @@
-"""The runs of tokens that stay whole or go whole: words, names, numbers and fixed phrases."""
+"""Finds the names, numbers and fixed phrases that an edit must keep whole or delete whole."""
 
 from collections.abc import Iterator
 from itertools import pairwise, takewhile
@@ -16,7 +16,10 @@ _NUMBERED = {"annex", "chapter", "class", "division", "part", "phase", "title", 
 
 
 def find_names(sentence: Sentence) -> set[int]:
-    """By the tagger or, where capitals tell anything, by a capital inside the sentence."""
+    """The indices of the tokens in names, going by the tagger and by capitals.
+
+    Capitals are ignored in a sentence that is written in title case.
+    """
     words = [node for node in sentence.nodes if node.is_word]
     capitals = [
         node for node in words[1:] if node.text[0].isupper() and not _is_myself(sentence, node)
@@ -32,13 +35,13 @@ def find_names(sentence: Sentence) -> set[int]:
 
 
 def _is_myself(sentence: Sentence, node: TreeNode) -> bool:
-    """Not so in "Division I"."""
+    """Whether the word is the pronoun "I", and not the numeral of "Division I"."""
     before = sentence.nodes[node.at - 1]
     return node.form == "i" and not (before.text.istitle() and before.form in _NUMBERED)
 
 
 def find_unsplittable_spans(sentence: Sentence, names: set[int], style: Style) -> Iterator[range]:
-    """Long ones come as overlapping short ones."""
+    """Yields the spans that no edit may split. A long one may come as overlapping pairs."""
     yield from sentence.written_words
     yield from (range(span.start, span.stop + 1) for span in sentence.find(lexicon.PROVISOS))
     yield from sentence.find(_SET_PHRASES)
@@ -56,14 +59,14 @@ def find_unsplittable_spans(sentence: Sentence, names: set[int], style: Style) -
 
 
 def find_titles(sentence: Sentence, names: set[int]) -> Iterator[tuple[TreeNode, TreeNode]]:
-    """Each name with the title before it, which would name something else alone."""
+    """Yields each name with the title before it, which alone would name something else."""
     for left, right in pairwise(sentence.nodes):
         if {left.at, right.at} <= names and "DATE" not in (left.entity, right.entity):
             yield right, left
 
 
 def _compound_numbers(sentence: Sentence) -> Iterator[range]:
-    """As are "one in five", "two out of three" and "three hours and twenty minutes"."""
+    """Yields the spans of numbers such as "one in five" and "three hours and twenty minutes"."""
     numbers = [node for node in sentence.nodes if node.tag == "CD"]
     for first, second in pairwise(numbers):
         between = sentence.forms[first.at + 1 : second.at]
@@ -75,7 +78,7 @@ def _compound_numbers(sentence: Sentence) -> Iterator[range]:
 
 
 def _links_a_name(sentence: Sentence, link: TreeNode) -> bool:
-    """Between two capitals: "Bank of England" and "Cable and Wireless", but not "Ann and Bob"."""
+    """Whether a word joins the parts of one name, as in "Bank of England" but not "Ann and Bob"."""
     left, right = sentence.nodes[link.at - 1], sentence.nodes[link.at + 1]
     if link.form == "and":
         return left.form in common_words() and right.form in common_words()
@@ -83,7 +86,7 @@ def _links_a_name(sentence: Sentence, link: TreeNode) -> bool:
 
 
 def _is_fixed(left: TreeNode, right: TreeNode) -> bool:
-    """As are "not only", "no longer", "no more", "not all", "at most" and "Lorentz'"."""
+    """Whether two tokens form a unit, such as "not only", "no longer" or "at most"."""
     if right.form == "'":
         return left.end == right.start and left.form.endswith(("s", "x", "z"))
     if left.form in NEGATIONS:
@@ -92,8 +95,9 @@ def _is_fixed(left: TreeNode, right: TreeNode) -> bool:
 
 
 def _is_one_name(sentence: Sentence, left: TreeNode, names: set[int], style: Style) -> bool:
-    """With the next word. A headline may part a title from a person, a name from another, and a
-    date's words.
+    """Whether a word and the next belong to one name.
+
+    A headline may separate a title from a person, one name from another, and the words of a date.
     """
     right = sentence.nodes[left.at + 1]
     if left.text == "the" or (left.form == "the" and left.at == 0):
@@ -109,7 +113,10 @@ def _is_one_name(sentence: Sentence, left: TreeNode, names: set[int], style: Sty
 
 
 def _is_one_number(sentence: Sentence, left: TreeNode, right: TreeNode, style: Style) -> bool:
-    """A headline may drop a number that only describes: "the 64th fair", "a $500 prize"."""
+    """Whether two neighbours belong to one number, or are a number and what it counts.
+
+    A headline may drop a number that only describes, as in "the 64th fair" or "a $500 prize".
+    """
     if not is_number(left.form):
         return is_number(right.form) and right.head is left
     describes = left.tag == "JJ" or sentence.form(left.at - 1) in ("$", "£", "€")

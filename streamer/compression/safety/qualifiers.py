@@ -1,4 +1,4 @@
-"""Negations, hedges and conditions, and how far each reaches."""
+"""Finds a sentence's qualifiers (negations, hedges and conditions) and what each applies to."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice, takewhile
@@ -44,7 +44,7 @@ def is_hedge(node: TreeNode) -> bool:
 def find_scopes(
     sentence: Sentence, names: set[int], style: Style
 ) -> Iterator[tuple[TreeNode, TreeNode]]:
-    """Each qualifier, with the word that it qualifies."""
+    """Yields each negation, hedge or condition, paired with the word that it qualifies."""
     for node in sentence.nodes:
         is_limit = style is Style.CONCISE and node.form in lexicon.LIMITS
         is_reversal = is_negative(node) or node.form in lexicon.NEGATIVE_MODIFIERS
@@ -83,7 +83,7 @@ def _bounds(node: TreeNode) -> bool:
 
 
 def _attributions(node: TreeNode) -> Iterator[tuple[TreeNode, TreeNode]]:
-    """The words that tell who said something, unless it is the writer, each with what was said."""
+    """Yields each word that credits a statement to someone else, paired with the statement."""
     if node.form == "according":
         yield node, _predicate(node.head)
     subjects = node.dependents(*SUBJECTS)
@@ -96,7 +96,7 @@ def _attributions(node: TreeNode) -> Iterator[tuple[TreeNode, TreeNode]]:
 
 
 def bound_by_the_parse(sentence: Sentence) -> set[int]:
-    """The tokens that the guard can protect only if a cut respects the parse."""
+    """The indices of the tokens that are safe only from cuts that follow the parse."""
     if _has_a_condition(sentence):
         return set(range(len(sentence)))
     denial = next((node.at for node in sentence.nodes if is_negative(node)), len(sentence))
@@ -112,7 +112,7 @@ def bound_by_the_parse(sentence: Sentence) -> set[int]:
 
 
 def _has_a_condition(sentence: Sentence) -> bool:
-    """Or an exception."""
+    """Whether the sentence states a condition or an exception."""
     return (
         not CONDITIONS.isdisjoint(sentence.forms)
         or "without" in sentence.forms
@@ -124,7 +124,10 @@ def _has_a_condition(sentence: Sentence) -> bool:
 
 
 def takes_a_qualifier(removed: Sequence[TreeNode]) -> bool:
-    """By forms alone: one that comes before any verb of the cut bears on something outside it."""
+    """Whether a cut deletes a condition or a negation that applies to words outside the cut.
+
+    That is assumed, without the parse, of any that comes before the cut's first finite verb.
+    """
     opening = list(takewhile(lambda node: node.tag not in FINITE, removed))
     return (
         any(node.form in ("if", "unless") for node in opening)
@@ -143,7 +146,10 @@ def _provisos(sentence: Sentence) -> Iterator[range]:
 
 
 def find_reversers(sentence: Sentence, style: Style) -> Iterator[tuple[TreeNode, TreeNode]]:
-    """Words after which dropping a detail claims more, each with the head of its reach."""
+    """Yields the words, such as "not" and "all", after which dropping a detail claims more.
+
+    Each is paired with the head of the phrase that it applies to.
+    """
     for node in sentence.nodes:
         if node.form == "non":
             continue  # it bears on one word
@@ -163,7 +169,7 @@ def find_reversers(sentence: Sentence, style: Style) -> Iterator[tuple[TreeNode,
 
 
 def qualifies_a_number(sentence: Sentence, node: TreeNode) -> bool:
-    """As do "about" before one, "per day" and "a day" after it, and "from 5" beside "to 9"."""
+    """Whether a phrase changes what a number means, as "about", "per day" and "from 5" can."""
     head = node.head
     if head.tag in ("CD", "$") or head.form in ("%", "percent"):
         return node.at < head.at or node.form in _RATES or node.relation == "npadvmod"
@@ -182,7 +188,7 @@ def qualifies_a_number(sentence: Sentence, node: TreeNode) -> bool:
 
 
 def _predicate(node: TreeNode) -> TreeNode:
-    """The nearest verb above, or the root."""
+    """The nearest verb above a word in the tree, or else the root."""
     return next((each for each in node.ancestors() if each.is_verb or each.is_root), node)
 
 

@@ -1,6 +1,6 @@
-"""Whether the words on either side of a cut can stand together, by little more than their forms.
+"""Checks each seam, where a cut brings two words together, for whether they can be neighbours.
 
-A wrong parse offers wrong cuts, and these checks do not rest on it.
+A wrong parse leads to wrong cuts, so these checks rely mostly on the words themselves.
 """
 
 from collections.abc import Collection, Iterable
@@ -20,7 +20,11 @@ class Seams:
         self._sentence, self._marks, self._names = sentence, marks, names
 
     def allows(self, tokens: Iterable[int | None], start: int = -1, end: int | None = None) -> bool:
-        """Of a run of copied tokens, with None for a new word, between two words or edges."""
+        """Whether every seam in a run of output tokens reads well.
+
+        `tokens` holds the index of each copied token, and None for each new word. `start` and `end`
+        are the words around the run, and default to the sentence's edges.
+        """
         nodes = self._sentence.nodes
         left: int | None = start
         between: list[int] = []
@@ -34,7 +38,7 @@ class Seams:
         return True
 
     def _can_meet(self, left: int, right: int, between: Collection[int]) -> bool:
-        """`between` holds the marks that stay."""
+        """Whether two words can be neighbours, parted only by the punctuation in `between`."""
         nodes, marks = self._sentence.nodes, self._marks
         gap = nodes[left + 1 : right]
         if not any(node.is_spoken for node in gap):

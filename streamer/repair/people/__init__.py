@@ -1,1 +1,1 @@
-"""References to people: tagging, coreference, pruning and generation from frames."""
+"""Finds the references to people, works out who is who, and writes better references."""

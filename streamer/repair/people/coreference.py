@@ -17,7 +17,7 @@ from streamer.repair.people.tagging import Tag, known_names
 
 _UNLIKE = 0.3
 _NEARLY_IDENTICAL = 0.8
-# Each name meets only the commonest of those that share a clue, which keeps the cost linear.
+# A name is compared only with this many of those that share a clue, which keeps the cost linear.
 _MOST_RIVALS = 20
 _SEXES = {"mr": "m", "sir": "m", "lord": "m"} | dict.fromkeys(
     ["mrs", "ms", "miss", "dame", "lady", "madam"], "f"
@@ -26,6 +26,8 @@ _SEXES = {"mr": "m", "sir": "m", "lord": "m"} | dict.fromkeys(
 
 @dataclass(frozen=True, eq=False)
 class Sighting:
+    """A mention of a person, with the translation and the sentence that it is in."""
+
     mention: Mention
     witness: Witness
     row: int
@@ -41,7 +43,7 @@ class Sighting:
 
 @dataclass(eq=False)
 class _NameGroup:
-    """The sightings of one form of a name, and the set of forms that it has been linked to."""
+    """The sightings of one form of a name, linked to the other forms of that person's name."""
 
     name: Name
     sightings: list[Sighting]
@@ -81,7 +83,7 @@ def find_sightings(documents: Sequence[Document]) -> list[Sighting]:
 
 
 def corefer(sightings: Iterable[Sighting]) -> list[list[Sighting]]:
-    """One list for each person. A surname that may be either of two people's is in none."""
+    """Groups the sightings by person, and leaves out a surname that could be two people's."""
     groups = _groups(sightings)
     _link_all([group for group in groups if len(group.name.words) > 1])
     owners = defaultdict(list)
@@ -115,13 +117,16 @@ def corefer(sightings: Iterable[Sighting]) -> list[list[Sighting]]:
 
 
 def _named_before(sighting: Sighting, person: _NameGroup) -> bool:
-    """In full, in the same text."""
+    """Whether the person's full name has appeared by this sentence of the same translation."""
     full = (group for group in person.linked if len(group.name.words) > 1)
     return any(each.first_rows.get(sighting.witness, math.inf) <= sighting.row for each in full)
 
 
 def _groups(sightings: Iterable[Sighting]) -> list[_NameGroup]:
-    """Commonest first. A lone surname is split by its title, since it may be several people's."""
+    """Groups the sightings by the form of the name, the commonest first.
+
+    A lone surname is also split by its title, since it may belong to several people.
+    """
     by_form: dict[tuple[Name, str], list[Sighting]] = defaultdict(list)
     for sighting in sightings:
         mention, title = sighting.mention, ""
@@ -133,7 +138,7 @@ def _groups(sightings: Iterable[Sighting]) -> list[_NameGroup]:
 
 
 def _claims(short: _NameGroup, owners: list[_NameGroup]) -> list[_NameGroup]:
-    """The people, one group for each, whom a one-word name may stand for."""
+    """Finds the people whom a one-word name may stand for, and returns one group for each."""
     possible = [owner for owner in owners if not any(_clash(short, g) for g in owner.linked)]
     if any(each.mention.honorific == "mrs" for each in short.sightings):  # often the wife
         possible = [owner for owner in possible if any("f" in g.sexes for g in owner.linked)]
@@ -142,7 +147,10 @@ def _claims(short: _NameGroup, owners: list[_NameGroup]) -> list[_NameGroup]:
 
 
 def _link_all(groups: list[_NameGroup], only: set[_NameGroup] | None = None) -> None:
-    """With `only`, links just those groups, each to the first person that fits."""
+    """Links the groups that name the same person.
+
+    With `only`, it links just those groups, each to the first person that fits.
+    """
     by_clue: dict[Hashable, list[_NameGroup]] = defaultdict(list)
     for group in groups:
         for clue in _clues(group):
@@ -163,6 +171,7 @@ def _link_all(groups: list[_NameGroup], only: set[_NameGroup] | None = None) -> 
 
 
 def _clues(group: _NameGroup) -> Iterator[Hashable]:
+    """Yields the keys under which to look for other forms of the same name."""
     yield group.name.consonants
     yield frozenset(group.name.words)
     yield "".join(group.name.words)
@@ -203,7 +212,7 @@ def _corefer(one: _NameGroup, other: _NameGroup) -> bool:
 
 
 def _clash(one: _NameGroup, other: _NameGroup) -> bool:
-    """Whether the evidence is that these are two people."""
+    """Whether the evidence shows that two groups name different people."""
     if _conflict(one.sexes, other.sexes):
         return True
     if _conflict(one.countries, other.countries):
@@ -219,12 +228,12 @@ def _clash(one: _NameGroup, other: _NameGroup) -> bool:
 
 
 def _conflict(one: Set[Hashable], other: Set[Hashable]) -> bool:
-    """Both are known, and they share nothing."""
+    """Whether two sets both have members, but none in common."""
     return bool(one and other) and one.isdisjoint(other)
 
 
 def _distinct_names(one: _NameGroup, other: _NameGroup) -> bool:
-    """Two full names that do not match are one person's only as different spellings."""
+    """Whether two full names that do not match are too distinct to be spellings of one name."""
     if one.name.last == other.name.last and not one.name.is_like(other.name):
         return True
     return _side_by_side(one, other)
@@ -235,7 +244,7 @@ def _written_apart(one: _NameGroup, other: _NameGroup) -> bool:
 
 
 def _side_by_side(one: _NameGroup, other: _NameGroup) -> bool:
-    """Whether most translations of some document use both; one alone may just be inconsistent."""
+    """Whether most translations of a document use both names. One alone may be inconsistent."""
     both = Counter(witness.document for witness in one.witnesses & other.witnesses)
     either = Counter(witness.document for witness in one.witnesses | other.witnesses)
     return any(2 * count > either[document] for document, count in both.items())

@@ -1,4 +1,7 @@
-"""Frames: the word orders in which English news introduces the holder of each role."""
+"""Learns and stores frames, the word orders in which news introduces the holder of a role.
+
+For example, the frame COUNTRY ROLE PERSON gives "French President Jacques Chirac".
+"""
 
 import re
 from collections import Counter, defaultdict
@@ -31,10 +34,10 @@ _TWO_NAMES = re.compile(r"\w,? [A-Z]")
 class Slot:
     kind: Tag
     preposition: str | None = None
-    """None before the role."""
+    """The preposition before the slot, or None for a slot that comes before the role."""
 
     def takes(self, affiliation: Affiliation) -> bool:
-        """An ambassador to France is not a French ambassador, nor the reverse."""
+        """Whether an affiliation can fill the slot: an ambassador to France is not a French one."""
         if self.kind is not affiliation.kind:
             return False
         if affiliation.preposition == "to" or self.kind is Tag.ORG:
@@ -69,7 +72,7 @@ class Frame:
         )
 
 
-# The paper's four, and more for the places and postings that they cannot express.
+# The first four are the paper's. The rest express places and postings, which those cannot.
 DEFAULT_FRAMES = [
     Frame.parse(f"{start} PERSON")
     for start in (
@@ -87,14 +90,14 @@ DEFAULT_FRAMES = [
 
 
 class Frames:
-    """How often each frame was seen with each role."""
+    """Counts how often each frame was seen with each role."""
 
     def __init__(self) -> None:
         self.counts: dict[str, Counter[Frame]] = defaultdict(Counter)
 
     @classmethod
     def load(cls, path: Path | None = None) -> Self:
-        """Without a path, the shipped frames."""
+        """Reads the frames from a file, or the shipped ones if no path is given."""
         if path is None:
             with as_file(lexicon.DATA / "frames.tsv") as shipped:
                 return cls.load(shipped)
@@ -129,7 +132,7 @@ class Frames:
         return next((each for each in (*learned, *DEFAULT_FRAMES) if each.fits(affiliations)), None)
 
     def learn(self, sentences: Iterable[str], parser: Parser) -> None:
-        """Call it inside `parser.scope()`."""
+        """Counts the frames that these sentences use. It must be called inside `parser.scope()`."""
         texts, to_parse = tee(filter(_may_introduce_someone, sentences))
         for text, doc in zip(texts, parser.parse(to_parse, lemmas=False), strict=True):
             sentence = Sentence(text, doc)
@@ -140,13 +143,17 @@ class Frames:
 
 
 def _may_introduce_someone(sentence: str) -> bool:
-    """Spares the parser most sentences."""
+    """Whether a sentence seems to have a role and a name. Most do not, and need no parsing."""
     tokens = tokenize(sentence)
     has_role = any((form,) in lexicon.roles() or form in ABBREVIATED_ROLES for form in tokens)
     return has_role and len(tokens) <= MAX_PARSED_TOKENS and bool(_TWO_NAMES.search(sentence))
 
 
 def _shows_a_frame(description: Description) -> bool:
-    """Appositions favour "analyst at ORG", which reads badly before a name; but "to" is needed."""
+    """Whether a description shows a word order that can be used before a name.
+
+    Appositions favour "analyst at ORG", which reads badly there, so they count only if their sole
+    preposition is "to".
+    """
     prepositions = {each.preposition for each in description.affiliations}
     return bool(prepositions) and (description.premodifies or prepositions <= {None, "to"})

@@ -24,16 +24,18 @@ Described = list[tuple[Witness, Description]]
 
 @dataclass(frozen=True, eq=False)
 class Profile:
+    """All that the documents say about one person."""
+
     person: Person
     introduction: str
-    """With the title, even if the texts give it only in apposition or in a later mention."""
+    """The name with its title, even if the texts give that only in apposition or later on."""
     head: str | None
-    """The role's last noun."""
+    """The last noun of the person's role, such as "minister"."""
     sightings: list[Sighting]
 
 
 def find_people(documents: Sequence[Document], frames: Frames) -> list[Profile]:
-    """Most mentioned first."""
+    """Builds a profile of each person in the documents, the most mentioned first."""
     sizes = [len(document.names) for document in documents]
     people = [each for each in corefer(find_sightings(documents)) if _is_attested(each, sizes)]
     profiles = [describe(sightings, frames) for sightings in people]
@@ -41,7 +43,10 @@ def find_people(documents: Sequence[Document], frames: Frames) -> list[Profile]:
 
 
 def _is_attested(sightings: list[Sighting], sizes: list[int]) -> bool:
-    """Someone whom most translations lack is likely a word that the others translated."""
+    """Whether at least half of some document's translations mention the person.
+
+    A name that most translations lack is probably an ordinary word that was left untranslated.
+    """
     witnesses = Counter(witness.document for witness in {each.witness for each in sightings})
     return any(2 * count >= sizes[document] for document, count in witnesses.items())
 
@@ -72,7 +77,10 @@ def describe(sightings: list[Sighting], frames: Frames) -> Profile:
 
 
 def initial_mentions(sightings: list[Sighting]) -> dict[Witness, Mention]:
-    """Each witness's first with a full name, if it has one: a headline may come before that."""
+    """The first mention in each translation, preferring one with the full name.
+
+    A headline may use the surname alone before the text introduces the person.
+    """
     ordered = sorted(sightings, key=lambda s: (len(s.name.words) == 1, s.row, s.mention.span))
     return {each.witness: each.mention for each in reversed(ordered)}
 
@@ -84,20 +92,20 @@ def _is_introduced_by_title(sightings: list[Sighting]) -> bool:
 
 
 def _is_half(some: Iterable[Witness], everyone: Iterable[Witness]) -> bool:
-    """Of the translations of some document."""
+    """Whether `some` holds at least half of the translations in `everyone` of any one document."""
     present = Counter(witness.document for witness in set(everyone))
     votes = Counter(witness.document for witness in set(some))
     return any(2 * count >= present[document] for document, count in votes.items())
 
 
 def _ranked(values: Iterable[T]) -> list[T]:
-    """Commonest first; the order of the input breaks no tie."""
+    """Sorts the distinct values, the commonest first, whatever the order of the input."""
     counts = Counter(values)
     return sorted(counts, key=lambda value: (-counts[value], str(value).isupper(), str(value)))
 
 
 def _full_name(spellings: list[str], sightings: list[Sighting]) -> str:
-    """The commonest name of several words. Lone surnames vote on its spelling too."""
+    """Chooses the commonest name of several words. Lone surnames also vote on its spelling."""
     uses = Counter(each.mention.name for each in sightings)
     words = Counter(word for each in sightings for word in each.mention.name.split())
     in_full = {each.witness for each in sightings if " " in each.mention.name}
@@ -130,16 +138,16 @@ def _of_main_role(sightings: list[Sighting]) -> Described:
 def _attested(
     described: Described, values: Callable[[Description], Iterable[T]], *, tie: bool = True
 ) -> list[T]:
-    """The values that most witnesses give, or with `tie` half of them; commonest first."""
+    """The values that most translations give, the commonest first. With `tie`, half is enough."""
     votes = [value for _, value in {(w, v) for w, each in described for v in values(each)}]
     total = len({witness for witness, _ in described})
     return [value for value in _ranked(votes) if 2 * votes.count(value) + tie > total]
 
 
 def _role(described: Described) -> str:
-    """The longest wording that half of the witnesses give, alone or within a longer one.
+    """The longest wording of the role that half of the translations give, alone or in another.
 
-    A rank, such as "deputy", takes more than half, as a temporal modifier does.
+    A rank such as "deputy" needs more than half, as a modifier such as "former" does.
     """
     wordings = _ranked(description.role for _, description in described)
 
@@ -153,7 +161,10 @@ def _role(described: Described) -> str:
 
 
 def _affiliations(described: Described) -> list[Affiliation]:
-    """In their usual order. Of two of a kind that no mention has together, the rarer is noise."""
+    """The affiliations that half of the translations give, in their usual order.
+
+    If two are of one kind and no mention has both, the rarer is dropped as a mistake.
+    """
     uses: dict[str, list[Affiliation]] = defaultdict(list)
     positions: dict[str, list[int]] = defaultdict(list)
     for _, description in described:
@@ -186,7 +197,7 @@ def _usual(uses: list[Affiliation]) -> Affiliation:
 def _generate(
     role: str, head: str, temporal: str | None, affiliations: list[Affiliation], frames: Frames
 ) -> str:
-    """Drops the last affiliation until a frame fits; "ROLE PERSON" always does."""
+    """Writes the title before a name, dropping the last affiliations until a frame fits."""
     while not (frame := frames.best(head, affiliations)):
         affiliations = affiliations[:-1]
     before, after = [], []
@@ -208,7 +219,7 @@ def _with_article(affiliation: Affiliation) -> str:
 
 
 def _as_modifier(affiliation: Affiliation) -> str:
-    """A country takes its adjective, unless the texts prefer another form, such as "US"."""
+    """An affiliation's form before a role: "French", or what the texts prefer, such as "US"."""
     place = lexicon.places().get(tokenize(affiliation.name))
     if place and affiliation.written == affiliation.name:
         return place.before_role

@@ -1,4 +1,4 @@
-"""Reads each reference to a person into a record of attributes: the paper's AVM."""
+"""Reads each reference to a person into a record: the paper's attribute value matrix."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -10,7 +10,8 @@ from streamer.repair.people.tagging import ABBREVIATED_ROLES, Tag, Unit, tag
 from streamer.text.parsed import Sentence, Span
 from streamer.text.tokens import Phrase
 
-# Over the letters of `Tag`: "the former Iraqi deputy representative to the United Nations".
+# This pattern reads the letters of `Tag`, and matches a description such as
+# "the former Iraqi deputy representative to the United Nations".
 _DESCRIPTION = (
     r"d?(?P<before>(?:[TCOLnjR]|(?<=[COL])s|(?<=[TnjR])h)*R(?:h[Rnj])?)(?P<elect>h?E)?"
     r"(?P<after>(?:pd?(?:[COLnjR]|(?<=[COL])s)*[COLn]){0,2})"
@@ -40,13 +41,15 @@ class Affiliation:
 
 @dataclass(frozen=True)
 class Description:
+    """What one mention says about a person besides the name."""
+
     role: str
     head: str
     """The role's last noun, in lower case: "minister"."""
     temporal: str | None
     affiliations: tuple[Affiliation, ...]
     premodifies: bool
-    """False for an apposition, which commas set off from the name."""
+    """Whether the description comes directly before the name, rather than between commas."""
     span: Span
 
 
@@ -55,7 +58,7 @@ class Mention:
     sentence: Sentence
     name_span: Span
     span: Span
-    """The name with its title and any description that premodifies it."""
+    """The span of the name, with its title and any description directly before it."""
     honorific: str | None
     description: Description | None
 
@@ -65,7 +68,10 @@ class Mention:
 
     @property
     def stands_alone(self) -> bool:
-        """False in "the Bush administration", "his coach Bob Lee" and "Bob Lee, the coach"."""
+        """Whether the mention is a whole noun phrase, so that it can be replaced.
+
+        It is not in "the Bush administration", "his coach Bob Lee" or "Bob Lee, the coach".
+        """
         sentence, span = self.sentence, self.span
         if sentence.forms[span.start] in {"a", "an"}:
             return False
@@ -110,7 +116,10 @@ def _describe(sentence: Sentence, units: list[Unit], letters: str, name: int) ->
 
 
 def _modifies(sentence: Sentence, description: Span, name: Span) -> bool:
-    """Not so in "the minister told the reporter John was ill", nor in "his coach Bob"."""
+    """Whether a description is the title of the name after it.
+
+    It is not in "the minister told the reporter John was ill", nor in "his coach Bob".
+    """
     if sentence.tag(description.start - 1) in {"PRP$", "POS"}:
         return False
     return sentence.is_capitalized(description.end - 1) or bool(_links(sentence, description, name))
@@ -159,7 +168,7 @@ def _read(sentence: Sentence, units: list[Unit], match: re.Match[str]) -> Descri
 
 
 def _role(sentence: Sentence, units: Sequence[Unit]) -> str:
-    """The words after the last affiliation, and a rank such as "deputy" from before it."""
+    """The text of a role: the words after the last affiliation, and any earlier "deputy"."""
     stops = [i for i, unit in enumerate(units) if unit.tag in (*_AFFILIATIONS, Tag.TEMPORAL)]
     first = stops[-1] + 1 if stops else 0
     ranks = [
@@ -175,7 +184,7 @@ def _role(sentence: Sentence, units: Sequence[Unit]) -> str:
 
 
 def _is_comment(sentence: Sentence, unit: Unit) -> bool:
-    """True of "embattled", but not of "foreign" or "presidential", which are part of a role."""
+    """Whether an adjective is an opinion ("embattled") rather than part of a role ("foreign")."""
     index = unit.span.start
     classifies = sentence.is_capitalized(index) or _CLASSIFYING.search(sentence.forms[index])
     return unit.tag is Tag.ADJECTIVE and not classifies and sentence.form(index - 1) != "-"

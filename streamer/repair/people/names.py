@@ -1,4 +1,4 @@
-"""The parts of a name, and whether two are one name cut or spelt differently."""
+"""Splits names into parts, and tells whether two are one name shortened or spelt differently."""
 
 import re
 from dataclasses import dataclass
@@ -33,7 +33,7 @@ _ALIKE = 0.6
 
 @dataclass(frozen=True)
 class Name:
-    """Without case, accents or punctuation."""
+    """A person's name as words without case, accents or punctuation."""
 
     words: tuple[str, ...]
     suffix: str | None = None
@@ -50,11 +50,11 @@ class Name:
 
     @cached_property
     def consonants(self) -> str:
-        """Of the last name: the same for most of its spellings."""
+        """The consonants of the last name, which most of its spellings share."""
         return _consonants(self.last)
 
     def is_part_of(self, other: "Name") -> bool:
-        """Its start or its end, as "Xi" and "bin Laden" are."""
+        """Whether this name is the start or the end of the other, as "Xi" is of "Xi Jinping"."""
         size = len(self.words)
         ends = (other.words[:size], other.words[-size:])
         return (
@@ -62,7 +62,7 @@ class Name:
         )
 
     def matches(self, other: "Name") -> bool:
-        """The last names agree, and so do the other names that both have."""
+        """Whether the last names agree, and so do the given names that both have."""
         if self.suffix != other.suffix:
             return False
         if "".join(self.words) == "".join(other.words) or sorted(self.words) == sorted(other.words):
@@ -75,7 +75,7 @@ class Name:
         return all(map(_abbreviates, given, others))
 
     def has_other_given_name(self, other: "Name") -> bool:
-        """Other initials, other consonants, or a woman's ending: more than a way to spell it."""
+        """Whether the given names differ in initials, in consonants or by a feminine ending."""
         if min(len(self.words), len(other.words)) == 1:
             return False
         a, b = "".join(self.words[:-1]), "".join(other.words[:-1])
@@ -87,7 +87,10 @@ class Name:
         )
 
     def has_consonants_of(self, other: "Name") -> bool:
-        """Give or take one, as Zerwal has Zeroual's; but Kelly does not have Kerry's."""
+        """Whether the last names' consonants differ by at most one added or dropped letter.
+
+        "Zerwal" and "Zeroual" pass, but "Kelly" and "Kerry" do not.
+        """
         return Indel.distance(self.consonants, other.consonants) <= 1
 
     def is_like(self, other: "Name") -> bool:
@@ -95,7 +98,7 @@ class Name:
         return self.likeness(other) >= _ALIKE
 
     def likeness(self, other: "Name") -> float:
-        """From 0 to 1: how alike the last names sound, or the first names if they are less so."""
+        """How alike two names sound, from 0 to 1, by the less alike of last and given names."""
         last = _sounds_like(self.last, other.last)
         if min(len(self.words), len(other.words)) == 1:
             return last
@@ -106,7 +109,7 @@ class Name:
 
 
 def surname_of(name: Phrase) -> Phrase:
-    """The last word, with its particles and whatever a hyphen joins to it."""
+    """The last word of a name, with particles such as "van" and whatever a hyphen joins to it."""
     start = len(name) - 1
     if start and name[start].rstrip(".") in _SUFFIXES:
         start -= 1
@@ -119,7 +122,10 @@ def surname_of(name: Phrase) -> Phrase:
 
 
 def _abbreviates(one: str, other: str) -> bool:
-    """An initial or a clipped form, such as Chris; but Daniel is no Daniela."""
+    """Whether one given name is the other, its initial or a short form such as "Chris".
+
+    A short form must drop three letters or more, so that "Daniel" does not match "Daniela".
+    """
     short, long = sorted((one, other), key=len)
     clipped = len(short) >= _SHORTEST_NICKNAME and len(long) - len(short) > 2
     return short == long or (long.startswith(short) and (len(short) == 1 or clipped))

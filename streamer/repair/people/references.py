@@ -51,7 +51,7 @@ class References:
                     yield _replacement(mention, mention.name_span, name, options)
 
     def retitles(self, draft: Draft, row: int, replacement: Replacement) -> bool:
-        """Whether it gives someone another role, though no more translations have that one."""
+        """Whether a replacement changes someone's role to one that has no more support."""
         sentence = draft.own.sentence
         for sighting, profile in self._in_row[draft.own.witness, row]:
             own = sighting.mention.description
@@ -70,7 +70,10 @@ class References:
         return False
 
     def present(self, witness: Witness, row: int, known: set[Profile]) -> Iterator[Replacement]:
-        """A full reference for anyone not yet `known`, who joins it; a surname for the rest."""
+        """Yields a full reference for each person not yet in `known`, and a surname for the rest.
+
+        It adds each person that it introduces to `known`.
+        """
         for sighting, profile in self._in_row[witness, row]:
             mention, person = sighting.mention, profile.person
             if is_quoted(mention.sentence, mention.span) or _is_given_name(sighting, profile):
@@ -103,7 +106,7 @@ def _replacement(
 
 
 def _has_role_of(mention: Mention, profile: Profile) -> bool:
-    """True too of a mention without a role."""
+    """Whether a mention gives the person's main role, or no role at all."""
     own = mention.description
     return own is None or (
         own.head == profile.head and ranks(own.role) == ranks(profile.person.role or "")
@@ -115,13 +118,13 @@ def _holds(sentence: Phrase, role: Phrase) -> bool:
 
 
 def _is_given_name(sighting: Sighting, profile: Profile) -> bool:
-    """A given name alone is too weak a link to put a surname in its place."""
+    """Whether a mention is a given name alone, which is too unsure to replace with a surname."""
     words = sighting.name.words
     return len(words) == 1 and not sighting.name.is_like(Name.of(profile.person.surname))
 
 
 def _shares_a_surname(mention: Mention) -> bool:
-    """Either half of "Kate and Gerry McCann"."""
+    """Whether a mention is either half of a pair such as "Kate and Gerry McCann"."""
     sentence, (start, end) = mention.sentence, mention.span
 
     def is_proper(index: int) -> bool:
@@ -138,7 +141,7 @@ def _says_more(mention: Mention, profile: Profile) -> bool:
 
 
 def _is_garbled(mention: Mention, profile: Profile, parallel: list[Mention]) -> bool:
-    """Most translations describe the person here, but no other in these words."""
+    """Whether most translations describe the person here, but no other does so in these words."""
     person = profile.person
     if not (mention.description and mention.stands_alone) or person.reference == person.name:
         return False
@@ -153,7 +156,7 @@ def _is_garbled(mention: Mention, profile: Profile, parallel: list[Mention]) -> 
 
 
 def _respelled(mention: Mention, profile: Profile) -> str | None:
-    """The usual spelling, in a form of about the mention's length, if the mention has another."""
+    """The usual spelling of the full name or the surname, if the mention spells it differently."""
     own, person = Name.of(mention.name), profile.person
     if set(own.words) <= set(Name.of(person.name).words) or own.matches(Name.of(person.name)):
         return None

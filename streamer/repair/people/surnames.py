@@ -18,9 +18,9 @@ _HYPHENATED_GIVEN_NAME = re.compile(r"[A-Z]\w*-[a-z]+")  # Ki-moon, but not al-A
 
 
 def choose_surname(name: str, sightings: list[Sighting]) -> str:
-    """The end of the name, or its start if the texts shorten it so, as with Xi Jinping.
+    """Chooses the end of a name, or its start if the texts shorten it so, as with Xi Jinping.
 
-    The whole name where neither the texts nor its shape tell which part is the surname.
+    The whole name is returned if neither the texts nor its shape tell which part is the surname.
     """
     tokens = locate_tokens(name)
     forms = tuple(token.form for token in tokens)
@@ -39,5 +39,5 @@ def choose_surname(name: str, sightings: list[Sighting]) -> str:
     )
     if alone[Name.of(first)] > (0 if may_lead else 1) and (may_lead or len(name.split()) == 2):
         return first
-    # Kim Smith, or Kim Jong Un? John Paul Jones, or Gabriel García Márquez?
+    # Shape cannot tell Kim Smith from Kim Jong Un, nor John Paul Jones from Gabriel García Márquez.
     return name if may_lead or len(given) > 1 else ending

@@ -1,4 +1,4 @@
-"""Semantic tagging: cuts a sentence into names, roles, affiliations and the words between."""
+"""Cuts a sentence into units, and tags them as names, roles, affiliations or the words between."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -15,7 +15,7 @@ from streamer.text.word_lists import word_set
 
 
 class Tag(StrEnum):
-    """One letter each, so that a regular expression can read a tagged sentence."""
+    """The kinds of unit. Each is one letter, so that a regular expression can read a sentence."""
 
     PERSON = "P"
     ROLE = "R"
@@ -79,9 +79,9 @@ _LONGEST_NAME = 7
 
 
 def known_names(sentences: Iterable[Sentence]) -> set[Phrase]:
-    """What is mostly tagged as a person, and the ends of such full names.
+    """Collects the phrases that are mostly tagged as people, and their surnames and given names.
 
-    The recogniser often takes a foreign name for a place or a firm. Redundancy outvotes it.
+    The entity recogniser often takes a foreign name for a place or a firm, so all its uses vote.
     """
     votes: Counter[Phrase] = Counter()
     tagged = set()
@@ -97,7 +97,7 @@ def known_names(sentences: Iterable[Sentence]) -> set[Phrase]:
 
 
 def tag(sentence: Sentence, names: set[Phrase]) -> list[Unit]:
-    """Names come first, then organisations and places, then the word lists."""
+    """Cuts a sentence into units. People take priority, then other entities, then listed words."""
     claimed: dict[int, Unit] = {}
     spans = [*_name_candidates(sentence), *_lone_capitals(sentence)]
     people = [Unit(Tag.PERSON, span) for span in spans if sentence.forms_in(span) in names]
@@ -134,7 +134,7 @@ def _name_candidates(sentence: Sentence) -> dict[Span, int]:
 
 
 def _lone_capitals(sentence: Sentence) -> Iterator[Span]:
-    """Subjects without modifiers: where a known surname opens a sentence, its tag is a guess."""
+    """Yields the capitalised one-word subjects, since the tagger may miss a surname there."""
     for index, link in enumerate(sentence.relations):
         alone = link.startswith("nsubj") and index not in sentence.heads
         if alone and sentence.is_capitalized(index):
@@ -142,7 +142,7 @@ def _lone_capitals(sentence: Sentence) -> Iterator[Span]:
 
 
 def _capitalized_runs(sentence: Sentence) -> Iterator[Span]:
-    """Runs of proper nouns, broken after a title."""
+    """Yields the runs of capitalised proper nouns, leaving out titles."""
     start = None
     for index, form in enumerate([*sentence.forms, ""]):
         proper = bool(form) and sentence.tags[index] == "NNP" and sentence.is_capitalized(index)
@@ -162,7 +162,7 @@ def _joins_names(sentence: Sentence, index: int) -> bool:
 
 
 def _trimmed(sentence: Sentence, span: Span) -> Span | None:
-    """The name alone, without titles, possessives or punctuation."""
+    """Narrows a span to the name in it, without titles, possessives or punctuation."""
     start, end = span
     start = max(
         (i + 1 for i in range(start, end - 1) if _is_title(sentence.forms[i])), default=start
@@ -208,7 +208,7 @@ def _entities(sentence: Sentence) -> Iterator[Unit]:
 
 
 def _is_portfolio(sentence: Sentence, span: Span) -> bool:
-    """In "Secretary of State" and "Finance Minister", no organisation is named."""
+    """Whether a span is a minister's field, as in "Finance Minister", not an organisation."""
     heads = {"minister", "secretary"}
     after_of = sentence.form(span.start - 1) in {"of", "for"}
     if after_of and sentence.form(span.start - 2) in heads:

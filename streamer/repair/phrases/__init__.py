@@ -1,1 +1,1 @@
-"""Noun phrases: chunking, alignment, selection, and the checks on a swap."""
+"""Finds the noun phrases that mean the same, and swaps a poor one for a better one."""

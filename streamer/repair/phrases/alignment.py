@@ -19,10 +19,10 @@ _ACROSS_DOCUMENTS_OVERLAP = 0.6
 
 
 def align(one: Sentence, other: Sentence) -> dict[Span, Span]:
-    """For noun phrases of one translation, the text that says the same in the other.
+    """Maps the noun phrases of one translation to the spans that say the same in the other.
 
-    Words and phrase brackets are aligned in order, and text between aligned brackets corefers.
-    A phrase that has moved is then found by its words.
+    Words and phrase brackets are aligned in order, and the text between aligned brackets is taken
+    to corefer. A phrase that has moved is then found by its words.
     """
     if one.forms == other.forms:
         return {span: span for span in noun_phrases(one)}
@@ -57,7 +57,7 @@ def corefer_across_documents(one: Sentence, other: Sentence) -> dict[Span, Span]
 
 @lru_cache(maxsize=64)
 def _bracketed(sentence: Sentence) -> tuple[list[str], list[int]]:
-    """The symbols to align, and the token at which each stands."""
+    """A sentence's stems and noun phrase brackets as symbols to align, with their token indices."""
     opening = {span.start for span in noun_phrases(sentence)}
     closing = {span.end for span in noun_phrases(sentence)}
     symbols: list[str] = []
@@ -74,7 +74,7 @@ def _bracketed(sentence: Sentence) -> tuple[list[str], list[int]]:
 
 
 def _agree(one: Sentence, span: Span, other: Sentence, match: Span) -> bool:
-    """Aligned brackets count if the phrases share words, or stand between the same two words."""
+    """Whether two aligned phrases share words, or stand between the same two words."""
     if f_measure(content_stems(one, span), content_stems(other, match)) >= _ALIGNED_OVERLAP:
         return True
     return one.neighbors(span) == other.neighbors(match) and match in noun_phrases(other)

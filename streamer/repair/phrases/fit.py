@@ -1,4 +1,4 @@
-"""Whether another source's noun phrase can stand in a sentence without breaking it."""
+"""Checks that another source's noun phrase can stand in a sentence without breaking it."""
 
 from collections import Counter
 
@@ -25,7 +25,7 @@ def fits(own: PhraseOption, other: PhraseOption) -> bool:
 
 
 def as_written_in(own: PhraseOption, other: PhraseOption) -> str:
-    """The other's text, with the capital that its new place calls for."""
+    """The text of `other`, with the capital or small first letter that the place of `own` needs."""
     here, there, text = own.version.sentence, other.version.sentence, other.text
     if here.is_capitalized(own.span.start) and _is_opening(here, own.span):
         return capitalize(text)
@@ -43,21 +43,21 @@ def as_written_in(own: PhraseOption, other: PhraseOption) -> str:
 
 
 def _is_opening(sentence: Sentence, span: Span) -> bool:
-    """Of the sentence, or of one quoted or run on inside it."""
+    """Whether a span starts the sentence, a quotation, or another sentence run on inside it."""
     return sentence.opens_with(span) or sentence.form(span.start - 1) in set('".:?!')
 
 
 def structure(option: PhraseOption) -> Counter[str]:
-    """The brackets, stops, conjunctions and finite verbs, none of which a swap may add or lose."""
+    """Counts a phrase's brackets, stops, conjunctions and finite verbs, which a swap must keep."""
     tags = option.version.sentence.tags[option.span.start : option.span.end]
     marks = Counter(word for word in option.words if word in _STRUCTURE)
     return marks + Counter("verb" for tag in tags if tag in FINITE)
 
 
 def _same_extent(own: PhraseOption, other: PhraseOption) -> bool:
-    """False if one phrase has a word that the other sentence keeps outside its phrase.
+    """Whether neither phrase has a word that the other sentence keeps outside its phrase.
 
-    The swap would then say that word twice, or not at all. A phrase that only adds or drops
+    A swap would otherwise say that word twice, or not at all. A phrase that only adds or drops
     words may hide the same fault under a synonym, so it must have the same two neighbours.
     """
     (inside, outside), (other_inside, other_outside) = map(_content_in_and_out, (own, other))
@@ -75,7 +75,7 @@ def _content_in_and_out(option: PhraseOption) -> tuple[set[str], set[str]]:
 
 
 def _joins(own: PhraseOption, other: PhraseOption) -> bool:
-    """At each end, the two have the same neighbour, or neither was cut out of a longer phrase."""
+    """Whether, at each end, the phrases have the same neighbour or both end a whole phrase."""
     here, there = own.version.sentence, other.version.sentence
     ends = [
         (own.span.start - 1, other.span.start - 1, _INSIDE_PHRASES + _OPENING_PHRASES),
@@ -89,7 +89,10 @@ def _joins(own: PhraseOption, other: PhraseOption) -> bool:
 
 
 def _agrees_with_verb(own: PhraseOption, other: PhraseOption) -> bool:
-    """A subject changes its number only if the other sentence has it with the same verb."""
+    """Whether the verb still agrees with its subject after the swap.
+
+    A subject may change its number only if the other sentence uses it with the same verb.
+    """
     here, there = own.version.sentence, other.version.sentence
     head, other_head = _head(own), _head(other)
     if not here.relations[head].startswith("nsubj") or _is_plural(own) == _is_plural(other):

@@ -12,6 +12,8 @@ from streamer.text.tokens import Phrase
 
 @dataclass(frozen=True)
 class PhraseOption:
+    """One way to word a phrase, as a span of one version of the sentence."""
+
     version: Version
     span: Span
 
@@ -34,7 +36,7 @@ class PhraseOption:
 
 @dataclass(frozen=True)
 class Choice:
-    """Coreferring noun phrases. The first is that of the sentence under repair."""
+    """Noun phrases that mean the same. The first belongs to the sentence under repair."""
 
     options: list[PhraseOption]
     voters: list[Version]

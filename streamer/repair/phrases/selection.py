@@ -32,11 +32,11 @@ class PhraseSelector(Protocol):
     """How far another phrase must outscore the sentence's own to replace it."""
 
     def score(self, choices: Sequence[Choice]) -> list[Scored]:
-        """For each choice, a score for each distinct wording."""
+        """Scores each distinct wording of each choice."""
 
 
 class MutualInformation:
-    """The mean, over a phrase's bigrams, of log P(x y) / P(x) P(y) in the input documents."""
+    """Scores a phrase by the mean over its bigrams of log P(x y) / P(x) P(y) in the documents."""
 
     margin = 1.0
 
@@ -97,7 +97,7 @@ class ConsensusSelector:
             }
 
     def _support(self, option: PhraseOption, choice: Choice) -> Features:
-        """Whether other sources use its words: anywhere in this sentence, or in another."""
+        """Measures how far other sources use an option's words, in this sentence or in others."""
         backers = {each.witness for each in choice.backers(option)}
         trust = [each.trust for each in choice.voters]
         here = [(each.witness, _grams(each.sentence)) for each in choice.voters]
@@ -117,7 +117,10 @@ class ConsensusSelector:
         }
 
     def _similarities(self, choices: Sequence[Choice]) -> dict[PhrasePair, float]:
-        """Two wordings alone are equally like each other, so it takes three to learn anything."""
+        """Looks up the live similarity of the parts in which the wordings of each choice differ.
+
+        Two wordings alone are equally like each other, so only choices with three or more count.
+        """
         if not self._evidence.corpus.tokens:
             return {}
         wordings = (sorted({each.words for each in choice.options}) for choice in choices)
@@ -153,7 +156,7 @@ def _shape(words: Phrase) -> Features:
 
 
 def _difference(one: Phrase, other: Phrase) -> PhrasePair:
-    """What is left of each without their common start and end, in sorted order."""
+    """The two phrases without their common start and end, in sorted order."""
     for _ in ("start", "end"):
         shared = sum(takewhile(bool, map(eq, one, other)))
         one, other = one[shared:][::-1], other[shared:][::-1]

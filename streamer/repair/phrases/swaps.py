@@ -15,7 +15,7 @@ from streamer.text.tokens import Phrase
 
 
 def propose_swaps(drafts: Sequence[Draft], selector: PhraseSelector) -> list[list[Replacement]]:
-    """For each draft; of two for the same phrase, the better comes first."""
+    """Proposes swaps for each draft. Of two swaps for the same phrase, the better comes first."""
     disputed = [
         (number, choice)
         for number, draft in enumerate(drafts)
@@ -51,7 +51,7 @@ def _swaps(choice: Choice, scores: Scored, margin: float) -> Iterator[Replacemen
 
 
 def _only_restores_a_fact(option: PhraseOption, choice: Choice) -> bool:
-    """Only the document's own translations vote on its facts."""
+    """Whether an option only restores a negation or number that most translations here have."""
     own = choice.own
     if not differ_only_in_facts(own.words, option.words):
         return False
@@ -62,9 +62,10 @@ def _only_restores_a_fact(option: PhraseOption, choice: Choice) -> bool:
 
 
 def _may_borrow(option: PhraseOption, choice: Choice) -> bool:
-    """Quotations in English stay, and a name gives way to a description only by majority.
+    """Whether the sentence may take this option's wording.
 
-    Another report may mean something else, so it takes two of them to outvote this one.
+    A quotation in an original English text stays, and a name gives way to a description only by
+    majority. Another report may mean something else, so it takes two of them to outvote this one.
     """
     own = choice.own
     home = own.version.witness
@@ -84,7 +85,7 @@ def _names_someone(option: PhraseOption) -> bool:
 
 
 def _backing(forms: Phrase, choice: Choice) -> float:
-    """How well a whole sentence agrees with the other sources, the phrase's seams included."""
+    """How well a whole sentence agrees with the other sources, weighted by their trust."""
     own = choice.own.version
     others = [each for each in choice.voters if each is not own]
     return sum(each.trust * agreement(forms, each.sentence.forms) for each in others)
