@@ -14,7 +14,7 @@ NOTE = "coverage"
 
 class Coverage(Record):
     topics: dict[str, str] = {}
-    """This maps each topic's name to its id. A topic that is deleted and made again gets a new id."""
+    """This maps topic names to ids. A topic that is deleted and made again gets a new id."""
     spans: dict[str, list[Span]] = {}
     """Each partition, named `topic id/number`, has its spans in order, and no two of them touch."""
     absorbed: list[str] = []

@@ -22,7 +22,7 @@ def test_a_corpus_s_own_counts_give_the_bits_of_streaming_it(tmp_path):
                 " ".join(padded[at : at + order]) for at in range(len(padded) - order + 1)
             )
         file.write_text("".join(f"{ngram}\t{count}\n" for ngram, count in sorted(counts.items())))
-    store_from_counts(tmp_path / "counted", files, Recipe(), floor=3)
+    store_from_counts(tmp_path / "counted", files, Recipe(), min_count=3)
 
     contexts = reference.contexts(tokenized)
     frequent = [phrase for phrase, each in contexts.items() if reference.count(each) >= 3]
@@ -47,13 +47,13 @@ def test_a_corpus_s_own_counts_give_the_bits_of_streaming_it(tmp_path):
 def test_a_bad_line_is_named_and_leaves_no_store(tmp_path):
     (tmp_path / "1gm").write_text("the\t5\ncat\tmany\n")
     with pytest.raises(InputError, match="line 2"):
-        store_from_counts(tmp_path / "store", [tmp_path / "1gm"], Recipe(), floor=1)
+        store_from_counts(tmp_path / "store", [tmp_path / "1gm"], Recipe(), min_count=1)
     assert not list((tmp_path / "store").iterdir())
 
 
 def test_a_phrase_with_a_count_and_no_context_has_no_score(tmp_path):
     (tmp_path / "counts").write_text("the\t5\na\t4\nthe cat\t3\na dog\t2\n")
-    store_from_counts(tmp_path / "store", [tmp_path / "counts"], Recipe(), floor=1)
+    store_from_counts(tmp_path / "store", [tmp_path / "counts"], Recipe(), min_count=1)
     with Store(tmp_path / "store") as store:
         found = store.similarity("the cat", "a dog")
     assert (found.counts, found.score) == ((3, 2), None)
