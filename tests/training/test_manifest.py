@@ -56,7 +56,7 @@ def test_every_data_file_that_code_or_docs_name_is_listed():
 
 def test_the_package_carries_every_licence_file():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    carried = {path for pattern in project["license-files"] for path in ROOT.glob(pattern)}
+    carried = {ROOT / name for name in project["license-files"]}
     present = {path for package in PACKAGES for path in (ROOT / package).rglob("*LICENSE*")}
     assert present
     assert present <= carried
