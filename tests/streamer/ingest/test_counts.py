@@ -29,7 +29,7 @@ def test_a_corpus_s_own_counts_give_the_bits_of_streaming_it(tmp_path):
     with Store(tmp_path / "counted") as counted, Store(tmp_path / "streamed") as streamed:
         streamed.add(sentences(600))
         ours, theirs = (
-            each.evidence().signatures("ngram", frequent) for each in (counted, streamed)
+            each.evidence().lsh["ngram"].signatures(frequent) for each in (counted, streamed)
         )
         assert (ours.counts == theirs.counts).all()
         assert (ours.bits == theirs.bits).all()
