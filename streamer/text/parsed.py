@@ -9,6 +9,7 @@ from typing import NamedTuple
 from spacy.tokens import Doc
 
 from streamer.text.constituents import Labels, Tree, constituents, span_labels
+from streamer.text.parser import forms
 from streamer.text.tokens import WRITTEN_WORD, Phrase, is_word, locate_tokens
 
 FINITE = frozenset({"VBD", "VBZ", "VBP", "MD"})
@@ -112,7 +113,7 @@ class Sentence:
         self.text = text
         self.starts = tuple(token.start for token in tokens)
         self.ends = tuple(token.end for token in tokens)
-        self.forms: Phrase = tuple(token.form for token in tokens)
+        self.forms = forms(doc)
         self.lemmas = tuple(token.lemma_.lower() or self.forms[token.i] for token in doc)
         self.tags = tuple(token.tag_ for token in doc)
         self.relations = tuple(token.dep_ for token in doc)

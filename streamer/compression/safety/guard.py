@@ -38,8 +38,8 @@ class MeaningGuard:
         self.names = find_names(sentence)
         kept = list(sentence.find(keep))
         self._kept = {at for span in kept for at in span}
-        wholes = [*kept, *find_unsplittable_spans(sentence, self.names, style)]
-        self._joints = {at for span in wholes for at in span[1:]}
+        unsplittable = [*kept, *find_unsplittable_spans(sentence, self.names, style)]
+        self._joints = {at for span in unsplittable for at in span[1:]}
         self._seams = Seams(sentence, marks, self.names)
         self._reversers = list(find_reversers(sentence, style))
         self._needed_by: dict[int, set[int]] = defaultdict(set)
