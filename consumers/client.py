@@ -1,4 +1,4 @@
-"""A running service, asked over HTTP."""
+"""Offers the Python API of a running service, over HTTP."""
 
 from collections.abc import Iterable, Iterator
 
@@ -26,7 +26,7 @@ class Client(Streamer):
             raise InputError("The service's address or token is malformed.") from None
 
     def add(self, texts: Iterable[str], *, idempotency_key: str | None = None) -> None:
-        """Posts 1 MiB at a time. With the same key and texts, a repeat is counted once."""
+        """Sends texts in requests of up to 1 MiB. A repeat with the same key counts only once."""
         for part, body in enumerate(_bodies([texts] if isinstance(texts, str) else texts)):
             headers = {"Idempotency-Key": f"{idempotency_key}/{part}"} if idempotency_key else {}
             response = self._post("/v1/sentences", body, headers)

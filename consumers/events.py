@@ -1,4 +1,4 @@
-"""What the writer process tells the main one."""
+"""Defines the events that the writer process sends to the service's main process."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -10,8 +10,8 @@ from streamer.settings import Model
 
 
 @dataclass(frozen=True)
-class Holding:
-    """Sent when the store is open, and with each commit."""
+class StoreChanged:
+    """Reports the store's totals. The writer sends it on opening the store and on each commit."""
 
     store: StoreInfo
 
@@ -45,5 +45,5 @@ class Failed:
     message: str
 
 
-Event = Holding | Committed | KafkaStatus | Failed
+Event = StoreChanged | Committed | KafkaStatus | Failed
 Report = Callable[[Event], None]

@@ -1,1 +1,1 @@
-"""Arrays and bytes on disk: accumulators in RocksDB, and segments."""
+"""Keeps a store on disk: phrases' counts and sums in RocksDB, and text in segment files."""

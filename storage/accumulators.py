@@ -1,4 +1,4 @@
-"""Counts and running sums, each stored in the narrowest integers that hold it."""
+"""Encodes each phrase's count and running sums, with the narrowest integers that hold the sums."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ _WIDTHS = (2, 4, 8)
 
 @dataclass(frozen=True)
 class Accumulators:
-    """One row a phrase. A count of 0 means that there is none."""
+    """Each row holds one phrase's count and sums. A count of 0 marks a phrase with no record."""
 
     counts: Ints
     sums: Ints
@@ -25,6 +25,7 @@ class Accumulators:
 
     @classmethod
     def decode(cls, values: Sequence[bytes | None], bits: int) -> Self:
+        """Reads stored records, whose lengths show their integer width. None gives zeros."""
         decoded = cls.zeros(len(values), bits)
         for width in _WIDTHS:
             layout = _layout(width, bits)

@@ -1,4 +1,4 @@
-"""Names for the array types, and the decorator that compiles hot loops."""
+"""Names the array types, and compiles hot loops (kernels) with numba."""
 
 from collections.abc import Callable
 from functools import partial
@@ -25,7 +25,7 @@ def kernel(function: F) -> F:
 
 
 def inline_kernel(function: F) -> F:
-    """For small steps of a kernel: a real call would count references to each array."""
+    """Compiles a small helper into its callers, as a real call counts references to each array."""
     return cast(F, _compile(function, inline="always"))
 
 
@@ -39,7 +39,7 @@ def mix(key: Any, value: Any) -> np.uint64:
 
 
 def offsets_of(lengths: Any) -> Ints:
-    """Where each of some consecutive runs starts, and where the last one ends."""
+    """Returns where each run starts, and the last ends, if runs of these lengths lie end to end."""
     offsets = np.zeros(len(lengths) + 1, np.int64)
     np.cumsum(lengths, out=offsets[1:])
     return offsets

@@ -1,4 +1,4 @@
-"""Cuts long runs of work into blocks."""
+"""Cuts long sequences into blocks, so that they can be handled a part at a time."""
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
@@ -6,7 +6,7 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-_ROWS_AT_ONCE = 1024  # so many accumulators fit the processor's cache
+_ROWS_AT_ONCE = 1024  # This many accumulators fit in the processor's cache.
 
 
 def blocks(items: Iterable[T], size: int = _ROWS_AT_ONCE) -> Iterator[list[T]]:
@@ -16,12 +16,12 @@ def blocks(items: Iterable[T], size: int = _ROWS_AT_ONCE) -> Iterator[list[T]]:
 
 
 def slices(length: int, size: int = _ROWS_AT_ONCE) -> Iterator[slice]:
-    """For arrays, which a slice does not copy."""
+    """Yields the slices that cut an array into blocks without copying it."""
     return (slice(start, start + size) for start in range(0, length, size))
 
 
 def blocks_within(items: Iterable[T], room: int, size_of: Callable[[T], int]) -> Iterator[list[T]]:
-    """An item that is larger than the room gets a block of its own."""
+    """Groups items into lists whose sizes add up to `room` at most. A larger item goes alone."""
     block: list[T] = []
     used = 0
     for item in items:

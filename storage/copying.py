@@ -1,4 +1,4 @@
-"""Makes a whole store at once, such as a backup of another."""
+"""Creates a complete store in one step, such as a backup of another."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,7 +19,7 @@ _ENTRIES_AT_ONCE = 100_000
 
 @contextmanager
 def building(folder: Path, manifest: Manifest) -> Iterator[Writer]:
-    """The folder becomes a store only when the block has ended well."""
+    """Yields a writer for a new store, which appears in the folder only if no error is raised."""
     draft = folder / _DRAFT
     with store_errors(folder):
         if folder.exists() and {path.name for path in folder.iterdir()} - {_DRAFT, "lost+found"}:
@@ -37,7 +37,7 @@ def building(folder: Path, manifest: Manifest) -> Iterator[Writer]:
 
 
 def copy_store(source: State, folder: Path) -> None:
-    """One committed state, with the same id. A pending batch is left to be replayed."""
+    """Copies a store's committed data and its id. A pending batch is left out, to be replayed."""
     empty = source.manifest.model_copy(update={"commit": 0, "corpora": {}, "pending": None})
     with building(folder, empty) as writer:
         for block in blocks(source.entries(), _ENTRIES_AT_ONCE):
@@ -52,7 +52,10 @@ def copy_store(source: State, folder: Path) -> None:
 
 
 def copy_segments(source: State, corpus: str, writer: Writer) -> list[SegmentEntry]:
-    """From memory, since the source's writer may already have merged the files away."""
+    """Writes a corpus's segments into another store, and returns their new manifest entries.
+
+    They are copied from memory, since the source's writer may have merged and deleted the files.
+    """
     pairs = zip(source.manifest.corpora[corpus].segments, source.segments(corpus), strict=True)
     return [
         entry.model_copy(update={"name": writer.write_segment(segment).name})

@@ -1,4 +1,4 @@
-"""RocksDB, as bytes to bytes, with atomic and durable writes."""
+"""Wraps RocksDB as a map from bytes to bytes, with atomic and durable writes."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -12,7 +12,7 @@ from storage.errors import DamagedStoreError, StoreError, StreamerError
 
 @contextmanager
 def store_errors(folder: Path) -> Iterator[None]:
-    """Names the store in the errors of the disk, and of rocksdict, which raises bare ones."""
+    """Turns disk errors and rocksdict's bare exceptions into errors that name the store."""
     try:
         yield
     except StreamerError:
@@ -27,7 +27,7 @@ def store_errors(folder: Path) -> Iterator[None]:
 
 class Database:
     def __init__(self, path: Path, *, create: bool = False, follow_in: Path | None = None) -> None:
-        """With `follow_in`, a folder for its log, opens a secondary beside the writer."""
+        """Opens RocksDB to write or, given a log folder in `follow_in`, to read beside a writer."""
         self._path = path
         access = rocksdict.AccessType.read_write()
         if follow_in:
@@ -40,7 +40,7 @@ class Database:
             return cast(list[bytes | None], self._db.get(keys))  # type: ignore[arg-type]
 
     def scan(self, prefix: bytes) -> Iterator[tuple[bytes, bytes]]:
-        """The entries under a prefix, with the prefix cut from their keys."""
+        """Yields the entries whose keys start with the prefix, with the prefix removed."""
         with store_errors(self._path.parent):
             cursor = self._db.iter()
             cursor.seek(prefix)
@@ -50,7 +50,7 @@ class Database:
             cursor.status()
 
     def write(self, entries: Iterable[tuple[bytes, bytes]]) -> None:
-        """Writes all or nothing, straight to a synced table file.
+        """Writes all the entries or none, straight to a table file that is synced to disk.
 
         A write-ahead log would write each byte twice, and make each reader replay it.
         """
@@ -84,8 +84,9 @@ def _options(create: bool) -> rocksdict.Options:
     options = rocksdict.Options(raw_mode=True)
     options.set_block_based_table_factory(table)
     options.create_if_missing(create)
-    options.set_compression_type(rocksdict.DBCompressionType.none())  # sums are noise
-    options.set_max_open_files(-1)  # a secondary must hold the files that the writer deletes
+    # Random sums do not compress.
+    options.set_compression_type(rocksdict.DBCompressionType.none())
+    options.set_max_open_files(-1)  # A reader must keep open the files that the writer deletes.
     options.set_max_log_file_size(1 << 18)
     options.set_keep_log_file_num(2)
     options.set_max_manifest_file_size(4 << 20)

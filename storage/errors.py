@@ -1,8 +1,8 @@
-"""The root of every error that is meant for a user's eyes, and the store's own."""
+"""Defines the base class of all errors that are shown to users, and the errors of a store."""
 
 
 class StreamerError(Exception):
-    """A failure whose message names its cause. `code` is what a reply carries."""
+    """The message tells a user what went wrong, and `code` names the kind of error in a reply."""
 
     code = "error"
 

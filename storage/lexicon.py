@@ -1,4 +1,7 @@
-"""A segment's words. Ids follow the words' hashes, so no vocabulary spans the whole store."""
+"""Holds the distinct words of one segment.
+
+A word's id is the rank of its hash within the segment, so the store needs no shared vocabulary.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -36,14 +39,14 @@ class Lexicon:
         return len(self.hashes)
 
     def sorted(self) -> tuple["Lexicon", Ids]:
-        """The distinct words in the order of their hashes, and the new id of each old one."""
+        """Returns the distinct words in the order of their hashes, and each old id's new id."""
         hashes, firsts, new_ids = np.unique(self.hashes, return_index=True, return_inverse=True)
         offsets = offsets_of(np.diff(self.offsets)[firsts])
         text = _gather(self.text, self.offsets, firsts)
         return Lexicon(hashes, offsets, text), new_ids.astype(np.uint32)
 
     def spell(self, ids: Ids | Ints, lengths: Ints) -> list[bytes]:
-        """The texts of consecutive runs of ids."""
+        """Cuts the word ids into phrases of the given lengths, and returns each phrase's text."""
         ids = ids.astype(np.int64)
         text = _gather(self.text, self.offsets, ids).tobytes()
         cuts = offsets_of(self.offsets[ids + 1] - self.offsets[ids])[offsets_of(lengths)].tolist()

@@ -1,4 +1,4 @@
-"""The one record that says what a store holds. Each commit writes it anew."""
+"""Defines the manifest, the record that lists what a store holds. Each commit rewrites it."""
 
 from uuid import uuid4
 
@@ -18,7 +18,7 @@ class SegmentEntry(BaseModel, frozen=True):
 
 
 class CorpusEntry(BaseModel):
-    """The text behind one family of accumulators. Totals include what retention has dropped."""
+    """Lists the segments of text that one model counts. The totals include expired text."""
 
     segments: list[SegmentEntry] = []  # oldest first
     tokens: int = 0
@@ -35,7 +35,7 @@ class CorpusEntry(BaseModel):
 
 
 class Batch(BaseModel, frozen=True):
-    """Text that is on disk and not yet counted, with the notes that say where it came from."""
+    """Holds text that is on disk but not yet counted, and the notes that record its origin."""
 
     segments: dict[str, SegmentEntry]  # by corpus
     notes: dict[str, str]
@@ -45,7 +45,7 @@ class Manifest(BaseModel):
     format: int = FORMAT
     id: str = Field(default_factory=lambda: uuid4().hex[:16])
     commit: int = 0
-    recipe: dict[str, JsonValue]  # how the store was made; opaque here
+    recipe: dict[str, JsonValue]  # These settings made the store. This package only keeps them.
     corpora: dict[str, CorpusEntry]
     pending: Batch | None = None
 

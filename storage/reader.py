@@ -1,4 +1,4 @@
-"""Reads a store, also while another process writes it."""
+"""Reads a store, even while another process writes it."""
 
 import time
 from collections.abc import Callable
@@ -14,7 +14,7 @@ _ATTEMPTS = 6
 
 
 class Reader(State):
-    """Stays on one commit until `catch_up` is called."""
+    """Shows a store as it was at one commit, until `catch_up` moves it to the latest."""
 
     def __init__(self, folder: Path) -> None:
         require_store(folder)
@@ -40,7 +40,7 @@ class Reader(State):
 
 
 def _retry(step: Callable[[], T]) -> T:
-    """A file that a merge or a compaction has just removed looks like damage, but only once."""
+    """Repeats a failed read, since a file that a merge or compaction just removed looks damaged."""
     for attempt in range(1, _ATTEMPTS):
         try:
             return step()

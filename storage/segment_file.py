@@ -1,4 +1,4 @@
-"""A segment as one memory-mapped file; docs/storage.md gives the layout."""
+"""Writes a segment to a file and maps it back into memory. docs/storage.md gives the layout."""
 
 import mmap
 import os
@@ -19,7 +19,7 @@ _HEADER = np.dtype([("words", "<u8"), ("tokens", "<u8"), ("text", "<u8"), ("anno
 
 
 def write_segment(folder: Path, segment: Segment) -> SegmentEntry:
-    """Durable on return, but no part of the store until a commit lists it."""
+    """Writes a segment to a synced file, which joins the store only when a commit lists it."""
     lexicon = segment.lexicon
     sizes = (len(lexicon), len(segment.tokens), len(lexicon.text), segment.annotations.shape[1])
     arrays = [
@@ -54,7 +54,7 @@ def write_segment(folder: Path, segment: Segment) -> SegmentEntry:
 
 
 def map_segment(folder: Path, entry: SegmentEntry) -> Segment:
-    """Checks every byte first: kernels trust the ids and positions that they read."""
+    """Maps a segment's file into memory after testing its checksum, as kernels trust its data."""
     path = folder / entry.name
     with path.open("rb") as file:
         checksum = 0

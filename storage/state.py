@@ -1,4 +1,4 @@
-"""One committed state of a store, as both its writer and its readers see it."""
+"""Gives a store's writer and its readers the same methods for reading committed data."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -38,12 +38,14 @@ def require_store(folder: Path) -> None:
 def size_on_disk(folder: Path) -> int:
     size = 0
     for path in folder.rglob("*"):
-        with suppress(FileNotFoundError):  # merged or compacted away meanwhile
+        with suppress(FileNotFoundError):  # A merge or a compaction may have just removed it.
             size += path.stat().st_size
     return size
 
 
 class State:
+    """Reads the segments, accumulators and notes (named strings) of a store at one commit."""
+
     manifest: Manifest
 
     def __init__(self, folder: Path, database: Database) -> None:
@@ -73,7 +75,7 @@ class State:
             yield list(block), Accumulators.decode(list(block.values()), bits)
 
     def entries(self) -> Iterator[tuple[bytes, bytes]]:
-        """All accumulators and notes, as they are stored."""
+        """Yields the raw key and value of every accumulator and note."""
         return (entry for entry in self._database.scan(b"") if entry[0] != MANIFEST_KEY)
 
     def note(self, key: str) -> str | None:
@@ -94,7 +96,10 @@ class State:
         self.close()
 
     def _last_commit(self) -> int:
-        """The writer's hint, which is never ahead of the database unless that lost a commit."""
+        """Reads the commit number that the writer last announced.
+
+        It is ahead of the database only if the database has lost a commit.
+        """
         with store_errors(self.folder):
             text = (self.folder / LAST_COMMIT).read_bytes()
         return int(text) if text.isdigit() else 0
@@ -112,6 +117,7 @@ class State:
         self._adopt(Manifest.model_validate(fields))
 
     def _adopt(self, manifest: Manifest) -> None:
+        """Switches to a manifest, and maps those of its segments that are not in memory yet."""
         try:
             self._mapped = {
                 entry.name: self._mapped.get(entry.name)
@@ -124,7 +130,7 @@ class State:
 
 
 class EmptyState(State):
-    """A store that has no folder and holds nothing."""
+    """Stands in for a store where there is none: it has no folder and holds nothing."""
 
     def __init__(self, manifest: Manifest) -> None:
         self.folder, self.manifest = Path(), manifest

@@ -1,4 +1,4 @@
-"""The one writer of a store. Every change goes through `commit`."""
+"""Writes a store. A lock allows one writer at a time, and every change goes through `commit`."""
 
 import fcntl
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -28,7 +28,7 @@ _LOCK = "writer.lock"
 
 
 class Change:
-    """What one commit will write."""
+    """Collects the segments, accumulators and notes that one commit will write."""
 
     def __init__(self, manifest: Manifest) -> None:
         self.manifest = manifest.model_copy(deep=True)
@@ -60,6 +60,7 @@ class Change:
             self.entries[NOTE_PREFIX + key.encode()] = value.encode()
 
     def drain(self) -> Iterator[tuple[bytes, bytes]]:
+        """Yields and forgets each database entry to write, including the new manifest."""
         self.entries[MANIFEST_KEY] = self.manifest.model_dump_json().encode()
         for key in sorted(self.entries):  # RocksDB inserts sorted keys fastest
             yield key, self.entries.pop(key)
@@ -105,7 +106,7 @@ class Writer(State):
         self._remove(before - _files(self.manifest))
 
     def compact(self) -> None:
-        """Gives back the space of overwritten accumulators."""
+        """Frees the disk space that old values of accumulators still take up."""
         self._database.compact()
 
     def close(self) -> None:
@@ -113,6 +114,7 @@ class Writer(State):
         self._lock.close()
 
     def _announce(self) -> None:
+        """Writes the commit number to the small file that readers watch."""
         with store_errors(self.folder):
             draft = self.folder / f"{LAST_COMMIT}.draft"
             draft.write_text(str(self.manifest.commit))

@@ -11,7 +11,7 @@ import numpy as np
 
 from streamer import Store
 from streamer.evaluation import repair_metrics as metrics
-from streamer.evaluation.repair_sets import Case, build_case, read_articles, words
+from streamer.evaluation.repair_sets import RepairCase, build_case, read_articles, words
 from streamer.models.language_model.model import LanguageModel
 from streamer.repair.consensus import Consensus, agreement
 from streamer.repair.fluency import Fluency
@@ -27,7 +27,9 @@ Contest = list[tuple[Features, float]]
 """Rivals for one place each have their features, and their true quality by the reference."""
 
 
-def translation_contests(case: Case, evidence: Evidence, fluency: Fluency) -> Iterator[Contest]:
+def translation_contests(
+    case: RepairCase, evidence: Evidence, fluency: Fluency
+) -> Iterator[Contest]:
     document = case.document
     consensus = Consensus([document], fluency)
     contest = []
@@ -37,7 +39,7 @@ def translation_contests(case: Case, evidence: Evidence, fluency: Fluency) -> It
     yield from [contest] * len(document.rows)  # as corpus BLEU weighs a document
 
 
-def sentence_contests(case: Case, evidence: Evidence, fluency: Fluency) -> Iterator[Contest]:
+def sentence_contests(case: RepairCase, evidence: Evidence, fluency: Fluency) -> Iterator[Contest]:
     consensus = Consensus([case.document], fluency)
     for row, human in enumerate(map(tokenize, case.reference)):
         versions = consensus.versions(0, row)
@@ -47,7 +49,7 @@ def sentence_contests(case: Case, evidence: Evidence, fluency: Fluency) -> Itera
         ]
 
 
-def phrase_contests(case: Case, evidence: Evidence, fluency: Fluency) -> Iterator[Contest]:
+def phrase_contests(case: RepairCase, evidence: Evidence, fluency: Fluency) -> Iterator[Contest]:
     choices = case.choices(Consensus([case.document], fluency))
     features = ConsensusSelector([case.document], evidence, fluency).features(choices)
     for phrase_set, choice, known in zip(case.phrases, choices, features, strict=True):
@@ -64,7 +66,7 @@ def fit(contests: Sequence[Contest]) -> Features:
     return dict(zip(contests[0][0][0], weights.round(3).tolist(), strict=True))
 
 
-def merit_contests(case: Case, evidence: Evidence, fluency: Fluency) -> Iterator[Contest]:
+def merit_contests(case: RepairCase, evidence: Evidence, fluency: Fluency) -> Iterator[Contest]:
     """Ranks translations by their own English, without their agreement with the others."""
     for contest in translation_contests(case, evidence, fluency):
         yield [({k: v for k, v in each.items() if k != "agreement"}, y) for each, y in contest]
@@ -78,14 +80,14 @@ CONTESTS = {
 }
 
 
-def refit(model: str, cases: Sequence[Case], evidence: Evidence) -> None:
+def refit(model: str, cases: Sequence[RepairCase], evidence: Evidence) -> None:
     """Replaces a model's weights in this process, since later models use its predictions."""
     fluency = Fluency(LanguageModel(), evidence)
     contests = [each for case in cases for each in CONTESTS[model](case, evidence, fluency)]
     shipped_weights()[model] = fit(contests)
 
 
-def read_cases(path: Path, parser: Parser, step: int) -> list[Case]:
+def read_cases(path: Path, parser: Parser, step: int) -> list[RepairCase]:
     """Takes every `step`-th document twice: with all its translations, and with two."""
     articles = read_articles(path)[::step]
     return [build_case(each, parser, size, seed=0) for each in articles for size in (None, 2)]

@@ -1,1 +1,1 @@
-"""The `streamer` command. Commands import their work late, so that help starts at once."""
+"""Implements the `streamer` command. Commands import slow modules late, to keep --help quick."""

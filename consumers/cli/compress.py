@@ -1,4 +1,4 @@
-"""`streamer compress`."""
+"""Implements `streamer compress`, which shortens text and can show the edits."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -23,7 +23,8 @@ def compress(
         str | None, typer.Argument(help="A sentence or a paragraph; `-` reads standard input.")
     ] = None,
     file: Annotated[
-        Path | None, typer.Option(help="Compress this file instead. A length is for each line.")
+        Path | None,
+        typer.Option(help="Compress this file instead. The length limit applies to each line."),
     ] = None,
     ratio: Annotated[
         float | None,
@@ -86,7 +87,7 @@ def compress(
 
 
 def _passages(path: Path, *, paragraphs: bool) -> Iterator[tuple[int, str]]:
-    """Lines, or runs of lines, each with the number of its first."""
+    """Yields each line or paragraph of a file, with the number of the line where it starts."""
     from itertools import groupby
 
     from streamer.text.files import read_lines
@@ -113,7 +114,7 @@ def _print_result(source: str, result: "CompressResult", *, diff: bool) -> None:
 
 
 def _diff(source: str, output: "Compression") -> "Text":
-    """In colour or, without it, marked as `git diff --word-diff` does."""
+    """Marks the edits in the source text, in colour or else as `git diff --word-diff` does."""
     from rich.text import Text
 
     in_colour = console().color_system and not console().no_color

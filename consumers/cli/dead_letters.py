@@ -1,4 +1,4 @@
-"""`streamer dead-letters list` and `replay`."""
+"""Implements `streamer dead-letters`, which lists and resends refused Kafka messages."""
 
 import codecs
 import json
@@ -39,7 +39,7 @@ def replay(
     ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Send the letters that can be mended to the sentences topic. Each counts only once.
+    """Resend the refused messages (letters) that can be mended. Each counts only once.
 
     Letters that were too large are sent in parts, and need no option.
 

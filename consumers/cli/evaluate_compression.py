@@ -1,4 +1,4 @@
-"""`streamer evaluate compression`."""
+"""Implements `streamer evaluate compression`, which compares `compress` with other systems."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -20,14 +20,17 @@ def evaluate_compression(
     embedded: EmbeddedSettings,
     ratio: Ratio = None,
     style: Annotated[
-        Style, typer.Option(case_sensitive=False, help="Of `default`.")
+        Style,
+        typer.Option(
+            case_sensitive=False, help="The style of the `default` and `deletion` systems."
+        ),
     ] = Style.CONCISE,
     system: Annotated[
         list[System] | None,
         typer.Option(case_sensitive=False, help="Repeat for several. Default: all."),
     ] = None,
     sentences: Annotated[
-        int | None, typer.Option(min=1, help="A seeded sample of this many.")
+        int | None, typer.Option(min=1, help="Use a repeatable sample of this many sentences.")
     ] = None,
     judges: Annotated[
         bool, typer.Option("--judges", help="Add the entailment model and GPT-2 (an extra; slow).")

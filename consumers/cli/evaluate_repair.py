@@ -1,4 +1,4 @@
-"""`streamer evaluate repair`."""
+"""Implements `streamer evaluate repair`, which scores `repair` against human translations."""
 
 from functools import partial
 from pathlib import Path
@@ -10,7 +10,7 @@ from consumers.cli.output import AsJson, console, print_result, progress_bar, ta
 from consumers.cli.target import EmbeddedSettings
 
 if TYPE_CHECKING:
-    from streamer.evaluation.repair_report import RepairReport, Task
+    from streamer.evaluation.repair_report import RepairReport, TaskScores
 
 
 def evaluate_repair(
@@ -21,8 +21,10 @@ def evaluate_repair(
     translations: Annotated[
         int | None, typer.Option(min=2, help="Draw this many systems for each document.")
     ] = None,
-    documents: Annotated[int | None, typer.Option(min=1, help="Only the first so many.")] = None,
-    seed: Annotated[int, typer.Option(help="For shuffling and drawing the systems.")] = 0,
+    documents: Annotated[
+        int | None, typer.Option(min=1, help="Use only this many documents, from the start.")
+    ] = None,
+    seed: Annotated[int, typer.Option(help="The seed for shuffling and drawing the systems.")] = 0,
     plot: Annotated[
         Path | None, typer.Option(help="Plot quality against redundancy in this SVG, PNG or PDF.")
     ] = None,
@@ -63,7 +65,7 @@ def _print_report(report: "RepairReport") -> None:
     console().print(systems)
 
 
-def _print_task(title: str, task: "Task") -> None:
+def _print_task(title: str, task: "TaskScores") -> None:
     console().print(f"\n{title}: {task.sets:,} sets", style="bold")
     if not task.methods:
         return

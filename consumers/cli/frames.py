@@ -1,4 +1,4 @@
-"""`streamer frames learn`."""
+"""Implements `streamer frames learn`, which collects the ways that texts introduce people."""
 
 from itertools import islice
 from pathlib import Path

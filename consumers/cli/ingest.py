@@ -1,4 +1,4 @@
-"""`streamer ingest` and `produce`."""
+"""Implements `streamer ingest` and `streamer produce`, which send files to a store or to Kafka."""
 
 import os
 from collections.abc import Iterator
@@ -108,7 +108,8 @@ def produce(
 
     _require_files(files)
     with closing(SentenceProducer(kafka)) as producer, _watching_files() as watch:
-        for path in files:  # a mistake is found before anything is sent, since Kafka cannot resume
+        # Read the files once to find errors before sending, since a send cannot be resumed.
+        for path in files:
             if path.is_file():
                 for _ in file_texts(path, reading, watch):
                     pass
@@ -129,7 +130,7 @@ def _require_files(files: list[Path]) -> None:
 
 @contextmanager
 def _watching_files() -> Iterator["Watch"]:
-    """A bar that follows the position in the open file, at no cost to the reader."""
+    """Shows a progress bar that polls the open file's position, so that reading is not slowed."""
     done, descriptors = Event(), [-1]
 
     def watch(path: Path, file: BinaryIO) -> None:
@@ -138,7 +139,7 @@ def _watching_files() -> Iterator["Watch"]:
 
     def follow() -> None:
         while not done.wait(0.2):
-            with suppress(OSError):  # a pipe, or a file that was just closed
+            with suppress(OSError):  # A pipe or a closed file has no position.
                 bar.update(task, completed=os.lseek(descriptors[0], 0, os.SEEK_CUR))
 
     with progress_bar() as bar:

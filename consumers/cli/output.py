@@ -1,4 +1,4 @@
-"""Results go to standard output, for people or as JSON; progress goes to standard error."""
+"""Prints results to standard output, as text or JSON, and shows progress on standard error."""
 
 import json
 from collections.abc import Callable
@@ -20,7 +20,7 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead.")]
 
 @cache
 def console(*, stderr: bool = False) -> "Console":
-    """Markup is off, so that users' text stays text; style with `rich.text.Text`."""
+    """Returns a shared Rich console with markup off, so that users' text is printed unchanged."""
     from rich.console import Console
 
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=True)
@@ -35,7 +35,7 @@ def print_result(result: Result, for_people: Callable[[Result], None], as_json: 
 
 
 def print_outcome(summary: str, facts: "dict[str, object] | BaseModel", as_json: bool) -> None:
-    """What a command did, as one sentence or as JSON."""
+    """Prints what a command did, as one sentence or as JSON."""
     if not as_json:
         print(summary)
     elif isinstance(facts, dict):

@@ -1,4 +1,4 @@
-"""`streamer repair` and `streamer summarize`."""
+"""Implements `streamer repair` and `streamer summarize`, which read several texts on one topic."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -74,7 +74,7 @@ def summarize(
 
 
 def _print_sentences(result: "RepairResult") -> None:
-    """A terminal shows the edits underlined; a pipe gets the bare sentences."""
+    """Prints the repaired sentences, with the edits underlined if the output is a terminal."""
     from rich.text import Text
 
     lines = [Text(sentence) for sentence in result.sentences]

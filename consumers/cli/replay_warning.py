@@ -1,4 +1,7 @@
-"""Commands print results, which do not say that a store is behind; only whole replies do."""
+"""Warns when an answer comes from a store that is still replaying its text from Kafka.
+
+Commands print only a reply's result, which does not say so.
+"""
 
 from collections.abc import Iterable
 
@@ -7,8 +10,8 @@ from streamer.operations import Streamer
 from streamer.records import Reply, Request
 
 
-class WarningOfReplays(Streamer):
-    """Names each replaying store once, on standard error."""
+class ReplayWarningStreamer(Streamer):
+    """Wraps a store or a client, and names each replaying store once on standard error."""
 
     def __init__(self, streamer: Streamer) -> None:
         self._streamer = streamer

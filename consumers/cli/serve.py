@@ -1,4 +1,4 @@
-"""`streamer serve`."""
+"""Implements `streamer serve`, which runs the service."""
 
 from consumers.cli.target import StoreSettings
 from consumers.settings import ServiceSettings

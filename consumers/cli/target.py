@@ -46,10 +46,10 @@ class TargetSettings(Settings):
     token: str | None = setting(None, "The service's token. Prefer STREAMER_TOKEN.", secret=True)
 
     def open(self, *, store_needed: bool = True) -> "Streamer":
-        from consumers.cli.replay_warning import WarningOfReplays
+        from consumers.cli.replay_warning import ReplayWarningStreamer
 
         if not self.url:
-            return WarningOfReplays(self.embedded.open(store_needed=store_needed))
+            return ReplayWarningStreamer(self.embedded.open(store_needed=store_needed))
         from consumers.client import Client
 
-        return WarningOfReplays(Client(self.url, token=self.token))
+        return ReplayWarningStreamer(Client(self.url, token=self.token))

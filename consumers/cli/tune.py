@@ -1,4 +1,4 @@
-"""`streamer tune`."""
+"""Implements `streamer tune`, which fits the weights of `compress` to a user's examples."""
 
 import json
 from pathlib import Path

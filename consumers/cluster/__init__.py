@@ -1,1 +1,1 @@
-"""How nodes find, trust and ask each other."""
+"""Lets the nodes of a cluster find, authenticate and query each other."""

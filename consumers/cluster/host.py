@@ -1,4 +1,4 @@
-"""Answers other nodes' calls from this store alone, so that no call waits for another."""
+"""Answers other nodes' calls from the local store alone, so that no call waits for another node."""
 
 import time
 from collections.abc import Callable
@@ -29,7 +29,7 @@ class _Lease:
 
 
 class ShardHost:
-    """Holds a few recent states, so that all the calls of one request read the same."""
+    """Serves the local store, and keeps recent commits open so a request's calls all read one."""
 
     def __init__(self, folder: Path, annotate: Callable[[StoreInfo], StoreInfo]) -> None:
         self._folder, self._annotate = folder, annotate
@@ -73,7 +73,7 @@ class ShardHost:
         return lease.reader
 
     def _newest(self) -> _Lease:
-        """The latest state, unless every reader is still needed at an earlier one."""
+        """Returns a reader at the latest commit, unless all readers are in use at earlier ones."""
         newest = max(self._leases, key=lambda each: each.commit, default=None)
         if newest and not newest.reader.behind:
             return newest

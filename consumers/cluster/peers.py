@@ -1,4 +1,4 @@
-"""Joins the other nodes' stores to this one."""
+"""Combines the other nodes' stores with the local one into a single corpus."""
 
 from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
@@ -15,7 +15,10 @@ _REQUEST_SECONDS, _BACKGROUND_SECONDS = 5, 120
 
 
 class Peers:
-    """Background work takes long and need not be exact, so it pins no state."""
+    """Connects to the cluster's other nodes.
+
+    Background work takes long and need not be exact, so its calls may each read a different commit.
+    """
 
     def __init__(self, settings: ServiceSettings, *, background: bool = False) -> None:
         self._cluster, self._token = settings.consumer.cluster, settings.http.token
@@ -37,7 +40,7 @@ class Peers:
         }
 
     def join(self, shard: LocalShard, without: Collection[str] = ()) -> Corpus:
-        """The cluster's corpus. Stores come in the order of their ids, so all nodes agree."""
+        """Returns the cluster's corpus, with stores in order of id so that all nodes agree."""
         stores: dict[str, Shard] = {shard.state.manifest.id: shard, **self.others(shard)}
         parts = [stores[store] for store in sorted(stores) if store not in without]
         return Corpus(parts, self._threads.map if len(parts) > 1 else map)

@@ -1,4 +1,4 @@
-"""Another node's store, as a shard of this node's corpus."""
+"""Lets this node read another node's store over HTTP, as one shard of its corpus."""
 
 import secrets
 from typing import Any, TypeVar, cast
@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 
 class RemoteShard:
-    """When it is pinned, every lookup reads the state that the first one did."""
+    """Runs lookups on another node. If it is pinned, all read the same commit as the first."""
 
     def __init__(
         self, http: httpx.Client, member: Member, token: str | None, recipe: Recipe, *, pinned: bool
@@ -29,7 +29,7 @@ class RemoteShard:
         return cast(T, self._call(lookup.name, *arguments))
 
     def snapshot(self, known_version: int) -> tuple[int, bytes | None]:
-        """The version of the node's basis and index, and their file if that is another one."""
+        """Fetches the version of the node's `ppmi` basis and index, and their file if it is new."""
         return cast(tuple[int, bytes | None], self._call(wire.SNAPSHOT, known_version))
 
     def _call(self, method: str, *arguments: object) -> Any:

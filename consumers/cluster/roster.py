@@ -1,4 +1,4 @@
-"""Which stores make up the cluster, kept in a file that all of a node's processes read.
+"""Keeps the list of the cluster's stores in a file that all of a node's processes read.
 
 The file also lets a node go on answering when it starts while the brokers are down.
 """
@@ -44,6 +44,7 @@ def read_roster(folder: Path, cluster: str, store: str) -> list[Member]:
 
 
 def follow_roster(folder: Path, cluster: str, settings: KafkaSettings, stopping: Event) -> None:
+    """Rewrites the list of the cluster's stores whenever the ledger changes it, until stopped."""
     written = None
     while not stopping.is_set():
         try:

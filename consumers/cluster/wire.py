@@ -1,7 +1,8 @@
-"""Calls between nodes: MessagePack bodies, signed in both directions.
+"""Encodes calls between nodes as MessagePack, and signs both the calls and their answers.
 
-A store's key is in the ledger. Mixed with the service's token, it proves that the caller can read
-the ledger and knows the token, and that the answer comes from that store. Neither crosses the wire.
+A signature uses the store's key from the ledger and the service's token. It proves that the caller
+can read the ledger and knows the token, and that the answer comes from that store. Neither secret
+is sent with a call.
 """
 
 import hmac
@@ -18,25 +19,25 @@ from streamer.records import Record
 PATH = "/cluster"
 NONCE, ADMISSION, SIGNATURE = "streamer-nonce", "streamer-admission", "streamer-signature"
 SNAPSHOT = "snapshot"
-"""The one call that is not a lookup: it fetches the node's basis and index."""
+"""This call fetches a node's `ppmi` basis and neighbour index. All other calls are lookups."""
 
 
 @dataclass(frozen=True)
 class Call:
     method: str
     arguments: tuple[Any, ...]
-    commit: int | None  # the state that the request's earlier calls read
+    commit: int | None  # The request's earlier calls read this commit.
     pinned: bool
 
 
 @dataclass(frozen=True)
 class Answer:
-    commit: int | None  # None if the asked state is gone
+    commit: int | None  # This is None if the requested commit is no longer open.
     value: Any
 
 
 def _records_in(hints: Iterable[Any]) -> Iterator[Any]:
-    """The record classes that these type hints name, at any depth."""
+    """Yields the dataclasses and record classes that these type hints name, at any depth."""
     for hint in hints:
         if is_dataclass(hint):
             yield hint

@@ -1,1 +1,1 @@
-"""The sentence consumer, the query consumer, and what they keep in Kafka."""
+"""Consumes sentences and requests from Kafka, and records there what each store has counted."""

@@ -1,4 +1,4 @@
-"""Kafka clients that share the connection's settings, and the topics that they need."""
+"""Opens Kafka clients with shared connection settings, and creates the topics that they need."""
 
 import logging
 import ssl
@@ -17,13 +17,13 @@ from streamer.errors import InputError, UnavailableError
 SENTENCES, REQUESTS, REPLIES = "sentences", "requests", "replies"
 DEAD_LETTERS, LEDGER = "dead-letters", "ledger"
 LARGEST_RECORD = 16 << 20
-"""Topics take more than Streamer does, so that it can say why it refuses a message."""
+"""Topics accept larger messages than Streamer does, so that it can say why it refuses one."""
 
 _TIMEOUT_MS = 10_000
 
 
 class _ConnectionLog(logging.Handler):
-    """The client only logs why it cannot connect, a wrong password say, and raises a timeout."""
+    """Captures why a connection failed, which kafka-python only logs before it raises a timeout."""
 
     cause: Exception | None = None
 
@@ -123,7 +123,7 @@ def describe_failure(settings: KafkaSettings, error: KafkaError) -> str:
 
 
 def create_topics(admin: KafkaAdminClient, settings: KafkaSettings, names: Sequence[str]) -> None:
-    """Those that are missing, with the brokers' own replication factor."""
+    """Creates the topics that do not exist yet, with the brokers' default replication factor."""
     existing = set(admin.list_topics())
     for name in names:
         if (topic := settings.topic(name)) in existing:
@@ -138,14 +138,14 @@ def create_topics(admin: KafkaAdminClient, settings: KafkaSettings, names: Seque
 
 
 def largest_value(admin: KafkaAdminClient, topic: str) -> int:
-    """What a topic takes, less room for the key and the headers."""
+    """Returns how many bytes a message's value may have in a topic, leaving room for the rest."""
     resource = ConfigResource("TOPIC", topic, ["max.message.bytes"])
     configs = admin.describe_configs([resource], config_filter="all")["topic"][topic]
     return min(int(configs["max.message.bytes"]["value"]), LARGEST_RECORD) - 4096
 
 
 def high_watermark(admin: KafkaAdminClient, partition: TopicPartition) -> int:
-    """Unlike a consumer's end offset, it lies past transactions that are still open."""
+    """Returns a partition's end offset, including records of transactions that are still open."""
     offset: int = admin.list_partition_offsets({partition: OffsetSpec.LATEST})[partition].offset
     return offset
 

@@ -1,4 +1,4 @@
-"""Refused messages: their record in the dead-letter topic, and a second try."""
+"""Keeps refused messages in the dead-letter topic, and sends them again once they are mended."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -73,7 +73,10 @@ class DeadLetter:
         return [(name, str(value).encode()) for name, value in headers.items()]
 
     def mended(self, *, encoding: str | None, field: str | None, as_text: bool) -> str | None:
-        """Its text, if one of the given remedies fits the reason. A large one needs none."""
+        """Returns the message's text if an option fixes the reason for its refusal, or None.
+
+        A message that was too large, or whose idempotency key was already used, needs no option.
+        """
         if self.value is None or self.truncated:
             return None
         try:
@@ -92,7 +95,7 @@ class DeadLetter:
 
 
 def read_dead_letters(settings: KafkaSettings) -> Iterator[DeadLetter]:
-    """Those that have not been replayed."""
+    """Yields the refused messages that have not been replayed yet."""
     replayed = {each.key: each.offset for each in _records(settings) if _REPLAYED in each.headers}
     for record in _records(settings):
         if _REPLAYED not in record.headers and record.offset > replayed.get(record.key, -1):
@@ -102,7 +105,7 @@ def read_dead_letters(settings: KafkaSettings) -> Iterator[DeadLetter]:
 def replay_dead_letters(
     settings: KafkaSettings, mend: Callable[[DeadLetter], str | None]
 ) -> tuple[int, int]:
-    """How many were replayed, and how many are left.
+    """Resends the letters that can be mended, and returns how many were sent and are left.
 
     A letter's text and the mark that it was replayed go in one transaction, so it counts once.
     """

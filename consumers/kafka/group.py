@@ -13,8 +13,11 @@ _CHECK_SECONDS = 4
 
 @dataclass
 class GroupWatch:
-    """Only a group's leader looks for new partitions, and it can miss them: for one, a static
-    leader that restarts is handed its old assignment."""
+    """Detects partitions that no member of a consumer group reads, and forces a rebalance.
+
+    Only a group's leader looks for new partitions, and it can miss them. For example, a static
+    leader that restarts is handed its old assignment.
+    """
 
     admin: KafkaAdminClient
     group: str
@@ -25,7 +28,8 @@ class GroupWatch:
 
     def subscribe(self, consumer: KafkaConsumer, listener: object = None) -> None:
         consumer.subscribe(self.topics, listener=listener)
-        for topic in self.topics:  # or the first assignment is made before they are known
+        # Fetch the partitions now, or the first assignment is made before they are known.
+        for topic in self.topics:
             consumer.partitions_for_topic(topic)
         self._checked_at = time.monotonic()
 
@@ -40,7 +44,7 @@ class GroupWatch:
             raise RebalanceInProgressError("a partition was assigned to no node")
 
     def leave(self) -> None:
-        """A static member would otherwise keep its partitions until its session ends."""
+        """Removes this static member from the group, so its partitions move without a timeout."""
         self.admin.remove_group_members(
             self.group, [MemberToRemove(group_instance_id=self.instance)]
         )

@@ -1,6 +1,6 @@
 """Lets kafka-python read a record whose header's name is not UTF-8.
 
-Brokers pass such records on, and the client would refuse the partition there for good.
+Brokers accept such records, and the unpatched client could never read past one.
 """
 
 from typing import Any

@@ -1,4 +1,4 @@
-"""The messages of one batch, on their way into the learner or to the dead letters."""
+"""Decodes a batch's messages for the learner, and sets the refused ones aside as dead letters."""
 
 import time
 from collections import Counter
@@ -39,7 +39,7 @@ class Intake:
         return refused or self.learner.full
 
     def add(self, records: list[Any]) -> None:
-        """Takes consecutive records of one partition."""
+        """Adds consecutive records of one partition to the batch, noting any that are refused."""
         if records and records[0].timestamp > 0:
             self._oldest_ms = min(records[0].timestamp, self._oldest_ms or records[0].timestamp)
         for record in records:
@@ -52,6 +52,7 @@ class Intake:
                 self._refuse(record, Reason.KEY_CONFLICT)
 
     def committed(self, batch: Batch, seconds: float) -> Committed:
+        """Builds the event that reports this batch's commit to the main process."""
         freshness = max(0, time.time() - self._oldest_ms / 1000) if self._oldest_ms else None
         reasons = Counter(str(refusal.reason) for refusal in self.refusals)
         return Committed.of(batch, seconds, freshness, reasons)
@@ -62,5 +63,5 @@ class Intake:
 
 
 def records_at_once(learner: Learner) -> int:
-    """Few when each is parsed, so that a batch can end on time."""
+    """Returns how many records to poll: few if they are parsed, so that a batch ends on time."""
     return 16 if learner.recipe.parser else 2_000

@@ -1,7 +1,8 @@
-"""The ledger: a compacted topic that says which store has counted which offsets.
+"""Reads the ledger, a compacted topic that says which store has counted which offsets.
 
-It decides where a partition is read from, and which stores make up a whole answer. A group's
-own offsets serve only to fence zombies and to show lag, since Kafka lets them expire.
+The ledger decides where a partition is read from, and which stores make up a whole answer. Kafka
+lets a consumer group's own offsets expire, so those serve only to show lag and to stop a node from
+committing after it has lost its partitions.
 """
 
 from collections.abc import Callable
@@ -24,7 +25,7 @@ class LedgerEntry(Record):
     cluster: str | None
     recipe: Recipe
     coverage: Coverage
-    url: str | None  # where other nodes reach it, and the key that they sign their calls with
+    url: str | None  # Other nodes call the store here, and sign their calls with the key.
     key: str | None
 
 
@@ -39,7 +40,7 @@ class Ledger:
         consumer.assign([self._partition])
 
     def catch_up(self, admin: KafkaAdminClient, stopping: Callable[[], bool]) -> None:
-        """Reads to the high watermark, and so waits for every transaction that is still open."""
+        """Reads the ledger to its end, waiting for every transaction that is still open."""
         end = high_watermark(admin, self._partition)
         while (self._consumer.position(self._partition, timeout_ms=1_000) or 0) < end:
             if stopping():
@@ -57,15 +58,15 @@ class Ledger:
                 ) from None
             self.entries[entry.store] = entry
 
-    def heir(self, store: str) -> str | None:
-        """The store that this one was merged into."""
-        heirs = (entry.store for entry in self.entries.values() if store in entry.coverage.absorbed)
-        return next(heirs, None)
+    def merged_into(self, store: str) -> str | None:
+        """Returns the id of the store that has absorbed the given one, if there is any."""
+        ids = (entry.store for entry in self.entries.values() if store in entry.coverage.absorbed)
+        return next(ids, None)
 
     def members(self, cluster: str | None) -> list[LedgerEntry]:
-        """A cluster's stores, without the retired ones."""
+        """Lists a cluster's stores, except those that were merged into another."""
         entries = (entry for entry in self.entries.values() if cluster and entry.cluster == cluster)
-        return [entry for entry in entries if not self.heir(entry.store)]
+        return [entry for entry in entries if not self.merged_into(entry.store)]
 
     def coverage(self, stores: list[str]) -> Coverage:
         entries = (self.entries[store] for store in stores if store in self.entries)

@@ -1,4 +1,4 @@
-"""A store's standing in the ledger: whether it may consume, and what is counted as its own."""
+"""Checks against the ledger whether a store may consume, and which offsets belong to it."""
 
 import secrets
 from dataclasses import dataclass
@@ -23,12 +23,12 @@ class Membership:
 
     @property
     def counted(self) -> Coverage:
-        """What the store holds."""
+        """These are the offsets whose messages the store has on disk."""
         return Coverage.of(self.learner.writer)
 
     @property
     def claimed(self) -> Coverage:
-        """What it holds, and what the ledger says that it should."""
+        """These are the offsets that the store has counted, plus those the ledger assigns to it."""
         counted = self.counted
         return self.ledger.coverage([*counted.absorbed, self.store]) | counted
 
@@ -54,16 +54,17 @@ class Membership:
         )
 
     def settle_pending(self) -> None:
-        """A batch that a crash interrupted counts if its transaction reached the ledger."""
+        """Applies a batch that a crash interrupted if the ledger has it, and otherwise drops it."""
         if batch := self.learner.writer.manifest.pending:
             if Coverage.model_validate_json(batch.notes[coverage.NOTE]).without(self.claimed):
                 self.learner.hold(None)
             else:
                 self.learner.apply(batch)
 
-    def require_standing(self) -> None:
-        if heir := self.ledger.heir(self.store):
-            raise StoreError(f"The store {self.store} is retired: it was merged into {heir}.")
+    def require_valid_member(self) -> None:
+        """Raises an error if the store is retired or conflicts with the cluster that it joins."""
+        if successor := self.ledger.merged_into(self.store):
+            raise StoreError(f"The store {self.store} is retired: it was merged into {successor}.")
         for store in (self.store, *self.counted.absorbed):
             entry = self.ledger.entries.get(store)
             if entry and entry.cluster not in (None, self.cluster):

@@ -1,4 +1,4 @@
-"""The text in a message of a sentences topic."""
+"""Encodes and decodes the messages of a sentences topic, which hold plain text or JSON."""
 
 import re
 from enum import StrEnum
@@ -10,7 +10,7 @@ from streamer.text.limits import MAX_MESSAGE_BYTES
 
 IDEMPOTENCY_KEY = "idempotency-key"
 
-# An object's start: a first key and its colon, perhaps cut short; or no key at all.
+# This matches `{}`, or the start of a JSON object up to its first colon, even if it is cut short.
 _LIKE_JSON = re.compile(r'\s*\{\s*(?:"[^"]*(?:"\s*(?::|$)|$)|\}\s*$)')
 
 
@@ -54,7 +54,7 @@ def text_field(document: str, field: str) -> str:
 
 
 def encode_message(text: str) -> bytes:
-    """Plain text, unless that would be read as something else."""
+    """Encodes a text as UTF-8, wrapped in JSON if it would be mistaken for JSON or binary data."""
     return (
         to_json({"text": text})
         if _LIKE_JSON.match(text.removeprefix("\ufeff")) or "\0" in text

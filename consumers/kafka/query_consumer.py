@@ -1,4 +1,4 @@
-"""Answers the requests topic into the replies topic, at least once for each request."""
+"""Reads the requests topic, and sends at least one reply for each to the replies topic."""
 
 import logging
 from collections import defaultdict, deque
@@ -32,7 +32,10 @@ class _Job:
 
 
 class QueryConsumer:
-    """All nodes share one group. A slow request delays the commit, not the replies after it."""
+    """Answers requests from Kafka, in one consumer group with all the other nodes.
+
+    A slow request delays the commit of offsets, but not the replies to later requests.
+    """
 
     def __init__(
         self, settings: KafkaSettings, store: str, submit: Callable[[bytes], Future[Reply]]
@@ -80,7 +83,7 @@ class QueryConsumer:
 
 
 class _Jobs:
-    """A session's requests, from when they are polled until their offsets may be committed."""
+    """Tracks requests from when they are polled until their offsets may be committed."""
 
     def __init__(
         self, consumer: KafkaConsumer, producer: KafkaProducer, replies: str, largest_reply: int
@@ -113,6 +116,7 @@ class _Jobs:
             job.sent = self._producer.send(self._replies, value, key=key, headers=headers)
 
     def take_finished(self) -> dict[TopicPartition, OffsetAndMetadata]:
+        """Drops the oldest requests whose replies are delivered, and returns offsets to commit."""
         offsets = {}
         for partition, jobs in self._uncommitted.items():
             while jobs and jobs[0].sent and jobs[0].sent.is_done:

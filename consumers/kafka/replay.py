@@ -1,4 +1,4 @@
-"""Brings a restored or replaced store up to what the ledger says that it has counted."""
+"""Lets a restored or replaced store recount the messages that the ledger says it once had."""
 
 import logging
 import time
@@ -27,7 +27,10 @@ def replay(
     report: Report,
     stopping: Callable[[], bool],
 ) -> None:
-    """The offsets are the store's already, so this needs no transaction and no dead letters."""
+    """Reads and counts the offsets that the ledger assigns to a store but that the store lacks.
+
+    The store claimed them earlier, so this needs no transaction and writes no dead letters.
+    """
     learner, claimed = member.learner, member.claimed
 
     def lag() -> dict[tuple[str, int], int]:

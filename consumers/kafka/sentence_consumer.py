@@ -1,4 +1,4 @@
-"""Counts each message exactly once, on one node or many; docs/storage.md has the argument.
+"""Counts each message exactly once, on one node or many. docs/storage.md explains why it works.
 
 Any error from Kafka ends the session. The next one recovers just as after a crash.
 """
@@ -26,7 +26,8 @@ from streamer.ingest.learner import Learner
 
 log = logging.getLogger(__name__)
 
-_SHORTEST_BATCH, _LONGEST_BATCH = 0.5, 5.0  # seconds: when caught up, and when behind
+# A batch lasts the first number of seconds when caught up, and the second when behind.
+_SHORTEST_BATCH, _LONGEST_BATCH = 0.5, 5.0
 _IDLE_CHECK = 1.0
 
 
@@ -42,7 +43,7 @@ class SentenceConsumer:
         self._learner, self._settings, self._url = learner, settings, url
         self._report, self._stopping = report, stopping
         self._poll_interval = settings.consumer.poll_interval
-        self._slowest_turn = 0.0
+        self._slowest_handling = 0.0
 
     def run(self) -> None:
         while not self._stopping():
@@ -52,8 +53,8 @@ class SentenceConsumer:
             except KafkaError as error:
                 log.warning("%s; retrying", clients.describe_failure(self._settings.kafka, error))
                 self._report(KafkaStatus(connected=False))
-                # Or a batch that is slower than the interval would be fenced every time.
-                self._poll_interval = max(self._poll_interval, 2 * self._slowest_turn)
+                # Kafka would drop this node after every batch that outlasts the poll interval.
+                self._poll_interval = max(self._poll_interval, 2 * self._slowest_handling)
                 time.sleep(0.5)
 
     def _recover(self, stack: ExitStack) -> Session:
@@ -87,9 +88,9 @@ class SentenceConsumer:
             records = consumer.poll(timeout_ms=100)
             began = time.monotonic()
             try:
-                batches.turn(records)
+                batches.handle_poll(records)
             finally:
-                self._slowest_turn = max(self._slowest_turn, time.monotonic() - began)
+                self._slowest_handling = max(self._slowest_handling, time.monotonic() - began)
         batches.finish()
         if options.cluster:
             consumer.close(autocommit=False, timeout_ms=1_000)
@@ -97,7 +98,7 @@ class SentenceConsumer:
 
 
 class _Batches:
-    """Gathers what a session polls, and commits it when it is due."""
+    """Gathers polled records into batches, and commits each batch when it is full or old enough."""
 
     def __init__(
         self, session: Session, consumer: KafkaConsumer, rebalances: "_Rebalances", report: Report
@@ -109,7 +110,8 @@ class _Batches:
         self._starts: dict[TopicPartition, int] = {}
         self._intake = Intake(self._learner)
 
-    def turn(self, records: dict[TopicPartition, list[Any]]) -> None:
+    def handle_poll(self, records: dict[TopicPartition, list[Any]]) -> None:
+        """Handles the result of one poll: a rebalance, new records or an idle moment."""
         if self._rebalances.happened.is_set():
             self._take_over()
             return
@@ -133,20 +135,20 @@ class _Batches:
             self._commit()
 
     def _take_over(self) -> None:
-        """Drops the batch, and reads each assigned partition from where the ledger ends."""
+        """Drops the batch after a rebalance, and resumes each partition where the ledger ends."""
         consumer, member = self._consumer, self._session.member
         self._learner.discard()
         self._starts = {}
         if not self._rebalances.assigned:
             return
         self._rebalances.happened.clear()
-        # Taken before the ledger is read: if the group moves on after that, commits are fenced.
+        # Note the generation before reading the ledger, so that a later rebalance fails commits.
         self._generation = consumer.group_metadata()
         if self._generation.generation_id < 0:
             raise CommitFailedError("this node was dropped from the group")
         partitions = consumer.assignment()
         self._session.read_ledger()
-        member.require_standing()
+        member.require_valid_member()
         claimed = member.claimed_by_all
         for partition in partitions:
             end = claimed.end(self._topics.key(partition))
@@ -155,7 +157,7 @@ class _Batches:
         consumer.resume(*partitions)
         log.info("Reading %d partitions", len(partitions))
         self._intake = Intake(self._learner)
-        self._commit()  # shows the group's lag at once, and records any gap that was accepted
+        self._commit()  # This shows the group's lag at once, and records any accepted gap.
 
     def _commit(self) -> None:
         began, learner = time.monotonic(), self._learner
@@ -190,7 +192,7 @@ class _Batches:
 
 
 class _Rebalances(ConsumerRebalanceListener):  # type: ignore[misc]
-    """Runs on the client's network thread, so it only raises a flag."""
+    """Notes that partitions have moved. It runs on the network thread, so it commits nothing."""
 
     def __init__(self, consumer: KafkaConsumer) -> None:
         self._consumer = consumer
@@ -202,7 +204,7 @@ class _Rebalances(ConsumerRebalanceListener):  # type: ignore[misc]
 
     def on_partitions_assigned(self, assigned: list[TopicPartition]) -> None:
         self._consumer.pause(*assigned)
-        for partition in assigned:  # or the client would look for the group's offsets
+        for partition in assigned:  # Seeking stops the client from using the group's offsets.
             self._consumer.seek(partition, 0)
         self.assigned = True
         self.happened.set()

@@ -21,7 +21,7 @@ _MOST_UNACKNOWLEDGED = 128
 
 
 class SentenceProducer:
-    """Connects on first use, so that a service can start while the brokers are down."""
+    """Sends texts to Kafka. It connects on first use, so a service can start without brokers."""
 
     def __init__(self, settings: KafkaSettings) -> None:
         self._settings = settings
@@ -29,12 +29,12 @@ class SentenceProducer:
         self._producer: KafkaProducer | None = None
 
     def send(self, text: str, key: bytes | None = None) -> None:
-        """Returns once the brokers have it. Texts with the same key go to the same partition."""
+        """Sends a text and waits until the brokers have it. Equal keys go to the same partition."""
         with clients.kafka_errors(self._settings):
             self._start(text, key).get()
 
     def send_all(self, texts: Iterable[str]) -> int:
-        """Returns the number of messages."""
+        """Sends each text as a message, waits for the brokers, and returns how many were sent."""
         unacknowledged: deque[Any] = deque()
         count = 0
         with clients.kafka_errors(self._settings):
@@ -74,5 +74,5 @@ class SentenceProducer:
 
 
 def pack(lines: Iterable[str]) -> Iterator[str]:
-    """Many lines to a message, since Kafka clients pay by the message."""
+    """Joins many lines into each message, since a Kafka client's cost is mostly per message."""
     return map("\n".join, blocks_within(lines, _PACKED_CHARACTERS, lambda line: len(line) + 1))

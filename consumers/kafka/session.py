@@ -1,4 +1,4 @@
-"""One connection of the sentence consumer to Kafka, and the transactions made in it."""
+"""Connects the sentence consumer to Kafka, and makes its transactions there."""
 
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack
@@ -26,7 +26,7 @@ _TOPICS = (
 
 
 class Session:
-    """Its clients are closed by the stack."""
+    """Holds the Kafka clients of one connection. The given exit stack closes them."""
 
     def __init__(
         self,
@@ -55,12 +55,12 @@ class Session:
         self.member = Membership(learner, ledger, options.cluster, url)
 
     def register(self) -> None:
-        """Settles what a crash left open, and enters the store in the ledger."""
+        """Applies or drops a batch that a crash left pending, and adds the store to the ledger."""
         member = self.member
         self.read_ledger()
         if self._settings.consumer.replace and member.store not in member.ledger.entries:
             raise InputError(f"The ledger knows no store {member.store} to replace.")
-        member.require_standing()
+        member.require_valid_member()
         member.settle_pending()
         self.topics.require_same(member.claimed)
         self.claim(member.claimed | self.topics.starts(self._reader, member.claimed_by_all))
@@ -76,10 +76,13 @@ class Session:
         positions: Mapping[TopicPartition, int] | None = None,
         generation: object = None,
     ) -> None:
-        """One transaction. With positions, it fails if the group has left that generation."""
+        """Writes the store's ledger entry, dead letters and group offsets in one transaction.
+
+        With `positions`, it fails if the group has rebalanced since `generation`.
+        """
         kafka, producer, entry = self._settings.kafka, self._producer, self.member.entry(coverage)
         producer.begin_transaction()
-        # The entry goes first, so that a partition's next owner finds it and waits for its fate.
+        # The entry goes first, so that a partition's next owner waits for this transaction to end.
         topic, value = kafka.topic(clients.LEDGER), entry.model_dump_json().encode()
         producer.send(topic, value, key=entry.store.encode(), partition=0).get()
         for refusal in refusals:

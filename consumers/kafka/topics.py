@@ -1,4 +1,4 @@
-"""The topics that sentences are read from, and what Kafka still has of them."""
+"""Tracks the topics that sentences are read from, and detects messages that Kafka has lost."""
 
 from collections.abc import Iterable, Sequence
 
@@ -39,7 +39,7 @@ class Topics:
         return Coverage(topics=self.ids, spans={self.key(each): [span] for each, span in spans})
 
     def starts(self, consumer: KafkaConsumer, known: Coverage) -> Coverage:
-        """A topic that nobody has read yet is read from where it begins today."""
+        """Marks where to start each topic that no store has read: at its oldest message today."""
         new = [
             each for each in self._partitions if self.ids[each.topic] not in known.topics.values()
         ]
@@ -47,6 +47,7 @@ class Topics:
         return self.coverage((each, (offset, offset)) for each, offset in beginnings.items())
 
     def require_same(self, known: Coverage) -> None:
+        """Raises an error if a counted topic has been recreated, unless gaps are accepted."""
         for name, topic_id in self.ids.items():
             if known.topics.get(name, topic_id) != topic_id and not self._accept_gaps:
                 raise GapError(
@@ -55,11 +56,15 @@ class Topics:
                 )
 
     def require_unchanged(self) -> None:
-        """Offsets mean nothing in a topic made anew. The next connection reports it."""
+        """Ends the connection if a topic has been recreated, which makes its offsets meaningless.
+
+        The next connection reports that to the user.
+        """
         if self._describe()[0] != self.ids:
             raise UnknownTopicOrPartitionError("a topic was deleted and created again")
 
     def readable_from(self, consumer: KafkaConsumer, partition: TopicPartition, offset: int) -> int:
+        """Returns the offset to read from, skipping deleted messages only if gaps are accepted."""
         name = f"{partition.topic} partition {partition.partition}"
         if offset > (end := high_watermark(self._admin, partition)):
             raise GapError(

@@ -1,1 +1,1 @@
-"""A running node: its processes and threads, metrics and logs."""
+"""Runs one node of the service, with its processes, threads, metrics and logs."""

@@ -1,4 +1,4 @@
-"""Sends each request down a lane of its kind, so that slow ones never hold up quick ones."""
+"""Queues each kind of request in its own lane, so that slow requests never hold up quick ones."""
 
 import logging
 import time
@@ -22,7 +22,7 @@ from streamer.records import Reply, Request
 log = logging.getLogger(__name__)
 
 Answerer = Callable[[Request, float], Reply]
-"""Takes a request and the seconds that it has left."""
+"""An answerer replies to a request, given the seconds that are left until its deadline."""
 
 _MOST_IN_PROGRESS = 64
 
@@ -32,6 +32,8 @@ class InternalError(StreamerError):
 
 
 class LaneQueue:
+    """Runs one lane's requests with a deadline, and refuses new ones when too many are waiting."""
+
     def __init__(self, name: str, answerers: Sequence[Answerer], deadline: float) -> None:
         self.in_progress = 0
         self._deadline, self._lock = deadline, Lock()
@@ -54,7 +56,7 @@ class LaneQueue:
 
     def when_idle(self, job: Callable[[], object]) -> None:
         if not self.in_progress:
-            with suppress(RuntimeError):  # it is closed
+            with suppress(RuntimeError):  # The thread pool may already be shut down.
                 self._threads.submit(job)
 
     def close(self) -> None:
@@ -111,7 +113,7 @@ class Dispatcher:
         for name, lane in self._lanes.items():
             self._opened.callback(lane.close)
             metrics.watch_lane(name, partial(getattr, lane, "in_progress"))
-        for worker in processes:  # these close first, or their lane would wait for them
+        for worker in processes:  # These close first, or their lane would wait for them.
             self._opened.callback(worker.close)
 
     def submit(self, raw: bytes) -> Future[Reply]:
@@ -129,7 +131,7 @@ class Dispatcher:
         return reply
 
     def catch_up(self) -> None:
-        """After a commit, so that the next quick request need not."""
+        """Loads the latest commit if the quick lane is idle, so that no request waits for it."""
         self._lanes[Lane.QUICK].when_idle(self._quick_engine.evidence)
 
     def close(self) -> None:

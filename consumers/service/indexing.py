@@ -14,7 +14,10 @@ from streamer.similarity.snapshot import Snapshot
 
 
 class Indexer:
-    """In a cluster, the store with the lowest id does the work and the others copy it."""
+    """Refreshes the `ppmi` basis and the neighbour index.
+
+    In a cluster, the node whose store has the lowest id builds them, and the others copy them.
+    """
 
     def __init__(self, folder: Path, settings: ServiceSettings) -> None:
         os.nice(19)

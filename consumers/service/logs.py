@@ -1,4 +1,4 @@
-"""One JSON object a line, with nothing of users' text."""
+"""Writes the log as one JSON object per line, and keeps users' text out of it."""
 
 import json
 import logging
@@ -15,7 +15,7 @@ class JsonFormatter(logging.Formatter):
             "message": record.getMessage(),
         }
         if record.exc_info and record.exc_info[0]:
-            # Not the exception's message, which may quote a request.
+            # The exception's message is left out, since it may quote a request.
             kind, _, traceback = record.exc_info
             entry["exception"] = kind.__name__
             entry["stack"] = [f"{at.filename}:{at.lineno}" for at in extract_tb(traceback)]
@@ -32,5 +32,5 @@ def log_as_json() -> None:
 def set_levels() -> None:
     for package in ("consumers", "streamer"):
         logging.getLogger(package).setLevel(logging.INFO)
-    # It logs each failed attempt to connect, and whole messages; our own warnings name the cause.
+    # kafka-python logs whole messages and every failed connection. Our warnings name the cause.
     logging.getLogger("kafka").setLevel(logging.CRITICAL + 1)

@@ -1,4 +1,4 @@
-"""What Prometheus sees. docs/metrics.md describes each."""
+"""Defines the Prometheus metrics, which docs/metrics.md describes."""
 
 import time
 from collections.abc import Callable
@@ -55,7 +55,8 @@ class Metrics:
         for reason in Reason:
             self._refusals.labels(reason)
         for op in OPERATIONS:
-            for outcome in _OUTCOMES:  # or a rate would miss each one's first burst
+            # Each counter starts at 0, or Prometheus's rate() would miss its first burst.
+            for outcome in _OUTCOMES:
                 self._requests.labels(op, outcome)
             self._latency.labels(op)
 
@@ -78,7 +79,7 @@ class Metrics:
         for (topic, partition), lag in status.lag.items():
             self._lag.labels(topic, partition).set(lag)
 
-    def holds(self, store: StoreInfo) -> None:
+    def store_changed(self, store: StoreInfo) -> None:
         for name, gauge in self._holdings.items():
             gauge.set(getattr(store, name))
 

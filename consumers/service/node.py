@@ -1,4 +1,4 @@
-"""A running node: the writer process, and the threads that answer and keep things fresh."""
+"""Starts and watches a node's writer process, and its threads for requests and indexing."""
 
 import logging
 import multiprocessing
@@ -16,7 +16,7 @@ from consumers.kafka.query_consumer import QueryConsumer
 from consumers.service import indexing, workers, writer_process
 from consumers.service.dispatch import Dispatcher
 from consumers.service.metrics import Metrics
-from consumers.service.posts import Posts, ToKafka, ToWriter
+from consumers.service.posts import KafkaDestination, PostQueue, WriterDestination
 from consumers.service.warm_up import warm_up
 from consumers.settings import ServiceSettings
 from streamer.corpus.request import StoreInfo
@@ -41,7 +41,7 @@ class Node:
         self._after_commit: Callable[[], None] = lambda: None
 
     def start(self, stack: ExitStack) -> None:
-        """The stack stops each part, the last first."""
+        """Starts every part of the node. Closing the exit stack stops them in reverse order."""
         folder, settings = self.folder, self.settings
         context = multiprocessing.get_context("spawn")
         (inbox, far_inbox), (self._events, far_events) = context.Pipe(), context.Pipe(duplex=False)
@@ -63,7 +63,9 @@ class Node:
         self._after_commit = self.dispatcher.catch_up
         self.host = ShardHost(folder, self._annotate)
         brokers, cluster = settings.kafka.brokers, settings.consumer.cluster
-        self.posts = Posts(ToKafka(settings, folder) if brokers else ToWriter(inbox))
+        self.posts = PostQueue(
+            KafkaDestination(settings, folder) if brokers else WriterDestination(inbox)
+        )
         indexer = workers.Worker(self.metrics.worker_replaced)
         for part in (self.dispatcher, self.host, self.posts, indexer):
             stack.enter_context(closing(part))
@@ -83,6 +85,7 @@ class Node:
         )
 
     def _annotate(self, store: StoreInfo) -> StoreInfo:
+        """Adds this node's address and Kafka lag to a store's details, if it is the local store."""
         if self.store is None or store.id != self.store.id:
             return store
         lag = {f"{topic}/{number}": lag for (topic, number), lag in sorted(self.kafka.lag.items())}
@@ -92,9 +95,9 @@ class Node:
         try:
             while True:
                 match event := self._events.recv():
-                    case events.Holding():
+                    case events.StoreChanged():
                         self.store = event.store
-                        self.metrics.holds(event.store)
+                        self.metrics.store_changed(event.store)
                         self._changed.set()
                         self._opened.set()
                     case events.Committed():
@@ -128,7 +131,7 @@ class Node:
             rest = min(_LONGEST_REST, max(_SHORTEST_REST, 4 * int(time.monotonic() - began)))
 
     def _background(self, job: Callable[[], None]) -> Thread:
-        """A thread that fails stops the service, rather than leave it half alive."""
+        """Runs a job in a thread, and stops the whole service if the job fails."""
 
         def run() -> None:
             try:
@@ -151,4 +154,5 @@ class Node:
 
     def _await_writer(self) -> None:
         self._writer.join(_STOP_SECONDS)
-        self._writer.kill()  # safe at any moment; it may be waiting for a broker that is down
+        # The writer may be waiting for a broker that is down. Killing it is safe at any moment.
+        self._writer.kill()

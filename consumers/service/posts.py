@@ -1,4 +1,4 @@
-"""Texts posted over HTTP, on their way to the writer or to the sentences topic."""
+"""Delivers texts that were posted over HTTP to the writer process or to the sentences topic."""
 
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -24,12 +24,12 @@ _POSTS_PER_COMMIT = 16
 
 class Destination(Protocol):
     def deliver(self, post: Post) -> None:
-        """Returns once the post is durable. Is called from many threads."""
+        """Returns once the posted text is durable. Many threads may call this at once."""
 
     def close(self) -> None: ...
 
 
-class Posts:
+class PostQueue:
     def __init__(self, destination: Destination) -> None:
         self._destination = destination
         self._threads = ThreadPoolExecutor(_POSTS_PER_COMMIT, "post")
@@ -47,8 +47,8 @@ class Posts:
         self._destination.close()
 
 
-class ToWriter:
-    """Whichever thread gets the pipe sends all the posts that wait, to share one commit."""
+class WriterDestination:
+    """Pipes posts to the writer process. All that are waiting go together, to share one commit."""
 
     def __init__(self, inbox: Connection) -> None:
         self._inbox, self._lock = inbox, Lock()
@@ -64,7 +64,7 @@ class ToWriter:
             raise error
 
     def close(self) -> None:
-        """The service closes the pipe."""
+        """Does nothing, because the node owns the pipe and closes it."""
 
     def _send_waiting(self) -> None:
         group = [self._waiting.get() for _ in range(self._waiting.qsize())]
@@ -78,8 +78,11 @@ class ToWriter:
             outcome.set_result(error)
 
 
-class ToKafka:
-    """A store counts a key once. Repeats are stopped here too, since partitions move."""
+class KafkaDestination:
+    """Sends posts to the sentences topic, unless a store has counted their idempotency key.
+
+    Each store counts a key only once, but a repeat could reach another store after a rebalance.
+    """
 
     def __init__(self, settings: ServiceSettings, folder: Path) -> None:
         self._producer, self._peers = SentenceProducer(settings.kafka), Peers(settings)

@@ -1,4 +1,4 @@
-"""Work that runs in a process of its own, such as the slow requests."""
+"""Runs slow work, such as requests that need parsing, in separate processes."""
 
 import logging
 from collections.abc import Callable
@@ -22,7 +22,7 @@ T = TypeVar("T")
 
 
 class Worker:
-    """Starts on first use, and again after it dies or overruns."""
+    """Runs jobs in a process that starts on first use, and is replaced if it dies or times out."""
 
     def __init__(self, on_replace: Callable[[], None]) -> None:
         self._on_replace = on_replace

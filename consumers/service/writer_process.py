@@ -1,4 +1,4 @@
-"""The process that writes the store: it consumes from Kafka, or takes texts posted over HTTP."""
+"""Runs the process that writes the store, with texts from Kafka or from HTTP posts."""
 
 import logging
 import os
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-from consumers.events import Committed, Event, Failed, Holding, Report
+from consumers.events import Committed, Event, Failed, Report, StoreChanged
 from consumers.kafka.sentence_consumer import SentenceConsumer
 from consumers.service.logs import log_as_json
 from consumers.service.warm_up import warm_up
@@ -37,7 +37,7 @@ def write(
     inbox: Connection,
     events: Connection,
 ) -> None:
-    """Stops when the other end of the inbox is closed."""
+    """Adds incoming texts to the store until the main process closes its end of the inbox."""
     follow_parent(parent)
     log_as_json()
     os.nice(10)  # on a busy machine, a query should not wait behind a commit
@@ -49,10 +49,10 @@ def write(
 
             def report(event: Event) -> None:
                 if isinstance(event, Committed):
-                    events.send(Holding(*lookups.stores(Corpus.of(learner.writer))))
+                    events.send(StoreChanged(*lookups.stores(Corpus.of(learner.writer))))
                 events.send(event)
 
-            report(Holding(*lookups.stores(Corpus.of(learner.writer))))
+            report(StoreChanged(*lookups.stores(Corpus.of(learner.writer))))
             if settings.kafka.brokers:
                 SentenceConsumer(learner, settings, url, report, stopping=inbox.poll).run()
             else:
@@ -64,7 +64,7 @@ def write(
 
 
 def _take_id(learner: Learner, store: str) -> None:
-    """The ledger then has the empty store replay all that its namesake had counted."""
+    """Gives an empty store a lost store's id, so that it replays all that the lost one counted."""
     if (change := learner.writer.change()).manifest.id == store:
         return
     if any(corpus.tokens for corpus in change.manifest.corpora.values()):
@@ -76,7 +76,7 @@ def _take_id(learner: Learner, store: str) -> None:
 
 
 def _take_posts(learner: Learner, inbox: Connection, report: Report) -> None:
-    """Each list of posts is answered, once it is durable, with each post's error or None."""
+    """Commits each list of posts from the inbox, then replies with each post's error or None."""
     while True:
         while not inbox.poll(1):
             learner.maintenance.step()

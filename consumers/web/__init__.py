@@ -1,1 +1,1 @@
-"""A node behind HTTP: the server, its routes and the console."""
+"""Serves a node over HTTP: its API, its metrics and the web console."""

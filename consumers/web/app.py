@@ -1,4 +1,4 @@
-"""The HTTP routes."""
+"""Defines the HTTP routes for requests, new sentences, other nodes, health and the console."""
 
 from asyncio import wrap_future
 from pathlib import Path
@@ -13,7 +13,7 @@ from starlette.requests import ClientDisconnect
 from consumers.cluster import wire
 from consumers.cluster.roster import read_roster
 from consumers.service.node import Node
-from consumers.web.guard import Guard, UnauthorizedError
+from consumers.web.access import OriginAndTokenCheck, UnauthorizedError
 from consumers.web.responses import refuse, respond
 from consumers.web.schema import Accepted, Sentences, openapi
 from streamer.errors import LimitError, StreamerError, explain
@@ -36,7 +36,7 @@ class TooLargeError(LimitError):
 def make_app(node: Node) -> FastAPI:
     app = FastAPI(docs_url=None, redoc_url=None)
     app.openapi = openapi  # type: ignore[method-assign]
-    app.add_middleware(Guard, token=node.settings.http.token)
+    app.add_middleware(OriginAndTokenCheck, token=node.settings.http.token)
 
     @app.exception_handler(StreamerError)
     async def refused(_: Request, error: StreamerError) -> Response:

@@ -1,4 +1,4 @@
-"""Replies as HTTP responses."""
+"""Turns replies and errors into HTTP responses with the matching status code."""
 
 from starlette.responses import Response
 

@@ -1,4 +1,8 @@
-"""The OpenAPI document. Routes read their own bodies, so that all transports refuse alike."""
+"""Builds the OpenAPI document.
+
+FastAPI cannot derive it, because the routes decode their own bodies so that HTTP and Kafka refuse a
+bad request in the same way.
+"""
 
 from functools import cache
 from importlib.metadata import version

@@ -81,7 +81,7 @@ def _check(settings: ServiceSettings) -> None:
 
 
 def _bind(http: HttpSettings) -> socket.socket:
-    """Bound at once, so that a port in use is the first thing said."""
+    """Binds the port before the slow start-up, so that a port in use is reported at once."""
     with _port_errors(http):
         found = socket.getaddrinfo(http.host, http.port, type=socket.SOCK_STREAM)
         family, kind, protocol, _, address = found[0]
@@ -111,4 +111,5 @@ def _url(listener: socket.socket) -> str:
 def _share_the_processor() -> None:
     os.environ.update(ONE_THREAD)
     threadpool_limits(1)
-    sys.setswitchinterval(0.001)  # or a busy thread makes a quick request wait 5 ms at each step
+    # By default, a busy thread would make a quick request wait 5 ms at each step.
+    sys.setswitchinterval(0.001)

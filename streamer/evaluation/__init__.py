@@ -1,1 +1,1 @@
-"""Measures quality against references."""
+"""Measures the quality of compression, repair and similarity against reference data."""

@@ -17,11 +17,11 @@ from streamer.evaluation.baselines.ilp import ilp_deletion
 from streamer.evaluation.baselines.paper import STARTING_WEIGHTS, paper_problems
 from streamer.evaluation.baselines.plain import random_deletion
 from streamer.evaluation.compression_judges import Judges
-from streamer.evaluation.compression_report import Comparison, CompressionReport, Row
+from streamer.evaluation.compression_report import Comparison, CompressionReport, SystemScores
 from streamer.evaluation.compression_settings import Objective, System
 from streamer.evaluation.shortenings import Pair
 from streamer.evaluation.statistics import bootstrap, sign_test
-from streamer.evaluation.tuning import Case, decode, tune
+from streamer.evaluation.tuning import TuningCase, decode, tune
 from streamer.rules.grammar.grammar import Grammar
 from streamer.settings import Model
 from streamer.similarity.evidence import Evidence
@@ -41,12 +41,12 @@ class Experiment:
     evidence: Evidence
     pairs: Sequence[Pair]
     ratio: float | None = None
-    """Without one, each sentence gets its first reference's length."""
+    """If no ratio is given, each sentence is shortened to the length of its first reference."""
     style: Style = Style.CONCISE
     paper_grammar: Grammar | None = None
-    """For the PP systems, in place of the compressor's."""
+    """The paper's paraphrasers (the PP systems) use this grammar in place of the compressor's."""
     tuning_pairs: Sequence[Pair] = ()
-    """For the PP systems."""
+    """The weights of the paper's paraphrasers are tuned on these pairs."""
 
     @cached_property
     def sentences(self) -> list[Sentence]:
@@ -90,13 +90,16 @@ class Experiment:
         return paper_problems(sentences, grammar, _SIMILARITY[system], model, self.evidence)
 
     def _paper_weights(self, system: System) -> Weights:
-        """Tuned as in the paper, by PRO on PRECIS."""
+        """Tunes a paraphraser as the paper does, by pairwise ranking on the PRECIS metric.
+
+        Without tuning pairs, it returns fixed starting weights.
+        """
         if not self.tuning_pairs:
             return STARTING_WEIGHTS | dict.fromkeys(_SIMILARITY[system], 1.0)
         sentences = self.compressor.parse(pair.source for pair in self.tuning_pairs)
         problems = self._paper_problems(sentences, system)
         cases = [
-            Case.of(problem, pair, Objective.PRECIS, self.ratio)
+            TuningCase.of(problem, pair, Objective.PRECIS, self.ratio)
             for problem, pair in zip(problems, self.tuning_pairs, strict=True)
         ]
         model = self.compressor.language_model
@@ -110,7 +113,10 @@ def evaluate_compression(
     judges: Judges | None = None,
     announce: Callable[[System], object] = lambda system: None,
 ) -> CompressionReport:
-    """Each system is compared with the first, and each paper system with the one before it."""
+    """Scores each system, and compares the first with each of the others.
+
+    It also makes the paper's comparisons: PP with ILP, and PP with and without similarity.
+    """
     outputs, measures = {}, {}
     for system in systems:
         announce(system)
@@ -123,7 +129,7 @@ def evaluate_compression(
         ratio=experiment.ratio,
         style=experiment.style,
         rows=[
-            Row(
+            SystemScores(
                 system=system,
                 scores={name: bootstrap(values) for name, values in measures[system].items()},
                 outputs=outputs[system],
@@ -164,7 +170,7 @@ def _measure(experiment: Experiment, outputs: Sequence[str], judges: Judges | No
 
 
 def _compare(a: System, b: System, first: Measures, second: Measures) -> Iterator[Comparison]:
-    """On the sentences where the two outputs are of nearly one length, as the paper does."""
+    """Compares two systems where their outputs have nearly the same length, as the paper does."""
     ratios = np.array([first["ratio"], second["ratio"]])
     matched = np.ptp(ratios, axis=0) <= _MATCHED_WITHIN * ratios.max(axis=0)
     for name in ("f1", "meaning", "grammar"):

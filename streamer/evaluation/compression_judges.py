@@ -1,4 +1,7 @@
-"""Pretrained models that stand in for the paper's human judges. They need the `judges` extra."""
+"""Rates outputs with pretrained models in place of the paper's human judges.
+
+The models need the `judges` extra.
+"""
 
 import json
 from collections.abc import Callable, Sequence
@@ -18,7 +21,7 @@ Texts = tuple[str, ...]
 
 
 class Judges:
-    """Verdicts are costly, so each is kept in the user's cache."""
+    """Scores meaning and grammar with large models, and caches the slow results on disk."""
 
     def __init__(self) -> None:
         try:
@@ -31,12 +34,12 @@ class Judges:
         self._folder = user_cache_path("streamer", ensure_exists=True)
 
     def entailment(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
-        """The probability that the first text entails the second."""
-        return _remembered(self._folder / "entailment.jsonl", pairs, self._entail)
+        """Returns, for each pair, the probability that the first text entails the second."""
+        return _cached(self._folder / "entailment.jsonl", pairs, self._entail)
 
     def grammar(self, texts: Sequence[str]) -> list[float]:
-        """The mean log probability of a token."""
-        return _remembered(self._folder / "grammar.jsonl", [(t,) for t in texts], self._read)
+        """Returns each text's mean log probability per token under GPT-2."""
+        return _cached(self._folder / "grammar.jsonl", [(t,) for t in texts], self._mean_log_probs)
 
     def _entail(self, pairs: Sequence[Texts]) -> list[float]:
         tokenizer, model = self._entailer
@@ -45,8 +48,8 @@ class Judges:
             chances = model(**inputs).logits.float().softmax(-1)
         return list(chances[:, model.config.label2id["entailment"]].tolist())
 
-    def _read(self, texts: Sequence[Texts]) -> list[float]:
-        tokenizer, model = self._reader
+    def _mean_log_probs(self, texts: Sequence[Texts]) -> list[float]:
+        tokenizer, model = self._language_model
         tokenizer.pad_token = tokenizer.eos_token
         lines = [tokenizer.bos_token + text for (text,) in texts]
         inputs = tokenizer(lines, padding=True, return_tensors="pt")
@@ -62,7 +65,7 @@ class Judges:
         return self._load(kind, ENTAILMENT_MODEL, self._torch.bfloat16)
 
     @cached_property
-    def _reader(self) -> tuple[Any, Any]:
+    def _language_model(self) -> tuple[Any, Any]:
         kind = self._transformers.AutoModelForCausalLM
         return self._load(kind, GRAMMAR_MODEL, self._torch.float32)
 
@@ -74,7 +77,7 @@ class Judges:
             raise UnavailableError(f"Could not fetch {name}: {error}") from None
 
 
-def _remembered(
+def _cached(
     path: Path, questions: Sequence[Texts], answer: Callable[[Sequence[Texts]], list[float]]
 ) -> list[float]:
     path.touch()

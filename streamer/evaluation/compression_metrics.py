@@ -1,4 +1,4 @@
-"""How close an output is to its references."""
+"""Measures how close a shortened sentence is to its reference shortenings."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ _LENGTH_STRICTNESS = 10
 
 
 def token_f1(output: str, references: Sequence[str]) -> float:
-    """Over words, in any order and case, against the closest reference."""
+    """Returns the F1 of shared words with the closest reference, ignoring order and case."""
     found = _words(output)
     return max(
         2 * (found & wanted).total() / (found.total() + wanted.total())
@@ -23,13 +23,13 @@ def token_f1(output: str, references: Sequence[str]) -> float:
 
 
 def bleu(output: str, references: Sequence[str]) -> float:
-    """Smoothed sentence BLEU on our own tokens, from 0 to 1."""
+    """Returns smoothed sentence BLEU on Streamer's own tokens, from 0 to 1."""
     first, *others = (" ".join(tokenize(text)) for text in (output, *references))
     return _SENTENCE_BLEU.sentence_score(first, others).score / 100
 
 
 def precis(source: str, output: str, references: Sequence[str], ratio: float) -> float:
-    """BLEU, less for an output that is longer than the ratio allows."""
+    """Returns the paper's PRECIS metric: BLEU with a penalty for exceeding the length ratio."""
     excess = max(count_words(output) / count_words(source) - ratio, 0)
     return bleu(output, references) * exp(-_LENGTH_STRICTNESS * excess)
 

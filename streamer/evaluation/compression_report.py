@@ -1,4 +1,4 @@
-"""The result of comparing compressors."""
+"""Defines the report that `streamer evaluate compression` prints."""
 
 from streamer.compression.style import Style
 from streamer.evaluation.compression_settings import System
@@ -6,10 +6,10 @@ from streamer.evaluation.statistics import Estimate
 from streamer.records import Record
 
 
-class Row(Record):
+class SystemScores(Record):
     system: System
     scores: dict[str, Estimate]
-    """Means over the sentences."""
+    """Each measure's score is its mean over the sentences."""
     outputs: list[str]
 
 
@@ -22,12 +22,12 @@ class Comparison(Record):
     ties: int
     losses: int
     p: float
-    """From the sign test."""
+    """This is the two-sided p-value of the sign test on the wins and losses."""
 
 
 class CompressionReport(Record):
     sentences: int
     ratio: float | None
     style: Style
-    rows: list[Row]
+    rows: list[SystemScores]
     comparisons: list[Comparison]

@@ -1,10 +1,10 @@
-"""The values that `tune` and `evaluate` offer, kept apart from code that is slow to import."""
+"""Lists the choices of `tune` and `evaluate`, apart from the code that is slow to import."""
 
 from enum import StrEnum
 
 
 class Objective(StrEnum):
-    """The metric that tuning maximises."""
+    """Names the metric that tuning maximises."""
 
     PRECIS = "precis"
     F1 = "f1"
@@ -12,7 +12,7 @@ class Objective(StrEnum):
 
 
 class System(StrEnum):
-    """The compressors that evaluation compares. PP is the paper's paraphraser."""
+    """Names the compressors that evaluation compares. PP is the paper's paraphraser."""
 
     DEFAULT = "default"
     DELETION = "deletion"

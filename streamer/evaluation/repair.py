@@ -1,4 +1,4 @@
-"""Judges noun phrases, references to people and whole sentences against a human translation."""
+"""Scores repaired noun phrases, references to people and sentences against a human translation."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -9,8 +9,14 @@ import numpy as np
 
 from streamer.evaluation import repair_metrics as metrics
 from streamer.evaluation.repair_metrics import Floats
-from streamer.evaluation.repair_report import Method, Point, RepairReport, Task, Translation
-from streamer.evaluation.repair_sets import Case, digest, words
+from streamer.evaluation.repair_report import (
+    MethodScores,
+    RedundancyPoint,
+    RepairGain,
+    RepairReport,
+    TaskScores,
+)
+from streamer.evaluation.repair_sets import RepairCase, digest, words
 from streamer.evaluation.statistics import Estimate, bootstrap
 from streamer.repair.people.frames import Frames
 from streamer.repair.people.generation import describe
@@ -38,7 +44,10 @@ _MOST_REDUNDANCY = 30
 
 @dataclass(frozen=True)
 class Trial:
-    """What each method made of one set. Where it has several, one is as likely as another."""
+    """Holds each method's outputs for one phrase or person, and the human's wording (`model`).
+
+    Where a method has several outputs, they are equally likely.
+    """
 
     outputs: dict[str, list[Phrase]]
     model: Phrase
@@ -46,12 +55,12 @@ class Trial:
 
 
 def evaluate_repair(
-    cases: Sequence[Case],
+    cases: Sequence[RepairCase],
     repairer: Repairer,
     evidence: Evidence,
     on_progress: Callable[[], None] = lambda: None,
 ) -> RepairReport:
-    """Intervals resample whole documents."""
+    """Repairs and scores the documents. Confidence intervals resample whole documents."""
     phrases, people, sentences = [], [], []
     for case in cases:
         redundancy = repairer.study([case.document], evidence)
@@ -71,13 +80,13 @@ def evaluate_repair(
 
 
 def _baselines(options: Sequence[Phrase]) -> dict[str, list[Phrase]]:
-    """The most frequent option and a random one, each as its expected value over the draw."""
+    """Lists what each baseline might pick: Base1 a most frequent option, and Base2 any option."""
     counts = Counter(options)
     commonest = [each for each in counts if counts[each] == max(counts.values())]
     return {BASE1: commonest, BASE2: list(options)}
 
 
-def _phrase_trials(case: Case, redundancy: Redundancy) -> Iterator[Trial]:
+def _phrase_trials(case: RepairCase, redundancy: Redundancy) -> Iterator[Trial]:
     choices = case.choices(redundancy.consensus)
     scores = {kind: redundancy.selector(kind).score(choices) for kind in Selector}
     for index, (phrase_set, choice) in enumerate(zip(case.phrases, choices, strict=True)):
@@ -88,14 +97,14 @@ def _phrase_trials(case: Case, redundancy: Redundancy) -> Iterator[Trial]:
         yield Trial(outputs, phrase_set.model, len(choice.options))
 
 
-def _person_trials(case: Case, frames: Frames) -> Iterator[Trial]:
+def _person_trials(case: RepairCase, frames: Frames) -> Iterator[Trial]:
     for person in case.people:
         generated = describe(person.sightings, frames).person.reference
         outputs = {GENERATED: [tokenize(generated)], **_baselines(person.initial)}
         yield Trial(outputs, person.model, len(person.sightings))
 
 
-def _task(documents: Sequence[Sequence[Trial]]) -> Task:
+def _task(documents: Sequence[Sequence[Trial]]) -> TaskScores:
     trials = [trial for document in documents for trial in document]
     weights = metrics.information(trial.model for trial in trials)
     owners = np.array([number for number, document in enumerate(documents) for _ in document])
@@ -112,7 +121,7 @@ def _task(documents: Sequence[Sequence[Trial]]) -> Task:
         for name, stack in stacks.items()
     }
     methods = [
-        Method(
+        MethodScores(
             name=name,
             scores={key: _estimate(measure, totals[name]) for key, measure in _MEASURES.items()},
             over_base1={key: _gain(m, totals[name], totals[BASE1]) for key, m in _MEASURES.items()},
@@ -120,22 +129,25 @@ def _task(documents: Sequence[Sequence[Trial]]) -> Task:
         )
         for name in stacks
     ]
-    return Task(sets=len(trials), methods=methods)
+    return TaskScores(sets=len(trials), methods=methods)
 
 
-def _curve(tables: Floats, redundancy: Floats) -> Iterator[Point]:
+def _curve(tables: Floats, redundancy: Floats) -> Iterator[RedundancyPoint]:
     for least in range(1, _MOST_REDUNDANCY + 1):
         if len(chosen := tables[redundancy >= least]) >= _FEWEST_PLOTTED:
             f = [metrics.average(chosen.sum(axis=0), metrics.F, order) for order in metrics.ORDERS]
-            yield Point(redundancy=least, sets=len(chosen), f=f)
+            yield RedundancyPoint(redundancy=least, sets=len(chosen), f=f)
 
 
 Outputs = dict[str | None, tuple[Floats, Floats]]
-"""By base, or None: BLEU's statistics before and after repair."""
+"""This maps each base system, or None for no base, to BLEU's statistics before and after repair."""
 
 
-def _sentence_statistics(case: Case, redundancy: Redundancy) -> Outputs:
-    """The text before repair is already cleaned, so undoing tokenisation earns nothing."""
+def _sentence_statistics(case: RepairCase, redundancy: Redundancy) -> Outputs:
+    """Gathers BLEU's statistics for each translation of a document, before and after repair.
+
+    The text before repair is already cleaned, so merely undoing tokenisation earns nothing.
+    """
     judge = partial(metrics.sentence_statistics, references=[case.reference])
     outputs: Outputs = {}
     for base, system in case.systems.items():
@@ -147,8 +159,8 @@ def _sentence_statistics(case: Case, redundancy: Redundancy) -> Outputs:
     return outputs | {None: (combined, combined)}
 
 
-def _systems(documents: Sequence[Outputs]) -> list[Translation]:
-    """Weakest first."""
+def _systems(documents: Sequence[Outputs]) -> list[RepairGain]:
+    """Returns each system's BLEU before and after repair, starting with the weakest system."""
     systems = []
     for name in {name for outputs in documents for name in outputs if name is not None}:
         before, after = np.array([each[name] for each in documents if name in each]).swapaxes(0, 1)
@@ -156,13 +168,13 @@ def _systems(documents: Sequence[Outputs]) -> list[Translation]:
     return sorted(systems, key=lambda each: (each.before.value, each.name))
 
 
-def _without_base(documents: Sequence[Outputs], best: str) -> Translation:
+def _without_base(documents: Sequence[Outputs], best: str) -> RepairGain:
     pairs = [(each[best][0], each[None][1]) for each in documents if best in each]
     return _translation(best, *np.array(pairs).swapaxes(0, 1))
 
 
-def _translation(name: str, before: Floats, after: Floats) -> Translation:
-    return Translation(
+def _translation(name: str, before: Floats, after: Floats) -> RepairGain:
+    return RepairGain(
         name=name,
         before=_estimate(metrics.bleu, before),
         after=_estimate(metrics.bleu, after),

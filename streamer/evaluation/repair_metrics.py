@@ -1,4 +1,4 @@
-"""The paper's measures of a generated phrase against the phrases of a human translation."""
+"""Computes the paper's n-gram measures of a generated phrase against human phrases ("models")."""
 
 import math
 from collections import Counter
@@ -14,13 +14,14 @@ from streamer.text.tokens import Phrase
 Floats = NDArray[np.float64]
 
 ORDERS = range(1, 5)
-# The rows of a phrase's statistics. Each has a column for each order, and all add up over phrases.
+# These index the rows of a phrase's table of statistics, which has a column for each n-gram order.
+# The tables of several phrases can be added up.
 CASES, PRECISION, RECALL, F, MATCHED, PROPOSED, INFORMATION, LENGTHS = range(8)
 _NIST_BETA = math.log(0.5) / math.log(1.5) ** 2
 
 
 def information(models: Iterable[Phrase]) -> dict[Phrase, float]:
-    """NIST's weights: the bits in each n-gram's last word, given the words before it."""
+    """Computes NIST's weights: the bits in each n-gram's last word, given the words before it."""
     counts: Counter[Phrase] = Counter()
     for model in models:
         counts[()] += len(model)
@@ -29,10 +30,11 @@ def information(models: Iterable[Phrase]) -> dict[Phrase, float]:
 
 
 def statistics(phrase: Phrase, models: Sequence[Phrase], weights: dict[Phrase, float]) -> Floats:
-    """Precision, recall and F count at each order at which a model has an n-gram.
+    """Tabulates a phrase's n-gram matches with the human phrases, for each n-gram order.
 
-    Recall is the share of the phrase's n-grams found, over all the models' n-grams, as the
-    paper's example has it: an n-gram counts once for each model that holds it.
+    Precision, recall and F are filled in only at orders at which a human phrase has an n-gram.
+    Recall follows the paper's example: it divides the matches by the number of n-grams in all the
+    human phrases, and an n-gram matches once for each human phrase that holds it.
     """
     table = np.zeros((LENGTHS + 1, len(ORDERS)))
     for column, order in enumerate(ORDERS):
@@ -73,7 +75,7 @@ def nist(totals: Floats) -> float:
 
 
 def sentence_statistics(outputs: Sequence[str], references: Sequence[Sequence[str]]) -> Floats:
-    """What `bleu` needs of a document's sentences, by sacreBLEU's default tokeniser, with case."""
+    """Tabulates what `bleu` needs for a document, with sacreBLEU's tokeniser and with case kept."""
     score = BLEU(force=True).corpus_score(outputs, references)
     table = np.zeros((LENGTHS + 1, len(ORDERS)))
     table[MATCHED], table[PROPOSED] = score.counts, score.totals

@@ -1,4 +1,4 @@
-"""Plots the quality of repair against redundancy."""
+"""Plots the quality of repair against the number of alternatives that it could choose from."""
 
 from pathlib import Path
 
@@ -7,7 +7,7 @@ from streamer.evaluation.repair_report import RepairReport
 
 
 def plot_redundancy(report: RepairReport, path: Path) -> None:
-    """The paper's Figure 1, for people and for noun phrases. The suffix chooses the format."""
+    """Draws the paper's Figure 1 for people and noun phrases, in the format of the file suffix."""
     try:
         from matplotlib.figure import Figure
     except ImportError:

@@ -1,31 +1,31 @@
-"""What `evaluate repair` finds."""
+"""Defines the report that `streamer evaluate repair` prints."""
 
 from streamer.evaluation.statistics import Estimate
 from streamer.records import Record
 
 
-class Point(Record):
-    """The mean F for n = 1 to 4, over the sets with at least this many mentions or options."""
+class RedundancyPoint(Record):
+    """Gives the mean F for n = 1 to 4, over sets with at least `redundancy` mentions or options."""
 
     redundancy: int
     sets: int
     f: list[float]
 
 
-class Method(Record):
+class MethodScores(Record):
     name: str
     scores: dict[str, Estimate]
     over_base1: dict[str, Estimate]
-    by_redundancy: list[Point]
+    by_redundancy: list[RedundancyPoint]
 
 
-class Task(Record):
+class TaskScores(Record):
     sets: int
-    methods: list[Method]
+    methods: list[MethodScores]
 
 
-class Translation(Record):
-    """Corpus BLEU."""
+class RepairGain(Record):
+    """Gives one translation system's corpus BLEU before and after repair."""
 
     name: str
     before: Estimate
@@ -36,8 +36,8 @@ class Translation(Record):
 class RepairReport(Record):
     documents: int
     digest: str
-    noun_phrases: Task
-    people: Task
-    systems: list[Translation]
-    without_base: Translation
-    """`before` is the best system's."""
+    noun_phrases: TaskScores
+    people: TaskScores
+    systems: list[RepairGain]
+    without_base: RepairGain
+    """This scores repair with no base translation. Its `before` is the best system's BLEU."""

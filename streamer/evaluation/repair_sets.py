@@ -1,4 +1,7 @@
-"""Builds the evaluation sets. They depend on the data and the seed, never on a selector."""
+"""Builds the sets of phrases and people that repair is scored on.
+
+They depend only on the data and the seed, never on the method that is being scored.
+"""
 
 import hashlib
 from collections import Counter, defaultdict
@@ -27,7 +30,7 @@ from streamer.text.tokens import Phrase, is_word
 
 
 class Article(BaseModel):
-    """One line of an evaluation file."""
+    """Each line of an evaluation file holds a document's machine and human translations."""
 
     systems: dict[str, list[str]] = Field(min_length=2)
     reference: list[str] = Field(min_length=1)
@@ -35,7 +38,7 @@ class Article(BaseModel):
 
 @dataclass(frozen=True)
 class PhraseSet:
-    """Coreferring noun phrases of one sentence, and the human translator's."""
+    """Holds the translations' noun phrases for one thing in a sentence, and the human's phrase."""
 
     row: int
     spans: dict[str, Span]
@@ -48,7 +51,7 @@ class PhraseSet:
 
 @dataclass(frozen=True)
 class PersonSet:
-    """A person's first reference in each translation, and in the human one."""
+    """Holds the first reference to a person in each machine translation and in the human one."""
 
     sightings: list[Sighting]
     initial: list[Phrase]
@@ -56,18 +59,18 @@ class PersonSet:
 
 
 @dataclass(frozen=True)
-class Case:
-    """An article with its systems shuffled and renamed, and what is to be judged in it."""
+class RepairCase:
+    """Holds an article with its systems shuffled and renamed, and the sets to score in it."""
 
     document: Document
     systems: dict[str, str]
-    """Each system's real name, by the name that repair sees."""
+    """This maps the anonymous names that repair sees to the systems' real names."""
     reference: list[str]
     phrases: list[PhraseSet]
     people: list[PersonSet]
 
     def choices(self, consensus: Consensus) -> list[Choice]:
-        """The phrase sets, as a selector takes them."""
+        """Turns each set of noun phrases into the options that a selector chooses from."""
         rows = {row: consensus.versions(0, row) for row in {each.row for each in self.phrases}}
         return [each.choice(rows[each.row]) for each in self.phrases]
 
@@ -91,8 +94,8 @@ def read_articles(path: Path) -> list[Article]:
     return articles
 
 
-def build_case(article: Article, parser: Parser, translations: int | None, seed: int) -> Case:
-    """With `translations`, keeps that many of the systems, drawn anew for each article."""
+def build_case(article: Article, parser: Parser, translations: int | None, seed: int) -> RepairCase:
+    """Parses an article and finds its sets. `translations` keeps that many random systems."""
     random = Random(f"{seed} {article.reference[0]}")
     drawn = random.sample(sorted(article.systems), len(article.systems))[:translations]
     systems = {f"t{number}": name for number, name in enumerate(drawn, start=1)}
@@ -106,13 +109,13 @@ def build_case(article: Article, parser: Parser, translations: int | None, seed:
         if model and len(row) > 1
         for each in _phrase_sets(index, row, random.choice(sorted(row)), model["human"])
     ]
-    return Case(
+    return RepairCase(
         document, systems, human.texts["human"], phrases, list(_person_sets(document, human))
     )
 
 
-def digest(cases: Sequence[Case]) -> str:
-    """Two runs with the same digest judged the same sets."""
+def digest(cases: Sequence[RepairCase]) -> str:
+    """Hashes the evaluation sets, so that two runs can show that they scored the same ones."""
     phrases = [
         (each.row, sorted(each.spans.items()), each.model) for c in cases for each in c.phrases
     ]
@@ -127,7 +130,10 @@ def words(phrase: Phrase) -> Phrase:
 def _phrase_sets(
     index: int, row: dict[str, Sentence], pivot: str, human: Sentence
 ) -> Iterator[PhraseSet]:
-    """One for each noun phrase of the pivot. Its model is what most of its members align with."""
+    """Yields a set of aligned noun phrases for each one in the translation named by `pivot`.
+
+    The set's human phrase is the one with which most of its members align.
+    """
     across = {name: align(row[pivot], sentence) for name, sentence in row.items()}
     to_human = {name: align(sentence, human) for name, sentence in row.items()}
     for span in noun_phrases(row[pivot]):
@@ -142,7 +148,7 @@ def _phrase_sets(
 
 
 def _person_sets(document: Document, human: Document) -> Iterator[PersonSet]:
-    """One for each person who is named in both the human translation and a machine one."""
+    """Yields a set for each person whom both the human translation and a machine one name."""
     by_name: dict[str, list[list[Sighting]]] = defaultdict(list)
     for sightings in corefer(find_sightings([document])):
         for last in {each.name.last for each in sightings}:
@@ -157,7 +163,7 @@ def _person_sets(document: Document, human: Document) -> Iterator[PersonSet]:
 
 
 def _initial_reference(mention: Mention) -> Phrase:
-    """The name, with all that stands before it in its noun phrase."""
+    """Returns the words of a name, together with all that precedes it in its noun phrase."""
     sentence, name = mention.sentence, mention.name_span
     starts = [chunk.start for chunk in noun_phrases(sentence) if chunk.overlaps(name)]
     return words(sentence.forms_in(Span(min([*starts, mention.span.start]), name.end)))

@@ -1,4 +1,4 @@
-"""Seeded bootstrap intervals, and the sign test."""
+"""Computes repeatable bootstrap confidence intervals, and the sign test."""
 
 from collections.abc import Callable
 
@@ -10,7 +10,7 @@ from streamer.records import Record
 
 
 class Estimate(Record):
-    """A value with its 95% interval."""
+    """Holds a measured value with its 95% confidence interval."""
 
     value: float
     low: float
@@ -27,7 +27,10 @@ def bootstrap(
     *,
     draws: int = 1000,
 ) -> Estimate:
-    """Resamples whole rows. For a paired interval, put both systems' figures in each row."""
+    """Estimates a statistic and its 95% confidence interval by resampling whole rows.
+
+    For a paired interval, put both systems' figures in each row.
+    """
     data = np.asarray(rows, np.float64)
     random = np.random.default_rng(0)
     values = [statistic(data[random.integers(len(data), size=len(data))]) for _ in range(draws)]
@@ -36,5 +39,5 @@ def bootstrap(
 
 
 def sign_test(wins: int, losses: int) -> float:
-    """The two-sided p-value; leave ties out."""
+    """Returns the two-sided p-value for wins and losses being equally likely. Ties do not count."""
     return float(binomtest(wins, wins + losses).pvalue) if wins + losses else 1.0

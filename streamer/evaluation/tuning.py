@@ -1,4 +1,4 @@
-"""Pairwise ranking optimisation (Hopkins and May 2011) of the log-linear weights."""
+"""Tunes compression's weights by pairwise ranking optimisation (Hopkins and May 2011)."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -20,18 +20,18 @@ from streamer.similarity.evidence import Evidence
 
 Matrix = NDArray[np.float64]
 
-# Joshua's settings.
+# Pairs of outputs are sampled with the settings of the Joshua decoder.
 _DRAWS, _WIDEST, _LEAST_GAP = 8_000, 50, 0.05
 _NBEST = 30
 _STEP = 0.5
-# Keeps a weight near its start unless the pairs say otherwise. References seldom show what a
+# This L2 penalty keeps each weight near its starting value, because references seldom show what a
 # safety feature is for.
 _PULL = 100.0
 
 
 @dataclass
-class Case:
-    """A sentence to tune on, with every output seen for it so far."""
+class TuningCase:
+    """Holds a sentence to tune on, with the features and quality of each output seen so far."""
 
     problem: Problem
     allowance: int
@@ -39,7 +39,9 @@ class Case:
     outputs: dict[str, tuple[Features, float]] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, problem: Problem, pair: Pair, objective: Objective, ratio: float | None) -> "Case":
+    def of(
+        cls, problem: Problem, pair: Pair, objective: Objective, ratio: float | None
+    ) -> "TuningCase":
         allowance = pair.allowance(ratio)
         target = ratio or pair.share(ratio)
 
@@ -61,23 +63,27 @@ def cases_for(
     objective: Objective,
     ratio: float | None,
     evidence: Evidence,
-) -> list[Case]:
+) -> list[TuningCase]:
     sentences = compressor.parse(pair.source for pair in pairs)
     problems = compressor.prepare(sentences, [pair.share(ratio) for pair in pairs], style, evidence)
-    return [Case.of(*each, objective, ratio) for each in zip(problems, pairs, strict=True)]
+    return [TuningCase.of(*each, objective, ratio) for each in zip(problems, pairs, strict=True)]
 
 
 @dataclass(frozen=True)
 class Round:
     weights: Features
     quality: float
-    """The mean objective of the best outputs under these weights."""
+    """This is the mean objective of the outputs that these weights rank first."""
 
 
 def tune(
-    cases: Sequence[Case], start: Weights, model: LanguageModel, evidence: Evidence, rounds: int
+    cases: Sequence[TuningCase],
+    start: Weights,
+    model: LanguageModel,
+    evidence: Evidence,
+    rounds: int,
 ) -> Iterator[Round]:
-    """The starting weights, then those after each round."""
+    """Yields the starting weights and then those after each round, each with its quality."""
     weights, random = dict(start), np.random.default_rng(0)
     for number in range(rounds + 1):
         lists = decode([(c.problem, c.allowance) for c in cases], weights, model, evidence, _NBEST)
@@ -102,7 +108,7 @@ def decode(
     evidence: Evidence,
     count: int,
 ) -> list[list[Candidate]]:
-    """Each problem's best outputs within its number of words."""
+    """Returns the best outputs for each sentence that fit its allowed number of words."""
     lists = [
         (problem.sentence, Decoder(problem, weights).candidates(allowance, count))
         for problem, allowance in tasks
@@ -111,14 +117,14 @@ def decode(
     return [candidates for _, candidates in lists]
 
 
-def _fit(cases: Sequence[Case], start: Weights, random: np.random.Generator) -> Features:
-    """Logistic regression on the differences between better and worse outputs."""
+def _fit(cases: Sequence[TuningCase], start: Weights, random: np.random.Generator) -> Features:
+    """Fits weights by logistic regression on feature differences of better and worse outputs."""
     seen = {name for case in cases for features, _ in case.outputs.values() for name in features}
     names = sorted(seen | start.keys())
     differences = np.concatenate([_ranked_differences(case, names, random) for case in cases])
     prior = np.array([start.get(name, 0.0) for name in names])
 
-    # On an empty store every similarity is missing, which says nothing of what that is worth.
+    # An empty store has no similarities at all, so it cannot teach the weight of a missing one.
     differences[:, [name.startswith("no_") and name[3:] not in seen for name in names]] = 0
 
     def loss(weights: Matrix) -> tuple[float, Matrix]:
@@ -131,7 +137,9 @@ def _fit(cases: Sequence[Case], start: Weights, random: np.random.Generator) -> 
     )
 
 
-def _ranked_differences(case: Case, names: Sequence[str], random: np.random.Generator) -> Matrix:
+def _ranked_differences(
+    case: TuningCase, names: Sequence[str], random: np.random.Generator
+) -> Matrix:
     outputs = case.outputs.values()
     rows = np.array([[features.get(name, 0.0) for name in names] for features, _ in outputs])
     qualities = np.array([quality for _, quality in outputs])

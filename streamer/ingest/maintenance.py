@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from storage.manifest import SegmentEntry
 from storage.segment import Ranges, Segment
-from storage.upkeep import Retention, choose_merge
+from storage.segment_policy import Retention, choose_merge
 from storage.writer import Writer
 from streamer.ingest.accumulation import Accumulation
 from streamer.settings import IngestSettings, Model

@@ -1,4 +1,4 @@
-"""A synchronous rule: two sides of words and gaps, under one label."""
+"""Defines a rewrite rule: a syntactic label, and a source and a target made of words and gaps."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -7,10 +7,12 @@ from typing import NamedTuple
 from streamer.text.alignment import Alignment
 
 ANY = "X"
-"""The label that fits every span."""
+"""A rule or a gap with this label matches a span of any syntactic category."""
 
 
 class Gap(NamedTuple):
+    """Stands for any phrase with this label. The index pairs a source gap with a target gap."""
+
     label: str
     index: int  # type: ignore[assignment]
 
@@ -30,7 +32,7 @@ class Rule:
     alignment: Alignment | None = None
     entailment: str | None = None
     line: str = field(default="", compare=False, repr=False)
-    """As it was written, if it was read."""
+    """A rule that was read from a file keeps its original line here."""
 
     def __str__(self) -> str:
         fields = [f"[{self.label}]", side_text(self.source), side_text(self.target)]

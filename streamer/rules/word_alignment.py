@@ -1,4 +1,4 @@
-"""Aligns the words of a parallel corpus with eflomal, in both directions, and joins the two."""
+"""Aligns the words of a parallel corpus with eflomal in both directions, and merges the results."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from importlib.util import find_spec
@@ -23,7 +23,7 @@ def require_aligner() -> None:
 def align_words(
     sources: Iterable[Sequence[str]], targets: Iterable[Sequence[str]]
 ) -> Iterator[Links]:
-    """eflomal samples at random and takes no seed, so two runs differ a little."""
+    """Yields each sentence pair's word links. Runs differ a little, as eflomal takes no seed."""
     require_aligner()
     from eflomal import Aligner
 
@@ -41,7 +41,10 @@ def align_words(
 
 
 def symmetrize(forward: Links, backward: Links) -> Links:
-    """Koehn's grow-diag-final-and: the shared links, their neighbours, then links of free words."""
+    """Merges the word links of both directions by Koehn's grow-diag-final-and heuristic.
+
+    It takes the links that both have, then adjacent ones, then those between two unlinked words.
+    """
     links = forward & backward
     sources, targets = {source for source, _ in links}, {target for _, target in links}
     doubtful = sorted(forward ^ backward)

@@ -1,1 +1,1 @@
-"""Online LSH: the features of a context, and their random projection."""
+"""Turns a phrase's contexts into a bit signature by online locality-sensitive hashing (LSH)."""

@@ -1,4 +1,4 @@
-"""The paper's n-gram model: a phrase's features are the word before it and the word after."""
+"""Implements the paper's n-gram model, whose features are the words just around a phrase."""
 
 import numpy as np
 
@@ -29,7 +29,10 @@ def _add_side(
     side: np.uint64,
     distances: Ints,
 ) -> None:
-    """Tallies a phrase's neighbours in a small table, so that most rows are added only once."""
+    """Adds the features of the words on one side of each phrase to that phrase's sums.
+
+    The words are first tallied in a small hash table, so that most are projected only once.
+    """
     slots = 1 << 14
     words, counts = np.zeros(slots, np.uint32), np.zeros(slots, np.uint32)
     taken = np.empty(slots, np.int64)
@@ -37,7 +40,7 @@ def _add_side(
     for phrase in range(len(starts)):
         row, taken_count = sums[phrase], 0
         count, first, distance = ends[phrase] - starts[phrase], starts[phrase], distances[phrase]
-        for at in range(count):  # a loop of its own lets the cache misses overlap
+        for at in range(count):  # A separate loop lets the cache misses overlap.
             neighbors[at] = tokens[positions[first + at] + distance]
         for word in neighbors[:count]:
             slot = word % slots
@@ -57,6 +60,6 @@ def _add_side(
 def add_counted(
     sums: Ints, pool: Pool, rows: Ints, sides: Hashes, words: Hashes, counts: Ints
 ) -> None:
-    """For contexts that come already counted."""
+    """Adds neighbouring words to phrases' sums from ready-made counts instead of from text."""
     for at, row in enumerate(rows):
         add_feature(sums[row], pool, mix(sides[at], words[at]), counts[at])

@@ -1,8 +1,9 @@
-"""Each feature's row of random draws, and the bits and scores that come of their sums.
+"""Projects features onto random vectors, and turns the vectors' sums into bits and cosines.
 
-Rows are never stored. As in Van Durme and Lall's online LSH, they come from a fixed pool of
-normal draws: a feature's key picks four windows of it, and its row is two of them minus the
-other two. That is normal again, has no bias from the pool's mean, and stays in the cache.
+The vectors are never stored. As in Van Durme and Lall's online LSH, they come from a fixed pool of
+normal draws: a feature's key picks four windows of the pool, and its vector is two of them minus
+the other two. The result is normal too and has no bias from the pool's mean, and the pool is small
+enough to stay in the processor's cache.
 """
 
 from functools import cache
@@ -17,7 +18,7 @@ from storage.arrays import Bytes, Ints, kernel
 Pool = NDArray[np.int8]
 
 _WINDOWS = 1 << 16
-_SCALE = 8  # a draw is round(8 z), so a row is about round(16 z)
+_SCALE = 8  # Draws are integers with this standard deviation. A vector's entries have twice that.
 
 
 @cache
@@ -40,11 +41,12 @@ def add_feature(sums: Ints, pool: Pool, key: np.uint64, count: int) -> None:
 
 
 def sign_bits(sums: Ints) -> Bytes:
-    """A bit is 1 where its sum is positive; the first bit is the highest."""
+    """Packs sums into a signature with a 1 for each positive sum, highest bit first."""
     return np.packbits(sums > 0, axis=-1)
 
 
 def estimate_cosine(first: Bytes, second: Bytes) -> NDArray[np.float64]:
+    """Estimates the cosine of two vectors from how many bits of their signatures differ."""
     distance = np.bitwise_count(first ^ second).sum(axis=-1)
     cosine: NDArray[np.float64] = np.cos(np.pi * distance / (8 * first.shape[-1]))
     return cosine

@@ -1,6 +1,6 @@
-"""The paper's syntax model: features from the words, tags and links around a phrase.
+"""Implements the paper's syntax model, with features from the parse around a phrase.
 
-A feature's key folds together the hashes of its family's name and of its parts.
+A feature's key is a hash of its family's name and of its parts, such as a side and a word.
 """
 
 from functools import cache
@@ -26,7 +26,7 @@ NODE = np.dtype(
         ("last", "<i2"),
     ]
 )
-"""A token's place in its parse, kept as its annotation in a segment."""
+"""A segment stores this record beside each token, to give the token's place in its parse."""
 Nodes = NDArray[Any]
 
 LEX, POS, LEX_PAIR, POS_PAIR = hash_words(["lex", "pos", "lex-pair", "pos-pair"])
@@ -79,7 +79,10 @@ def features(tokens: Ids, hashes: Hashes, nodes: Nodes, start: Any, end: Any) ->
 def _window(
     keys: list[np.uint64], tokens: Ids, hashes: Hashes, nodes: Nodes, side: Any, at: int, step: int
 ) -> None:
-    """Words and tags by their distance, alone and with the one nearer the phrase."""
+    """Adds keys for the words and tags on one side of the phrase, with their distances.
+
+    Each one counts alone, and paired with its neighbour on the side nearer the phrase.
+    """
     for distance in range(1, _WINDOW + 1):
         place, word, tag = mix(side, distance), hashes[tokens[at]], nodes[at]["tag"]
         keys.append(mix(mix(LEX, place), word))
@@ -96,7 +99,7 @@ def _window(
 def _links(
     keys: list[np.uint64], tokens: Ids, hashes: Hashes, nodes: Nodes, start: int, end: int
 ) -> None:
-    """Each dependency that crosses the phrase's border, with the word outside and its tag."""
+    """Adds keys for each dependency that crosses the phrase's edge, with its outer word and tag."""
     low, high = start, end
     for at in range(start, end):
         low, high = min(low, at + nodes[at]["first"]), max(high, at + nodes[at]["last"] + 1)
@@ -114,7 +117,11 @@ def _links(
 def _constituents(
     keys: list[np.uint64], tokens: Ids, hashes: Hashes, nodes: Nodes, start: int, end: int
 ) -> None:
-    """The smallest subtree over the phrase; its head if that is all, or else what is missing."""
+    """Adds keys that describe the smallest subtree that covers the phrase.
+
+    One key is the subtree's category. If the phrase is the whole subtree, others give its head. If
+    the phrase lacks one constituent at either end, another gives that constituent's label.
+    """
     top = start
     while nodes[top]["head"] and (
         top + nodes[top]["first"] > start or top + nodes[top]["last"] + 1 < end
@@ -126,7 +133,7 @@ def _constituents(
         keys.append(mix(HEAD, hashes[tokens[top]]))
         keys.append(mix(HEAD, nodes[top]["tag"]))
     elif first == start or stop == end:
-        # As in the paper's Figure 6, the side is the phrase's own.
+        # As in the paper's Figure 6, the side says where the phrase is, not the missing part.
         side, missing = (
             (L, _root(nodes, end, stop)) if first == start else (R, _root(nodes, first, start))
         )
@@ -137,7 +144,7 @@ def _constituents(
 
 @kernel
 def _root(nodes: Nodes, start: int, end: int) -> int:
-    """The one token of a span whose head is not in it; -1 if there are several."""
+    """Finds the only token of a span that has no head inside it, or -1 if there are several."""
     root = -1
     for at in range(start, end):
         if nodes[at]["head"] == 0 or not start <= at + nodes[at]["head"] < end:

@@ -10,7 +10,7 @@ from storage.lexicon import Lexicon
 from storage.manifest import SegmentEntry
 from storage.phrases import PhraseFilter, Phrases
 from storage.segment import Segment
-from storage.upkeep import LARGEST_SEGMENT, Retention, choose_merge
+from storage.segment_policy import LARGEST_SEGMENT, Retention, choose_merge
 
 SENTENCES = st.lists(
     st.lists(st.sampled_from("abc"), min_size=1, max_size=8), min_size=1, max_size=6

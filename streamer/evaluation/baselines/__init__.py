@@ -1,1 +1,1 @@
-"""The systems that compression is compared with."""
+"""Implements the simpler and the published systems that compression is compared with."""

@@ -1,4 +1,4 @@
-"""Clarke and Lapata's (2008) integer linear program, solved by HiGHS.
+"""Deletes words by Clarke and Lapata's (2008) integer linear program, solved with HiGHS.
 
 Each token has a variable for being kept, and each trigram that the output could hold has one
 for being used. The trigrams form a path from the sentence's start to its end.
@@ -31,7 +31,7 @@ _INSEPARABLE = SUBJECTS | {
 }
 
 
-class _Row(NamedTuple):
+class _Constraint(NamedTuple):
     terms: dict[int, float]
     low: float
     high: float
@@ -40,7 +40,7 @@ class _Row(NamedTuple):
 def ilp_deletion(
     sentence: Sentence, allowance: int, model: LanguageModel, evidence: Evidence
 ) -> str:
-    """Keeps `allowance` words, or as near as the constraints let it."""
+    """Shortens a sentence to `allowance` words, or as near to that as the constraints permit."""
     size, starts = len(sentence), {word.start for word in sentence.written_words}
     if len(starts) <= allowance:
         return sentence.text
@@ -54,7 +54,9 @@ def ilp_deletion(
         ]
     )
     too_few, too_many = len(gains) - 2, len(gains) - 1
-    length = _Row({**dict.fromkeys(starts, 1), too_few: 1, too_many: -1}, allowance, allowance)
+    length = _Constraint(
+        {**dict.fromkeys(starts, 1), too_few: 1, too_many: -1}, allowance, allowance
+    )
     rows = [length, *_path(size, trigrams), *_grammar(sentence)]
     values, *places = zip(
         *((value, at, key) for at, row in enumerate(rows) for key, value in row.terms.items()),
@@ -76,7 +78,7 @@ def ilp_deletion(
 def _trigrams(
     size: int, word_starts: set[int], most_skipped: int
 ) -> Iterator[tuple[int, int, int]]:
-    """Positions, with -1 for the start and `size` for the end."""
+    """Yields the token positions of each possible trigram. -1 is the start and `size` the end."""
     words_before = [0, *accumulate(at in word_starts for at in range(size))]
 
     def successors(at: int, skips: int) -> Iterator[tuple[int, int]]:
@@ -91,7 +93,8 @@ def _trigrams(
             yield from ((first, second, third) for third, _ in successors(second, left))
 
 
-def _path(size: int, trigrams: list[tuple[int, int, int]]) -> Iterator[_Row]:
+def _path(size: int, trigrams: list[tuple[int, int, int]]) -> Iterator[_Constraint]:
+    """Yields the constraints that make the chosen trigrams one path through the kept tokens."""
     through: dict[tuple[int, int], dict[int, float]] = defaultdict(dict)
     ending: dict[int, dict[int, float]] = {at: {at: -1} for at in range(size)}
     for variable, (first, second, third) in enumerate(trigrams, start=size):
@@ -99,32 +102,34 @@ def _path(size: int, trigrams: list[tuple[int, int, int]]) -> Iterator[_Row]:
         if third < size:
             through[second, third][variable] = -1
             ending[third][variable] = 1
-    yield _Row(through.pop((_START, _START)), 1, 1)
-    yield from (_Row(terms, 0, 0) for terms in (*through.values(), *ending.values()))
+    yield _Constraint(through.pop((_START, _START)), 1, 1)
+    yield from (_Constraint(terms, 0, 0) for terms in (*through.values(), *ending.values()))
 
 
-def _grammar(sentence: Sentence) -> Iterator[_Row]:
-    def together(a: int, b: int) -> _Row:
-        return _Row({a: 1, b: -1}, 0, 0)
+def _grammar(sentence: Sentence) -> Iterator[_Constraint]:
+    """Yields the constraints that keep the root, and keep tokens with those that they need."""
+
+    def together(a: int, b: int) -> _Constraint:
+        return _Constraint({a: 1, b: -1}, 0, 0)
 
     for node in sentence.nodes:
         if node.is_root:
-            yield _Row({node.at: 1}, 1, 1)
+            yield _Constraint({node.at: 1}, 1, 1)
         elif node.relation in _INSEPARABLE or node.tag == "PRP":
             yield together(node.at, node.head.at)
         elif node.relation == "cc" and (conjuncts := node.head.dependents("conj")):
             yield together(node.at, conjuncts[-1].at)
         elif node.is_word:
-            yield _Row({node.head.at: 1, node.at: -1}, 0, 1)
+            yield _Constraint({node.head.at: 1, node.at: -1}, 0, 1)
     for word in sentence.written_words:
         yield from (together(*pair) for pair in pairwise(word))
     for opener, closer in Punctuation(sentence).pairs.items():
         yield together(opener, closer)
-        yield from (_Row({opener: 1, at: -1}, 0, 1) for at in range(opener + 1, closer))
+        yield from (_Constraint({opener: 1, at: -1}, 0, 1) for at in range(opener + 1, closer))
 
 
 def _significance(sentence: Sentence, model: LanguageModel, evidence: Evidence) -> list[float]:
-    """A noun's or a verb's information, by how deep in clauses it stands."""
+    """Scores each noun and verb by its rarity, weighted by how deep in clauses it stands."""
 
     def depth(node: TreeNode) -> int:
         return max(sum(each.is_verb for each in (node, *node.ancestors())), 1)

@@ -1,4 +1,4 @@
-"""The paper's paraphraser: every rule that fits, with none of our screening or safety."""
+"""Reproduces the paper's paraphraser, which may apply any matching rule with no safety check."""
 
 from collections.abc import Sequence
 

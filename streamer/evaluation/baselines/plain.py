@@ -1,4 +1,4 @@
-"""Deletion with no model."""
+"""Deletes given or random words from a sentence, without a model."""
 
 from collections.abc import Collection
 from itertools import groupby
@@ -17,7 +17,7 @@ def random_deletion(sentence: Sentence, allowance: int) -> str:
 
 
 def without(sentence: Sentence, dropped: Collection[int]) -> str:
-    """Written out like any other output, so that no baseline loses on capitals or commas."""
+    """Deletes tokens and mends capitals and commas as `compress` does, to be fair to baselines."""
     runs = [
         list(run) for is_in, run in groupby(range(len(sentence)), dropped.__contains__) if is_in
     ]

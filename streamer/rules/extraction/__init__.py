@@ -1,1 +1,1 @@
-"""From a bitext to a paraphrase grammar, in stages that are kept on disk."""
+"""Extracts a paraphrase grammar from a bitext (sentences with their translations), in stages."""

@@ -1,27 +1,29 @@
-"""Reads a translation rule back from the sentence pair where it was first seen."""
+"""Recovers a hashed translation rule's words and links from the first sentence pair that had it."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
-from streamer.rules.extraction.corpus import Corpus
 from streamer.rules.extraction.occurrences import SWAPPED
-from streamer.rules.extraction.translations import Translations
+from streamer.rules.extraction.parallel_corpus import ParallelCorpus
+from streamer.rules.extraction.translations import TranslationRules
 from streamer.rules.extraction.word_table import WordTable
 from streamer.rules.rule import Gap, Side
 
 
 @dataclass(frozen=True, slots=True)
-class Linking:
+class RuleLinks:
+    """Says how the two sides of a translation rule align, and how well their words translate."""
+
     links: list[tuple[int, int]]
-    """Between the symbols of the English side and those of the foreign one."""
+    """Each link pairs the positions of an English symbol (a word or a gap) and a foreign one."""
     english_cost: float
-    """The negative log of the lexical weight of the English words, given the foreign ones."""
+    """This is the negative log of the English words' lexical weight, given the foreign words."""
     foreign_cost: float
 
 
-class Examples:
-    def __init__(self, corpus: Corpus, translations: Translations) -> None:
+class RuleExamples:
+    def __init__(self, corpus: ParallelCorpus, translations: TranslationRules) -> None:
         self._corpus = corpus
         self._examples = translations.examples
         self._labels: list[str] = translations.labels.tolist()
@@ -31,7 +33,7 @@ class Examples:
         self.linking = lru_cache(1 << 18)(self._linking)
 
     def _english(self, number: int) -> tuple[str, Side]:
-        """The label and the English side, with gaps numbered in the foreign side's order."""
+        """Returns a rule's label and English side, with gaps numbered in their foreign order."""
         _, key, sentence, label, start, end, _, _, *gaps = self._examples[number].item()
         words = self._corpus.english.of(sentence)[start:end].tolist()
         side: list[str | Gap] = [self._corpus.vocabulary[word] for word in words]
@@ -42,7 +44,7 @@ class Examples:
                 side[gap_starts[at] - start : gap_ends[at] - start] = [gap]
         return self._labels[label], tuple(side)
 
-    def _linking(self, number: int) -> Linking:
+    def _linking(self, number: int) -> RuleLinks:
         _, _, sentence, _, start, end, *across, _, gap_starts, gap_ends = self._examples[
             number
         ].item()
@@ -63,7 +65,7 @@ class Examples:
             for at in set(foreign_symbols).difference(*foreign_gaps)
         )
         between = {(english_symbols[e], foreign_symbols[f]) for e, f in links}
-        return Linking(list(between), english_cost, foreign_cost)
+        return RuleLinks(list(between), english_cost, foreign_cost)
 
 
 def _extent(places: Iterable[int]) -> range:
@@ -72,7 +74,7 @@ def _extent(places: Iterable[int]) -> range:
 
 
 def _symbol_numbers(places: range, gaps: list[range]) -> dict[int, int]:
-    """All the words of a gap are one symbol."""
+    """Maps each word's position to its symbol's number, where a whole gap counts as one symbol."""
     hidden = {at for gap in gaps for at in gap[1:]}
     numbers, number = {}, -1
     for at in places:

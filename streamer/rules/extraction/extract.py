@@ -9,15 +9,15 @@ from numpy.typing import NDArray
 
 from streamer.errors import InputError
 from streamer.records import Record
-from streamer.rules.extraction.corpus import Corpus, align_shards
-from streamer.rules.extraction.examples import Examples
+from streamer.rules.extraction.examples import RuleExamples
 from streamer.rules.extraction.occurrences import OCCURRENCE, find_occurrences
-from streamer.rules.extraction.paraphrases import spell_rules
+from streamer.rules.extraction.parallel_corpus import ParallelCorpus, align_shards
+from streamer.rules.extraction.paraphrases import ppdb_rules
 from streamer.rules.extraction.pivots import pivot
 from streamer.rules.extraction.settings import Bitext, PruningSettings
 from streamer.rules.extraction.shards import MAX_WORDS, write_shards
 from streamer.rules.extraction.spans import label_shard, read_spans
-from streamer.rules.extraction.translations import Translations, count_translations
+from streamer.rules.extraction.translations import TranslationRules, count_translations
 from streamer.rules.extraction.workspace import Workspace
 from streamer.rules.files import read_rules, write_lines
 from streamer.rules.word_alignment import require_aligner
@@ -53,7 +53,7 @@ def extract_grammar(
         shards = _tokenize(bitexts, enough_pairs, workspace, progress)
         progress("Aligning words", 0, None)
         alignment = None if is_aligned else align_shards(shards, workspace)
-        corpus = Corpus.load(shards, alignment)
+        corpus = ParallelCorpus.load(shards, alignment)
         spans = []
         for done, shard in enumerate(shards):
             progress("Parsing", done, len(shards))
@@ -68,11 +68,11 @@ def extract_grammar(
         counted = workspace.step(
             "translations.npz", [*made_from, OCCURRENCE, pruning.min_occurrences], count
         )
-        translations = Translations.load(counted)
+        translations = TranslationRules.load(counted)
         progress("Pivoting", 0, None)
         rules = 0
-        pairs, examples = pivot(translations, pruning), Examples(corpus, translations)
-        for rule in spell_rules(pairs, examples, shorter=pruning.shorter, only=only):
+        pairs, examples = pivot(translations, pruning), RuleExamples(corpus, translations)
+        for rule in ppdb_rules(pairs, examples, shorter=pruning.shorter, only=only):
             write(str(rule))
             rules += 1
     return Extracted(
@@ -100,7 +100,10 @@ def _tokenize(
 
 
 def _occurrences(
-    corpus: Corpus, span_files: Sequence[Path], label_ids: dict[str, int], progress: Progress
+    corpus: ParallelCorpus,
+    span_files: Sequence[Path],
+    label_ids: dict[str, int],
+    progress: Progress,
 ) -> Iterator[NDArray[Any]]:
     first_sentence = 0
     for done, path in enumerate(span_files):

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from storage.arrays import inline_kernel, kernel, mix
-from streamer.rules.extraction.corpus import Column, Corpus
+from streamer.rules.extraction.parallel_corpus import ParallelCorpus, RaggedArray
 from streamer.rules.extraction.spans import MAX_PHRASE_WORDS
 
 MAX_GAPPED_SYMBOLS = 5
@@ -20,7 +20,7 @@ MAX_FOREIGN_SYMBOLS = 8
 MAX_LOOSE_WORDS = 2
 
 SWAPPED = np.uint64(1)
-"""The bit of `english` that is set when the gaps come in the other order on the foreign side."""
+"""This bit of a rule's `english` hash is set if its gaps change order on the foreign side."""
 
 OCCURRENCE = np.dtype(
     [
@@ -37,16 +37,19 @@ OCCURRENCE = np.dtype(
         ("gap_ends", "u1", 2),
     ]
 )
-"""Each side as a hash that includes the labels, and where it was seen. An unused gap is empty."""
+"""An occurrence holds a hash of each side of a rule, labels included, and where it was seen.
 
-# A span, with the foreign span it translates and the number of links between them.
+A gap that the rule does not use has an empty span.
+"""
+
+# A block is an English span, the foreign span that it translates and their number of links.
 _BLOCK = np.dtype(
     [(name, "i4") for name in ("label", "start", "end", "foreign_start", "foreign_end", "links")]
 )
 _FIRST_LABEL_SYMBOL = 1 << 32
 
 
-def find_occurrences(corpus: Corpus, spans: NDArray[Any]) -> NDArray[Any]:
+def find_occurrences(corpus: ParallelCorpus, spans: NDArray[Any]) -> NDArray[Any]:
     bounds = np.flatnonzero(np.diff(spans["sentence"].astype(int), prepend=-1, append=-1))
     needed = 4 * len(spans)
     while True:
@@ -58,9 +61,14 @@ def find_occurrences(corpus: Corpus, spans: NDArray[Any]) -> NDArray[Any]:
 
 @kernel
 def _find_all(
-    english: Column, foreign: Column, links: Column, spans: Any, bounds: Any, found: Any
+    english: RaggedArray,
+    foreign: RaggedArray,
+    links: RaggedArray,
+    spans: Any,
+    bounds: Any,
+    found: Any,
 ) -> int:
-    """Counts on when `found` is full."""
+    """Fills `found` with rule occurrences and returns their number, even if not all of them fit."""
     count = 0
     for number in range(len(bounds) - 1):
         own = spans[bounds[number] : bounds[number + 1]]
@@ -85,12 +93,13 @@ def _find_all(
 
 
 @inline_kernel
-def _row(column: Column, sentence: int) -> Any:
+def _row(column: RaggedArray, sentence: int) -> Any:
     return column.values[column.offsets[sentence] : column.offsets[sentence + 1]]
 
 
 @inline_kernel
 def _unlinked(is_linked: Any, start: int, step: int, most: int) -> int:
+    """Counts the consecutive unlinked words from `start` in one direction, up to `most`."""
     count, at = 0, start
     while count < most and 0 <= at < len(is_linked) and not is_linked[at]:
         count, at = count + 1, at + step
@@ -99,7 +108,10 @@ def _unlinked(is_linked: Any, start: int, step: int, most: int) -> int:
 
 @kernel
 def _project(spans: Any, links: Any) -> Any:
-    """A block for each span, without links if it has no translation, and an empty one last."""
+    """Pairs each English span with its foreign span, and adds an empty block to mean "no gap".
+
+    A span that has no consistent translation gets a block with zero links.
+    """
     blocks = np.zeros(len(spans) + 1, _BLOCK)
     for at, span in enumerate(spans):
         low, high, leaving, arriving = 255, 0, 0, 0
@@ -118,7 +130,7 @@ def _project(spans: Any, links: Any) -> Any:
 
 @kernel
 def _choose(spans: Any, blocks: Any) -> list[tuple[int, int, int]]:
-    """Each rule as three blocks: the whole and two gaps, where -1 is no gap."""
+    """Lists a sentence's rules as indexes of blocks: the whole span and two gaps, -1 for no gap."""
     gaps = [at for at in range(len(spans)) if spans[at].is_gap and blocks[at].links]
     rules = []
     for at in range(len(spans)):
@@ -143,7 +155,7 @@ def _choose(spans: Any, blocks: Any) -> list[tuple[int, int, int]]:
 
 @inline_kernel
 def _are_apart(first: Any, second: Any) -> Any:
-    """In English order, and not side by side in the foreign sentence."""
+    """Tests that two gaps are in English order and do not touch in the foreign sentence."""
     return first.end <= second.start and (
         first.foreign_end < second.foreign_start or second.foreign_end < first.foreign_start
     )
@@ -151,7 +163,7 @@ def _are_apart(first: Any, second: Any) -> Any:
 
 @inline_kernel
 def _is_rule(whole: Any, first: Any, second: Any, max_symbols: int) -> Any:
-    """Short enough on both sides, with a link outside the gaps."""
+    """Tests that a span with its gaps is short on both sides and has a link outside the gaps."""
     english, foreign = whole.end - whole.start, whole.foreign_end - whole.foreign_start
     for gap in (first, second):
         if gap.links:
@@ -163,6 +175,7 @@ def _is_rule(whole: Any, first: Any, second: Any, max_symbols: int) -> Any:
 
 @inline_kernel
 def _describe(rule: Any, english: Any, foreign: Any, whole: Any, first: Any, second: Any) -> None:
+    """Fills in an occurrence's labels, its English positions and the hashes of its two sides."""
     rule.label, rule.start, rule.end = whole.label, whole.start, whole.end
     for at, gap in enumerate((first, second)):
         rule.gap_labels[at], rule.gap_starts[at], rule.gap_ends[at] = gap.label, gap.start, gap.end

@@ -1,17 +1,21 @@
-"""Spells out pivoted pairs as PPDB rules, with their alignments and features."""
+"""Turns the paraphrases that pivoting found into PPDB rules, with alignments and features."""
 
 import math
 from collections.abc import Iterable, Iterator
 
-from streamer.rules.extraction.examples import Examples, Linking
-from streamer.rules.extraction.pivots import Pivoted
+from streamer.rules.extraction.examples import RuleExamples, RuleLinks
+from streamer.rules.extraction.pivots import PivotedPair
 from streamer.rules.lines import BARS, is_gap
 from streamer.rules.rule import ANY, Gap, Rule, Side
 from streamer.text.alignment import Alignment
 
 
-def spell_rules(
-    pairs: Iterable[Pivoted], examples: Examples, *, shorter: bool, only: Iterable[Rule] | None
+def ppdb_rules(
+    pairs: Iterable[PivotedPair],
+    examples: RuleExamples,
+    *,
+    shorter: bool,
+    only: Iterable[Rule] | None,
 ) -> Iterator[Rule]:
     listed = {(each.label, *_in_source_order(each.source, each.target)) for each in only or ()}
     for pair in pairs:
@@ -32,14 +36,17 @@ def spell_rules(
 
 
 def _in_source_order(source: Side, target: Side) -> tuple[Side, Side]:
-    """Numbers the gaps from 1 as they come in the source."""
+    """Renumbers the gaps of both sides from 1, in the order in which the source has them."""
     gaps = [symbol for symbol in source if isinstance(symbol, Gap)]
     new: dict[str | Gap, Gap] = {gap: Gap(gap.label, index) for index, gap in enumerate(gaps, 1)}
     return tuple([new.get(s, s) for s in source]), tuple([new.get(s, s) for s in target])
 
 
-def _probabilities(pair: Pivoted, source: Linking, target: Linking) -> dict[str, float]:
-    """Under the names of PPDB 1.0, as negative logs. Lexical weights go through the best pivot."""
+def _probabilities(pair: PivotedPair, source: RuleLinks, target: RuleLinks) -> dict[str, float]:
+    """Computes a rule's statistics under PPDB 1.0's names, with probabilities as negative logs.
+
+    The lexical weights use only the foreign phrase that contributes most to the rule.
+    """
     return {
         "p(e|f)": -math.log(pair.forward),
         "p(f|e)": -math.log(pair.backward),

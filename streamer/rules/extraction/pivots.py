@@ -1,4 +1,7 @@
-"""Joins translation rules on their foreign side: p(e2|e1) = sum over f of p(e2|f) p(f|e1)."""
+"""Finds paraphrases as pairs of English phrases that share a foreign translation, the pivot.
+
+The probability p(e2|e1) of a paraphrase is the sum over the pivots f of p(e2|f) p(f|e1).
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,24 +12,26 @@ import numpy as np
 from storage.arrays import Ints, offsets_of
 from streamer.rules.extraction.occurrences import SWAPPED
 from streamer.rules.extraction.settings import PruningSettings
-from streamer.rules.extraction.translations import Translations, run_starts
+from streamer.rules.extraction.translations import TranslationRules, run_starts
 
 _JOINED_AT_ONCE = 2_000_000
 
 
 @dataclass(frozen=True, slots=True)
-class Pivoted:
+class PivotedPair:
+    """Holds a paraphrase with its probabilities, which are summed over all of its pivots."""
+
     source: int
     target: int
-    """The two translation rules of the pivot that contributes most."""
+    """Source and target are the indexes of the two translation rules of the strongest pivot."""
     forward: float
     backward: float
     occurrences: int
-    """The sum over the pivots of the rarer translation's count."""
+    """Each pivot adds the count of the rarer of its two translation rules to this total."""
     pivots: int
 
 
-def pivot(translations: Translations, pruning: PruningSettings) -> Iterator[Pivoted]:
+def pivot(translations: TranslationRules, pruning: PruningSettings) -> Iterator[PivotedPair]:
     group_starts = run_starts(translations.examples["foreign"])
     sizes = np.diff(group_starts, append=len(translations.counts))
     first_partners, partners = np.repeat(group_starts, sizes), np.repeat(sizes, sizes)
@@ -45,8 +50,8 @@ def pivot(translations: Translations, pruning: PruningSettings) -> Iterator[Pivo
 
 
 def _sum(
-    table: Translations, sides: Ints, sources: Ints, targets: Ints, pruning: PruningSettings
-) -> Iterator[Pivoted]:
+    table: TranslationRules, sides: Ints, sources: Ints, targets: Ints, pruning: PruningSettings
+) -> Iterator[PivotedPair]:
     hashes = table.examples["english"]
     reorders = ((hashes[sources] ^ hashes[targets]) & SWAPPED).astype(np.int64)
     keys = sides[sources] << 32 | sides[targets] << 1 | reorders
@@ -65,4 +70,4 @@ def _sum(
         & (pivots >= pruning.min_pivots)
     )
     columns = sources, targets, forward, backward, occurrences, pivots
-    return map(Pivoted, *(column[is_kept].tolist() for column in columns))
+    return map(PivotedPair, *(column[is_kept].tolist() for column in columns))

@@ -1,4 +1,4 @@
-"""Cuts a bitext into shards of tokenised sentence pairs."""
+"""Cuts a bitext into shards, which are files of a few thousand tokenised sentence pairs."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -17,12 +17,12 @@ from streamer.text.files import read_lines
 from streamer.text.tokens import TOKENIZER, Phrase, cut, normalize
 
 MAX_WORDS = 50
-"""Pairs with more English words are left out: they align and parse badly."""
+"""Sentence pairs with more English words than this are left out: they align and parse badly."""
 
 LINKS = pa.list_(pa.uint8())
-"""A sentence's links, flat: English position, foreign position, English position, ..."""
+"""A sentence's word links are stored as one list, with English and foreign positions in turn."""
 
-_MAX_TOKENS = 255  # a position is one byte
+_MAX_TOKENS = 255  # A position must fit in one byte.
 _SHARD_LINES = 5_000
 _MARKS = re.escape('!"#%&()*,-./:;?[]{}¡¿–—。、，।')
 _FOREIGN_TOKEN = re.compile(rf"[^{_MARKS}']+'?|.")
@@ -73,6 +73,6 @@ def _write(bitext: Bitext, shard: list[tuple[int, tuple[str, ...]]], path: Path)
 
 
 def _tokenize(line: str, cutter: Callable[[str], Phrase]) -> tuple[list[str], tuple[int, ...]]:
-    """The tokens, and the token at which each written word starts."""
+    """Returns a line's tokens, and the index of the first token of each space-separated word."""
     pieces = list(map(cutter, line.split()))
     return [token for piece in pieces for token in piece], (0, *accumulate(map(len, pieces)))

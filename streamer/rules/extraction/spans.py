@@ -35,7 +35,7 @@ def label_shard(shard: Path, parser: Parser, workspace: Workspace) -> Path:
 
 
 def read_spans(path: Path, label_ids: dict[str, int]) -> NDArray[Any]:
-    """Sorted by sentence and start. Labels get their ids from `label_ids`, or are added to it."""
+    """Loads labelled spans in order of sentence and start, adding new labels to `label_ids`."""
     with np.load(path) as file:
         spans: NDArray[Any] = file["spans"]
         ids = [label_ids.setdefault(label, len(label_ids)) for label in file["labels"].tolist()]
@@ -57,7 +57,8 @@ def _write_spans(trees: Path, path: Path) -> None:
         whole = constituents(Tree(**columns))
         for span, labels in sorted(with_slashes(whole, MAX_PHRASE_WORDS).items()):
             plain = whole.get(span, ())
-            # A gap has its outermost form, but a lone name also fits where a long phrase does not.
+            # A gap takes the span's outermost label that is not a grammatical function. It may
+            # also be NNP, since a lone name fits where a long phrase does not.
             gaps = "NNP", next((each for each in reversed(plain) if each not in FUNCTIONS), None)
             rows += [
                 (sentence, *span, ids.setdefault(label, len(ids)), label in plain, label in gaps)

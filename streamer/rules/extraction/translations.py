@@ -1,4 +1,4 @@
-"""Counts translation rules. Occurrences wait on disk, in buckets that each fit in memory."""
+"""Counts translation rules, by spilling their occurrences to files that each fit in memory."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields
@@ -17,14 +17,14 @@ _BUCKETS = 256
 
 
 @dataclass(frozen=True)
-class Translations:
-    """The rules that share their foreign side with another, in groups by that side."""
+class TranslationRules:
+    """Holds the translation rules that share a foreign side with another, grouped by that side."""
 
     examples: NDArray[Any]
-    """One occurrence of each rule."""
+    """Each rule is represented by its first occurrence."""
     counts: Ints
     foreign_counts: Ints
-    """How often each side was seen at all, in rules that were dropped too."""
+    """This and `english_counts` count every occurrence of a rule's side, even in dropped rules."""
     english_counts: Ints
     labels: NDArray[np.str_]
 
@@ -32,14 +32,14 @@ class Translations:
         np.savez(path, **vars(self))
 
     @classmethod
-    def load(cls, path: Path) -> "Translations":
+    def load(cls, path: Path) -> "TranslationRules":
         with np.load(path) as file:
             return cls(*(file[field.name] for field in fields(cls)))
 
 
 def count_translations(
     batches: Iterable[NDArray[Any]], label_ids: dict[str, int], min_count: int, scratch: Path
-) -> Translations:
+) -> TranslationRules:
     with TemporaryDirectory(dir=scratch) as folder:
         buckets = [Path(folder, str(number)) for number in range(_BUCKETS)]
         for batch in batches:
@@ -52,11 +52,11 @@ def count_translations(
             seen = np.sort(bucket["english"] & ~SWAPPED)
             _add_matches(sides, seen, side_counts)
     labels = np.array(list(label_ids), str)
-    return Translations(examples, counts, foreign_counts, side_counts[side_of_rule], labels)
+    return TranslationRules(examples, counts, foreign_counts, side_counts[side_of_rule], labels)
 
 
 def run_starts(*columns: NDArray[Any]) -> Ints:
-    """Where any of some sorted columns changes."""
+    """Returns the index at which each run of equal rows begins in sorted columns."""
     is_first = np.zeros(len(columns[0]), bool)
     is_first[:1] = True
     for column in columns:
@@ -104,7 +104,7 @@ def _rule_keys(foreign: Hashes, english: Hashes) -> Hashes:
 
 @kernel
 def _add_matches(sides: Hashes, seen: Hashes, counts: Ints) -> None:
-    """Both are sorted."""
+    """Adds to `counts` how often each hash of `sides` occurs in `seen`. Both must be sorted."""
     at = 0
     for side in seen:
         while at < len(sides) and sides[at] < side:

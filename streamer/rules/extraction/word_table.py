@@ -1,17 +1,17 @@
-"""Word translation probabilities, and Koehn's lexical weights from them."""
+"""Estimates word translation probabilities, from which Koehn's lexical weights are computed."""
 
 import math
 from collections.abc import Sequence
 
 import numpy as np
 
-from streamer.rules.extraction.corpus import Corpus
+from streamer.rules.extraction.parallel_corpus import ParallelCorpus
 
 
 class WordTable:
-    """p(word | the word it is linked to), or p(word | no link), for the words of one side."""
+    """Holds p(word | the word it is linked to) and p(word | no link) for one language's words."""
 
-    def __init__(self, corpus: Corpus, *, of_english: bool) -> None:
+    def __init__(self, corpus: ParallelCorpus, *, of_english: bool) -> None:
         step = 1 if of_english else -1
         own, other = (corpus.english, corpus.foreign)[::step]
         ends = corpus.links.values[:, ::step]
@@ -26,7 +26,7 @@ class WordTable:
         self._unlinked = (np.bincount(unlinked) / max(len(unlinked), 1)).tolist()
 
     def cost(self, word: int, linked_to: Sequence[int]) -> float:
-        """The negative log of the mean over the word's links."""
+        """Returns the negative log of a word's mean probability, given each word linked to it."""
         if not linked_to:
             return -math.log(self._unlinked[word])
         total = sum([self._linked[given << 32 | word] for given in linked_to])

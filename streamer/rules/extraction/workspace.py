@@ -1,4 +1,4 @@
-"""The folder where each finished step waits, so that a later run need not repeat it."""
+"""Caches the result of each extraction step in a folder, so that a later run can reuse it."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ class Workspace:
     folder: Path
 
     def step(self, name: str, inputs: Iterable[object], write: Callable[[Path], object]) -> Path:
-        """The file that `write` makes from these inputs, which are part of its name."""
+        """Returns the file cached for these inputs, and calls `write` to make it if missing."""
         digest = blake2b(digest_size=8)
         for each in inputs:
             digest.update(f"{each}\n".encode())

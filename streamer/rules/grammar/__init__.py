@@ -1,1 +1,1 @@
-"""Paraphrase grammars: reading, packing, looking up and extracting them."""
+"""Loads paraphrase grammars, and finds the rules that match a sentence."""

@@ -1,4 +1,4 @@
-"""The rules that `compress` may apply: the user's files, and the grammar that ships."""
+"""Gathers the rules that `compress` may apply, from the user's files and the built-in grammar."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -23,5 +23,5 @@ class Grammar:
         return cls(tuple(files))
 
     def rules_for(self, tokens: Phrase) -> list[Paraphrase]:
-        """Each rule whose source occurs in the tokens, with a token or more for each gap."""
+        """Finds the rules whose source occurs in the tokens. A gap matches one token or more."""
         return [paraphrase for file in self.files for paraphrase in file.rules_for(tokens)]

@@ -1,4 +1,4 @@
-"""A rule as the decoder sees it, whichever kind of file it came from."""
+"""Gives compression each rule with its origin and probabilities, whatever its file's format."""
 
 import math
 import re
@@ -24,22 +24,25 @@ _FEATURE = re.compile(rf"\s({'|'.join(map(re.escape, _NAMES))})=(\S+)")
 
 class Origin(StrEnum):
     OWN = "own"
-    """The user's own replacement: two columns, or a line with no features but scores."""
+    """The user wrote the rule, as two columns or as a line whose only features are scores."""
     PIVOTED = "pivoted"
-    """From a grammar that the user named."""
+    """The rule comes from an extracted grammar, such as PPDB, that the user named."""
     DEFAULT = "default"
 
 
 @dataclass(frozen=True, slots=True)
 class Probabilities:
-    """Natural logs, or None where the line has none. Forward is p(target | source)."""
+    """Holds a rule's log probabilities, with None for any that its line lacks.
+
+    The logs are natural ones. Forward is p(target | source), and backward is the reverse.
+    """
 
     forward: float | None = None
     backward: float | None = None
     lexical_forward: float | None = None
     lexical_backward: float | None = None
     rarity: float | None = None
-    """Not a log: 1 for a rule seen once, falling toward 0."""
+    """This penalty is not a log. It is 1 for a rule seen once, and nears 0 for a frequent one."""
 
     @classmethod
     def of(cls, features: str) -> "Probabilities":
@@ -47,7 +50,7 @@ class Probabilities:
         for name, text in _FEATURE.findall(f" {features}"):
             try:
                 value = max(float(text), 0.0)  # PPDB's rounding leaves some below 0
-            except ValueError:  # NA
+            except ValueError:  # The value may be "NA".
                 continue
             if math.isfinite(value):
                 values[_NAMES[name]] = min(value, 1.0) if name == "RarityPenalty" else -value
@@ -60,4 +63,4 @@ class Paraphrase:
     origin: Origin
     probabilities: Probabilities = Probabilities()
     spelling: tuple[str, ...] | None = None
-    """For the user's own rules: each target symbol as written, with the space after it."""
+    """A user's own rule keeps each target symbol here as written, with the space after it."""

@@ -5,8 +5,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from streamer.rules.extraction.corpus import Column, Corpus
 from streamer.rules.extraction.occurrences import SWAPPED, find_occurrences
+from streamer.rules.extraction.parallel_corpus import ParallelCorpus, RaggedArray
 from streamer.rules.extraction.spans import SPAN
 
 LENGTH = 9
@@ -57,7 +57,7 @@ def plain_rules(english, foreign, links, spans):
 
 
 def column(values, kind):
-    return Column(np.array(values, kind), np.array([0, len(values)]))
+    return RaggedArray(np.array(values, kind), np.array([0, len(values)]))
 
 
 words = st.lists(st.integers(0, 1), min_size=LENGTH, max_size=LENGTH)
@@ -80,7 +80,7 @@ def test_the_kernel_equals_the_definition(english, foreign, thirds, stray, unlin
     links = {(at, thirds[at // 3] * 3 + at % 3) for at in range(LENGTH) if at not in unlinked}
     links = sorted(links | stray)
     spans = sorted((0, *span, *kind) for span, kind in labelled.items() if span[0] < span[1])
-    corpus = Corpus(column(english, "i4"), column(foreign, "i4"), column(links, "u1"), [])
+    corpus = ParallelCorpus(column(english, "i4"), column(foreign, "i4"), column(links, "u1"), [])
     found = {}
     for rule in find_occurrences(corpus, np.array(spans, SPAN)):
         gaps = [gap for gap in zip(rule["gap_starts"], rule["gap_ends"], strict=True) if gap[1]]

@@ -1,4 +1,4 @@
-"""Keeps other sites' pages out, and asks for the token."""
+"""Refuses HTTP requests that come from other sites' pages or that lack the service's token."""
 
 import hmac
 from contextlib import suppress
@@ -20,7 +20,9 @@ class UnauthorizedError(StreamerError):
     code = "unauthorized"
 
 
-class Guard:
+class OriginAndTokenCheck:
+    """Checks each request's Host, Origin and bearer token before it reaches a route."""
+
     def __init__(self, app: ASGIApp, token: str | None) -> None:
         self._app, self._token = app, token
 

@@ -1,4 +1,4 @@
-"""The word-aligned bitext as arrays."""
+"""Loads a word-aligned parallel corpus into arrays of word ids and links."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -18,8 +18,8 @@ from streamer.rules.extraction.workspace import Workspace
 from streamer.rules.word_alignment import align_words
 
 
-class Column(NamedTuple):
-    """The values of all sentences, end to end."""
+class RaggedArray(NamedTuple):
+    """Stores all sentences' values end to end, with the offset at which each sentence starts."""
 
     values: NDArray[Any]
     offsets: Ints
@@ -29,17 +29,17 @@ class Column(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Corpus:
-    english: Column
-    foreign: Column
-    links: Column
-    """Rows of an English position and a foreign one."""
+class ParallelCorpus:
+    english: RaggedArray
+    foreign: RaggedArray
+    links: RaggedArray
+    """Each row pairs the position of an English word with that of its foreign translation."""
     vocabulary: list[str]
-    """The English words, by id."""
+    """An English word's id is its index in this list."""
 
     @classmethod
-    def load(cls, shards: Sequence[Path], alignment: Path | None) -> "Corpus":
-        """Without `alignment`, the links are those that came with the shards."""
+    def load(cls, shards: Sequence[Path], alignment: Path | None) -> "ParallelCorpus":
+        """Reads the shards, with the word links of `alignment` if given, or else their own."""
         english, vocabulary = _encode(_read(shards, "english"))
         foreign, _ = _encode(_read(shards, "foreign"))
         links = _read([alignment] if alignment else shards, "links")
@@ -47,7 +47,7 @@ class Corpus:
         return cls(
             english,
             foreign,
-            Column(rows.copy(), _offsets(links) // 2),
+            RaggedArray(rows.copy(), _offsets(links) // 2),
             vocabulary.to_pylist(),
         )
 
@@ -70,11 +70,11 @@ def _read(paths: Sequence[Path], column: str) -> pa.ChunkedArray:
     return pa.concat_tables(pq.read_table(path, columns=[column]) for path in paths)[column]
 
 
-def _encode(sentences: pa.ChunkedArray) -> tuple[Column, pa.Array]:
+def _encode(sentences: pa.ChunkedArray) -> tuple[RaggedArray, pa.Array]:
     words = pc.list_flatten(sentences)
     vocabulary = pc.unique(words)
     ids = pc.index_in(words, vocabulary).to_numpy().astype(np.int32)
-    return Column(ids, _offsets(sentences)), vocabulary
+    return RaggedArray(ids, _offsets(sentences)), vocabulary
 
 
 def _offsets(lists: pa.ChunkedArray) -> Ints:

@@ -1,4 +1,4 @@
-"""Which segments to merge, and which to drop."""
+"""Decides which segments to merge, and which to drop as too old or over the size limit."""
 
 import math
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from storage.manifest import SegmentEntry
 
 LARGEST_SEGMENT = 256 << 20
-"""Bounds the memory of a merge."""
+"""No merge makes a segment of more bytes than this, which bounds the memory that it needs."""
 
 _SMALLEST_TIER = 64 << 10
 _GROWTH = 3.5
@@ -20,7 +20,7 @@ class Retention:
     age: float = math.inf  # seconds
 
     def expired(self, entries: Sequence[SegmentEntry], now: float) -> int:
-        """How many of the oldest segments to drop. Size alone never drops the newest."""
+        """Counts the oldest segments that must go. The size limit never drops the newest one."""
         size = sum(entry.size for entry in entries)
         for count, entry in enumerate(entries):
             too_large = size > self.size and entry is not entries[-1]
@@ -31,10 +31,10 @@ class Retention:
 
 
 def choose_merge(entries: Sequence[SegmentEntry], retention: Retention) -> list[SegmentEntry]:
-    """The longest run of neighbours in which even the largest would grow severalfold.
+    """Picks the longest run of adjacent segments that is several times its largest one's size.
 
-    So a token is rewritten a logarithmic number of times, and segments stay in order of age.
-    Under retention, none grows past a small part of what is kept.
+    Merging only such runs rewrites a token a logarithmic number of times, and keeps segments in
+    order of age. With a retention limit, no merged segment covers more than a small part of it.
     """
     cap = min(LARGEST_SEGMENT, retention.size / _PARTS_OF_RETENTION)
     best: Sequence[SegmentEntry] = []
