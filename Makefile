@@ -1,9 +1,10 @@
 PYTHON ?= python3
 PORT ?= 9092
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest --numprocesses auto
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint constraints.txt
 
-.PHONY: install demo broker test lint
+.PHONY: install demo broker check test lint
 
 install: .venv/installed
 
@@ -13,8 +14,11 @@ demo: install
 broker: install
 	exec $(BIN)/python -m tests.broker $(PORT)
 
+check: lint
+	$(PYTEST) -m 'not server and not installs'
+
 test: lint
-	$(BIN)/pytest
+	$(PYTEST)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

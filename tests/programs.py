@@ -10,6 +10,8 @@ from tempfile import TemporaryDirectory
 
 from platformdirs import user_cache_path
 
+from tests.sharing import TIMEOUT, locked
+
 CACHE = user_cache_path("streamer") / "programs"
 
 CONDA_FORGE = {
@@ -24,17 +26,29 @@ DEBIAN = {"chromium": "chromium", "kcat": "kcat"}
 DEBIAN_SERVERS = {"prometheus": "prometheus", "promtool": "prometheus"}
 
 
+def installing(installer):
+    """Lets one process at a time use the installer.
+
+    Look for the program inside the lock too, since it appears before all its files are in place.
+    """
+    return locked(CACHE / f"{installer}.lock")
+
+
 @cache
 def program(name):
-    if name in DEBIAN and not shutil.which(name):
-        _install_debian(DEBIAN[name])
+    if name in DEBIAN:
+        with installing("apt"):
+            if not shutil.which(name):
+                _install_debian(DEBIAN[name])
     if (found := shutil.which(name)) and (name != "java" or _runs_kafka(found)):
         return found
     if name in DEBIAN_SERVERS:
-        return str(_unpack_debian(DEBIAN_SERVERS[name]) / "usr" / "bin" / name)
+        with installing("apt"):
+            return str(_unpack_debian(DEBIAN_SERVERS[name]) / "usr" / "bin" / name)
     prefix = CACHE / CONDA_FORGE[name][0].split()[0]
-    if not (prefix / "bin" / name).exists():
-        asyncio.run(_install_conda(CONDA_FORGE[name], prefix))
+    with installing("conda"):
+        if not (prefix / "bin" / name).exists():
+            asyncio.run(_install_conda(CONDA_FORGE[name], prefix))
     return str(prefix / "bin" / name)
 
 
@@ -45,6 +59,7 @@ def _runs_kafka(java):
 
 def _apt_as_root(*arguments):
     apt = [*([] if os.geteuid() == 0 else ["sudo"]), "apt-get", "-qq"]
+    apt += ["-o", f"DPkg::Lock::Timeout={TIMEOUT}"]
     environment = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
     subprocess.run([*apt, *arguments], check=True, env=environment)
 
@@ -56,7 +71,6 @@ def _install_debian(package):
 
 def _unpack_debian(package):
     if not (CACHE / package).exists():
-        CACHE.mkdir(parents=True, exist_ok=True)
         _apt_as_root("update")
         with TemporaryDirectory(dir=CACHE) as scratch:
             subprocess.run(["apt-get", "-qq", "download", package], check=True, cwd=scratch)

@@ -14,13 +14,13 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from consumers.client import Client
 from streamer import StreamerError
-from tests.broker import free_port
+from tests.sharing import TIMEOUT, free_port
 
 STREAMER = [str(Path(sys.executable).with_name("streamer"))]
 FAULTY = [sys.executable, "-m", "tests.faults"]
 
 
-def run(*arguments, input=None, env=None, cwd=None, timeout=300):
+def run(*arguments, input=None, env=None, cwd=None, timeout=TIMEOUT):
     command = [*STREAMER, *map(str, arguments)]
     environment = os.environ | (env or {})
     options = {"capture_output": True, "text": True, "timeout": timeout}
@@ -33,7 +33,7 @@ def run_json(*arguments, **options):
     return json.loads(done.stdout)
 
 
-def until(condition, seconds=120, explain=lambda: ""):
+def until(condition, seconds=TIMEOUT, explain=lambda: ""):
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, f"gave up waiting. {explain()}"
@@ -56,8 +56,8 @@ class Service:
         self.folder, self.options, self.command = Path(folder), options, command
         self.env, self.port = env or {}, port or free_port()
         self.url = f"http://127.0.0.1:{self.port}"
-        self.client = Client(self.url, token=self.env.get("STREAMER_TOKEN"))
-        self.http = httpx.Client(base_url=self.url, timeout=60)
+        self.client = Client(self.url, token=self.env.get("STREAMER_TOKEN"), timeout=TIMEOUT)
+        self.http = httpx.Client(base_url=self.url, timeout=TIMEOUT)
         self.process = None
         self._log = self.folder.with_suffix(".log")
 
@@ -89,7 +89,7 @@ class Service:
         with suppress(httpx.TransportError):
             return self.http.get(path).is_success
 
-    def wait(self, condition, seconds=120):
+    def wait(self, condition, seconds=TIMEOUT):
         def check():
             assert self.running, self.log[-3000:]
             return condition()
@@ -100,7 +100,7 @@ class Service:
         with suppress(StreamerError):
             return self.client.info().sentences
 
-    def wait_for_sentences(self, count, seconds=120):
+    def wait_for_sentences(self, count, seconds=TIMEOUT):
         self.wait(lambda: (self.sentences() or 0) >= count, seconds)
 
     def metric(self, name, **labels):
@@ -125,9 +125,9 @@ class Service:
 
     def stop(self):
         self.process.terminate()
-        return self.process.wait(60)
+        return self.process.wait(TIMEOUT)
 
     def failure(self):
         """Waits for it to stop by itself, and gives its last words."""
-        assert self.process.wait(120) != 0
+        assert self.process.wait(TIMEOUT) != 0
         return self.log[self.log.rindex("Error: ") :]

@@ -13,9 +13,9 @@ from typer.main import get_command
 
 from consumers.cli import flags
 from consumers.cli.main import app
-from tests.broker import free_port
 from tests.consumers.cli.test_commands import commands
 from tests.service import run
+from tests.sharing import TIMEOUT, free_port
 
 ROOT = Path(__file__).parents[1]
 
@@ -29,10 +29,11 @@ def blocks(text, *languages):
 
 
 def run_blocks(text, folder, **variables):
-    steps = (
+    steps = [
         code if language == "sh" else f"python - <<'PYTHON'\n{code}PYTHON\n"
         for language, code in blocks(text, "sh", "python")
-    )
+    ]
+    assert steps
     path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
     with (folder / "output").open("w") as output:
         shell = subprocess.Popen(
@@ -44,7 +45,7 @@ def run_blocks(text, folder, **variables):
             process_group=0,
         )
     try:
-        assert shell.wait(300) == 0, (folder / "output").read_text()[-3000:]
+        assert shell.wait(TIMEOUT) == 0, (folder / "output").read_text()[-3000:]
     finally:
         with suppress(ProcessLookupError):
             os.killpg(shell.pid, signal.SIGKILL)

@@ -4,13 +4,20 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
+from tests.sharing import TIMEOUT
+
 ROOT = Path(__file__).parents[1]
 UV = Path(sys.executable).with_name("uv")
 
 
+@pytest.mark.installs
 def test_a_wheel_runs_the_demo(tmp_path):
     def call(*command):
-        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=600)
+        done = subprocess.run(
+            command, cwd=tmp_path, capture_output=True, text=True, timeout=TIMEOUT
+        )
         assert done.returncode == 0, done.stderr
         return done.stdout
 

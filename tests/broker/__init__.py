@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import socket
 import subprocess
 import time
 from pathlib import Path
@@ -11,30 +10,26 @@ from tempfile import TemporaryDirectory
 from kafka import KafkaAdminClient
 from kafka.errors import KafkaError
 
-from tests.programs import CACHE, program
+from tests.programs import CACHE, installing, program
+from tests.sharing import TIMEOUT, free_port
 
 POM = Path(__file__).with_name("pom.xml")
 USER, PASSWORD = "streamer", "only-for-tests"
 
 
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+def _fetch_jars(jars):
+    environment = os.environ | {"JAVA_HOME": str(Path(program("java")).resolve().parents[1])}
+    with TemporaryDirectory(dir=CACHE) as scratch:
+        fetch = ["dependency:copy-dependencies", f"-DoutputDirectory={scratch}/jars"]
+        subprocess.run([program("mvn"), "-q", "-B", "-f", POM, *fetch], check=True, env=environment)
+        Path(scratch, "jars").rename(jars)
 
 
 def java(*arguments, heap="512m"):
     jars = CACHE / f"kafka-{hashlib.sha256(POM.read_bytes()).hexdigest()[:8]}"
-    if not jars.exists():
-        CACHE.mkdir(parents=True, exist_ok=True)
-        home = Path(program("java")).resolve().parents[1]
-        with TemporaryDirectory(dir=CACHE) as scratch:
-            fetch = ["dependency:copy-dependencies", f"-DoutputDirectory={scratch}/jars"]
-            environment = os.environ | {"JAVA_HOME": str(home)}
-            subprocess.run(
-                [program("mvn"), "-q", "-B", "-f", POM, *fetch], check=True, env=environment
-            )
-            Path(scratch, "jars").rename(jars)
+    with installing("maven"):
+        if not jars.exists():
+            _fetch_jars(jars)
     quick = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", f"-Xmx{heap}"]
     quiet = "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn"
     return [program("java"), *quick, quiet, "-cp", f"{jars}/*", *map(str, arguments)]
@@ -86,7 +81,7 @@ class Broker:
         with (self.folder / "broker.log").open("a") as log:
             command = java("kafka.Kafka", self._config)
             self.process = subprocess.Popen(command, stdout=log, stderr=log)
-        deadline = time.monotonic() + 120
+        deadline = time.monotonic() + TIMEOUT
         while self.process.poll() is None and time.monotonic() < deadline:
             try:
                 KafkaAdminClient(bootstrap_servers=self.address, bootstrap_timeout_ms=1000).close()

@@ -18,6 +18,8 @@ from tests.deploy.files import (
 )
 from tests.service import run
 
+pytestmark = pytest.mark.installs
+
 ALERT_TESTS = Path(__file__).with_name("alerts.yml")
 DOCKERFILE = (DEPLOY / "Dockerfile").read_text()
 

@@ -11,10 +11,10 @@ import httpx
 import pytest
 import yaml
 
-from tests.broker import free_port
 from tests.deploy.files import DEPLOY, ROOT, SECRETS, alerts, kubernetes_objects, read_yaml
 from tests.programs import program
-from tests.service import Service, until
+from tests.service import until
+from tests.sharing import TIMEOUT, free_port
 from tests.topics import Topics
 
 PANELS = json.loads((DEPLOY / "grafana/dashboard.json").read_text())["panels"]
@@ -31,19 +31,15 @@ def objects():
 
 
 @pytest.fixture(scope="module")
-def node(tmp_path_factory, broker, objects):
+def node(module_service, broker, objects):
     with Topics(broker) as topics:
         settings = objects["ConfigMap"]["data"] | {"STREAMER_TOKEN": SECRETS["STREAMER_TOKEN"]}
-        service = Service(tmp_path_factory.mktemp("node") / "store", *topics.options, env=settings)
-        try:
-            service.start()
-            topics.send(["Prometheus watches the stream.", b"\xff is not UTF-8"])
-            service.wait_for_sentences(1)
-            service.wait(lambda: service.metric("streamer_refusals_total"))
-            service.wait(lambda: service.metric("streamer_lag_messages") == 0)
-            yield service
-        finally:
-            service.kill()
+        service = module_service(*topics.options, env=settings).start()
+        topics.send(["Prometheus watches the stream.", b"\xff is not UTF-8"])
+        service.wait_for_sentences(1)
+        service.wait(lambda: service.metric("streamer_refusals_total"))
+        service.wait(lambda: service.metric("streamer_lag_messages") == 0)
+        yield service
 
 
 @pytest.fixture(scope="module")
@@ -55,7 +51,7 @@ def query(tmp_path_factory, node):
     config["scrape_configs"][0]["static_configs"] = [{"targets": [f"127.0.0.1:{node.port}"]}]
     (folder / "prometheus.yml").write_text(yaml.safe_dump(config))
 
-    client = httpx.Client(base_url=f"http://{address}", timeout=60)
+    client = httpx.Client(base_url=f"http://{address}", timeout=TIMEOUT)
 
     def ask(expression):
         reply = client.get("/api/v1/query", params={"query": expression})
@@ -74,6 +70,11 @@ def query(tmp_path_factory, node):
             prometheus.kill()
 
 
+def until_none(offenders):
+    """Waits for an empty list, since a scrape that takes over a second leaves a passing gap."""
+    until(lambda: not offenders(), seconds=45, explain=offenders)
+
+
 def metrics_in(expression):
     """The names that are left without labels, ranges, groupings, functions and operators."""
     bare = re.sub(r"\{.*?\}|\[.*?\]|\b(by|on) \(.*?\)|\w+\(", " ", expression)
@@ -84,17 +85,18 @@ def test_every_metric_in_the_dashboard_and_the_alerts_exists(query):
     expressions = PANEL_QUERIES + [rule["expr"] for rule in alerts()]
     assert all(map(metrics_in, expressions))
     used = set().union(*map(metrics_in, expressions))
-    assert [name for name in sorted(used) if not query(name)] == []
+    until_none(lambda: [name for name in sorted(used) if not query(name)])
 
 
 def test_every_panel_has_data(query):
-    assert [expression for expression in PANEL_QUERIES if not query(expression)] == []
-    [tokens] = query("streamer_store_tokens")
+    assert PANEL_QUERIES
+    until_none(lambda: [expression for expression in PANEL_QUERIES if not query(expression)])
+    [tokens] = until(lambda: query("streamer_store_tokens"))
     assert tokens["value"][1] == "5"
 
 
 def test_a_healthy_node_meets_no_alert_condition(query):
-    assert [rule["alert"] for rule in alerts() if query(rule["expr"])] == []
+    until_none(lambda: [rule["alert"] for rule in alerts() if query(rule["expr"])])
 
 
 def test_the_docs_list_every_metric_and_alert(node):

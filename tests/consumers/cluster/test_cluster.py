@@ -4,8 +4,9 @@ import pytest
 
 from streamer import Store
 from streamer.errors import UnavailableError
+from streamer.similarity.cache import EAGER
 from streamer.similarity.request import PhraseRequest
-from tests.broker import Broker
+from streamer.similarity.snapshot import Snapshot
 from tests.chaos import CLUSTER, run_chaos
 from tests.corpus import assert_holds, sentences
 from tests.service import run, run_json
@@ -14,14 +15,20 @@ from tests.topics import Topics
 TOKEN = {"STREAMER_TOKEN": "only-for-tests"}
 
 
-def test_three_nodes_under_faults_end_as_one_clean_pass(service, tmp_path):
-    with Broker(tmp_path) as broker, Topics(broker, partitions=6) as topics:
+def wait_for_a_fresh_basis(node):
+    """Requests use whichever basis the background process last saved, though it may be stale."""
+    snapshot, tokens = Snapshot(node.folder), node.client.info().tokens
+    node.wait(lambda: (basis := snapshot.basis()) and tokens <= EAGER.basis_growth * basis.tokens)
+
+
+def test_three_nodes_under_faults_end_as_one_clean_pass(service, own_broker):
+    with Topics(own_broker, partitions=6) as topics:
         nodes = [service(*topics.options, "--cluster", "chaos", *CLUSTER) for _ in range(3)]
-        sent, _ = run_chaos(nodes, broker, topics, seed=1, count=6)
+        sent, _ = run_chaos(nodes, own_broker, topics, seed=1, count=6)
         for node in nodes:
             node.wait_for_sentences(len(sent))
         assert_holds(nodes[0].client, sent)
-        assert all(store.tokens for store in nodes[1].client.info().stores)
+        assert [store.tokens > 0 for store in nodes[1].client.info().stores] == [True] * 3
 
 
 def test_a_node_grows_into_a_cluster_loses_a_store_and_shrinks_again(service, topics, tmp_path):
@@ -47,6 +54,7 @@ def test_a_node_grows_into_a_cluster_loses_a_store_and_shrinks_again(service, to
         expected = single.similarity("jobs", "workers")
         [nearest, *_] = single.neighbors("we will").neighbors
     for node in (first, second):
+        wait_for_a_fresh_basis(node)
         found = node.client.similarity("jobs", "workers")
         assert (found.counts, found.scores.ngram) == (expected.counts, expected.scores.ngram)
         assert found.score == pytest.approx(expected.score, abs=0.1)

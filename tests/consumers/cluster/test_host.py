@@ -1,4 +1,5 @@
 from contextlib import closing
+from types import SimpleNamespace
 
 from consumers.cluster import wire
 from consumers.cluster.host import ShardHost
@@ -6,7 +7,10 @@ from storage.phrases import Phrases
 from streamer import Store
 
 
-def test_all_calls_of_a_request_read_one_state(tmp_path):
+def test_all_calls_of_a_request_read_one_state(tmp_path, monkeypatch):
+    # The clock stands still, or a slow commit would outlast the lease on the first state.
+    monkeypatch.setattr("consumers.cluster.host.time", SimpleNamespace(monotonic=lambda: 0))
+
     def count(commit):
         call = wire.Call("counts", (Phrases.of([("word",)]),), commit, pinned=True)
         answer = wire.unpack(host.submit(wire.pack(call)).result())

@@ -4,6 +4,7 @@ from threading import Event, Thread
 
 from tests.corpus import assert_holds, sentences
 from tests.service import FAULTY, run, until
+from tests.sharing import TIMEOUT
 
 STEPS = {
     "segment written": "streamer.ingest.learner:Learner.hold:before",
@@ -25,7 +26,7 @@ def test_a_crash_at_each_step_of_a_commit_loses_and_repeats_nothing(service, top
         node.wait(lambda: node.metric("streamer_lag_messages") == 0)
         trigger.touch()
         topics.send([b"\xff", *texts[100 * number :][:100]])
-        assert node.process.wait(60) == -9, step
+        assert node.process.wait(TIMEOUT) == -9, step
     node.start().wait_for_sentences(len(texts))
     assert_holds(node.client, texts)
     assert len(topics.read("dead-letters", len(STEPS))) == len(STEPS)

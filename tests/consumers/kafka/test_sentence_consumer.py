@@ -11,6 +11,7 @@ from streamer.corpus.request import InfoRequest
 from tests.broker import java
 from tests.corpus import assert_holds, sentences
 from tests.service import FAULTY, run, run_json, until
+from tests.sharing import TIMEOUT
 
 
 def test_a_mixed_stream_is_counted_or_dead_lettered(service, topics):
@@ -143,7 +144,7 @@ def test_a_deleted_store_is_rebuilt_and_a_restored_one_replays(service, topics, 
         "FAULT_TRIGGER": str(trigger),
     }
     node.command, node.env = FAULTY, crash
-    assert node.launch().process.wait(120) == -9
+    assert node.launch().process.wait(TIMEOUT) == -9
     with Store(node.folder) as midway:
         reply = midway.reply(InfoRequest())
     assert (reply.result.sentences, reply.replaying_stores) == (300, [store])

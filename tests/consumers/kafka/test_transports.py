@@ -4,10 +4,11 @@ import subprocess
 import pytest
 
 from streamer.errors import ConflictError, UnavailableError
-from tests.broker import PASSWORD, USER, Broker
+from tests.broker import PASSWORD, USER
 from tests.corpus import assert_holds, sentences
 from tests.programs import program
 from tests.service import run, run_json
+from tests.sharing import TIMEOUT
 from tests.topics import Topics
 
 
@@ -15,7 +16,7 @@ def test_kcat_produces_and_queries_and_replies_keep_key_and_headers(service, top
     def kcat(*arguments, text=None):
         command = [program("kcat"), "-b", topics.address, *arguments]
         return subprocess.run(
-            command, input=text, capture_output=True, text=True, check=True, timeout=90
+            command, input=text, capture_output=True, text=True, check=True, timeout=TIMEOUT
         ).stdout
 
     node = service(*topics.options).start()
@@ -76,10 +77,10 @@ def test_tls_and_scram_reach_the_broker_and_a_wrong_password_does_not(
     assert "Check the SASL user and password" in refused.stderr
 
 
-def test_a_broker_that_is_down_or_restarts_is_waited_for(service, tmp_path):
-    with Broker(tmp_path) as broker, Topics(broker) as topics:
+def test_a_broker_that_is_down_or_restarts_is_waited_for(service, own_broker):
+    with Topics(own_broker) as topics:
         topics.send(sentences(100))
-        broker.stop()
+        own_broker.stop()
         node = service(*topics.options).start(probe="/healthz")
         node.wait(lambda: "retrying" in node.log)
         assert not node.answers("/readyz")
@@ -88,16 +89,16 @@ def test_a_broker_that_is_down_or_restarts_is_waited_for(service, tmp_path):
         with pytest.raises(UnavailableError, match="Kafka"):
             node.client.add(["Lost, and said so."])
 
-        broker.start()
+        own_broker.start()
         node.wait_for_sentences(100)
         for _ in range(2):
             node.client.add(["Posted once."], idempotency_key="k")
         node.wait_for_sentences(101)
         with pytest.raises(ConflictError):
             node.client.add(["Other text."], idempotency_key="k")
-        broker.stop()
+        own_broker.stop()
         assert node.client.phrase("posted once").count == 1
-        broker.start()
+        own_broker.start()
         topics.send(sentences(200)[100:])
         node.wait_for_sentences(201)
         assert_holds(node.client, [*sentences(200), "Posted once."], probes=10)

@@ -15,17 +15,16 @@ from streamer.corpus.request import InfoRequest
 from streamer.errors import ConflictError, DeadlineError, InputError, LimitError
 from streamer.records import Reply
 from tests.corpus import assert_holds, sentences
-from tests.service import Service, run, run_json, until
+from tests.service import run, run_json, until
 
 SENTENCE = "The committee, which met on Monday, did not approve the very expensive plan."
 
 
 @pytest.fixture(scope="module")
-def node(tmp_path_factory):
-    running = Service(tmp_path_factory.mktemp("service") / "store").start()
+def node(module_service):
+    running = module_service().start()
     running.client.add(sentences(3_000))
-    yield running
-    running.kill()
+    return running
 
 
 def test_posts_are_durable_when_answered_and_keys_outlive_a_crash(service):
@@ -125,6 +124,7 @@ def test_a_stuck_worker_holds_up_no_other_lane_and_a_dead_one_is_replaced(node):
     before = set(node.processes())
     expected = node.client.compress(SENTENCE, ratio=0.6)
     workers = [pid for pid in set(node.processes()) - before if b"popen_loky" in command_line(pid)]
+    assert workers
     for pid in workers:
         os.kill(pid, signal.SIGSTOP)
     with ThreadPoolExecutor(1) as threads:
@@ -143,6 +143,9 @@ def test_a_stuck_worker_holds_up_no_other_lane_and_a_dead_one_is_replaced(node):
 
 
 def test_logs_are_json_without_users_text(node):
+    assert node.http.post("/v1/sentences", json={"texts": "secret words"}).status_code == 400
+    node.client.compress(SENTENCE)
+    assert "Serving" in node.log
     assert all(json.loads(line)["level"] for line in node.log.splitlines())
     assert "secret" not in node.log
     assert "committee" not in node.log

@@ -10,24 +10,20 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.corpus import sentences
 from tests.programs import program
-from tests.service import Service
+from tests.sharing import TIMEOUT
 
 TOKEN = "only-for-tests"
 MARKUP = "<img src=x onerror=document.title=1><b>bold</b>"
 VIEWS = ["stream", "phrase", "compare", "compress", "repair", "summarize"]
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=1000 * TIMEOUT)
 
 
 @pytest.fixture(scope="module")
-def node(tmp_path_factory):
-    service = Service(tmp_path_factory.mktemp("console") / "store", env={"STREAMER_TOKEN": TOKEN})
-    try:
-        service.start()
-        service.client.add(sentences(1_500))
-        yield service
-    finally:
-        service.kill()
+def node(module_service):
+    service = module_service(env={"STREAMER_TOKEN": TOKEN}).start()
+    service.client.add(sentences(1_500))
+    return service
 
 
 @pytest.fixture(scope="module")
@@ -41,7 +37,7 @@ def locked(browser, node):
     """A page without the token. It must raise no error, break no policy and stay on the service."""
     problems = []
     with browser.new_context(base_url=node.url) as context:
-        context.set_default_timeout(60_000)
+        context.set_default_timeout(1000 * TIMEOUT)
         page = context.new_page()
         page.on("pageerror", problems.append)
         page.on("console", lambda it: "Content Security" in it.text and problems.append(it.text))
@@ -215,6 +211,7 @@ def test_two_phrases_show_the_scores_and_the_bits_that_differ(page, node):
 def test_a_rule_shows_its_alignment_and_pairs(page, node):
     rule = "a number of NNS -> many NNS"
     view, result = visit(page, "compare", rule=rule), node.client.rule(rule)
+    assert result.alignment and result.pairs
     expect(view.locator(".alignment span")).to_have_text(result.source + result.target)
     expect(view.locator(".alignment path")).to_have_count(len(result.alignment))
     expect(view.locator("[data-label=Source]")).to_have_text([it.source for it in result.pairs])
