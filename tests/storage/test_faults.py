@@ -154,7 +154,7 @@ def test_readers_see_whole_commits_through_merges_and_compactions(tmp_path):
                         == [evidence.corpus.sentences]
                     )
             seen.append(reader.evidence().sentences)
-        assert seen == sorted(seen)
+        assert seen == sorted(seen) != []
         assert reader.phrase("left").count == 100
 
 

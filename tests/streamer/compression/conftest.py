@@ -1,3 +1,5 @@
+from itertools import product
+
 import pytest
 
 from streamer.compression.compressor import Compressor
@@ -35,15 +37,17 @@ def with_rules(toolkit, tmp_path):
 
 
 @pytest.fixture(scope="session")
-def every_output(compress):
-    """All that the decoder offers for a sentence, at any length and in either style."""
+def each_output(compress):
+    """Yields all that the decoder offers for a sentence, at any length and in either style."""
 
-    def outputs(text, styles=("concise", "headline"), **fields):
-        results = [
-            compress(text, ratio=ratio, nbest=100, style=style, **fields)
-            for ratio in (0.1, 0.5, 0.7, 0.99)
-            for style in styles
-        ]
-        return {each.text for result in results for each in (result, *result.alternatives)}
+    def outputs(text, styles=("headline", "concise"), **fields):
+        for ratio, style in product((0.5, 0.7, 0.1, 0.99), styles):
+            result = compress(text, ratio=ratio, nbest=100, style=style, **fields)
+            yield from (each.text for each in (result, *result.alternatives))
 
     return outputs
+
+
+@pytest.fixture(scope="session")
+def every_output(each_output):
+    return lambda text, **options: set(each_output(text, **options))

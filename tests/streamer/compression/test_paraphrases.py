@@ -48,6 +48,7 @@ def test_lexical_phrasal_gapped_and_reordering_rules_apply(
 def test_a_verb_that_nothing_follows_is_not_contracted(every_output):
     outputs = every_output("We know how good it is now and how tall they are today.")
     assert not any("'" in each for each in outputs)
+    assert any("it's" in each for each in every_output("We know it is good now."))
 
 
 def test_a_program_may_name_its_rules_by_a_string(tmp_path):

@@ -27,7 +27,9 @@ def test_full_reference_comes_once_and_the_surname_after(summarize):
 
 
 def test_each_sentence_names_its_source(summarize):
-    for sentence in summarize(*REPORTS).sentences:
+    sentences = summarize(*REPORTS).sentences
+    assert sentences
+    for sentence in sentences:
         assert sentence.source.text in REPORTS[sentence.source.document]
         assert sentence.source.translation is None
 

@@ -113,7 +113,7 @@ def test_neighbours_are_those_of_an_exhaustive_search_with_the_pair_s_score(stor
         scores = evidence.scores([(query, each) for each in others], [model])
         best = sorted(filter(None, (each.of(model) for each in scores)), reverse=True)[:10]
         found = store.neighbors(" ".join(query), model=model, min_count=12).neighbors
-        assert [each.score for each in found] == best
+        assert [each.score for each in found] == best != []
         for each in found:
             pair = store.similarity(" ".join(query), each.phrase, model=model)
             assert (pair.score, pair.counts[1]) == (each.score, each.count)
