@@ -1,7 +1,8 @@
 PYTHON ?= python3
 PORT ?= 9092
+WORKERS ?= auto
 BIN := .venv/bin
-PYTEST := $(BIN)/pytest --numprocesses auto
+PYTEST := $(BIN)/pytest --numprocesses $(WORKERS)
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint constraints.txt
 
 .PHONY: install demo broker check test lint

@@ -86,7 +86,7 @@ def test_compression_is_recognised_by_content(tmp_path, compress):
         ("a.txt", b"fine\ncaf\xe9\n", "line 2: not UTF-8"),
         ("a.txt", "some text".encode("utf-16"), "not UTF-8"),
         ("a.txt", b"x" * (1 << 20) + b"x\n", "1 MiB"),
-        ("a.gz", gzip.compress(b"words " * 1000)[:-20], "Cannot read"),
+        ("a.gz", gzip.compress(b"words " * 1000, mtime=0)[:-20], "Cannot read"),
         ("a.jsonl", '{"text": "a"}\n{"text": ', "line 2: JSON Lines"),
         ("a.jsonl", '{"body": "a"}', "no field 'text'"),
         ("a.jsonl", '{"text": 5}', "not text"),
