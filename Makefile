@@ -4,8 +4,10 @@ WORKERS ?= auto
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest --numprocesses $(WORKERS)
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint constraints.txt
+# mypy uses one core, so `make check` runs it beside the tests.
+MAKEFLAGS += --jobs=2
 
-.PHONY: install demo broker check test lint
+.PHONY: install demo broker check quick-tests test lint
 
 install: .venv/installed
 
@@ -15,7 +17,9 @@ demo: install
 broker: install
 	exec $(BIN)/python -m tests.broker $(PORT)
 
-check: lint
+check: lint quick-tests
+
+quick-tests: .venv/installed-dev
 	$(PYTEST) -m 'not server and not installs'
 
 test: lint
