@@ -16,7 +16,9 @@ ENV PATH=/opt/streamer/bin:$PATH \
 USER 10001:10001
 WORKDIR /data
 
-# Using each part once fetches the spaCy pipeline and compiles the kernels into the cache.
+RUN streamer models fetch
+
+# Using each part once compiles the kernels into the cache.
 RUN python -c "from consumers.service.warm_up import warm_up; warm_up()" \
     && echo "The parser reads this." | streamer ingest - --syntax --threshold 1 --store /tmp/parsed \
     && streamer demo \

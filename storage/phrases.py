@@ -10,6 +10,8 @@ import numpy as np
 from storage.arrays import Bytes, Hashes, Ints, Mask, kernel, mix
 
 MAX_PHRASE_TOKENS = 4
+"""Segments are sorted by this many words, and only phrases this short get accumulators."""
+
 _FILTER_BITS = 26
 
 
@@ -36,7 +38,8 @@ class Phrases:
     @classmethod
     def of(cls, phrases: Sequence[Sequence[str]]) -> Self:
         lengths = np.array([len(phrase) for phrase in phrases], np.int64)
-        hashed = cls(np.zeros((len(phrases), MAX_PHRASE_TOKENS), np.uint64), lengths)
+        width = lengths.max(initial=MAX_PHRASE_TOKENS)
+        hashed = cls(np.zeros((len(phrases), width), np.uint64), lengths)
         hashed.words[hashed.used] = hash_words(word for phrase in phrases for word in phrase)
         return hashed
 
@@ -49,7 +52,7 @@ class Phrases:
     @property
     def used(self) -> Mask:
         """Which of `words` are not padding."""
-        return np.arange(MAX_PHRASE_TOKENS) < self.lengths[:, None]
+        return np.arange(self.words.shape[1]) < self.lengths[:, None]
 
     def __len__(self) -> int:
         return len(self.lengths)

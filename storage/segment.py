@@ -1,7 +1,7 @@
 """An immutable run of text, in which a phrase's occurrences are one range of positions."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from storage.arrays import Bytes, Ids, Ints, Mask, offsets_of
 from storage.lexicon import Lexicon
 from storage.phrases import MAX_PHRASE_TOKENS, PhraseFilter, Phrases
-from storage.suffixes import EDGE_ID, find_ranges, frequent_ranges, sort_positions
+from storage.suffixes import EDGE_ID, find_ranges, frequent_ranges, narrow_ranges, sort_positions
 
 _NO_FILTER = np.zeros(0, np.uint8)
 
@@ -70,20 +70,42 @@ class Segment:
         return len(self.tokens) - self.sentence_count - 1
 
     def find(self, phrases: Phrases) -> Ranges:
+        """Where each phrase occurs, going by its first four words."""
         starts, ends = find_ranges(
             self.tokens,
             self.positions,
             self.word_starts,
             self.lexicon.hashes,
             phrases.words,
-            phrases.lengths,
+            np.minimum(phrases.lengths, MAX_PHRASE_TOKENS),
         )
         return Ranges(starts, ends, phrases.lengths)
 
+    def search(self, phrases: Phrases) -> tuple["Segment", Ranges]:
+        """Where phrases of any length occur, as ranges of the returned segment's positions.
+
+        A long phrase's occurrences are not one range here, so they are copied out.
+        """
+        ranges = self.find(phrases)
+        if phrases.lengths.max(initial=0) <= MAX_PHRASE_TOKENS:
+            return self, ranges
+        text = self.tokens, self.positions, self.lexicon.hashes
+        positions, offsets = narrow_ranges(
+            *text, phrases.words, phrases.lengths, ranges.starts, ranges.ends
+        )
+        ranges = Ranges(offsets[:-1], offsets[1:], phrases.lengths)
+        return replace(self, positions=positions), ranges
+
+    def counts(self, phrases: Phrases) -> Ints:
+        counts, long = self.find(phrases).counts, phrases.lengths > MAX_PHRASE_TOKENS
+        if long.any():
+            counts[long] = self.search(phrases[long])[1].counts
+        return counts
+
     def occurrences(self, phrase: Phrases) -> Ids:
         """The positions of a single phrase."""
-        ranges = self.find(phrase)
-        return self.positions[ranges.starts[0] : ranges.ends[0]]
+        found, ranges = self.search(phrase)
+        return found.positions[ranges.starts[0] : ranges.ends[0]]
 
     def frequent(self, floor: int, also: PhraseFilter | None = None) -> Ranges:
         """The phrases that occur `floor` times here, and those of the filter that occur at all."""

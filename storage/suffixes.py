@@ -68,6 +68,34 @@ def find_ranges(
 
 
 @kernel
+def narrow_ranges(
+    tokens: Ids,
+    positions: Ids,
+    hashes: Hashes,
+    words: Hashes,
+    lengths: Ints,
+    starts: Ints,
+    ends: Ints,
+) -> tuple[Ids, Ints]:
+    """The positions in each range at which the phrase's later words follow too, and offsets."""
+    kept, offsets = np.empty((ends - starts).sum(), np.uint32), np.zeros(len(starts) + 1, np.int64)
+    for phrase in range(len(starts)):
+        end, length = offsets[phrase], lengths[phrase]
+        for position in positions[starts[phrase] : ends[phrase]]:
+            depth = MAX_PHRASE_TOKENS
+            while (
+                depth < length
+                and hashes[tokens[(position + depth) % len(tokens)]] == words[phrase, depth]
+            ):
+                depth += 1
+            if depth >= length:
+                kept[end] = position
+                end += 1
+        offsets[phrase + 1] = end
+    return kept[: offsets[-1]], offsets
+
+
+@kernel
 def frequent_ranges(
     tokens: Ids, positions: Ids, hashes: Hashes, floor: int, wanted: Bytes
 ) -> tuple[Ints, Ints, Ints]:

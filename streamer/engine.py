@@ -63,10 +63,11 @@ class Engine:
 
     def evidence(self, without: Collection[str] = ()) -> Evidence:
         """The latest committed state, which can be read until the next call."""
+        encoder = self.toolkit.settings.encoder
         if not (self._reader and self._shard):
-            return Evidence(cache=self._cache)
+            return Evidence(cache=self._cache, encoder=encoder)
         self._reader.catch_up()
-        return Evidence(self._join(self._shard, without), self._cache)
+        return Evidence(self._join(self._shard, without), self._cache, encoder=encoder)
 
     def close(self) -> None:
         if self._reader:

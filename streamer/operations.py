@@ -104,12 +104,16 @@ class Streamer(ABC):
 
     phrase = Operation(PhraseRequest, PhraseResult, "similarity.answers:phrase", Lane.QUICK)
     similarity = Operation(
-        SimilarityRequest, SimilarityResult, "similarity.answers:similarity", Lane.QUICK
+        SimilarityRequest,
+        SimilarityResult,
+        "similarity.answers:similarity",
+        Lane.QUICK,
+        needs_store=False,
     )
     neighbors = Operation(
         NeighborsRequest, NeighborsResult, "similarity.answers:neighbors", Lane.SEARCH
     )
-    rule = Operation(RuleRequest, RuleResult, "rules.answers:rule", Lane.SEARCH)
+    rule = Operation(RuleRequest, RuleResult, "rules.answers:rule", Lane.SEARCH, needs_store=False)
     compress = Operation(
         CompressRequest,
         CompressResult,

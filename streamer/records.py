@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema, JsonValue,
 from pydantic_core import from_json
 
 from streamer.errors import InputError, LimitError, StreamerError, UnavailableError, error_of
-from streamer.settings import Model
+from streamer.settings import STREAM_MODELS, Model
 from streamer.text.limits import MAX_MESSAGE_BYTES
 
 Place = Literal["left", "right", "near"]
@@ -42,6 +42,7 @@ class Scores(Record):
     ngram: float | None = None
     syntax: float | None = None
     ppmi: float | None = None
+    blend: float | None = Field(default=None, description="Only where `blend` is the model.")
 
     @classmethod
     def mean(cls, scores: Sequence[Self]) -> Self:
@@ -49,7 +50,7 @@ class Scores(Record):
         if len(scores) == 1:
             return scores[0]
         means: dict[str, float] = {}
-        for model in Model:
+        for model in STREAM_MODELS:
             if known := [score for each in scores if (score := getattr(each, model)) is not None]:
                 means[model] = sum(known) / len(known)
         return cls(**means)

@@ -21,6 +21,11 @@ class Model(StrEnum):
     NGRAM = "ngram"
     SYNTAX = "syntax"
     PPMI = "ppmi"
+    BLEND = "blend"
+
+
+STREAM_MODELS = (Model.NGRAM, Model.SYNTAX, Model.PPMI)
+"""These models know only what the stream has shown, and need nothing pretrained."""
 
 
 def setting(default: T, description: str, *, secret: bool = False, **option: object) -> T:
@@ -106,6 +111,9 @@ class EngineSettings(Settings):
 
     pipeline: str | None = setting(
         None, "spaCy pipeline, by name or folder. Default: en_core_web_sm, fetched on first need."
+    )
+    encoder: Path | None = setting(
+        None, "Folder of the encoder that blend uses. Default: MiniLM, fetched on first need."
     )
     grammar: tuple[Path, ...] = setting(
         (), "Paraphrase rules for compress: PPDB lines, or two columns. Repeat for several files."

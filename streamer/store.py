@@ -18,7 +18,7 @@ from streamer.similarity.preparation import prepare_for_requests
 class Store(Streamer):
     """Reads beside any writer. From the first `add` until `close`, it is the writer itself.
 
-    Without a folder it is empty, which is enough for `compress`, `repair` and `summarize`.
+    Without a folder it is empty, which is enough for all but `phrase`, `neighbors` and `info`.
     """
 
     def __init__(

@@ -4,15 +4,13 @@ import re
 from argparse import ArgumentParser
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from pathlib import Path
 
 import countryinfo
 
 from streamer.text.word_lists import word_list
 from training.command import read_command
+from training.wordnet import ANTONYM, HYPONYM, PERTAINYM, Synset, read_senses, read_synsets
 
-HYPONYM, ANTONYM, PERTAINYM = "~", "!", "\\"
 # Relations and sexes are kinds of person, but nobody is introduced as "wife Jane Doe".
 NOT_ROLES = ["relative", "friend", "male_child", "female_child", "child", "inhabitant"]
 PLAIN_PEOPLE = {"man", "woman", "person", "individual", "boy", "girl", "guy", "lady", "self"}
@@ -29,45 +27,6 @@ TEMPORAL = word_list(
 AFTER_THE_ROLE = {"designate", "elect", "emeritus"}
 # These say something else before a role: "the old president".
 AMBIGUOUS = {"old", "next", "sometime", "succeeding"}
-
-
-@dataclass(frozen=True)
-class Pointer:
-    """WordNet links a synset, or one of its words (counted from 1), to another by a pointer."""
-
-    symbol: str
-    offset: str
-    source_word: int
-    target_word: int
-
-
-@dataclass(frozen=True)
-class Synset:
-    words: list[str]
-    pointers: list[Pointer]
-
-
-def entries(path: Path) -> Iterator[list[str]]:
-    """Splits a WordNet file's lines into fields, and skips the indented licence at its top."""
-    return (line.split() for line in path.read_text().splitlines() if line[0] != " ")
-
-
-def read_synsets(path: Path) -> dict[str, Synset]:
-    synsets = {}
-    for fields in entries(path):
-        end = 4 + 2 * int(fields[3], 16)
-        words = [re.sub(r"\(\w+\)", "", word).replace("_", " ") for word in fields[4:end:2]]
-        starts = range(end + 1, end + 1 + 4 * int(fields[end]), 4)
-        pointers = [
-            Pointer(fields[at], fields[at + 1], *bytes.fromhex(fields[at + 3])) for at in starts
-        ]
-        synsets[fields[0]] = Synset(words, pointers)
-    return synsets
-
-
-def read_senses(path: Path) -> dict[str, list[str]]:
-    """Maps each word to the offsets of its synsets, commonest first."""
-    return {fields[0]: fields[-int(fields[2]) :] for fields in entries(path)}
 
 
 def hyponyms(offset: str, nouns: dict[str, Synset]) -> set[str]:

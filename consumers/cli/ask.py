@@ -17,15 +17,13 @@ from consumers.cli.results import (
     print_similarity,
 )
 from consumers.cli.target import TargetSettings
-from streamer.settings import Model
+from streamer.settings import STREAM_MODELS, Model
 from streamer.text.limits import MAX_MESSAGE_BYTES
 
-ModelOption = Annotated[
-    Model | None, typer.Option(help="Default: the store's most accurate.", case_sensitive=False)
-]
-PhraseArgument = Annotated[str, typer.Argument(help="1 to 4 tokens.")]
+ModelOption = Annotated[Model | None, typer.Option(help="Default: blend.", case_sensitive=False)]
+PhraseArgument = Annotated[str, typer.Argument(help="1 to 12 tokens.")]
 RequestsFile = Annotated[Path, typer.Argument(help="One request a line; - is standard input.")]
-StoreOrService = Annotated[TargetSettings, Only({"store", "url", "token"})]
+StoreOrService = Annotated[TargetSettings, Only({"store", "url", "token", "encoder", "pipeline"})]
 
 
 def query(
@@ -66,11 +64,11 @@ def similar(
     explain: Annotated[bool, typer.Option("--explain", help="Show shared contexts.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Score how alike two phrases are, from -1 to 1.
+    """Score how alike two phrases are, from 0 to 1.
 
     Example: streamer similar "cut taxes" "reduce taxes" --explain --store corpus
     """
-    with target.open() as streamer:
+    with target.open(store_needed=model in STREAM_MODELS) as streamer:
         result = streamer.similarity(a, b, model=model, explain=explain)
     print_result(result, print_similarity, as_json)
 
@@ -101,14 +99,17 @@ def rule(
     rule: Annotated[str, typer.Argument(help="A PPDB line, or SOURCE -> TARGET.")],
     target: StoreOrService,
     model: ModelOption = None,
+    context: Annotated[
+        str | None, typer.Option(help="Judge the rule in this sentence, which holds its source.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Score a paraphrase rule, and show the phrase pairs behind the score.
+    """Judge whether a rule's target can replace its source, and show the paper's scores.
 
     Example: streamer rule "one JJ instance of NP -> a JJ case of NP" --store corpus
     """
-    with target.open() as streamer:
-        result = streamer.rule(rule, model=model)
+    with target.open(store_needed=model in STREAM_MODELS) as streamer:
+        result = streamer.rule(rule, model=model, context=context)
     print_result(result, print_rule, as_json)
 
 

@@ -21,7 +21,7 @@ from streamer.settings import EngineSettings, IngestSettings
 if TYPE_CHECKING:
     from streamer.operations import Streamer
 
-_RULE = "one JJ instance of NP -> a JJ case of NP"
+_RULES = ["one JJ instance of NP -> a JJ case of NP", "million -> billion"]
 _SENTENCE = (
     "In order to protect the harbor, the city council has finally made a decision "
     "to build a very large wall, which will not be finished before 2030."
@@ -101,8 +101,9 @@ def _show(streamer: "Streamer") -> None:
     for phrase in ("freedom", "Great Britain"):
         heading(f'neighbors "{phrase}" -k 5')
         print_neighbors(streamer.neighbors(phrase, k=5))
-    heading(f'rule "{_RULE}"')
-    print_rule(streamer.rule(_RULE))
+    for rule in _RULES:
+        heading(f'rule "{rule}"')
+        print_rule(streamer.rule(rule))
     heading(f'compress "{_SENTENCE}" --ratio 0.8')
     console().print(streamer.compress(_SENTENCE, ratio=0.8).text)
     heading("repair first.txt second.txt third.txt --base first.txt")

@@ -12,7 +12,7 @@ from consumers.cli.target import EmbeddedSettings
 
 def evaluate_similarity(
     files: Annotated[list[Path], typer.Argument(help="Rows of two phrases and a rating.")],
-    target: Annotated[EmbeddedSettings, Only({"store"})],
+    target: Annotated[EmbeddedSettings, Only({"store", "encoder"})],
     min_count: Annotated[int, typer.Option(help="Skip pairs with a rarer phrase.", min=0)] = 5,
     column: Annotated[
         str | None, typer.Option(help="The heading of the column of ratings.")

@@ -21,6 +21,7 @@ from consumers.cli import (
     frames,
     grammar,
     ingest,
+    models,
     repair,
     score_rules,
     serve,
@@ -106,6 +107,7 @@ _add_group(
     list=dead_letters.list_letters,
     replay=dead_letters.replay,
 )
+_add_group("Operate", "models", "Manage the pretrained models.", fetch=models.fetch)
 _add_commands("Adapt", score_rules.score_rules, tune.tune)
 _add_group(
     "Adapt",

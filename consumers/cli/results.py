@@ -3,13 +3,20 @@
 from typing import TYPE_CHECKING
 
 from consumers.cli.output import console, counted, score_text, table
-from streamer.settings import Model
+from streamer.settings import STREAM_MODELS, Model
 
 if TYPE_CHECKING:
     from streamer.corpus.request import InfoResult
     from streamer.rules.request import RuleResult
     from streamer.similarity.request import NeighborsResult, PhraseResult, SimilarityResult
 
+_RELATIONS = {
+    "same": "same meaning",
+    "narrower": "narrower, so the target says more",
+    "broader": "broader, so the target says less",
+    "opposite": "opposite meaning",
+    "different": "different meaning or form",
+}
 _TOTALS = ("sentences", "tokens", "parsed_tokens", "retained_tokens", "accumulators", "segments")
 
 
@@ -36,9 +43,10 @@ def print_similarity(result: "SimilarityResult") -> None:
     for text, count, composed in zip(
         (result.a, result.b), result.counts, result.composed, strict=True
     ):
-        console().print(
-            f"  {text}: seen {counted(count, 'time')}{', composed of its parts' * composed}"
-        )
+        note = ", composed of its parts" * (composed and " " in text)
+        console().print(f"  {text}: seen {counted(count, 'time')}{note}")
+    if result.unknown:
+        console().print(f"  not in the stream: {', '.join(result.unknown)}")
     if result.shared_contexts:
         listed = (f"{each.word or '(edge)'} ({each.side})" for each in result.shared_contexts)
         console().print(f"  shared contexts: {', '.join(listed)}")
@@ -53,13 +61,23 @@ def print_neighbors(result: "NeighborsResult") -> None:
 
 
 def print_rule(result: "RuleResult") -> None:
-    pairs = table("source", "target", *Model, "")
+    verdict = f": {_RELATIONS[result.relation]}" if result.relation else ""
+    console().print(f"{score_text(result.score)} ({result.model}){verdict}", style="bold")
+    for context in result.contexts:
+        console().print(f"  tested in: {context}", style="dim")
+    models = [model for model in STREAM_MODELS if result.scores.of(model) is not None]
+    if not models:
+        if not result.relation:
+            console().print("The stream has no evidence for any pair of aligned phrases.")
+        return
+    pairs = table("source", "target", *models, "")
     for pair in result.pairs:
-        scores = [score_text(pair.scores.of(each)) for each in Model]
+        scores = [score_text(pair.scores.of(each)) for each in models]
         pairs.add_row(pair.source, pair.target, *scores, "" if pair.has_evidence else "no evidence")
-    pairs.add_row("mean", "", *[score_text(result.scores.of(each)) for each in Model], style="bold")
-    console().print(f"{score_text(result.score)} ({result.model})\n")
-    console().print(pairs if result.pairs else "The rule has no pair of aligned phrases.")
+    pairs.add_row(
+        "mean", "", *[score_text(result.scores.of(each)) for each in models], style="bold"
+    )
+    console().print("", pairs)
 
 
 def print_info(result: "InfoResult") -> None:

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from consumers.cli.output import progress_bar
-from consumers.cli.target import StoreSettings
+from consumers.cli.target import EmbeddedSettings, StoreSettings
 from streamer.errors import InputError
 from streamer.settings import Model
 
@@ -24,6 +24,9 @@ def score_rules(
         list[Model] | None,
         typer.Option(help="Repeat for several. Default: ngram, and syntax if the store has it."),
     ] = None,
+    min_score: Annotated[
+        float, typer.Option(help="Keep only rules with at least this blend score.", min=0, max=1)
+    ] = 0,
     align: Annotated[
         bool,
         typer.Option("--align", help="Align with eflomal the rules that have no alignment."),
@@ -35,19 +38,23 @@ def score_rules(
     """
     from streamer.rules.files import read_rules, write_lines
     from streamer.rules.score_files import align_grammar, score_grammar
-    from streamer.store import Store
 
     # Batches hold many small records and no cycles; searching them takes a third of the time.
     gc.set_threshold(1_000_000)
-    with Store(target.store) as store, write_lines(output) as write, progress_bar() as bar:
+    needs_store = model != [Model.BLEND]
+    with (
+        EmbeddedSettings(store=target.store).open(store_needed=needs_store) as store,
+        write_lines(output) as write,
+        progress_bar() as bar,
+    ):
         evidence = store.evidence()
         recipe = evidence.corpus.recipe
         models = list(dict.fromkeys(model or recipe.lsh_models))
-        if missing := [each for each in models if each not in recipe.models]:
+        if missing := [each for each in models if each not in [*recipe.models, Model.BLEND]]:
             raise InputError(f"The store {target.store} has no {missing[0]} model.")
         rules = align_grammar(read_rules(grammar)) if align else read_rules(grammar)
         task = bar.add_task("Scoring", total=None, visible=str(output) != "-")
-        for done, line in enumerate(score_grammar(rules, evidence, models), 1):
+        for done, line in enumerate(score_grammar(rules, evidence, models, min_score), 1):
             write(line)
-            if done % 10_000 == 0:
+            if done % 1_000 == 0:
                 bar.update(task, description=f"{done:,} rules")

@@ -84,6 +84,9 @@ def export(
     min_count: Annotated[int, typer.Option(help="Leave out rarer phrases.", min=1)] = 5,
     limit: Annotated[int, typer.Option(help="Keep this many of the commonest.", min=1)] = 200_000,
     words: Annotated[bool, typer.Option("--words", help="Single tokens only.")] = False,
+    unfiltered: Annotated[
+        bool, typer.Option("--unfiltered", help="Give fragments and padded phrases vectors too.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Write vectors in word2vec's format, or signatures and counts as Parquet.
@@ -94,7 +97,9 @@ def export(
     from streamer.similarity import export
 
     with console(stderr=True).status("Exporting"), Reader(target.store) as reader:
-        count = export.export(reader, file, min_count=min_count, limit=limit, words_only=words)
+        count = export.export(
+            reader, file, min_count=min_count, limit=limit, words_only=words, unfiltered=unfiltered
+        )
     print_outcome(f"Wrote {count:,} phrases to {file}.", {"phrases": count}, as_json)
 
 

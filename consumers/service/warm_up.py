@@ -18,5 +18,6 @@ def warm_up() -> None:
             store.add([_TEXT] * 2)
         store.add([_TEXT * 1_000])
         store.phrase("counted")
-        store.similarity("counted", "are compared")
-        store.neighbors("counted")
+        store.similarity("counted", "are compared", model="ppmi")
+        store.neighbors("counted", model="ppmi")
+        store.phrase("the stream's words are counted")

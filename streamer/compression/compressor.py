@@ -28,7 +28,7 @@ from streamer.errors import InputError, LimitError
 from streamer.models.toolkit import Toolkit
 from streamer.rules.grammar.grammar import Grammar
 from streamer.rules.rule import Rule
-from streamer.settings import Model
+from streamer.settings import STREAM_MODELS
 from streamer.similarity.evidence import Evidence
 from streamer.text.english import is_english
 from streamer.text.limits import (
@@ -146,7 +146,7 @@ class Compressor:
             for option in find_cuts(sentence, marks, guard, survival, style, rule_starts):
                 option.features |= cut_features(sentence, marks, guard, survival, option)
                 options.append(option)
-        add_similarity(rules, evidence, tuple(Model))
+        add_similarity(rules, evidence, STREAM_MODELS)
         add_fluency([(p.sentence, p.options) for p in problems], self.language_model, evidence)
         return [replace(p, options=list(filter(_reads_well, p.options))) for p in problems]
 

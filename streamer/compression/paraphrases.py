@@ -10,6 +10,7 @@ from streamer.compression.request import EditKind
 from streamer.compression.safety.guard import is_abbreviation
 from streamer.rules.grammar.grammar import Grammar
 from streamer.rules.grammar.paraphrase import Origin, Paraphrase
+from streamer.rules.matching import match_source
 from streamer.rules.rule import ANY, Gap, Rule, Side, side_text
 from streamer.text.common_words import common_words
 from streamer.text.parsed import Sentence
@@ -38,7 +39,7 @@ def place_rules(sentence: Sentence, grammar: Grammar) -> Iterator[Placed]:
         placements = (
             spans
             for start in range(len(sentence))
-            for spans in _match(sentence, source, start)
+            for spans in match_source(sentence, source, start)
             if label == ANY or label in sentence.labels.get((start, spans[-1].stop), ())
         )
         for spans, _ in zip(placements, range(_PLACEMENTS_A_RULE), strict=False):
@@ -68,29 +69,6 @@ def _looks_like_a_name(word: NewWord) -> bool:
 
 def _size(side: Side) -> int:
     return sum(len(symbol) + 1 for symbol in side if isinstance(symbol, str))
-
-
-def _match(sentence: Sentence, source: Side, start: int) -> Iterator[tuple[range, ...]]:
-    """Yields each way to match a rule's source from `start`, as one span for each symbol.
-
-    A gap labelled X matches any constituent.
-    """
-    if not source:
-        yield ()
-        return
-    symbol = source[0]
-    if isinstance(symbol, str):
-        stops = [start + 1] if sentence.form(start) == symbol else []
-    else:
-        known = sentence.constituents if symbol.label == ANY else sentence.labels
-        stops = [
-            stop
-            for stop in range(start + 1, len(sentence) + 1)
-            if (labels := known.get((start, stop))) and symbol.label in (ANY, *labels)
-        ]
-    for stop in stops:
-        for rest in _match(sentence, source[1:], stop):
-            yield range(start, stop), *rest
 
 
 def _option(sentence: Sentence, paraphrase: Paraphrase, spans: tuple[range, ...]) -> EditOption:

@@ -70,7 +70,9 @@ def add_similarity(
     placed: Sequence[tuple[Rule, EditOption]], evidence: Evidence, models: Sequence[Model]
 ) -> None:
     rules = list(dict.fromkeys(rule for rule, _ in placed))
-    scores = dict(zip(rules, score_rules(rules, evidence, models), strict=True))
+    scores = dict(
+        zip(rules, (each.scores for each in score_rules(rules, evidence, models)), strict=True)
+    )
     for rule, option in placed:
         option.scores = scores[rule]
         for model in models:

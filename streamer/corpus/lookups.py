@@ -8,14 +8,14 @@ import numpy as np
 
 from storage.accumulators import Accumulators
 from storage.arrays import Hashes, Ints
-from storage.phrases import MAX_PHRASE_TOKENS, Phrases, decode_phrase, encode_phrase, hash_words
+from storage.phrases import Phrases, decode_phrase, encode_phrase
 from storage.segment import Segment
 from storage.state import size_on_disk
 from storage.suffixes import EDGE_ID
+from streamer.corpus.contexts import ContextCounts, count_contexts
 from streamer.corpus.request import StoreInfo
 from streamer.corpus.shard import LOOKUPS as LOOKUPS
 from streamer.corpus.shard import LocalShard, lookup
-from streamer.corpus.windows import Windows
 from streamer.settings import Model
 from streamer.signatures.sums import Projector
 from streamer.text.tokens import Phrase
@@ -74,22 +74,8 @@ def note(shard: LocalShard, key: str) -> str | None:
 
 @lookup()
 def counts(shard: LocalShard, phrases: Phrases) -> Ints:
-    found = (segment.find(phrases).counts for segment in shard.segments)
+    found = (segment.counts(phrases) for segment in shard.segments)
     return sum(found, np.zeros(len(phrases), np.int64))
-
-
-@lookup()
-def count_long(shard: LocalShard, phrase: Phrase) -> int:
-    """The count of a phrase of more than 4 tokens."""
-    start, words = Phrases.of([phrase[:MAX_PHRASE_TOKENS]]), hash_words(phrase)
-    count = 0
-    for segment in shard.segments:
-        positions = segment.occurrences(start)
-        for depth in range(MAX_PHRASE_TOKENS, len(phrase)):
-            next_words = segment.lexicon.hashes[segment.tokens[positions + depth]]
-            positions = positions[next_words == words[depth]]
-        count += len(positions)
-    return count
 
 
 @lookup()
@@ -114,9 +100,13 @@ def accumulated_phrases(shard: LocalShard, floor: int) -> tuple[tuple[int, Phras
 
 
 @lookup()
-def windows(shard: LocalShard, phrases: Phrases, limit: int, reach: int) -> Windows:
-    """The words around up to `limit` occurrences of each phrase, in each store."""
-    return Windows.sample(shard.segments, phrases, limit, reach)
+def contexts(shard: LocalShard, phrases: Phrases, limit: int) -> tuple[ContextCounts, ...]:
+    """The words around each phrase, for each segment, from up to `limit` occurrences there."""
+    entries = shard.state.manifest.corpora[Model.NGRAM].segments
+    return tuple(
+        count_contexts(entry.name, segment, phrases, limit)
+        for entry, segment in zip(entries, shard.segments, strict=True)
+    )
 
 
 @lookup(combine=lambda first, second: tuple(dict.fromkeys(first + second)))

@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.stats import rankdata
 
-from storage.phrases import MAX_PHRASE_TOKENS
 from streamer.evaluation.rated_pairs import RatedPair, read_rated_pairs
 from streamer.evaluation.statistics import Estimate, bootstrap
 from streamer.records import Record
 from streamer.settings import Model
 from streamer.similarity.evidence import Evidence
+from streamer.text.limits import MAX_LOOKUP_TOKENS
 
 _FEWEST_PAIRS = 3
 
@@ -35,7 +35,7 @@ def evaluate_similarity(
 ) -> SimilarityEvaluation:
     pairs = read_rated_pairs(path, column)
     chosen = frequent_pairs(pairs, evidence, min_count)
-    scores = evidence.scores([(pair.first, pair.second) for pair in chosen])
+    scores = evidence.scores([(pair.first, pair.second) for pair in chosen], evidence.models)
     models = {}
     for model in evidence.models:
         rated = ((pair.rating, each.of(model)) for pair, each in zip(chosen, scores, strict=True))
@@ -51,7 +51,7 @@ def evaluate_similarity(
 
 
 def spearman(rows: NDArray[np.float64]) -> float:
-    """Between the first two columns."""
+    """The rank correlation of the first two columns."""
     with np.errstate(invalid="ignore"):
         return float(np.corrcoef(rankdata(rows[:, :2], axis=0).T)[0, 1])
 
@@ -60,7 +60,7 @@ def frequent_pairs(
     pairs: Sequence[RatedPair], evidence: Evidence, min_count: int, model: Model = Model.NGRAM
 ) -> list[RatedPair]:
     phrases = {phrase for pair in pairs for phrase in (pair.first, pair.second)}
-    short = [phrase for phrase in phrases if 0 < len(phrase) <= MAX_PHRASE_TOKENS]
+    short = [phrase for phrase in phrases if 0 < len(phrase) <= MAX_LOOKUP_TOKENS]
     counts = evidence.lsh[model].signatures(short).counts
     frequent = {phrase for phrase, count in zip(short, counts, strict=True) if count >= min_count}
     return [pair for pair in pairs if {pair.first, pair.second} <= frequent]

@@ -1,24 +1,38 @@
 """Answers the `rule` request."""
 
+from itertools import islice
+
+from streamer.errors import InputError
 from streamer.models.toolkit import Toolkit
-from streamer.records import Scores
 from streamer.rules.lines import parse_typed
+from streamer.rules.matching import match_source
 from streamer.rules.pairs import alignment_of, phrase_pairs
 from streamer.rules.request import RuleRequest, RuleResult, ScoredPair
-from streamer.settings import Model
+from streamer.rules.rule import Rule
+from streamer.rules.scorer import score_rules
+from streamer.rules.trials import Trial, trial_at, trials_in
+from streamer.settings import STREAM_MODELS, Model
 from streamer.similarity.evidence import Evidence
+from streamer.text.tokens import tokenize
+
+_MOST_MATCHES = 1_000
 
 
-def rule(request: RuleRequest, evidence: Evidence, _: Toolkit) -> RuleResult:
+def rule(request: RuleRequest, evidence: Evidence, toolkit: Toolkit) -> RuleResult:
     rule = parse_typed(request.rule)
-    model = Model(request.model or evidence.best_model)
+    model = Model(request.model or Model.BLEND)
+    if request.context and model is not Model.BLEND:
+        raise InputError(f"Only the blend model reads a context, and {model} does not.")
+    uses = [_use_in(request.context, rule, toolkit)] if request.context else None
+    [scored] = score_rules([rule], evidence, [*STREAM_MODELS, model], uses)
     pairs = phrase_pairs(rule)
-    pair_scores = evidence.scores(pairs)
-    scores = Scores.mean(pair_scores)
+    pair_model = evidence.best_stream_model if model is Model.BLEND else model
     return RuleResult(
         model=model,
-        score=scores.of(model),
-        scores=scores,
+        score=scored.scores.of(model),
+        scores=scored.scores,
+        relation=scored.relation,
+        contexts=list(scored.contexts),
         label=rule.label,
         source=list(map(str, rule.source)),
         target=list(map(str, rule.target)),
@@ -29,8 +43,27 @@ def rule(request: RuleRequest, evidence: Evidence, _: Toolkit) -> RuleResult:
                 source=" ".join(source),
                 target=" ".join(target),
                 scores=each,
-                has_evidence=each.of(model) is not None,
+                has_evidence=each.of(pair_model) is not None,
             )
-            for (source, target), each in zip(pairs, pair_scores, strict=True)
+            for (source, target), each in zip(pairs, evidence.scores(pairs), strict=True)
         ],
+    )
+
+
+def _use_in(context: str, rule: Rule, toolkit: Toolkit) -> Trial:
+    """The rule at the first place where its source fits the caller's sentence."""
+    if rule.source_phrase:
+        if trial := next(trials_in(tokenize(context), rule), None):
+            return trial
+        raise InputError("The context does not hold the rule's source.")
+    from streamer.text.parsed import Sentence  # only gaps need the parser, which is slow to load
+
+    with toolkit.parser.scope():
+        sentence = Sentence(context, next(toolkit.parser.parse([context])))
+        for start in range(len(sentence)):
+            # Of the matches that start here, the last has the longest gaps.
+            if matches := list(islice(match_source(sentence, rule.source, start), _MOST_MATCHES)):
+                return trial_at(sentence.forms, rule, matches[-1])
+    raise InputError(
+        "The context does not hold the rule's source, with gaps that fit their labels."
     )

@@ -21,7 +21,10 @@ ARROW = re.compile(r"-{1,3}>|={1,3}>|[→⇒]")
 _LABEL = re.compile(r"\[([^\s\[\]]+)\]")
 _GAP = re.compile(r"\[([^\s\[\]]+),(0|[1-9][0-9]{0,2})\]")
 _TYPED_GAP = re.compile(r"\[(?:([^\s\[\]]+) ?, ?(0|[1-9][0-9]{0,2})|([A-Z][A-Z$+/\\]*))\]")
-_BARE_LABEL = re.compile(r"(?<![^\s|])(?:NP|VP|PP|ADJP|ADVP|SBAR|JJ|RB|NN[PS]?|VB[DGNPZ]?)(?=\s|$)")
+_BARE_LABEL = re.compile(
+    r"(?<![^\s|])(NP|VP|PP|ADJP|ADVP|SBAR|CD|JJ|RB|NN[PS]?|VB[DGNPZ]?|S(?=[1-9]))([1-9]?)"
+    r"(?=[\s,]|['’]s?(?:\s|$)|$)"
+)
 _LINK = re.compile(r"([0-9]{1,4})-([0-9]{1,4})")
 _FORM = "[NP] ||| one [JJ,1] instance ||| a [JJ,1] case"
 _LONGEST_CACHED_SIDE = 100
@@ -31,14 +34,22 @@ _ParsedSide = tuple[Side, tuple[int, ...], list[Gap]]
 
 
 def parse_typed(text: str) -> Rule:
-    """As `parse_line`, but also "one JJ instance of NP -> a JJ case of NP"."""
+    """Reads a rule line, or a typed rule such as "NP1 beat NP2 -> NP2 lost to NP1"."""
     if BARS not in text:
         text = ARROW.sub(BARS, text, count=1)
     if text.count(BARS) == 1 and "[" not in text:
         text = text.replace(BARS, f" {BARS} ")
-        source, target = (set(_BARE_LABEL.findall(side)) for side in text.split(BARS))
-        if source & target:
-            text = f"[{ANY}] {BARS} " + _BARE_LABEL.sub(r"[\g<0>]", text)
+        # A label on one side alone is a word, as in "vice president -> VP".
+        if all(map(_BARE_LABEL.search, text.split(BARS))):
+            numbered = [gap for gap in _BARE_LABEL.findall(text) if gap[1]]
+
+            def bracket(gap: re.Match[str]) -> str:
+                index = (
+                    f",{list(dict.fromkeys(numbered)).index(gap.groups()) + 1}" if gap[2] else ""
+                )
+                return f"[{gap[1]}{index}]"
+
+            text = f"[{ANY}] {BARS} " + _BARE_LABEL.sub(bracket, text)
     rule = parse_line(text)
     if not rule.target:
         raise InputError(f"The rule has no target. Write it as: {_FORM}")
@@ -46,7 +57,7 @@ def parse_typed(text: str) -> Rule:
 
 
 def parse_line(line: str) -> Rule:
-    """Words become our own tokens, and the alignment follows them."""
+    """Reads a rule line. Its words are tokenised again, and its alignment follows them."""
     label, source, target, features, links, entailment = split_fields(line)
     if not features and "[" in source + target:
         source, target = number_gaps(source, target)

@@ -1,11 +1,23 @@
-"""The `rule` request: how alike the two sides of a rule are."""
+"""The `rule` request: whether a rule's target can replace its source."""
 
+from enum import StrEnum
 from typing import Literal
 
 from pydantic import Field
 
 from streamer.records import ModelName, Record, Request, Scores
 from streamer.settings import Model
+from streamer.text.limits import MAX_PHRASE_CHARACTERS
+
+
+class Relation(StrEnum):
+    """What a rule's target says, compared with its source."""
+
+    SAME = "same"
+    NARROWER = "narrower"
+    BROADER = "broader"
+    OPPOSITE = "opposite"
+    DIFFERENT = "different"
 
 
 class RuleRequest(Request):
@@ -17,7 +29,12 @@ class RuleRequest(Request):
         description="A PPDB line. The label, features and alignment are optional.",
         examples=["[NP] ||| one [JJ,1] instance of [NP,2] ||| a [JJ,1] case of [NP,2]"],
     )
-    model: ModelName | None = Field(default=None, description="Default: the store's most accurate.")
+    model: ModelName | None = Field(default=None, description="Default: `blend`.")
+    context: str | None = Field(
+        default=None,
+        max_length=MAX_PHRASE_CHARACTERS,
+        description="A sentence that holds the source. `blend` judges the rule there.",
+    )
 
 
 class ScoredPair(Record):
@@ -29,8 +46,13 @@ class ScoredPair(Record):
 
 class RuleResult(Record):
     model: Model
-    score: float | None = Field(description="The mean over the pairs that have evidence.")
+    score: float | None = Field(
+        description="For `blend`, the probability that the target can replace the source with the "
+        "meaning kept. For another model, the mean over the pairs that have evidence."
+    )
     scores: Scores
+    relation: Relation | None = Field(description="Null unless the model is `blend`.")
+    contexts: list[str] = Field(description="The runs of words that the judge tested the rule in.")
     label: str
     source: list[str] = Field(description="Normalised tokens, and gaps such as [NP,1].")
     target: list[str]

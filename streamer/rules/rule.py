@@ -34,6 +34,12 @@ class Rule:
     line: str = field(default="", compare=False, repr=False)
     """A rule that was read from a file keeps its original line here."""
 
+    @property
+    def source_phrase(self) -> tuple[str, ...] | None:
+        """The source as plain words, or None if it has a gap."""
+        words = tuple(symbol for symbol in self.source if isinstance(symbol, str))
+        return words if len(words) == len(self.source) else None
+
     def __str__(self) -> str:
         fields = [f"[{self.label}]", side_text(self.source), side_text(self.target)]
         optional = [self.features, alignment_text(self.alignment or ()), self.entailment or ""]

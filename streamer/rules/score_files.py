@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 
+from storage.blocks import blocks
 from streamer.records import Scores
 from streamer.rules.lines import BARS, is_gap, number_gaps, parse_line, split_fields
 from streamer.rules.rule import Rule, alignment_text
@@ -12,24 +12,29 @@ from streamer.rules.word_alignment import align_words, require_aligner
 from streamer.settings import Model
 from streamer.similarity.evidence import Evidence
 
-_SCORED_AT_ONCE = 20_000
+_SCORED_AT_ONCE, _JUDGED_AT_ONCE = 20_000, 2_000
 _ALIGNED_AT_ONCE = 250_000
-_OLD_SCORE = {model: re.compile(rf"(?:^| )sim_{model}=\S*") for model in Model}
+_OLD_SCORE = {model: re.compile(rf"(?:^| )sim_{model}(?:_missing)?=\S*") for model in Model}
 
 
 def score_grammar(
-    rules: Iterable[Rule], evidence: Evidence, models: Sequence[Model]
+    rules: Iterable[Rule], evidence: Evidence, models: Sequence[Model], min_score: float = 0
 ) -> Iterator[str]:
-    """Each rule's line with a `sim_MODEL` feature for each model, `NA` without evidence."""
-    for batch in _batches(rules, _SCORED_AT_ONCE):
-        for rule, scores in zip(batch, score_rules(batch, evidence, models), strict=True):
-            yield _with_scores(rule, scores, models)
+    """Yields each rule's line with a `sim_MODEL` feature for each model.
+
+    Rules whose `blend` probability is under `min_score` are left out.
+    """
+    models = list(dict.fromkeys([*models, Model.BLEND] if min_score else models))
+    for batch in blocks(rules, _JUDGED_AT_ONCE if Model.BLEND in models else _SCORED_AT_ONCE):
+        for rule, scored in zip(batch, score_rules(batch, evidence, models), strict=True):
+            if (scored.scores.blend or 0) >= min_score:
+                yield _with_scores(rule, scored.scores, models)
 
 
 def align_grammar(rules: Iterable[Rule]) -> Iterator[Rule]:
     """Gives the rules without an alignment one, taking their sides as a parallel corpus."""
     require_aligner()
-    for batch in _batches(rules, _ALIGNED_AT_ONCE):
+    for batch in blocks(rules, _ALIGNED_AT_ONCE):
         if all(rule.alignment is not None for rule in batch):
             yield from batch
             continue
@@ -57,13 +62,18 @@ def _with_scores(rule: Rule, scores: Scores, models: Sequence[Model]) -> str:
         if "sim_" in features:
             features = _OLD_SCORE[model].sub("", features)
         score = scores.of(model)
-        features += f" sim_{model}=NA" if score is None else f" sim_{model}={score:.5f}"
+        # Joshua reads only numbers, and PPDB also writes a missing similarity as 0.
+        features += (
+            f" sim_{model}=0 sim_{model}_missing=1"
+            if score is None
+            else f" sim_{model}={score:.5f}"
+        )
     fields[3] = features.lstrip()
     return _join(fields)
 
 
 def _written_fields(rule: Rule) -> list[str]:
-    """Gaps get numbers, which a line with features must have."""
+    """The fields of the rule's line, with its gaps numbered as a line with features needs."""
     fields = split_fields(rule.line)
     if not fields[3] and "[" in fields[1]:
         fields[1:3] = number_gaps(fields[1], fields[2])
@@ -74,9 +84,3 @@ def _join(fields: list[str]) -> str:
     while len(fields) > 3 and not fields[-1]:
         fields.pop()
     return f" {BARS} ".join(fields)
-
-
-def _batches(rules: Iterable[Rule], size: int) -> Iterator[list[Rule]]:
-    remaining = iter(rules)
-    while batch := list(islice(remaining, size)):
-        yield batch

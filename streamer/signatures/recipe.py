@@ -36,7 +36,7 @@ class Recipe(Record):
     @property
     def models(self) -> list[Model]:
         """The models that the store can answer with, the most accurate last."""
-        return self.lsh_models if self.from_counts else [*self.lsh_models, Model.PPMI]
+        return self.lsh_models if self.from_counts else [*self.lsh_models, Model.PPMI, Model.BLEND]
 
     def first_manifest(self) -> Manifest:
         if self.bits % 64:

@@ -28,5 +28,5 @@ class Projector:
         """Sums are linear, so this is what the phrases' accumulators would hold."""
         rows = Accumulators.zeros(len(phrases), self.recipe.bits)
         for segment in segments if len(phrases) else ():
-            self.add(rows, segment, segment.find(phrases))
+            self.add(rows, *segment.search(phrases))
         return rows

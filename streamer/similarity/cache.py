@@ -8,7 +8,6 @@ from pathlib import Path
 
 from streamer.corpus.corpus import Corpus
 from streamer.settings import Model
-from streamer.similarity.candidates import Candidates
 from streamer.similarity.index import Index
 from streamer.similarity.ppmi.basis import Basis
 from streamer.similarity.protocol import SimilarityModel
@@ -77,8 +76,8 @@ class IndexCache:
             return latest
         if not latest and self._policy is EMBEDDED and corpus.tokens > _LARGE_STORE:
             log.info("Indexing neighbours. This happens once, and again as the store grows.")
-        candidates, tokens = Candidates.for_index(corpus), corpus.totals.tokens_ever
-        self._index = Index.build(candidates, models, tokens, basis_tokens, earlier=latest)
+        tokens = corpus.totals.tokens_ever
+        self._index = Index.build(corpus, models, basis_tokens, earlier=latest)
         # A cluster's index is of more text than any one of its stores, and must stay.
         if self._snapshot and self._policy.saves_index and not (saved and saved.tokens > tokens):
             self._snapshot.save(basis, self._index)

@@ -3,12 +3,14 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import chain
+from pathlib import Path
 
 import numpy as np
 
 from streamer.corpus.corpus import Corpus
 from streamer.records import Scores
-from streamer.settings import Model
+from streamer.settings import STREAM_MODELS, Model
+from streamer.similarity.blend.model import BlendModel
 from streamer.similarity.cache import IndexCache
 from streamer.similarity.index import Index
 from streamer.similarity.lsh import LshModel
@@ -22,15 +24,22 @@ _MODELS: dict[Model, Callable[["Evidence"], SimilarityModel]] = {
     Model.NGRAM: lambda evidence: evidence.lsh[Model.NGRAM],
     Model.SYNTAX: lambda evidence: evidence.lsh[Model.SYNTAX],
     Model.PPMI: lambda evidence: evidence.ppmi,
+    Model.BLEND: lambda evidence: evidence.blend,
 }
 
 
 class Evidence:
     """Scores from one committed state. Without a corpus, it has seen no text."""
 
-    def __init__(self, corpus: Corpus | None = None, cache: IndexCache | None = None) -> None:
+    def __init__(
+        self,
+        corpus: Corpus | None = None,
+        cache: IndexCache | None = None,
+        *,
+        encoder: Path | None = None,
+    ) -> None:
         self.corpus = corpus or Corpus.of()
-        self._cache = cache or IndexCache()
+        self._cache, self._encoder = cache or IndexCache(), encoder
         self.lsh: dict[Model, LshModel] = {
             name: LshModel(self.corpus, name) for name in self.corpus.recipe.lsh_models
         }
@@ -42,6 +51,14 @@ class Evidence:
     @property
     def best_model(self) -> Model:
         return self.models[-1]
+
+    @property
+    def best_stream_model(self) -> Model:
+        return [model for model in self.models if model in STREAM_MODELS][-1]
+
+    @cached_property
+    def blend(self) -> BlendModel:
+        return BlendModel(self.corpus, self.lsh[Model.NGRAM], self.ppmi, self._encoder)
 
     @cached_property
     def ppmi(self) -> PpmiModel:
@@ -56,9 +73,9 @@ class Evidence:
         return self._cache.index(self.corpus, basis, {m: self.model(m) for m in self.models})
 
     def scores(
-        self, pairs: Sequence[PhrasePair], models: Sequence[Model] = tuple(Model)
+        self, pairs: Sequence[PhrasePair], models: Sequence[Model] = STREAM_MODELS
     ) -> list[Scores]:
-        """Each pair's similarity under each model, for phrases of 1 to 4 tokens."""
+        """Each pair's similarity under each model that the store has."""
         table = PairTable.of(pairs)
         scores: list[dict[str, float]] = [{} for _ in pairs]
         for name in (name for name in self.models if pairs and name in models):
@@ -70,7 +87,7 @@ class Evidence:
         return [Scores(**each) for each in scores]
 
     def mean_scores(
-        self, groups: Sequence[Sequence[PhrasePair]], models: Sequence[Model] = tuple(Model)
+        self, groups: Sequence[Sequence[PhrasePair]], models: Sequence[Model] = STREAM_MODELS
     ) -> list[Scores]:
         """For each group of pairs, each model's mean over the pairs that it has evidence for."""
         distinct = list(dict.fromkeys(chain.from_iterable(groups)))

@@ -1,7 +1,7 @@
 """Writes the commonest phrases' vectors or signatures for other tools."""
 
-import heapq
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
 from xopen import xopen
@@ -16,26 +16,49 @@ from streamer.settings import Model
 from streamer.similarity.cache import EMBEDDED, IndexCache
 from streamer.similarity.candidates import frequent_phrases
 from streamer.similarity.evidence import Evidence
+from streamer.similarity.shapes import Shape, is_listable, shape_of
+from streamer.similarity.terms import are_terms
 from streamer.text.tokens import Phrase
 
 
-def export(state: State, path: Path, *, min_count: int, limit: int, words_only: bool) -> int:
-    """The commonest phrases first, in the format that the file's suffix names."""
+def export(
+    state: State,
+    path: Path,
+    *,
+    min_count: int,
+    limit: int,
+    words_only: bool,
+    unfiltered: bool = False,
+) -> int:
+    """Writes the commonest phrases first, in the format that the file's suffix names."""
     corpus = Corpus.of(state)
     counted = frequent_phrases(corpus, min_count)
-    wanted = (each for each in counted if len(each[1]) == 1 or not words_only)
-    phrases = [phrase for _, phrase in heapq.nlargest(limit, wanted)]
+    wanted = [each for each in counted if len(each[1]) == 1 or not words_only]
+    phrases = [phrase for _, phrase in sorted(wanted, reverse=True)]
     evidence = Evidence(corpus, IndexCache(state.folder, EMBEDDED))
     suffixes = [suffix.lower() for suffix in path.suffixes]
     if suffixes[-1:] == [".parquet"]:
-        return _export_signatures(evidence, phrases, path)
+        return _export_signatures(evidence, phrases[:limit], path)
+    phrases = list(islice(phrases if unfiltered else _words_and_terms(corpus, phrases), limit))
     return _export_vectors(evidence, phrases, path, binary=".bin" in suffixes)
+
+
+def _words_and_terms(corpus: Corpus, phrases: Sequence[Phrase]) -> Iterator[Phrase]:
+    """Leaves out fragments, which would crowd the neighbours that another tool finds."""
+    plain = (
+        each
+        for each in phrases
+        if len(each) == 1 or (is_listable(each) and shape_of(each) is not Shape.PADDED)
+    )
+    for block in blocks(plain):
+        whole = are_terms(corpus, block)
+        yield from (each for each, term in zip(block, whole, strict=True) if term or len(each) == 1)
 
 
 def _export_vectors(
     evidence: Evidence, phrases: Sequence[Phrase], path: Path, *, binary: bool
 ) -> int:
-    """In word2vec's format, where `_` joins a phrase's tokens. Cosines are `ppmi` scores."""
+    """Writes word2vec's format, with `_` between tokens. Cosines are `ppmi` scores."""
     if Model.PPMI not in evidence.models:
         raise InputError("A store made from counts has no vectors. Export it to a .parquet file.")
     vectors: dict[str, Floats] = {}
@@ -52,7 +75,7 @@ def _export_vectors(
 
 
 def _export_signatures(evidence: Evidence, phrases: Sequence[Phrase], path: Path) -> int:
-    """As Parquet: `phrase`, `count`, `signature`, and the same two for the syntax model."""
+    """Writes Parquet, with each phrase's count and signature under each LSH model."""
     import pyarrow as pa
     from pyarrow import parquet
 

@@ -7,12 +7,14 @@ from typing import Self
 
 import numpy as np
 
-from storage.arrays import Bytes, Floats, Hashes, Ints, offsets_of
+from storage.arrays import Bytes, Floats, Hashes, Ints, Mask, offsets_of
 from storage.blocks import slices
 from storage.phrases import Phrases, decode_phrase, encode_phrase
+from streamer.corpus.corpus import Corpus
 from streamer.settings import Model
 from streamer.similarity.candidates import Candidates
 from streamer.similarity.protocol import SimilarityModel
+from streamer.similarity.terms import are_terms
 from streamer.text.tokens import Phrase
 
 _STALE_GROWTH = 0.1
@@ -29,19 +31,20 @@ class Index:
     fingerprints: Hashes
     counts: Ints
     coded_counts: Ints  # each phrase's count when its codes were worked out
+    are_terms: Mask
     codes: dict[Model, Bytes]  # by model: signatures, or vectors in 8 bits; zeros if no evidence
 
     @classmethod
     def build(
         cls,
-        candidates: Candidates,
+        corpus: Corpus,
         models: Mapping[Model, SimilarityModel],
-        tokens: int,
         basis_tokens: int,
         *,
         earlier: Self | None,
     ) -> Self:
-        """Encodes the candidates, reusing the earlier codes of those that have hardly grown."""
+        """Encodes the commonest phrases. Those that have hardly grown keep their earlier codes."""
+        candidates = Candidates.for_index(corpus)
         phrases, counts = candidates.phrases, candidates.counts
         hashed = Phrases.of(phrases)
         fingerprints, coded_counts = hashed.fingerprints(), np.zeros_like(counts)
@@ -49,11 +52,13 @@ class Index:
             name: np.zeros((len(phrases), model.codes([]).shape[1]), np.uint8)
             for name, model in models.items()
         }
+        whole = np.ones(len(phrases), bool)
         if earlier:
             _, rows, old_rows = np.intersect1d(
                 fingerprints, earlier.fingerprints, return_indices=True
             )
             coded_counts[rows] = earlier.coded_counts[old_rows]
+            whole[rows] = earlier.are_terms[old_rows]
             for name in codes:
                 codes[name][rows] = earlier.codes[name][old_rows]
         stale = np.flatnonzero(np.abs(counts - coded_counts) > _STALE_GROWTH * coded_counts)
@@ -61,11 +66,13 @@ class Index:
         coded_counts[stale] = counts[stale]
         for block in slices(len(stale)):
             rows = stale[block]
+            some = [phrases[row] for row in rows]
+            whole[rows] = are_terms(corpus, some)
             for name, model in models.items():
-                codes[name][rows] = model.codes([phrases[row] for row in rows])
+                codes[name][rows] = model.codes(some)
         texts = list(map(encode_phrase, phrases))
         return cls(
-            tokens,
+            corpus.totals.tokens_ever,
             basis_tokens,
             time.time(),
             candidates.floor,
@@ -74,18 +81,20 @@ class Index:
             fingerprints,
             counts,
             coded_counts,
+            whole,
             codes,
         )
 
     def phrase(self, row: int) -> Phrase:
         return decode_phrase(self.texts[self.offsets[row] : self.offsets[row + 1]].tobytes())
 
-    def nearest(self, distances: Floats) -> Iterator[Phrase]:
+    def nearest(self, distances: Floats, *, terms_only: bool) -> Iterator[Phrase]:
         """Yields the first rows' phrases by their distances, sorting only as far as is read."""
         low = -np.inf
         for reach in (256, 16_384, len(distances)):
             if len(distances):
                 high = np.partition(distances, last := min(reach, len(distances)) - 1)[last]
                 rows = np.flatnonzero((distances > low) & (distances <= high))
+                rows = rows[self.are_terms[rows]] if terms_only else rows
                 yield from map(self.phrase, rows[np.argsort(distances[rows], kind="stable")])
                 low = high

@@ -1,17 +1,20 @@
 """The paper's `ngram` and `syntax` models, which compare the signs of LSH sums."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from storage.arrays import Bytes, Floats, Ints
 from storage.blocks import slices
+from storage.phrases import MAX_PHRASE_TOKENS
 from streamer.corpus import lookups
 from streamer.corpus.corpus import Corpus
 from streamer.settings import Model
 from streamer.signatures.projection import estimate_cosine, sign_bits
 from streamer.similarity.protocol import PairTable, Similarities
+from streamer.text.alignment import align
+from streamer.text.phrase_pairs import consistent_pairs
 from streamer.text.tokens import Phrase
 
 
@@ -22,10 +25,10 @@ class Signatures:
 
 
 class LshModel:
-    spare_candidates = 100  # signatures often tie, and are cheap to score
-
     def __init__(self, corpus: Corpus, features: Model) -> None:
         self._corpus, self._features = corpus, features
+        # Signatures often tie, and are cheap to score.
+        self.shortlists: Mapping[Model, int] = {features: 100}
         self._last: tuple[list[Phrase], Signatures] | None = None
 
     def signatures(self, phrases: Sequence[Phrase]) -> Signatures:
@@ -41,6 +44,26 @@ class LshModel:
         return self._last[1]
 
     def similarities(self, pairs: PairTable) -> Similarities:
+        lengths = np.array([len(phrase) for phrase in pairs.phrases])
+        long = np.maximum(lengths[pairs.firsts], lengths[pairs.seconds]) > MAX_PHRASE_TOKENS
+        scores = self._compare_whole(pairs)
+        for row in np.flatnonzero(long).tolist():
+            scores[row] = self._compare_in_pieces(*pairs[row])
+        return scores
+
+    def _compare_in_pieces(self, first: Phrase, second: Phrase) -> float:
+        """Long phrases are too rare for their own signatures, so they are scored as a rule is.
+
+        Pairs without evidence drop out of the mean, so a word that only one has must be known.
+        """
+        differing = [(word,) for word in set(first) ^ set(second)]
+        pieces = consistent_pairs(first, second, align(first, second))
+        if not (pieces and self.codes(differing).any(axis=1).all()):
+            return np.nan
+        scores = self._compare_whole(PairTable.of(pieces))
+        return np.nan if np.isnan(scores).all() else float(np.nanmean(scores))
+
+    def _compare_whole(self, pairs: PairTable) -> Similarities:
         bits = self.codes(pairs.phrases)
         known = np.count_nonzero(bits, axis=1) > 0  # count files can give a count and no context
         cosines = estimate_cosine(bits[pairs.firsts], bits[pairs.seconds])

@@ -1,6 +1,6 @@
 """What every similarity model offers."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol, Self
 
@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from storage.arrays import Bytes, Floats, Ints
+from streamer.settings import Model
 from streamer.text.phrase_pairs import PhrasePair
 from streamer.text.tokens import Phrase
 
@@ -29,10 +30,13 @@ class PairTable:
         seconds = np.array([rows.setdefault(second, len(rows)) for _, second in pairs], np.int64)
         return cls(list(rows), firsts, seconds)
 
+    def __getitem__(self, row: int) -> PhrasePair:
+        return self.phrases[self.firsts[row]], self.phrases[self.seconds[row]]
+
 
 class SimilarityModel(Protocol):
-    spare_candidates: int
-    """How many extra neighbours to shortlist, to make up for the index's rounding and age."""
+    shortlists: Mapping[Model, int]
+    """The models whose codes shortlist this one's neighbours, and how many spare ones each adds."""
 
     def similarities(self, pairs: PairTable) -> Similarities:
         """Each pair's score, or NaN where there is no evidence."""

@@ -15,17 +15,17 @@ class PhraseRequest(Request):
     """Looks up a phrase's count, signature, contexts and example sentences."""
 
     op: Literal["phrase"] = "phrase"
-    phrase: Text = Field(kw_only=False, description="1 to 4 tokens.")
+    phrase: Text = Field(kw_only=False, description="1 to 12 tokens.")
 
 
 class Context(Record):
     side: Place
     word: str = Field(description="Empty for a sentence's edge.")
-    count: int = Field(description="Estimated from a sample past 65,536 occurrences.")
+    count: int = Field(description="Estimated from a sample past 65,536 in a segment.")
 
 
 class PhraseResult(Record):
-    phrase: str = Field(description="As normalised, with a space between tokens.")
+    phrase: str = Field(description="As normalised.")
     count: int
     signature: str | None = Field(description="The n-gram bits in hex; null if never seen.")
     syntax_signature: str | None
@@ -37,11 +37,9 @@ class SimilarityRequest(Request):
     """Scores how alike two phrases are."""
 
     op: Literal["similarity"] = "similarity"
-    a: Text = Field(
-        kw_only=False, description="Phrases of more than 4 tokens are compared as a rule."
-    )
+    a: Text = Field(kw_only=False, description="1 to 100 tokens, as is `b`.")
     b: Text = Field(kw_only=False)
-    model: ModelName | None = Field(default=None, description="Default: the store's most accurate.")
+    model: ModelName | None = Field(default=None, description="Default: `blend`.")
     explain: bool = Field(default=False, description="List the contexts that the two share.")
 
 
@@ -55,6 +53,7 @@ class SimilarityResult(Record):
     composed: tuple[bool, bool] = Field(
         description="True for a phrase never seen whole, whose score comes from its parts."
     )
+    unknown: list[str] = Field(description="The words of either that the stream has not seen.")
     shared_contexts: list[SharedContext] | None
 
 
@@ -62,9 +61,9 @@ class NeighborsRequest(Request):
     """Lists the phrases that are most like this one."""
 
     op: Literal["neighbors"] = "neighbors"
-    phrase: Text = Field(kw_only=False, description="1 to 4 tokens.")
+    phrase: Text = Field(kw_only=False, description="1 to 12 tokens.")
     k: int = Field(default=10, ge=1, le=MAX_NEIGHBORS)
-    model: ModelName | None = Field(default=None, description="Default: the store's most accurate.")
+    model: ModelName | None = Field(default=None, description="Default: `blend`.")
     min_count: int = Field(default=1, ge=1, description="Raises the index's own count floor.")
     unfiltered: bool = Field(
         default=False, description="Also list extensions, fragments and padded phrases."

@@ -1,44 +1,87 @@
-"""Which phrases are worth listing as neighbours.
+"""Tells from a phrase's words alone whether it is worth listing as a neighbour.
 
 Most frequent n-grams are a word with some padding ("freedom and", "of freedom"). They score
 almost as the word does, and would crowd out everything else.
 """
 
+import re
+from enum import Enum, auto
+
+from streamer.text.negations_and_numbers import is_number
 from streamer.text.tokens import Phrase, is_word
+from streamer.text.word_classes import WordClass, classes_of, is_function_word, stem
 
 _CONJUNCTIONS = {"and", "or", "but", "nor"}
 _ARTICLES = {"a", "an", "the"}
-_FUNCTION_WORDS = (
-    _CONJUNCTIONS
-    | _ARTICLES
-    | {"about", "against", "as", "at", "between", "by", "for", "from", "in", "into", "of", "on"}
-    | {"through", "to", "under", "with", "within", "if", "so", "that", "when", "which", "who"}
-    | {"all", "any", "his", "her", "its", "my", "our", "some", "such", "their", "these", "this"}
-    | {"those", "your", "he", "i", "it", "she", "there", "they", "we", "you", "'s", "also", "not"}
-    | {"are", "be", "been", "can", "had", "has", "have", "is", "must", "should", "was", "were"}
-    | {"will", "would"}
-)
+_NOUN_LINKS = {"of", "for", "the", "'s"}
+
+
+class Shape(Enum):
+    WORD = auto()  # hyphens may join its parts
+    NOUN_PHRASE = auto()
+    VERB_PHRASE = auto()
+    PADDED = auto()  # it starts or ends with a function word, as "in order to" does
+    BROKEN = auto()
 
 
 def is_listable(phrase: Phrase) -> bool:
-    """False if it spans punctuation or a conjunction, or breaks off after an article."""
+    """Whether a phrase spans no punctuation or conjunction, and does not end in an article."""
     if len(phrase) > 1 and (phrase[-1] in _ARTICLES or not _CONJUNCTIONS.isdisjoint(phrase)):
         return False
     inner = [token for token in phrase[1:-1] if token != "-"]
     return all(map(is_word, [phrase[0], *inner, phrase[-1]]))
 
 
+def shape_of(phrase: Phrase) -> Shape:
+    words = re.sub(" - ", "-", " ".join(phrase)).split(" ")
+    if len(words) == 1:
+        return Shape.WORD
+    first, *_, last = classes = [_classes(word) for word in words]
+    if WordClass.VERB in first and WordClass.PARTICLE in last and len(words) == 2:
+        return Shape.VERB_PHRASE
+    if is_function_word(words[0]) or is_function_word(words[-1]):
+        return Shape.PADDED
+    if WordClass.NOUN not in last or any(map(is_number, words)):
+        return Shape.BROKEN
+    modifies = [
+        word in _NOUN_LINKS or WordClass.NOUN in each or WordClass.ADJECTIVE in each
+        for word, each in zip(words, classes, strict=True)
+    ]
+    if all(modifies):
+        return Shape.NOUN_PHRASE
+    takes_object = first[0] in (WordClass.VERB, WordClass.PARTICIPLE)
+    rest = (
+        modifier or word in _ARTICLES
+        for word, modifier in zip(words[1:], modifies[1:], strict=True)
+    )
+    return Shape.VERB_PHRASE if takes_object and all(rest) else Shape.BROKEN
+
+
 def is_alternative(query: Phrase, other: Phrase) -> bool:
-    """False for an extension or a fragment of the query, for a window that has slid off it
-    ("part of great" for "great britain"), and for padding that it lacks."""
-    shorter, longer = sorted((query, other), key=len)
+    """Whether the other phrase could stand where the query does, and says it in other words.
+
+    It may not be the query inflected, extended, cut short, shifted or padded. "part of great" is
+    "great britain" shifted.
+    """
+    ours, theirs = tuple(map(stem, query)), tuple(map(stem, other))
+    shorter, longer = sorted((ours, theirs), key=len)
     if any(longer[start : start + len(shorter)] == shorter for start in range(len(longer))):
         return False
     for size in range(1, len(shorter)):
         for first, second in ((query, other), (other, query)):
-            if first[-size:] == second[:size] and not _FUNCTION_WORDS.issuperset(second[:size]):
+            if first[-size:] == second[:size] and not all(map(is_function_word, second[:size])):
                 return False
-    padded = (
-        other[end] in _FUNCTION_WORDS and query[end] not in _FUNCTION_WORDS for end in (0, -1)
-    )
-    return len(other) == 1 or not any(padded)
+    match shape_of(other):
+        case Shape.PADDED:
+            return all(
+                is_function_word(query[at]) or not is_function_word(other[at]) for at in (0, -1)
+            )
+        case Shape.VERB_PHRASE:
+            return bool({WordClass.VERB, WordClass.PARTICIPLE} & set(classes_of(query[0])))
+        case Shape.NOUN_PHRASE:
+            return len(query) > 1 or WordClass.NOUN in classes_of(query[0])
+    return True
+
+
+def _classes(word: str) -> str:
+    return WordClass.NOUN + WordClass.ADJECTIVE if "-" in word else classes_of(word)

@@ -19,7 +19,7 @@ from streamer.similarity.ppmi.basis import Basis
 from streamer.similarity.ppmi.contexts import Contexts
 
 T = TypeVar("T")
-FILE = "derived-1.npz"
+FILE = "derived-2.npz"
 
 
 class Snapshot:
@@ -67,6 +67,8 @@ class Snapshot:
             with draft.open("wb") as file:
                 yield file
             draft.replace(self.path)
+            for outdated in set(self.path.parent.glob("derived-*.npz")) - {self.path}:
+                outdated.unlink()
 
     def _version(self) -> int:
         status = self.path.stat()

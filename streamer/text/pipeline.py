@@ -29,7 +29,8 @@ def default_pipeline() -> str | Path:
         except Exception as error:  # rattler's errors share no base
             raise UnavailableError(
                 f"Could not fetch the spaCy pipeline {NAME} ({error}). "
-                "Install one and name it with --pipeline."
+                "Run `streamer models fetch` where there is a network, and name a copy of its "
+                "folder with --pipeline."
             ) from error
     return folder
 

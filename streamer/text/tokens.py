@@ -42,6 +42,7 @@ _TREEBANK = {"-lrb-": "(", "-rrb-": ")", "-lsb-": "[", "-rsb-": "]", "-lcb-": "{
 _FUSED_WORDS = {"cannot", "gonna", "gotta"}
 _WORD_AND_MARK = re.compile(r"([a-z]+)([,;:)?!])")
 _HYPHENATED = re.compile(r"[a-z]+(?:-[a-z]+)+")
+_SPACED_HYPHEN = re.compile(r"(?<=\w) - (?=[^\W\d_])")
 _CLITICS = "n't 's 're 've 'll 'd 'm"
 _ABBREVIATIONS = "al. approx. capt. cf. col. esq. etc. hon. lt. pp. sgt. sr. viz. vol."
 # spaCy knows these as states and months; without their capital they are plain words.
@@ -70,6 +71,11 @@ def locate_tokens(text: str) -> list[Token]:
             tokens.append(Token(form, start, match.start() + end))
             start = match.start() + end
     return tokens
+
+
+def show_phrase(phrase: Phrase) -> str:
+    """Joins tokens with spaces, but for those around a hyphen. It tokenises back to them."""
+    return _SPACED_HYPHEN.sub("-", " ".join(phrase))
 
 
 def is_word(token: str) -> bool:

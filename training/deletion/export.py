@@ -12,6 +12,7 @@ from streamer.compression.deletion.network import OnnxNetwork
 from streamer.compression.style import Style
 from streamer.text.parsed import Sentence
 from training.deletion.network import TorchNetwork
+from training.onnx_files import remove_metadata
 
 # At this accuracy level, ONNX Runtime multiplies in 8-bit integers.
 INTEGER_ARITHMETIC = 4
@@ -29,7 +30,7 @@ def export(network: TorchNetwork, sample: Sentence, path: Path) -> None:
         dynamic_shapes={name: sizes.get(name) for name in inputs},
         output_names=["words", "seams", "flaws"],
     ).model_proto
-    _remove_metadata(graph)
+    remove_metadata(graph)
     names = {"pieces": network.vocabulary, "features": network.columns}
     onnx.helper.set_model_props(graph, {key: "\n".join(each) for key, each in names.items()})
     with TemporaryDirectory() as folder, torch.no_grad():
@@ -39,13 +40,6 @@ def export(network: TorchNetwork, sample: Sentence, path: Path) -> None:
         ):
             assert (torch.tensor(found).sigmoid() - exact[0].sigmoid()).abs().mean() < 0.02
         shutil.move(draft, path)
-
-
-def _remove_metadata(graph: onnx.ModelProto) -> None:
-    """Removes stack traces, which hold local paths, and shapes, which loading infers."""
-    del graph.graph.value_info[:]
-    for part in (graph.graph, *graph.graph.node, *graph.graph.input, *graph.graph.output):
-        del part.metadata_props[:]
 
 
 def _quantized(graph: onnx.ModelProto) -> onnx.ModelProto:

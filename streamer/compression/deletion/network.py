@@ -1,6 +1,5 @@
 """Runs the fine-tuned encoder. `training/deletion/` defines and trains it."""
 
-import os
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,11 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from streamer.compression.deletion.features import NetworkInput, encode, word_piece_tokenizer
-
-# ONNX Runtime reports its use to Microsoft unless this is set when it loads.
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-
-import onnxruntime
+from streamer.models.onnx import open_session
 
 Matrix = NDArray[np.float32]
 
@@ -30,9 +25,7 @@ class Logits(NamedTuple):
 
 class OnnxNetwork:
     def __init__(self, path: Path) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # a sentence is too small to share out
-        self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+        self._session = open_session(path)
         names = self._session.get_modelmeta().custom_metadata_map
         pieces, self._features = (
             {name: row for row, name in enumerate(names[key].split("\n"))}

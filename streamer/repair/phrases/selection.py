@@ -128,7 +128,7 @@ class ConsensusSelector:
             _difference(*pair) for each in wordings if each[2:] for pair in combinations(each, 2)
         )
         stored = (d for d in differences if all(d) and max(map(len, d)) <= MAX_PHRASE_TOKENS)
-        pairs, model = list(islice(stored, _MOST_COMPARISONS)), self._evidence.best_model
+        pairs, model = list(islice(stored, _MOST_COMPARISONS)), self._evidence.best_stream_model
         scores = self._evidence.scores(pairs, models=(model,))
         return {pair: max(each.of(model) or 0, 0) for pair, each in zip(pairs, scores, strict=True)}
 

@@ -1,6 +1,6 @@
 """Runs the stages: tokenise, align, parse, count translation rules, pivot."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +20,10 @@ from streamer.rules.extraction.spans import label_shard, read_spans
 from streamer.rules.extraction.translations import TranslationRules, count_translations
 from streamer.rules.extraction.workspace import Workspace
 from streamer.rules.files import read_rules, write_lines
+from streamer.rules.lines import parse_line
+from streamer.rules.score_files import score_grammar
 from streamer.rules.word_alignment import require_aligner
+from streamer.similarity.evidence import Evidence
 from streamer.text.parser import Parser
 
 Progress = Callable[[str, int, int | None], None]
@@ -72,8 +75,12 @@ def extract_grammar(
         progress("Pivoting", 0, None)
         rules = 0
         pairs, examples = pivot(translations, pruning), RuleExamples(corpus, translations)
-        for rule in ppdb_rules(pairs, examples, shorter=pruning.shorter, only=only):
-            write(str(rule))
+        pivoted = ppdb_rules(pairs, examples, shorter=pruning.shorter, only=only)
+        lines: Iterable[str] = map(str, pivoted)
+        if pruning.min_score:
+            lines = score_grammar(map(parse_line, lines), Evidence(), [], pruning.min_score)
+        for line in lines:
+            write(line)
             rules += 1
     return Extracted(
         sentence_pairs=len(corpus.english.offsets) - 1,

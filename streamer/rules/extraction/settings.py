@@ -24,6 +24,9 @@ class PruningSettings:
         2, "Pivot only translation rules that were seen this often.", min=1
     )
     min_pivots: int = setting(1, "Foreign phrases that the two sides must share.", min=1)
+    min_score: float = setting(
+        0, "Drop rules that the judge gives a lower probability than this.", min=0, max=1
+    )
     shorter: bool = setting(False, "Keep only rules whose target has fewer words or characters.")
     only: Path | None = setting(
         None, "Keep only the rules that this file lists. One without a label stands for any label."

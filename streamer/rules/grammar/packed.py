@@ -23,12 +23,13 @@ from streamer.text.tokens import TOKENIZER, Phrase
 
 log = logging.getLogger(__name__)
 
-_FORMAT = 1
+_FORMAT = 2
 _LARGEST_UNPACKED_BYTES = 1 << 18
 
 # A pattern is a source with each symbol followed by a space. No token has a capital.
 _GAP = "X "
 _ONLY_SCORES = re.compile(r"(?:sim_\S+(?:\s+|$))*")
+_NOT_PARAPHRASES = {"Exclusion", "Independent", "OtherRelated"}
 _COLUMNS = "pattern, line, forward, backward, lexical_forward, lexical_backward, rarity"
 
 
@@ -127,8 +128,8 @@ def _fill(index: sqlite3.Connection, rules: Iterable[Rule]) -> None:
 
 
 def _is_useful(rule: Rule) -> bool:
-    """PPDB also lists each phrase as its own paraphrase, and opposites."""
-    return rule.source != rule.target and rule.entailment != "Exclusion"
+    """PPDB also lists each phrase as its own paraphrase, and pairs that are no paraphrases."""
+    return rule.source != rule.target and rule.entailment not in _NOT_PARAPHRASES
 
 
 def _row(rule: Rule) -> tuple[object, ...]:

@@ -1,17 +1,18 @@
 """The dense space of the `ppmi` score: a truncated SVD of the commonest words' contexts."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Self
+from dataclasses import dataclass, field
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from storage.arrays import Floats, Ints, kernel, offsets_of
+from storage.arrays import Floats, Hashes, Ints, kernel, offsets_of
 from storage.blocks import slices
 from storage.phrases import Phrases
 from streamer.corpus import lookups
 from streamer.corpus.corpus import Corpus
-from streamer.similarity.ppmi.contexts import REACH, Columns, Contexts, Weights
+from streamer.similarity.ppmi.contexts import Columns, Contexts, Weights
 from streamer.similarity.ppmi.svd import (
     Quantized,
     SparseColumns,
@@ -20,10 +21,11 @@ from streamer.similarity.ppmi.svd import (
 )
 
 _DIMENSIONS = 384
-_SAMPLE = 1024  # the most occurrences of a phrase that its contexts are read from
+_SAMPLE = 1 << 16  # the most occurrences of a phrase that are read in one segment
 _CONTEXT_WORDS, _BASIS_WORDS = 30_000, 8_000
 _BASIS_FLOOR, _FEWEST_BASIS_WORDS = 5, 500
 _FREQUENCY_POWER = 0.15  # frequent words have surer contexts, so they weigh a little more
+_BASIS_CONTEXTS = 2_000  # of each word; the rest would slow the SVD and add little
 _PHRASES_AT_ONCE = 64
 
 
@@ -34,6 +36,11 @@ class Basis:
     components: Quantized  # a row for each context column; a quarter the size, and so faster
     scales: Floats  # of those rows
     center: Floats
+    words: Hashes  # that it was learned from
+    word_counts: Ints
+    word_vectors: NDArray[np.float16]
+    derived: dict[str, Any] = field(default_factory=dict)
+    """What other models have worked out from this basis, and keep for as long as it lasts."""
 
     @classmethod
     def learn(cls, corpus: Corpus) -> Self:
@@ -44,7 +51,10 @@ class Basis:
         contexts = Contexts(words.words[:, 0].copy(), counts)
         size = min(_BASIS_WORDS, max(_FEWEST_BASIS_WORDS, np.count_nonzero(counts >= _BASIS_FLOOR)))
         chosen = np.flatnonzero(contexts.words != 0)[:size]  # the edge is no word
-        blocks = list(weigh_blocks(corpus, contexts, words[chosen]))
+        blocks = [
+            each.strongest(_BASIS_CONTEXTS)
+            for each in weigh_blocks(corpus, contexts, words[chosen])
+        ]
         tokens = corpus.totals.tokens_ever
         if not any(len(block.values) for block in blocks):
             nothing = np.zeros((len(contexts), 1), np.int8)
@@ -54,6 +64,9 @@ class Basis:
                 nothing,
                 np.zeros(len(contexts), np.float32),
                 np.zeros(1, np.float32),
+                contexts.words[:0],
+                counts[:0],
+                np.zeros((0, 1), np.float16),
             )
         matrix = _by_column(blocks, len(contexts))
         emphasis = (np.minimum(counts[chosen], 100_000) ** _FREQUENCY_POWER).astype(np.float32)
@@ -62,7 +75,18 @@ class Basis:
         mixture = emphasis[:, None] * left / singular**1.5
         mean_row = np.full((matrix.height, 1), 1 / matrix.height, np.float32)
         center = matrix.gram_times(mean_row).ravel() @ mixture
-        return cls(tokens, contexts, *matrix.quantized_transpose_times(mixture), center)
+        components, scales = matrix.quantized_transpose_times(mixture)
+        projected = (left * singular**0.5 / emphasis[:, None] - center).astype(np.float32)
+        return cls(
+            tokens,
+            contexts,
+            components,
+            scales,
+            center,
+            contexts.words[chosen],
+            counts[chosen],
+            normalized(projected).astype(np.float16),
+        )
 
     def vectors(self, corpus: Corpus, phrases: Phrases) -> Floats:
         """From each phrase's own contexts: unit vectors, or zeros where there is no evidence."""
@@ -83,7 +107,8 @@ def normalized(vectors: Floats) -> Floats:
 
 def weigh_blocks(corpus: Corpus, contexts: Contexts, phrases: Phrases) -> Iterator[Weights]:
     for block in slices(len(phrases), _PHRASES_AT_ONCE):
-        yield contexts.weigh(lookups.windows(corpus, phrases[block], _SAMPLE, REACH))
+        some = phrases[block]
+        yield contexts.weigh(lookups.contexts(corpus, some, _SAMPLE), len(some))
 
 
 def _by_column(blocks: list[Weights], width: int) -> SparseColumns:

@@ -1,20 +1,17 @@
 """A phrase's contexts, weighted by positive pointwise mutual information (PPMI)."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from storage.arrays import Floats, Hashes, Ints, inline_kernel, kernel
-from streamer.corpus.windows import Windows
-from streamer.records import Place
+from storage.arrays import Floats, Hashes, Ints, inline_kernel, kernel, offsets_of
+from streamer.corpus.contexts import NEAR, NEARNESS, PLACES, ContextCounts
 
-PLACES: tuple[Place, ...] = ("left", "right", "near")
-_NEAR, _PLACE_COUNT = 2, 3
-_NEARNESS = np.array([1, 0.8, 0.6, 0.5, 0.4], np.float32)
-REACH = len(_NEARNESS)
-_NEARNESS /= 2 * _NEARNESS.sum()
+_PLACE_COUNT = len(PLACES)
+_NEAR_TOTAL = 2 * float(NEARNESS.sum())
 _LEAST_RATIO = 2  # a context counts once it is this many times likelier than by chance
 _ADJACENT_WEIGHT = 0.7
 
@@ -29,6 +26,14 @@ class Weights:
     columns: Columns
     values: Floats
 
+    def strongest(self, count: int) -> "Weights":
+        """Keeps about this many of each row's highest weights."""
+        kept = np.ones(len(self.values), bool)
+        for row in np.flatnonzero(np.diff(self.offsets) > count):
+            run = slice(self.offsets[row], self.offsets[row + 1])
+            kept[run] = self.values[run] >= np.partition(self.values[run], -count)[-count]
+        return Weights(offsets_of(kept)[self.offsets], self.columns[kept], self.values[kept])
+
 
 @dataclass(frozen=True)
 class Contexts:
@@ -40,9 +45,16 @@ class Contexts:
     def __len__(self) -> int:
         return _PLACE_COUNT * len(self.words)
 
-    def weigh(self, windows: Windows) -> Weights:
-        sample = windows.offsets, windows.words, windows.weights
-        return Weights(*_weigh(*sample, self._table, self.words, self._expected))
+    def weigh(self, parts: Sequence[ContextCounts], phrase_count: int) -> Weights:
+        """Adds up the segments' counts for each phrase, and turns them into weights."""
+        if not parts:
+            return Weights(
+                np.zeros(phrase_count + 1, np.int64), self._table[:0], self._expected[:0]
+            )
+        counted = ContextCounts.concatenate(list(parts))
+        occurrences = counted.occurrences.reshape(len(parts), -1).sum(axis=0)
+        rows = occurrences, counted.offsets, counted.words, counted.counts
+        return Weights(*_weigh(*rows, self._table, self.words, self._expected))
 
     @cached_property
     def _table(self) -> Columns:
@@ -72,39 +84,39 @@ def _slot(table: Columns, words: Hashes, word: np.uint64) -> int:
 
 @kernel
 def _weigh(
-    rows: Ints,
-    windows: Hashes,
-    row_weights: Floats,
+    occurrences: Ints,
+    runs: Ints,
+    seen_words: Hashes,
+    counts: Floats,
     table: Columns,
     words: Hashes,
     expected: Floats,
 ) -> tuple[Ints, Columns, Floats]:
-    offsets = np.zeros(len(rows), np.int64)
-    room = np.minimum(np.diff(rows) * 2 * (REACH + 1), _PLACE_COUNT * len(words)).sum() + 1
+    offsets, room = np.zeros(len(occurrences) + 1, np.int64), _PLACE_COUNT * len(counts) + 1
     columns, values = np.empty(room, np.int32), np.empty(room, np.float32)
-    tally = np.zeros(_PLACE_COUNT * len(words), np.float32)
-    for phrase in range(len(rows) - 1):
-        first = end = offsets[phrase]
-        for row in range(rows[phrase], rows[phrase + 1]):
-            for side in range(2):
-                for distance in range(REACH):
-                    word = table[_slot(table, words, windows[row, side, distance])]
-                    if word < 0:
-                        continue
-                    column = word * _PLACE_COUNT + _NEAR
-                    columns[end] = column  # kept only if new, without a branch
-                    end += tally[column] == 0
-                    tally[column] += row_weights[row] * _NEARNESS[distance]
-                    if distance == 0:
-                        columns[end] = column = word * _PLACE_COUNT + side
-                        end += tally[column] == 0
-                        tally[column] += row_weights[row]
-        total, kept = row_weights[rows[phrase] : rows[phrase + 1]].sum(), first
-        for column in columns[first:end]:
-            ratio = tally[column] / (total * expected[column // _PLACE_COUNT])
-            weight = 1 if column % _PLACE_COUNT == _NEAR else _ADJACENT_WEIGHT
-            columns[kept], values[kept], tally[column] = column, weight * np.log(ratio), 0
-            kept += ratio > 1
-        values[first:kept] /= np.sqrt((values[first:kept] ** 2).sum())
-        offsets[phrase + 1] = kept
-    return offsets, columns[: offsets[-1]], values[: offsets[-1]]
+    tally, met = (
+        np.zeros((len(words), _PLACE_COUNT), np.float32),
+        np.empty(len(words) + 1, np.int32),
+    )
+    for phrase in range(len(occurrences)):
+        met_count, first = 0, offsets[phrase]
+        for run in range(phrase, len(runs) - 1, len(occurrences)):  # one run for each segment
+            for row in range(runs[run], runs[run + 1]):
+                word = table[_slot(table, words, seen_words[row])]
+                if word >= 0:
+                    met[met_count] = word  # it stays only if it is new, which saves a branch
+                    met_count += tally[word, NEAR] == 0
+                    for place in range(_PLACE_COUNT):
+                        tally[word, place] += counts[row, place]
+        end = first
+        for word in met[:met_count]:
+            for place in range(_PLACE_COUNT):
+                count = tally[word, place] / (_NEAR_TOTAL if place == NEAR else 1)
+                ratio, tally[word, place] = count / (occurrences[phrase] * expected[word]), 0
+                if ratio > 1:
+                    weight = 1 if place == NEAR else _ADJACENT_WEIGHT
+                    columns[end], values[end] = word * _PLACE_COUNT + place, weight * np.log(ratio)
+                    end += 1
+        values[first:end] /= np.sqrt((values[first:end] ** 2).sum())
+        offsets[phrase + 1] = end
+    return offsets, columns[: offsets[-1]].copy(), values[: offsets[-1]].copy()

@@ -1,29 +1,29 @@
 """The `ppmi` vectors of phrases, from one committed state and a basis."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from storage.arrays import Bytes, Floats, Hashes, kernel
+from storage.arrays import Bytes, Floats, Hashes
 from storage.phrases import Phrases
 from streamer.corpus import lookups
+from streamer.corpus.contexts import PLACES
 from streamer.corpus.corpus import Corpus
 from streamer.records import SharedContext
+from streamer.settings import Model
 from streamer.similarity.ppmi.basis import Basis, normalized, weigh_blocks
-from streamer.similarity.ppmi.contexts import PLACES
-from streamer.similarity.ppmi.svd import Quantized
 from streamer.similarity.protocol import PairTable, Similarities
+from streamer.similarity.vector_codes import cosine_distances, encode_vectors
 from streamer.text.tokens import Phrase
 
 _COMMON_WORD = 0.02  # a word this frequent counts half, in the sum of a phrase's words
 _TRUSTED_COUNT = 30  # a phrase seen this often has its own contexts count as much as its words
 _REMEMBERED_WORDS = 20_000
 _SHARED_CONTEXTS = 12
-_CODE_SCALE = 127
 
 
 class PpmiModel:
-    spare_candidates = 10
+    shortlists: Mapping[Model, int] = {Model.PPMI: 10}
 
     def __init__(self, corpus: Corpus, basis: Basis) -> None:
         self._corpus, self.basis = corpus, basis
@@ -36,13 +36,10 @@ class PpmiModel:
         return np.where(known[pairs.firsts] & known[pairs.seconds], cosines, np.nan)
 
     def codes(self, phrases: Sequence[Phrase]) -> Bytes:
-        vectors = self.vectors(Phrases.of(phrases))
-        peaks = np.abs(vectors).max(axis=1, keepdims=True, initial=1e-12)
-        codes: Bytes = (vectors / peaks * _CODE_SCALE).round().astype(np.int8).view(np.uint8)
-        return codes
+        return encode_vectors(self.vectors(Phrases.of(phrases)))
 
     def distances(self, codes: Bytes, code: Bytes) -> Floats:
-        return -_cosines(codes.view(np.int8), code.view(np.int8))
+        return cosine_distances(codes, code)
 
     def vectors(self, phrases: Phrases) -> Floats:
         """A phrase's own vector plus that of its words; zeros if any word has no evidence."""
@@ -90,17 +87,3 @@ class PpmiModel:
             vectors = self.basis.vectors(self._corpus, phrases) * weights[:, None]
             self._words.update(zip(new, vectors, strict=True))
         return np.stack([self._words[word] for word in words.tolist()])
-
-
-@kernel
-def _cosines(vectors: Quantized, query: Quantized) -> Floats:
-    """Each row's cosine with the query, times the query's length, which changes no order."""
-    cosines = np.empty(len(vectors), np.float32)
-    for row in range(len(vectors)):
-        product = square = np.int32(0)
-        for dimension in range(len(query)):
-            value = np.int32(vectors[row, dimension])
-            product = np.int32(product + value * np.int32(query[dimension]))
-            square = np.int32(square + value * value)
-        cosines[row] = product / np.sqrt(np.float32(square)) if square else -1e9
-    return cosines

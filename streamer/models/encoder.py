@@ -1,0 +1,56 @@
+"""A pretrained sentence encoder, which gives any phrase a vector without the stream's help."""
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from storage.arrays import Floats
+from streamer.models.hub import HubModel
+
+_NETWORK, _TOKENIZER = "onnx/model_quantized.onnx", "tokenizer.json"
+MINILM = HubModel(
+    "Xenova/all-MiniLM-L6-v2",
+    revision="751bff37182d3f1213fa05d7196b954e230abad9",
+    checksums={
+        _NETWORK: "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
+        _TOKENIZER: "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
+    },
+    setting="encoder",
+)
+_WIDTH = 384
+_REMEMBERED_TEXTS = 20_000  # 30 MB
+
+
+class PhraseEncoder:
+    def __init__(self, folder: Path) -> None:
+        from tokenizers import Tokenizer
+
+        from streamer.models.onnx import open_session
+
+        self._session = open_session(folder / _NETWORK, without=("SkipLayerNormFusion",))
+        self._tokenizer = Tokenizer.from_file(str(folder / _TOKENIZER))
+        self._tokenizer.no_padding()
+        self._vector = lru_cache(_REMEMBERED_TEXTS)(self._encode)
+
+    def vectors(self, texts: Sequence[str]) -> Floats:
+        """A unit vector for each text."""
+        return np.array(list(map(self._vector, texts)), np.float32).reshape(-1, _WIDTH)
+
+    def _encode(self, text: str) -> Floats:
+        """Texts run one by one, since this network rounds a batch by its largest value."""
+        pieces = np.array([self._tokenizer.encode(text).ids], np.int64)
+        inputs = {
+            "input_ids": pieces,
+            "attention_mask": np.ones_like(pieces),
+            "token_type_ids": np.zeros_like(pieces),
+        }
+        [[states]] = self._session.run(None, inputs)
+        total: Floats = states.sum(axis=0)
+        return total / np.linalg.norm(total)
+
+
+@cache
+def load_encoder(folder: Path | None = None) -> PhraseEncoder:
+    return PhraseEncoder(MINILM.locate(folder))

@@ -1,0 +1,66 @@
+"""Fetches a pretrained model from the Hugging Face hub on first need, and checks its files."""
+
+import hashlib
+import logging
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from platformdirs import user_cache_path
+
+from streamer.errors import InputError, UnavailableError
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class HubModel:
+    name: str
+    revision: str
+    checksums: Mapping[str, str]  # each file's SHA-256, by its path in the repository
+    setting: str  # the setting that names a folder to use instead
+
+    def locate(self, folder: Path | None = None) -> Path:
+        """The checked folder of the model's files: the given one, or else one in the cache."""
+        if folder:
+            if fault := self._fault(folder):
+                raise InputError(
+                    f"{folder} does not hold {self.name}: {fault}. "
+                    "`streamer models fetch` makes such a folder."
+                )
+            return folder
+        folder = user_cache_path("streamer") / f"{Path(self.name).name}-{self.revision[:8]}"
+        if self._fault(folder):
+            log.info("Fetching the model %s into %s", self.name, folder)
+            try:
+                self._download(folder)
+            except Exception as error:  # the hub's, the HTTP client's and the disk's share no base
+                raise UnavailableError(
+                    f"Could not fetch the model {self.name} ({type(error).__name__}). Run "
+                    "`streamer models fetch` where there is a network, and name a copy of its "
+                    f"folder with --{self.setting}. The ngram, syntax and ppmi models need none."
+                ) from error
+            if fault := self._fault(folder):
+                raise UnavailableError(f"The hub sent other files than {self.name}'s: {fault}.")
+        return folder
+
+    def _download(self, folder: Path) -> None:
+        from huggingface_hub import hf_hub_download
+
+        folder.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=folder) as scratch:
+            for name in self.checksums:
+                fetched = hf_hub_download(
+                    self.name, name, revision=self.revision, local_dir=scratch
+                )
+                (folder / name).parent.mkdir(exist_ok=True)
+                Path(fetched).replace(folder / name)
+
+    def _fault(self, folder: Path) -> str | None:
+        for name, checksum in self.checksums.items():
+            if not (folder / name).is_file():
+                return f"{name} is missing"
+            if hashlib.sha256((folder / name).read_bytes()).hexdigest() != checksum:
+                return f"{name} has the wrong checksum"
+        return None

@@ -1,0 +1,1 @@
+"""The `blend` model: a pretrained prior, combined with what the stream shows."""

@@ -1,0 +1,78 @@
+"""Finds the words that a stream uses in its own way, such as jargon and code names.
+
+For most words, a linear map predicts the pretrained vector from the live one. Where the prediction
+misses, although words as common as this one are predicted well, the stream means something else.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from storage.arrays import Floats, Hashes, Ints
+from storage.phrases import hash_words
+from streamer.similarity.blend.word_vectors import WordVectors
+from streamer.similarity.ppmi.basis import Basis, normalized
+
+_RIDGE = 2.0
+_FEWEST_ANCHORS = 200
+_COUNT_BANDS = 8
+_PRIOR_LOG_ODDS = -3.5  # about one word in thirty is used in a way of the stream's own
+_CHANCE_SPREAD = 0.12  # of the cosine between a prediction and an unrelated word's vector
+_TRUSTED_COUNT = 6  # a word that nothing pretrained knows is half the stream's after this many
+
+
+@dataclass(frozen=True)
+class OwnUseTest:
+    known: WordVectors
+    maps: Floats  # two maps, each fitted without the words that it is used for
+    log_counts: Floats  # of bands of words, with the mean and spread of their agreement
+    means: Floats
+    spreads: Floats
+
+    @classmethod
+    def fit(cls, basis: Basis, known: WordVectors) -> Self:
+        rows, targets = known.match(basis.words)
+        live, halves = basis.word_vectors[rows].astype(np.float32), _halves(basis.words[rows])
+        if len(rows) < _FEWEST_ANCHORS:
+            maps = np.zeros((2, live.shape[1], targets.shape[1]), np.float32)
+            return cls(known, maps, *np.array([[0], [0], [_CHANCE_SPREAD]], np.float32))
+        centred = targets - targets.mean(axis=0)
+        maps = np.stack([_ridge(live[halves != half], centred[halves != half]) for half in (0, 1)])
+        agreement = _agreement(maps, halves, live, targets)
+        log_counts = np.log(basis.word_counts[rows])
+        bands = np.array_split(np.argsort(log_counts, kind="stable"), _COUNT_BANDS)
+        table = [(log_counts[b].mean(), agreement[b].mean(), agreement[b].std()) for b in bands]
+        return cls(known, maps, *np.array(table, np.float32).T)
+
+    def probabilities(self, words: Sequence[str], counts: Ints, live: Floats) -> Floats:
+        """For each word, how likely it is that only the stream knows what it means."""
+        pretrained = self.known.of_phrases([(word,) for word in words])
+        agreement = _agreement(self.maps, _halves(hash_words(words)), live, pretrained)
+        # A word rarer than all the anchors is expected to agree less, and not at all if seen once.
+        log_counts, known_counts = np.log(counts.clip(1)), np.append(0, self.log_counts)
+        mean = np.interp(log_counts, known_counts, np.append(0, self.means))
+        spread = np.interp(log_counts, self.log_counts, self.spreads).clip(_CHANCE_SPREAD)
+        surprise = ((mean - agreement).clip(0) ** 2 - agreement.clip(0) ** 2) / (2 * spread**2)
+        repurposed = 1 / (1 + np.exp(-_PRIOR_LOG_ODDS - surprise))
+        has_letters = np.array([any(map(str.isalpha, word)) for word in words], bool)
+        new = has_letters * counts**2 / (counts**2 + _TRUSTED_COUNT**2)
+        own: Floats = np.where(pretrained.any(axis=1), repurposed, new) * live.any(axis=1)
+        return own
+
+
+def _halves(words: Hashes) -> Ints:
+    return (words % np.uint64(2)).astype(np.int64)
+
+
+def _ridge(inputs: Floats, targets: Floats) -> Floats:
+    gram = inputs.T @ inputs + _RIDGE * np.eye(inputs.shape[1], dtype=np.float32)
+    solved: Floats = np.linalg.solve(gram, inputs.T @ targets).astype(np.float32)
+    return solved
+
+
+def _agreement(maps: Floats, halves: Ints, live: Floats, pretrained: Floats) -> Floats:
+    predicted = np.where(halves[:, None], live @ maps[1], live @ maps[0])
+    cosines: Floats = np.vecdot(normalized(predicted), pretrained)
+    return cosines

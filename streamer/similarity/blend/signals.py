@@ -1,0 +1,93 @@
+"""The signals that `blend` weighs for a pair of phrases."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from rapidfuzz.distance import Indel
+
+from streamer.corpus.corpus import Corpus
+from streamer.models.encoder import PhraseEncoder
+from streamer.similarity.blend.word_vectors import WordVectors
+from streamer.similarity.protocol import Similarities
+from streamer.text.negations_and_numbers import negations_and_numbers
+from streamer.text.phrase_pairs import PhrasePair
+from streamer.text.tokens import Phrase, is_word, show_phrase
+from streamer.text.word_classes import is_function_word
+
+Signals = dict[str, Similarities]
+
+_TRUSTED_COUNT = 20  # the live score of phrases seen this often counts half
+_USUAL_PPMI, _USUAL_NGRAM = 0.2, 0.4
+
+
+def are_known_words(pair: PhrasePair, known: WordVectors) -> bool:
+    """Whether the word vectors alone can judge a pair, with no need for the encoder."""
+    return all(len(phrase) == 1 and phrase[0] in known.rows for phrase in pair)
+
+
+def word_signals(pairs: Sequence[PhrasePair], known: WordVectors) -> Signals:
+    cosines = _cosines(pairs, known.of_phrases)
+    return {
+        "constant": np.ones(len(pairs)),
+        "vectors": cosines,
+        "close_vectors": (cosines - 0.4).clip(0),
+        "spelling": np.array([Indel.normalized_similarity(*map(" ".join, p)) for p in pairs]),
+    }
+
+
+def phrase_signals(
+    pairs: Sequence[PhrasePair], known: WordVectors, encoder: PhraseEncoder
+) -> Signals:
+    """Two phrases that share words are told apart by those that they do not share."""
+    differing = [(_without(a, b), _without(b, a)) for a, b in pairs]
+    comparable = np.array([all(known.rows.keys() & side for side in pair) for pair in differing])
+    facts = [(negations_and_numbers(a), negations_and_numbers(b)) for a, b in pairs]
+    encoded = _cosines(pairs, lambda phrases: encoder.vectors(list(map(show_phrase, phrases))))
+    return {
+        "encoder": encoded,
+        "encoder_alone": encoded * ~comparable,
+        "comparable": comparable.astype(np.float64),
+        "differing_vectors": _cosines(differing, known.of_phrases),
+        "initials": np.array(
+            [_are_initials(a, b) or _are_initials(b, a) for a, b in pairs], np.float64
+        ),
+        "shared_words": np.array([len(set(a) & set(b)) / len({*a, *b}) for a, b in pairs]),
+        "negation_differs": np.array([a["not"] != b["not"] for a, b in facts], np.float64),
+        "number_differs": np.array(
+            [bool((set(a) ^ set(b)) - {"not"}) for a, b in facts], np.float64
+        ),
+    }
+
+
+def live_signals(
+    pairs: Sequence[PhrasePair], corpus: Corpus, ppmi: Similarities, ngram: Similarities
+) -> Signals:
+    """All are zero without evidence, so an empty store gives the prior's own score."""
+    firsts, seconds, *listed = (
+        np.array(corpus.counts(phrases))
+        for phrases in zip(*((a, b, (*a, "or", *b), (*b, "or", *a)) for a, b in pairs), strict=True)
+    )
+    rarer = np.minimum(firsts, seconds)
+    trust = rarer / (rarer + _TRUSTED_COUNT)
+    return {
+        "ppmi": np.nan_to_num(trust * (ppmi - _USUAL_PPMI)),
+        "ngram": np.nan_to_num(trust * (ngram - _USUAL_NGRAM)),
+        "alternatives": np.log1p(1e4 * sum(listed) / np.sqrt((firsts + 50.0) * (seconds + 50))),
+    }
+
+
+def _are_initials(short: Phrase, long: Phrase) -> bool:
+    initials = "".join(word[0] for word in long if is_word(word) and not is_function_word(word))
+    return len(short) == 1 < len(initials) and short[0].replace(".", "") == initials
+
+
+def _cosines(
+    pairs: Sequence[PhrasePair], vectors_of: Callable[[Sequence[Phrase]], np.ndarray]
+) -> Similarities:
+    firsts, seconds = (vectors_of([pair[side] for pair in pairs]) for side in (0, 1))
+    cosines: Similarities = np.vecdot(firsts.astype(np.float64), seconds)
+    return cosines
+
+
+def _without(phrase: Phrase, other: Phrase) -> Phrase:
+    return tuple(word for word in phrase if word not in other)

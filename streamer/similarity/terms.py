@@ -1,0 +1,81 @@
+"""Tells whole terms from fragments, by how the stream uses them.
+
+A term has a whole shape, is cohesive inside, and is free at both edges. "wholly" is no term where
+it is nearly always followed by "owned".
+"""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from storage.arrays import Hashes, Mask
+from storage.blocks import blocks
+from storage.phrases import Phrases, hash_words
+from streamer.corpus import lookups
+from streamer.corpus.contexts import LEFT, RIGHT, ContextCounts
+from streamer.corpus.corpus import Corpus
+from streamer.similarity.shapes import Shape, shape_of
+from streamer.text.tokens import EDGE, Phrase
+from streamer.text.word_classes import function_words
+
+_PUNCTUATION = ".,;:!?()\"'"
+_EDGE_SAMPLE = 64
+_BOUND_SHARE = 0.6  # of a phrase's occurrences, beside one and the same word
+_LEAST_GLUE = 1e-4
+_GLUE_OF_PARTS = 0.25  # a term holds together at least this well, compared with its tightest part
+
+
+def are_terms(corpus: Corpus, phrases: Sequence[Phrase]) -> Mask:
+    whole = np.array([shape_of(phrase) is not Shape.BROKEN for phrase in phrases], bool)
+    for test in (_are_cohesive, _are_free):
+        for rows in blocks(np.flatnonzero(whole).tolist()):
+            whole[rows] = test(corpus, [phrases[row] for row in rows])
+    return whole
+
+
+def _are_free(corpus: Corpus, phrases: Sequence[Phrase]) -> Mask:
+    """Whether no content word stands beside most of a phrase's occurrences, on either side."""
+    free = np.ones(len(phrases), bool)
+    if not (parts := lookups.contexts(corpus, Phrases.of(phrases), _EDGE_SAMPLE)):
+        return free
+    counted = ContextCounts.concatenate(list(parts))
+    occurrences = counted.occurrences.reshape(len(parts), -1).sum(axis=0)
+    owners = np.repeat(np.arange(len(counted.occurrences)) % len(phrases), np.diff(counted.offsets))
+    for side in (LEFT, RIGHT):
+        rows = np.flatnonzero(counted.counts[:, side])
+        rows = rows[~np.isin(counted.words[rows], _free_neighbors())]
+        keys = counted.words[rows] + owners[rows].astype(np.uint64)
+        _, firsts, groups = np.unique(keys, return_index=True, return_inverse=True)
+        counts, phrase_rows = np.bincount(groups, counted.counts[rows, side]), owners[rows[firsts]]
+        free[phrase_rows[counts > _BOUND_SHARE * occurrences[phrase_rows]]] = False
+    return free
+
+
+@cache
+def _free_neighbors() -> Hashes:
+    return hash_words([EDGE, *function_words(), *_PUNCTUATION])
+
+
+def _are_cohesive(corpus: Corpus, phrases: Sequence[Phrase]) -> Mask:
+    """Whether a phrase holds together, and is more than a tighter phrase with a word added."""
+    pieces = list(
+        {
+            phrase[start:end]
+            for phrase in phrases
+            for end in range(len(phrase) + 1)
+            for start in range(end)
+        }
+    )
+    counts = dict(zip(pieces, corpus.counts(pieces), strict=True))
+
+    def glue(phrase: Phrase) -> float:
+        """How well the two halves of a phrase predict each other, at its weakest joint."""
+        joints = (counts[phrase[:at]] * counts[phrase[at:]] for at in range(1, len(phrase)))
+        return counts[phrase] ** 2 / max(1, *joints)
+
+    def is_cohesive(phrase: Phrase) -> bool:
+        parts = [phrase[1:], phrase[:-1]] if len(phrase) > 2 and "-" not in phrase else []
+        return glue(phrase) >= max([_LEAST_GLUE, *(_GLUE_OF_PARTS * glue(p) for p in parts)])
+
+    return np.array([len(phrase) == 1 or is_cohesive(phrase) for phrase in phrases], bool)

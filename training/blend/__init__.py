@@ -1,0 +1,1 @@
+"""Trains the `blend` model: its word vectors, and then its weights."""

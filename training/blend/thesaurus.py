@@ -1,0 +1,105 @@
+"""WordNet's senses of each word, and the links between them, as sparse matrices."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from scipy.sparse import coo_array, csr_array
+
+from training import wordnet
+
+_ENDINGS = {
+    "noun": [("s", ""), ("es", ""), ("ies", "y")],
+    "verb": [
+        ("s", ""),
+        ("es", ""),
+        ("ies", "y"),
+        ("ed", ""),
+        ("ed", "e"),
+        ("ing", ""),
+        ("ing", "e"),
+    ],
+    "adj": [("er", ""), ("er", "e"), ("est", ""), ("est", "e")],
+    "adv": [],
+}
+_NEAR = {wordnet.HYPERNYM, wordnet.SIMILAR, wordnet.SEE_ALSO, wordnet.VERB_GROUP}
+
+Sense = tuple[str, str]
+"""A part of speech and the offset of a synset."""
+
+
+@dataclass(frozen=True)
+class Thesaurus:
+    synsets: dict[Sense, wordnet.Synset]
+    senses: dict[str, dict[str, list[str]]]  # by part of speech and lemma, the commonest first
+    irregular: dict[str, dict[str, list[str]]]  # by part of speech and form, its lemmas
+    uses: dict[tuple[str, str], int]  # how many of a lemma's senses were met in tagged text
+
+    @classmethod
+    def read(cls, path_of: Callable[[str], Path]) -> "Thesaurus":
+        synsets, senses, irregular, uses = {}, {}, {}, {}
+        for part in _ENDINGS:
+            found = wordnet.read_synsets(path_of(f"wordnet/data.{part}"))
+            synsets |= {(part, offset): synset for offset, synset in found.items()}
+            senses[part] = wordnet.read_senses(index := path_of(f"wordnet/index.{part}"))
+            uses |= {(part, row[0]): int(row[-int(row[2]) - 1]) for row in wordnet.entries(index)}
+            rows = wordnet.entries(path_of(f"wordnet/{part}.exc"))
+            irregular[part] = {form: lemmas for form, *lemmas in rows}
+        return cls(synsets, senses, irregular, uses)
+
+    def senses_of(self, word: str) -> Iterator[tuple[Sense, float]]:
+        """The word's senses, each with a weight that falls with its rank."""
+        for part, endings in _ENDINGS.items():
+            regular = [word.removesuffix(old) + new for old, new in endings if word.endswith(old)]
+            for lemma in dict.fromkeys([word, *self.irregular[part].get(word, []), *regular]):
+                for rank, offset in enumerate(self.senses[part].get(lemma, []), 1):
+                    yield (part, offset), (0.3 + self.uses[part, lemma]) ** 0.7 / rank
+
+
+def _matrix(entries: list[tuple[int, int, float]], shape: tuple[int, int]) -> csr_array:
+    rows, columns, values = zip(*entries, strict=True)
+    return coo_array((np.array(values, np.float32), (rows, columns)), shape=shape).tocsr()
+
+
+@dataclass(frozen=True)
+class SenseGraph:
+    """Sparse matrices between words and the synsets that they name."""
+
+    senses: csr_array  # words by synsets
+    glosses: csr_array  # synsets by words
+    near: csr_array  # synsets by synsets
+    opposite: csr_array
+
+    @classmethod
+    def of(cls, words: list[str], thesaurus: Thesaurus) -> "SenseGraph":
+        numbers: dict[Sense, int] = defaultdict(lambda: len(numbers))
+        senses = [
+            (row, numbers[sense], weight)
+            for row, word in enumerate(words)
+            for sense, weight in thesaurus.senses_of(word)
+        ]
+        rows = {word: row for row, word in enumerate(words)}
+        glosses, near, opposite = [], [], []
+        for (part, offset), number in numbers.items():
+            synset = thesaurus.synsets[part, offset]
+            definition = re.findall("[a-z]+", " ".join(synset.gloss).partition('"')[0])
+            # Words come commonest first, and the commonest say least.
+            glosses += [
+                (number, rows[w], rows[w] / (rows[w] + 200)) for w in definition if w in rows
+            ]
+            for pointer in synset.pointers:
+                if (other := numbers.get((part, pointer.offset))) is not None:
+                    if pointer.symbol in _NEAR:
+                        near.append((number, other, 1.0))
+                    elif pointer.symbol == wordnet.ANTONYM:
+                        opposite.append((number, other, 1.0))
+        size = len(numbers)
+        return cls(
+            _matrix(senses, (len(words), size)),
+            _matrix(glosses, (size, len(words))),
+            _matrix(near, (size, size)),
+            _matrix(opposite, (size, size)),
+        )

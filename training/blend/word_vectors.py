@@ -1,0 +1,84 @@
+"""Makes the word vectors: two pretrained models', moved towards WordNet's view of each word."""
+
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+import torch
+from safetensors.numpy import load_file
+from spacy.lang.en.stop_words import STOP_WORDS
+from transformers import AutoModel, AutoTokenizer
+
+from storage.blocks import blocks
+from streamer.similarity.ppmi.basis import normalized
+from training.blend.thesaurus import SenseGraph, Thesaurus
+from training.judge.network import pretrained_folder
+
+ENCODER = "sentence-transformers/all-mpnet-base-v2"
+ENCODER_REVISION = "e8c3b32edf5434bc2275fc9bab85f82640a19130"
+_WORDS, _NAMES_AMONG, _WIDTH = 40_000, 25_000, 128
+_STEP = 0.5  # in standard deviations; coarse steps make the file compress well
+_GLOSS, _NEAR, _OPPOSITE = 0.4, 0.5, 0.6
+
+
+def write_word_vectors(thesaurus: Thesaurus, path: Path) -> None:
+    words, embedded = _vocabulary(thesaurus)
+    views = [
+        _components(encode(words), 256, 0.5),
+        0.6 * _components(normalized(embedded), 256, 0.5),
+    ]
+    vectors = _specialise(_components(np.hstack(views), 256, 0), SenseGraph.of(words, thesaurus))
+    # A rotation gives all dimensions one variance, so that one step suits them all.
+    rotation = np.linalg.qr(np.random.default_rng(0).standard_normal((_WIDTH, _WIDTH))).Q
+    steps = _components(vectors, _WIDTH, 0.2) @ rotation * _WIDTH**0.5 / _STEP
+    text = np.frombuffer(" ".join(words).encode(), np.uint8)
+    np.savez_compressed(path, words=text, vectors=steps.round().astype(np.int8))
+
+
+def _vocabulary(thesaurus: Thesaurus) -> tuple[list[str], np.ndarray]:
+    """The commonest whole words and names of the judge's pretrained model, and its vectors."""
+    folder = pretrained_folder()
+    pieces = json.loads((folder / "tokenizer.json").read_text())["model"]["vocab"]
+    rows: dict[str, int] = {}
+    for rank, row in enumerate(sorted(range(len(pieces)), key=lambda row: -pieces[row][1])):
+        if len(rows) < _WORDS and (written := re.fullmatch("▁([A-Za-z]+)", pieces[row][0])):
+            word = written[1].lower()
+            is_name = rank < _NAMES_AMONG and word != written[1]
+            if is_name or word in STOP_WORDS or any(thesaurus.senses_of(word)):
+                rows.setdefault(word, row)
+    table = load_file(folder / "model.safetensors")["deberta.embeddings.word_embeddings.weight"]
+    return list(rows), table[list(rows.values())]
+
+
+@torch.inference_mode()
+def encode(texts: list[str], name: str = ENCODER, revision: str = ENCODER_REVISION) -> np.ndarray:
+    """Each text's unit vector under a sentence encoder."""
+    model = AutoModel.from_pretrained(name, revision=revision)
+    pieces = AutoTokenizer.from_pretrained(name, revision=revision)(texts)["input_ids"]
+    vectors = np.zeros((len(texts), model.config.hidden_size), np.float32)
+    for length in set(map(len, pieces)):
+        for rows in blocks((row for row, ids in enumerate(pieces) if len(ids) == length), 128):
+            states = model(torch.tensor([pieces[row] for row in rows])).last_hidden_state
+            vectors[rows] = states.mean(1).numpy()
+    return normalized(vectors)
+
+
+def _specialise(pretrained: np.ndarray, graph: SenseGraph) -> np.ndarray:
+    """Gives each synset a vector from its words, gloss and relatives, and adds it to its words'."""
+    glosses = normalized(graph.glosses @ pretrained)
+    glosses = normalized(glosses - glosses.mean(axis=0) * glosses.any(axis=1, keepdims=True))
+    vectors = pretrained
+    for _ in range(2):
+        synsets = normalized(normalized(graph.senses.T @ vectors) + _GLOSS * glosses)
+        synsets = normalized(synsets - _OPPOSITE * normalized(graph.opposite @ synsets))
+        synsets = normalized(synsets + _NEAR * normalized(graph.near @ synsets))
+        vectors = normalized(pretrained + normalized(graph.senses @ synsets))
+    return vectors
+
+
+def _components(vectors: np.ndarray, count: int, whitening: float) -> np.ndarray:
+    """Projects onto the principal components. A `whitening` of 1 gives each the same variance."""
+    centred = vectors - vectors.mean(axis=0)
+    variances, axes = np.linalg.eigh(centred.T @ centred)
+    return normalized(centred @ axes[:, -count:] / variances[-count:] ** (whitening / 2))
