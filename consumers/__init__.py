@@ -1,1 +1,1 @@
-"""What runs: the Kafka consumers, the HTTP service and the command line."""
+"""Runs the library as Kafka consumers, an HTTP service and a command line."""

@@ -43,7 +43,8 @@ class Client(Streamer):
     def _post(self, path: str, body: bytes, headers: dict[str, str]) -> httpx.Response:
         try:
             return self._http.post(path, content=body, headers=headers)
-        except (httpx.LocalProtocolError, UnicodeError):  # the message would repeat the token
+        # The error's own message would repeat the token.
+        except (httpx.LocalProtocolError, UnicodeError):
             raise InputError("The token or the idempotency key is malformed.") from None
         except httpx.HTTPError as error:
             raise UnavailableError(f"Cannot reach the service at {self._url}: {error}.") from None

@@ -21,7 +21,7 @@ class Committed:
     sentences: int
     tokens: int
     seconds: float
-    freshness: float | None  # how long the batch's oldest message took to show in answers
+    freshness: float | None  # The oldest message took this long to show in answers.
     refusals: dict[str, int] = field(default_factory=dict)
 
     @classmethod
@@ -36,7 +36,8 @@ class Committed:
 @dataclass(frozen=True)
 class KafkaStatus:
     connected: bool
-    lag: dict[tuple[str, int], int] = field(default_factory=dict)  # by assigned partition
+    # The keys are the assigned partitions.
+    lag: dict[tuple[str, int], int] = field(default_factory=dict)
     replaying: bool = False
 
 

@@ -1,4 +1,4 @@
-"""The service's settings. Each field is also a flag, a `STREAMER_*` variable and a TOML key."""
+"""Defines the service's settings. Each is also a flag, a `STREAMER_*` variable and a TOML key."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum

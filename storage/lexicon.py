@@ -20,7 +20,7 @@ _SPACE = ord(" ")
 class Lexicon:
     hashes: Hashes
     offsets: Ints
-    text: Bytes  # UTF-8, with a space after each word
+    text: Bytes  # The text is UTF-8, with a space after each word.
 
     @classmethod
     def of(cls, words: Sequence[str]) -> Self:

@@ -13,14 +13,14 @@ class SegmentEntry(BaseModel, frozen=True):
     checksum: int
     tokens: int
     sentences: int
-    oldest: float  # when its first and last text were written, in Unix time
+    oldest: float  # This and `newest` are the Unix times of its first and last text.
     newest: float
 
 
 class CorpusEntry(BaseModel):
     """Lists the segments of text that one model counts. The totals include expired text."""
 
-    segments: list[SegmentEntry] = []  # oldest first
+    segments: list[SegmentEntry] = []  # The oldest comes first.
     tokens: int = 0
     sentences: int = 0
     accumulators: int = 0
@@ -37,7 +37,7 @@ class CorpusEntry(BaseModel):
 class Batch(BaseModel, frozen=True):
     """Holds text that is on disk but not yet counted, and the notes that record its origin."""
 
-    segments: dict[str, SegmentEntry]  # by corpus
+    segments: dict[str, SegmentEntry]  # The keys name the corpora.
     notes: dict[str, str]
 
 

@@ -1,4 +1,4 @@
-"""Phrases as arrays of word hashes, the form in which segments are searched."""
+"""Holds phrases as arrays of word hashes, the form in which segments are searched."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -16,13 +16,13 @@ _FILTER_BITS = 26
 
 
 def hash_words(words: Iterable[str]) -> Hashes:
-    """The empty word, which is a sentence's edge, hashes to 0."""
+    """Hashes each word to 64 bits. The empty word, which marks a sentence's edge, hashes to 0."""
     digests = b"".join([mmh3.mmh3_x64_128_digest(word.encode()) for word in words])
     return np.frombuffer(digests, "<u8")[::2].copy()
 
 
 def encode_phrase(phrase: Sequence[str]) -> bytes:
-    """The text under which it is stored."""
+    """Returns the bytes under which a phrase is stored: its words, with spaces between."""
     return " ".join(phrase).encode()
 
 
@@ -32,7 +32,7 @@ def decode_phrase(text: bytes) -> tuple[str, ...]:
 
 @dataclass(frozen=True)
 class Phrases:
-    words: Hashes  # one row a phrase, padded with zeros
+    words: Hashes  # Each phrase has one row, padded with zeros.
     lengths: Ints
 
     @classmethod
@@ -51,7 +51,7 @@ class Phrases:
 
     @property
     def used(self) -> Mask:
-        """Which of `words` are not padding."""
+        """Marks the entries of `words` that are words rather than padding."""
         return np.arange(self.words.shape[1]) < self.lengths[:, None]
 
     def __len__(self) -> int:
@@ -66,7 +66,7 @@ class Phrases:
         )
 
     def distinct(self) -> "Phrases":
-        """Roughly in the order of a segment's positions, which searches run fastest in."""
+        """Drops repeated phrases, and sorts the rest roughly as a segment does, for fast search."""
         firsts = np.unique(self.fingerprints(), return_index=True)[1]
         order = self.words[firsts, 0] >> 32 << 32 | self.words[firsts, 1] >> 32
         return self[firsts[np.argsort(order)]]
@@ -76,7 +76,7 @@ class Phrases:
 
 
 class PhraseFilter:
-    """A fixed-size set of fingerprints that may say yes wrongly, but never no."""
+    """Remembers phrases in fixed memory. It finds all that were added, and a few others too."""
 
     def __init__(self) -> None:
         self.bits = np.zeros(1 << (_FILTER_BITS - 3), np.uint8)

@@ -1,4 +1,4 @@
-"""An immutable run of text, in which a phrase's occurrences are one range of positions."""
+"""Defines the segment: immutable text, indexed so that a phrase's occurrences are one range."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -16,11 +16,11 @@ _NO_FILTER = np.zeros(0, np.uint8)
 
 @dataclass(frozen=True)
 class Ranges:
-    """For each of some phrases, its occurrences in one segment."""
+    """Holds, for each of some phrases, the range of a segment's positions at which it occurs."""
 
     starts: Ints
     ends: Ints
-    lengths: Ints  # of the phrases
+    lengths: Ints  # Each phrase has this many words.
 
     @property
     def counts(self) -> Ints:
@@ -36,10 +36,10 @@ class Ranges:
 @dataclass(frozen=True)
 class Segment:
     lexicon: Lexicon
-    tokens: Ids  # starts with an edge, and has one after each sentence
+    tokens: Ids  # An edge comes first, and another follows each sentence.
     positions: Ids
     word_starts: Ids
-    annotations: Bytes  # a row for each token, which may be empty; opaque here
+    annotations: Bytes  # Each token has a row, perhaps empty, that storage does not interpret.
 
     @classmethod
     def build(cls, lexicon: Lexicon, tokens: Ids, annotations: Bytes) -> Self:
@@ -70,7 +70,7 @@ class Segment:
         return len(self.tokens) - self.sentence_count - 1
 
     def find(self, phrases: Phrases) -> Ranges:
-        """Where each phrase occurs, going by its first four words."""
+        """Finds where each phrase occurs, going by its first four words."""
         starts, ends = find_ranges(
             self.tokens,
             self.positions,
@@ -82,7 +82,7 @@ class Segment:
         return Ranges(starts, ends, phrases.lengths)
 
     def search(self, phrases: Phrases) -> tuple["Segment", Ranges]:
-        """Where phrases of any length occur, as ranges of the returned segment's positions.
+        """Finds where phrases of any length occur, as ranges of the returned segment's positions.
 
         A long phrase's occurrences are not one range here, so they are copied out.
         """
@@ -103,12 +103,12 @@ class Segment:
         return counts
 
     def occurrences(self, phrase: Phrases) -> Ids:
-        """The positions of a single phrase."""
+        """Returns the positions in the text at which a single phrase occurs."""
         found, ranges = self.search(phrase)
         return found.positions[ranges.starts[0] : ranges.ends[0]]
 
     def frequent(self, floor: int, also: PhraseFilter | None = None) -> Ranges:
-        """The phrases that occur `floor` times here, and those of the filter that occur at all."""
+        """Finds the phrases that occur at least `floor` times, or at all if they are in `also`."""
         wanted = also.bits if also else _NO_FILTER
         return Ranges(
             *frequent_ranges(self.tokens, self.positions, self.lexicon.hashes, floor, wanted)

@@ -16,8 +16,8 @@ _PARTS_OF_RETENTION = 8
 
 @dataclass(frozen=True)
 class Retention:
-    size: float = math.inf  # bytes of segments, in each corpus
-    age: float = math.inf  # seconds
+    size: float = math.inf  # This limits the bytes of segments in each corpus.
+    age: float = math.inf  # The age is in seconds.
 
     def expired(self, entries: Sequence[SegmentEntry], now: float) -> int:
         """Counts the oldest segments that must go. The size limit never drops the newest one."""

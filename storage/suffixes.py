@@ -1,4 +1,4 @@
-"""Kernels over a segment's positions, sorted by the four words that start at each."""
+"""Sorts a segment's positions by the four words that start at each, and searches them."""
 
 import numpy as np
 
@@ -10,10 +10,10 @@ EDGE_ID = 0
 
 @kernel
 def sort_positions(tokens: Ids, word_count: int) -> tuple[Ids, Ids]:
-    """The sorted positions, and where each word's range starts among them.
+    """Returns the sorted positions, and where each word's range starts among them.
 
-    A radix sort. Stepping each position back by one, and bucketing it by the word found there,
-    turns an order by k words into an order by k + 1. The text is taken as a ring.
+    This is a radix sort. Stepping each position back by one, and bucketing it by the word found
+    there, turns an order by k words into an order by k + 1. The text is taken as a ring.
     """
     word_starts = np.zeros(word_count + 1, np.uint32)
     for token in tokens:
@@ -77,7 +77,10 @@ def narrow_ranges(
     starts: Ints,
     ends: Ints,
 ) -> tuple[Ids, Ints]:
-    """The positions in each range at which the phrase's later words follow too, and offsets."""
+    """Keeps the positions in each range at which the rest of a long phrase follows too.
+
+    It returns those positions, and the offset at which each phrase's share of them starts.
+    """
     kept, offsets = np.empty((ends - starts).sum(), np.uint32), np.zeros(len(starts) + 1, np.int64)
     for phrase in range(len(starts)):
         end, length = offsets[phrase], lengths[phrase]
@@ -99,7 +102,7 @@ def narrow_ranges(
 def frequent_ranges(
     tokens: Ids, positions: Ids, hashes: Hashes, floor: int, wanted: Bytes
 ) -> tuple[Ints, Ints, Ints]:
-    """The start, end and length of each phrase that reaches `floor`, or that `wanted` may hold.
+    """Finds the range and length of each phrase that reaches `floor`, or that `wanted` may hold.
 
     A phrase is looked at only if its prefix was taken, and comes after it.
     """
@@ -109,7 +112,7 @@ def frequent_ranges(
     while parent < len(found) and found[parent][2] < MAX_PHRASE_TOKENS:
         low, high, length, prefix = found[parent]
         parent += 1
-        for at in range(low, high):  # a loop of its own lets the cache misses overlap
+        for at in range(low, high):  # A separate loop lets the cache misses overlap.
             next_words[at] = tokens[positions[at] + length]
         while low < high:
             word, end = next_words[low], low + 1

@@ -62,7 +62,7 @@ class Change:
     def drain(self) -> Iterator[tuple[bytes, bytes]]:
         """Yields and forgets each database entry to write, including the new manifest."""
         self.entries[MANIFEST_KEY] = self.manifest.model_dump_json().encode()
-        for key in sorted(self.entries):  # RocksDB inserts sorted keys fastest
+        for key in sorted(self.entries):  # RocksDB inserts sorted keys fastest.
             yield key, self.entries.pop(key)
 
 

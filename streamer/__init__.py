@@ -12,7 +12,7 @@ __all__ = ["EngineSettings", "IngestSettings", "Model", "Store", "StreamerError"
 
 
 def __getattr__(name: str) -> object:
-    """`Store` brings numba with it, which the command line's help should not wait for."""
+    """Imports `Store` on first use, so that the command line's help does not wait for numba."""
     if name != "Store":
         raise AttributeError(name)
     from streamer.store import Store

@@ -62,7 +62,7 @@ class Engine:
                     return Reply.refusing(request.id, error)
 
     def evidence(self, without: Collection[str] = ()) -> Evidence:
-        """The latest committed state, which can be read until the next call."""
+        """Returns the latest committed state, which can be read until the next call."""
         encoder = self.toolkit.settings.encoder
         if not (self._reader and self._shard):
             return Evidence(cache=self._cache, encoder=encoder)

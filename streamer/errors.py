@@ -1,4 +1,4 @@
-"""The errors that are meant for users. Each has the code that a reply gives it."""
+"""Defines the errors that are meant for users. Each has the code that a reply gives it."""
 
 from typing import TYPE_CHECKING
 
@@ -42,7 +42,8 @@ class DeadlineError(UnavailableError):
 class UnreachableError(UnavailableError):
     """A store of the cluster does not answer."""
 
-    def __init__(self, message: str, store: str = "") -> None:  # the default lets it be pickled
+    # The default lets the error be pickled.
+    def __init__(self, message: str, store: str = "") -> None:
         super().__init__(message)
         self.store = store
 

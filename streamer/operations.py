@@ -1,4 +1,4 @@
-"""The table of operations. The engine, the lanes, the Python API and the schema follow from it."""
+"""Lists the operations in one table, which the engine, lanes, Python API and schema follow."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
@@ -41,7 +41,7 @@ class Lane(StrEnum):
 
 
 class Operation(Generic[P, Result]):
-    """One row of the table. Read from a `Streamer`, it is the method that sends the request.
+    """An operation is one row of the table, and also the `Streamer` method that sends its request.
 
     The handler is given by name, since a client should not wait for numba and spaCy to load.
     """
@@ -60,12 +60,12 @@ class Operation(Generic[P, Result]):
 
     @cached_property
     def handler(self) -> Callable[..., Result]:
-        """The function that answers. It takes the request, the `Evidence` and the `Toolkit`."""
+        """Imports the function that answers a request, given the `Evidence` and the `Toolkit`."""
         return cast("Callable[..., Result]", resolve_name(f"streamer.{self._handler}"))
 
     @cached_property
     def signature(self) -> Signature:
-        """The request's fields as parameters. One marked `kw_only=False` may come by position."""
+        """Turns the request's fields into parameters. Those with `kw_only=False` are positional."""
         parameters = [
             Parameter(
                 name,
@@ -97,7 +97,7 @@ class Operation(Generic[P, Result]):
 
 
 class Streamer(ABC):
-    """What the embedded store and the remote client have in common.
+    """Gives the embedded store and the remote client one method for each operation.
 
     Its methods raise `StreamerError`. An option that is None takes the request's default.
     """
@@ -161,7 +161,7 @@ ANY_REQUEST: TypeAdapter[Request] = TypeAdapter(
 
 
 def decode_request(raw: bytes) -> Request | Reply:
-    """The request that some JSON holds, or else the reply that refuses it."""
+    """Returns the request that some JSON holds, or else the reply that refuses it."""
     request_id = None
     try:
         fields = decode_object(raw)

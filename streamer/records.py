@@ -1,4 +1,4 @@
-"""What all requests, results and replies have in common, whatever the transport."""
+"""Defines what all requests, results and replies have in common, whatever the transport."""
 
 from collections.abc import Sequence
 from typing import Annotated, Any, Literal, Self
@@ -37,7 +37,7 @@ class Request(Record):
 
 
 class Scores(Record):
-    """A similarity under each model. It is None where the model has no evidence."""
+    """Holds a similarity under each model. It is None where the model has no evidence."""
 
     ngram: float | None = None
     syntax: float | None = None
@@ -46,7 +46,7 @@ class Scores(Record):
 
     @classmethod
     def mean(cls, scores: Sequence[Self]) -> Self:
-        """Each model's mean over the scores that it has."""
+        """Returns each model's mean over the scores that it has."""
         if len(scores) == 1:
             return scores[0]
         means: dict[str, float] = {}
@@ -72,7 +72,7 @@ class Failure(Record):
 
 
 class Reply(Record):
-    """The answer to a request, which holds either a result or an error."""
+    """A reply answers one request, with either a result or an error."""
 
     id: JsonValue = None
     result: SerializeAsAny[Record] | None = Field(default=None, exclude_if=lambda it: it is None)

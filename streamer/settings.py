@@ -1,4 +1,4 @@
-"""The library's settings. Each field is also a flag, a `STREAMER_*` variable and a TOML key."""
+"""Defines the library's settings. Each is also a flag, a `STREAMER_*` variable and a TOML key."""
 
 from dataclasses import Field, dataclass, field, fields
 from enum import StrEnum
@@ -99,7 +99,7 @@ class IngestSettings(Settings):
 
     @property
     def fixed(self) -> dict[str, float]:
-        """The settings that a store keeps for good, by name, leaving out those that are unset."""
+        """Returns the settings that a store keeps for good, leaving out those that are unset."""
         share = 1.0 if self.syntax and self.syntax_share is None else self.syntax_share
         given = {"bits": self.bits, "seed": self.seed, "syntax_share": share}
         return {name: value for name, value in given.items() if value is not None}

@@ -1,4 +1,4 @@
-"""A store embedded in a Python program."""
+"""Embeds a store in a Python program."""
 
 from collections.abc import Iterable
 from functools import cached_property
@@ -16,7 +16,7 @@ from streamer.similarity.preparation import prepare_for_requests
 
 
 class Store(Streamer):
-    """Reads beside any writer. From the first `add` until `close`, it is the writer itself.
+    """Answers requests beside any writer, and is itself the writer from `add` until `close`.
 
     Without a folder it is empty, which is enough for all but `phrase`, `neighbors` and `info`.
     """
@@ -48,7 +48,7 @@ class Store(Streamer):
                     if learner.full:
                         learner.commit()
                 learner.commit()
-            except BaseException:  # even Ctrl-C: only the disk knows how far a commit got
+            except BaseException:  # Even after Ctrl-C, only the disk knows how far a commit got.
                 self._learner = None
                 learner.close()
                 raise
@@ -58,7 +58,7 @@ class Store(Streamer):
             return self._engine.reply(request)
 
     def evidence(self) -> Evidence:
-        """The latest committed state, for many lookups at once. It lasts until the next call."""
+        """Returns the latest committed state, for many lookups. It lasts until the next call."""
         return self._engine.evidence()
 
     def close(self) -> None:

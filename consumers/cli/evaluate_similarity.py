@@ -1,4 +1,4 @@
-"""`streamer evaluate similarity`."""
+"""Implements `streamer evaluate similarity`, which compares scores with a user's ratings."""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""`streamer grammar extract` and `streamer grammar pack`."""
+"""Implements `streamer grammar extract` and `streamer grammar pack`."""
 
 from itertools import zip_longest
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""`streamer score-rules`."""
+"""Implements `streamer score-rules`, which adds similarity features to a grammar."""
 
 import gc
 from pathlib import Path
@@ -39,7 +39,8 @@ def score_rules(
     from streamer.rules.files import read_rules, write_lines
     from streamer.rules.score_files import align_grammar, score_grammar
 
-    # Batches hold many small records and no cycles; searching them takes a third of the time.
+    # Batches hold many small records and no cycles, and garbage collection would take a third of
+    # the time.
     gc.set_threshold(1_000_000)
     needs_store = model != [Model.BLEND]
     with (

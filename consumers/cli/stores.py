@@ -1,4 +1,4 @@
-"""`streamer verify`, `backup`, `restore`, `merge` and `export`."""
+"""Implements `streamer verify`, `backup`, `restore`, `merge` and `export`."""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""The settings that point a command at a store on disk or at a running service."""
+"""Defines the settings that point a command at a store on disk or at a running service."""
 
 from dataclasses import dataclass, field
 from pathlib import Path

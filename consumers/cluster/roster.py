@@ -30,7 +30,7 @@ class Member(Record):
 
 class Roster(Record):
     cluster: str
-    members: list[Member]  # by id
+    members: list[Member]  # They are sorted by id.
 
 
 def read_roster(folder: Path, cluster: str, store: str) -> list[Member]:

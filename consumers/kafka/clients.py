@@ -76,7 +76,7 @@ def open_consumer(settings: KafkaSettings, **config: Any) -> Iterator[KafkaConsu
         "isolation_level": "read_committed",
         "auto_offset_reset": "earliest",
         "allow_auto_create_topics": False,
-        "metadata_max_age_ms": 5_000,  # how soon new partitions are picked up
+        "metadata_max_age_ms": 5_000,  # New partitions are noticed within this time.
         "fetch_max_bytes": LARGEST_RECORD,
         "metrics_enabled": False,
     }
@@ -132,7 +132,7 @@ def create_topics(admin: KafkaAdminClient, settings: KafkaSettings, names: Seque
         if name == LEDGER:
             configs |= {"cleanup.policy": "compact", "segment.bytes": str(1 << 20)}
         partitions = 1 if name in (LEDGER, DEAD_LETTERS) else settings.partitions
-        with suppress(TopicAlreadyExistsError):  # another node got there first
+        with suppress(TopicAlreadyExistsError):  # Another node may have created it first.
             admin.create_topics({topic: {"num_partitions": partitions, "configs": configs}})
     admin.wait_for_topics([settings.topic(name) for name in names])
 

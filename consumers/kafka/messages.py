@@ -38,7 +38,7 @@ def decode_message(value: bytes | None, *, limit: int = MAX_MESSAGE_BYTES) -> st
         text = value.decode().removeprefix("\ufeff")
     except UnicodeError:
         raise RefusedError(Reason.NOT_UTF8) from None
-    if "\0" in text:  # UTF-16, or a binary format
+    if "\0" in text:  # A zero byte means UTF-16 or a binary format.
         raise RefusedError(Reason.NOT_UTF8)
     return text_field(text, "text") if _LIKE_JSON.match(text) else text
 

@@ -28,7 +28,7 @@ _TOO_LARGE = LimitError("The reply is larger than the replies topic takes. Use H
 class _Job:
     record: Any
     reply: Future[Reply]
-    sent: Any = None  # the producer's future
+    sent: Any = None  # This is the producer's future for the reply.
 
 
 class QueryConsumer:
@@ -110,7 +110,7 @@ class _Jobs:
             room = self._largest_reply - len(key or b"") - max(0, job.record.serialized_header_size)
             if len(value := reply.encode()) > room:
                 value = Reply.refusing(reply.id, _TOO_LARGE).encode()
-            if len(value) > room:  # its id, key or headers alone do not fit
+            if len(value) > room:  # Its id, key or headers alone do not fit.
                 value, key, headers = Reply.refusing(None, _TOO_LARGE).encode(), None, []
             headers = [(name, content or b"") for name, content in headers]
             job.sent = self._producer.send(self._replies, value, key=key, headers=headers)

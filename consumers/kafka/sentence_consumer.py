@@ -126,7 +126,7 @@ class _Batches:
             if intake.full or not behind or intake.age >= _LONGEST_BATCH:
                 self._commit()
         elif intake.age >= _IDLE_CHECK:
-            self._topics.require_unchanged()  # also notices a broker that is down
+            self._topics.require_unchanged()  # This also notices a broker that is down.
             self._learner.maintenance.step()
             self._begin_batch(positions)
 

@@ -49,7 +49,7 @@ class Session:
                 kafka, transactional_id=learner.writer.manifest.id, transaction_timeout_ms=15_000
             )
         )
-        self._producer.init_transactions()  # ends any transaction of an earlier run
+        self._producer.init_transactions()  # This ends any transaction of an earlier run.
         self._reader = stack.enter_context(clients.open_consumer(kafka, fetch_max_wait_ms=20))
         ledger = Ledger(self._reader, kafka.topic(clients.LEDGER))
         self.member = Membership(learner, ledger, options.cluster, url)

@@ -1,1 +1,1 @@
-"""What the stream has seen: the counts, contexts and sums of a store or a cluster."""
+"""Reads the counts, contexts and sums of one store, or of all the stores of a cluster."""

@@ -17,10 +17,10 @@ from streamer.records import Place
 PLACES: tuple[Place, ...] = ("left", "right", "near")
 LEFT, RIGHT, NEAR = range(len(PLACES))
 NEARNESS = np.array([10, 8, 6, 5, 4], np.float32)
-"""What a word adds to its `near` count, by its distance. Whole numbers add up exactly."""
+"""A word adds this much to its `near` count, by its distance. Whole numbers add up exactly."""
 
-_CACHED_FROM = 1_000  # occurrences; a rarer phrase is quicker to count again
-_CACHED_WORDS = 2_000_000  # 40 MB
+_CACHED_FROM = 1_000  # A phrase with fewer occurrences is quicker to count again.
+_CACHED_WORDS = 2_000_000  # This many take 40 MB.
 _cache: LRUCache[tuple[str, int, int], "ContextCounts"] = LRUCache(
     _CACHED_WORDS, getsizeof=lambda counted: len(counted.words)
 )
@@ -29,7 +29,7 @@ _cache_lock = Lock()
 
 @dataclass(frozen=True)
 class ContextCounts:
-    """For each of some phrases, a run of rows: a word, and its count in each of the `PLACES`."""
+    """Holds a run of rows for each phrase. A row is a word and its count in each of `PLACES`."""
 
     occurrences: Ints
     offsets: Ints
@@ -65,7 +65,7 @@ class ContextCounts:
 
 
 def count_contexts(name: str, segment: Segment, phrases: Phrases, limit: int) -> ContextCounts:
-    """The same as `ContextCounts.in_segment`, with the costly phrases served from a cache."""
+    """Counts the words around each phrase in a segment, and caches those of frequent phrases."""
     common = np.flatnonzero(segment.counts(phrases) >= _CACHED_FROM).tolist()
     if not common or limit < _CACHED_FROM:
         return ContextCounts.in_segment(segment, phrases, limit)
@@ -106,12 +106,13 @@ def _count(
         size, seen, end = sizes[phrase], ends[phrase] - starts[phrase], offsets[phrase]
         chosen = positions[starts[phrase] + np.arange(size) * seen // max(size, 1)]
         around = np.empty((size, 2, reach), np.uint32)
-        for row in range(size):  # a loop of its own lets the cache misses overlap
+        for row in range(size):  # A separate loop lets the cache misses overlap.
             left, right = int(chosen[row]) - 1, int(chosen[row]) + int(lengths[phrase])
             for distance in range(reach):
                 around[row, LEFT, distance] = tokens[max(left - distance, 0)]
                 around[row, RIGHT, distance] = tokens[min(right + distance, len(tokens) - 1)]
-        rows = np.full(4 << int(np.log2(rooms[phrase] + 1)), -1, np.int32)  # a hash table
+        # `rows` is a hash table from each word to its row of counts.
+        rows = np.full(4 << int(np.log2(rooms[phrase] + 1)), -1, np.int32)
         mask = len(rows) - 1
         for row in range(size):
             for side in range(2):

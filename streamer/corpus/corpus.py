@@ -1,4 +1,4 @@
-"""One committed state of a store or a cluster."""
+"""Presents one committed state of a store, or of a cluster's stores, as a single body of text."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -17,7 +17,7 @@ class Corpus(Shards):
 
     @classmethod
     def of(cls, *states: State) -> Self:
-        """The text of these stores together. With none, the corpus is empty."""
+        """Joins these stores into one corpus. With none, the corpus is empty."""
         return cls(list(map(LocalShard, states or [EmptyState(Recipe().first_manifest())])))
 
     @property
@@ -37,6 +37,6 @@ class Corpus(Shards):
         return self.totals.sentences
 
     def counts(self, phrases: Sequence[Phrase]) -> list[int]:
-        """How often the retained text has each phrase, which may start or end with an edge."""
+        """Counts each phrase in the retained text. A phrase may start or end with an edge."""
         counts: list[int] = lookups.counts(self, Phrases.of(phrases)).tolist()
         return counts

@@ -1,4 +1,4 @@
-"""Everything that can be asked of a corpus. Each function reads one shard."""
+"""Defines the lookups, the questions that a corpus answers. Each function reads one shard."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -28,10 +28,10 @@ _EXAMPLE_REACH = 60
 
 @dataclass(frozen=True)
 class Totals:
-    tokens: int  # of the retained text, as are the sentences
+    tokens: int  # This and `sentences` count only the retained text.
     sentences: int
     tokens_ever: int
-    replaying: tuple[str, ...]  # the ids of the stores that still lack text they had counted
+    replaying: tuple[str, ...]  # These stores, by id, still lack text that they had counted.
 
     def __add__(self, other: "Totals") -> "Totals":
         return Totals(
@@ -80,7 +80,7 @@ def counts(shard: LocalShard, phrases: Phrases) -> Ints:
 
 @lookup()
 def accumulators(shard: LocalShard, model: Model, phrases: Sequence[Phrase]) -> Accumulators:
-    """Each phrase's count and sums. A rare phrase has none stored, so they are worked out."""
+    """Returns each phrase's count and sums. Those of a rare phrase are computed from the text."""
     rows = shard.state.accumulators(model, map(encode_phrase, phrases), shard.recipe.bits)
     if len(rare := np.flatnonzero(rows.counts == 0)):
         wanted = Phrases.of([phrases[row] for row in rare.tolist()])
@@ -90,7 +90,7 @@ def accumulators(shard: LocalShard, model: Model, phrases: Sequence[Phrase]) -> 
 
 @lookup()
 def accumulated_phrases(shard: LocalShard, floor: int) -> tuple[tuple[int, Phrase], ...]:
-    """The count and tokens of each phrase whose stored accumulator reaches the floor."""
+    """Lists the count and tokens of each phrase whose stored accumulator reaches the floor."""
     return tuple(
         (count, decode_phrase(text))
         for texts, rows in shard.state.all_accumulators(Model.NGRAM, shard.recipe.bits)
@@ -101,7 +101,7 @@ def accumulated_phrases(shard: LocalShard, floor: int) -> tuple[tuple[int, Phras
 
 @lookup()
 def contexts(shard: LocalShard, phrases: Phrases, limit: int) -> tuple[ContextCounts, ...]:
-    """The words around each phrase, for each segment, from up to `limit` occurrences there."""
+    """Counts the words around each phrase in each segment, from up to `limit` occurrences there."""
     entries = shard.state.manifest.corpora[Model.NGRAM].segments
     return tuple(
         count_contexts(entry.name, segment, phrases, limit)
@@ -111,7 +111,7 @@ def contexts(shard: LocalShard, phrases: Phrases, limit: int) -> tuple[ContextCo
 
 @lookup(combine=lambda first, second: tuple(dict.fromkeys(first + second)))
 def examples(shard: LocalShard, phrase: Phrase, limit: int) -> tuple[str, ...]:
-    """Up to `limit` sentences from each store that hold the phrase, the newest segment's first."""
+    """Returns up to `limit` sentences with the phrase from each store, the newest segment first."""
     sentences = islice(_sentences(shard.segments, Phrases.of([phrase]), 4 * limit), 16 * limit)
     return tuple(dict.fromkeys(sentences))[:limit]
 
@@ -122,7 +122,7 @@ def _first_spellings(first: Sequence[str], second: Sequence[str]) -> list[str]:
 
 @lookup(combine=_first_spellings)
 def spell(shard: LocalShard, words: Hashes) -> Sequence[str]:
-    """The word behind each hash. An edge and an unknown word are both empty."""
+    """Returns the word behind each hash. An edge and an unknown word are both empty."""
     spelled = [""] * len(words)
     missing = np.arange(len(words))
     for lexicon in (segment.lexicon for segment in shard.segments):
@@ -138,7 +138,7 @@ def spell(shard: LocalShard, words: Hashes) -> Sequence[str]:
 
 @lookup(combine=np.union1d)
 def common_words(shard: LocalShard, limit: int) -> Hashes:
-    """The words that are among the `limit` commonest of any segment."""
+    """Returns the words that are among the `limit` commonest of any segment."""
     words = np.zeros(0, np.uint64)
     for segment in shard.segments:
         commonest = np.argsort(np.diff(segment.word_starts), kind="stable")[-limit:]
@@ -148,7 +148,7 @@ def common_words(shard: LocalShard, limit: int) -> Hashes:
 
 @lookup()
 def common_phrases(shard: LocalShard, corpus_floor: int, corpus_tokens: int) -> Phrases:
-    """Candidates, with repeats, that include every phrase whose count reaches the floor.
+    """Returns candidates, with repeats, that include every phrase whose count reaches the floor.
 
     Such a phrase must pass some store's share of the floor, and some segment's share of that.
     """

@@ -1,4 +1,4 @@
-"""The `info` request: what a store, or each store of a cluster, holds."""
+"""Defines the `info` request, which asks what a store or each store of a cluster holds."""
 
 from typing import Literal
 
@@ -34,7 +34,7 @@ class StoreInfo(Holdings):
 
 
 class InfoResult(Holdings):
-    """The holdings are totals over `stores`."""
+    """Describes each store, and gives the totals of their holdings."""
 
     format: int
     recipe: Recipe

@@ -15,7 +15,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 LOOKUPS: dict[str, "Lookup[..., Any]"] = {}
-"""Every lookup by its name, which is how one node asks another for it."""
+"""This maps names to lookups, since one node asks another for a lookup by its name."""
 
 
 class Shard(Protocol):
@@ -26,7 +26,7 @@ class Shard(Protocol):
 
 
 class LocalShard:
-    """A store on this machine's disk."""
+    """Runs lookups on a store on this machine's disk."""
 
     def __init__(self, state: State) -> None:
         self.state = state
@@ -42,7 +42,7 @@ class LocalShard:
 
 @dataclass(frozen=True)
 class Shards:
-    """The stores that a lookup asks. With a thread pool's `map`, it asks them all at once."""
+    """Lists the stores that a lookup asks. With a thread pool's `map`, it asks them all at once."""
 
     parts: Sequence[Shard]
     map: Callable[..., Iterable[Any]] = map

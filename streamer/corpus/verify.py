@@ -13,7 +13,7 @@ class Verification(Record):
     segments: int
     accumulators: int
     recomputed: int
-    """The rest have occurrences that are no longer in any segment."""
+    """This many were checked in full. The others count text that is no longer in any segment."""
 
 
 def verify(state: State) -> Verification:
@@ -36,7 +36,7 @@ def verify(state: State) -> Verification:
         if found != corpus.accumulators:
             raise _damaged(state, f"it has {found} of {corpus.accumulators} {model} accumulators")
         accumulators += found
-    for _ in state.all_notes():  # read only for their checksums
+    for _ in state.all_notes():  # Reading the notes tests their checksums.
         pass
     segments = len(state.manifest.segment_entries())
     return Verification(segments=segments, accumulators=accumulators, recomputed=recomputed)

@@ -1,4 +1,4 @@
-"""How well each model's scores rank phrase pairs that people have rated."""
+"""Measures how well each model's scores rank phrase pairs that people have rated."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -51,7 +51,7 @@ def evaluate_similarity(
 
 
 def spearman(rows: NDArray[np.float64]) -> float:
-    """The rank correlation of the first two columns."""
+    """Returns the rank correlation of the first two columns."""
     with np.errstate(invalid="ignore"):
         return float(np.corrcoef(rankdata(rows[:, :2], axis=0).T)[0, 1])
 

@@ -1,4 +1,4 @@
-"""The formats of the files that `ingest` and `produce` read, and how each gives its texts.
+"""Lists the file formats that `ingest` and `produce` read, and finds the texts in each.
 
 A new format is a member of `FileFormat`, a function that reads it, and a row of `READERS`.
 `streamer --help` imports this module, so a reader imports a large library only when it is called.

@@ -6,7 +6,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-# Only complete escapes: `html.unescape` alone would also read "&not" in "R&notes".
+# This matches only complete escapes: `html.unescape` would also read "&not" in "R&notes".
 _ESCAPE = re.compile(r"&(?:amp;)*(#\d{1,7}|#x[0-9a-f]{1,6}|[a-z]{2,8});", re.IGNORECASE)
 _SPACED_ESCAPE = re.compile(r"& (amp|apos|quot|lt|gt|# ?\d{1,7}) ;")
 _LOOSE_MARK = re.compile(r" [,.?!](?: |$)")

@@ -31,7 +31,7 @@ class Consensus:
         self._standings = [self._rate(document) for document in documents]
 
     def versions(self, document: int, row: int) -> list[Version]:
-        """Every translation's version of one sentence, the most trusted first."""
+        """Lists every translation's version of one sentence, the most trusted first."""
         standings = self._standings[document]
         found = [
             Version(Witness(document, name), sentence, standings[name])
@@ -105,7 +105,7 @@ class Consensus:
 
 
 def agreement(one: Phrase, other: Phrase) -> float:
-    """The mean F-measure of two sentences' words, bigrams and trigrams."""
+    """Returns the mean F-measure of two sentences' words, bigrams and trigrams."""
     return sum(map(f_measure, _bags(one), _bags(other))) / 3
 
 

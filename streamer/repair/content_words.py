@@ -9,7 +9,7 @@ from streamer.text.parsed import Sentence, Span
 from streamer.text.tokens import Phrase, is_word
 
 LINKING_TAGS = {"DT", "IN", "TO"}
-"""The tags of articles and prepositions, which come and go with the wording."""
+"""These are the tags of articles and prepositions, which come and go with the wording."""
 
 _STEM_LENGTH = 5
 
@@ -28,7 +28,7 @@ def is_content(form: str) -> bool:
 
 @lru_cache(maxsize=1 << 16)
 def stem(form: str) -> str:
-    """A word's first letters, which join "Algeria" to "Algerian" as a lemma would not."""
+    """Returns a word's first letters, which join "Algeria" to "Algerian" as a lemma would not."""
     if not form.isalpha():
         return form
     return fold(form).removesuffix("s")[:_STEM_LENGTH] or form

@@ -1,4 +1,4 @@
-"""Checks, cleans and parses the input: each document as parallel translations."""
+"""Checks, cleans and parses the input, and holds each document as parallel translations."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -25,11 +25,10 @@ from streamer.text.tokens import tokenize
 _TOLERANCE_ALONE, _TOLERANCE_BESIDE_ENGLISH = 6, 4
 
 PLAIN = ""
-"""The translation name given to a plain text, which has only one version."""
+"""A plain text has only one version, which goes by this translation name."""
 
 Row = dict[str, Sentence]
-"""The versions of one sentence by translation name, for the translations that have it in English.
-"""
+"""A row maps translation names to their versions of one sentence, if those are in English."""
 
 
 class Witness(NamedTuple):
@@ -42,13 +41,13 @@ class Witness(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Document:
     texts: dict[str, list[str]]
-    """The cleaned sentences of every translation, including those that `rows` leaves out."""
+    """This holds every translation's cleaned sentences, even those that `rows` leaves out."""
     rows: list[Row]
     warnings: list[str]
 
     @cached_property
     def names(self) -> list[str]:
-        """The names of the translations that have at least one usable sentence."""
+        """Lists the names of the translations that have at least one usable sentence."""
         return [name for name in self.texts if any(name in row for row in self.rows)]
 
     def sentences(self) -> Iterator[Sentence]:

@@ -73,7 +73,7 @@ def differ_only_in_facts(one: Phrase, other: Phrase) -> bool:
 
 
 def ranks(role: str) -> frozenset[str]:
-    """The words of a role that make it a different post, as "deputy" does for a minister."""
+    """Finds the words of a role that make it a different post, as "deputy" does for a minister."""
     return _RANKS.intersection(re.split(r"\W+", role.lower()))
 
 

@@ -1,4 +1,4 @@
-"""The shipped word lists, which training/word_lists.py makes from WordNet and countryinfo."""
+"""Loads the shipped word lists, which training/word_lists.py makes from WordNet and countryinfo."""
 
 from dataclasses import dataclass
 from functools import cache

@@ -7,7 +7,7 @@ from typing import TypeVar
 T = TypeVar("T", bound=Hashable)
 
 Bag = frozenset[Hashable]
-"""A multiset as a set: repeats are numbered, so an intersection keeps the smaller count."""
+"""A bag numbers its repeats, so that intersecting two bags as sets keeps the smaller count."""
 
 
 def ngrams(items: Sequence[T], order: int) -> list[tuple[T, ...]]:

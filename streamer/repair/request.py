@@ -1,4 +1,4 @@
-"""The `repair` request and its result."""
+"""Defines the `repair` request and its result."""
 
 from collections.abc import Mapping, Sequence
 from enum import StrEnum

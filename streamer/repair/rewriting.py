@@ -66,7 +66,7 @@ def _collide(sentence: Sentence, one: Replacement, other: Replacement) -> bool:
 
 
 def gain(draft: Draft, replacement: Replacement) -> float:
-    """How much a replacement raises the sentence's agreement with all translations, its own too."""
+    """Measures how much a replacement raises a sentence's agreement with all its versions."""
     before = draft.own.sentence.forms
     after = forms_after(draft.own.sentence, [replacement])
     votes = [(each.trust, each.sentence.forms) for each in draft.translations]

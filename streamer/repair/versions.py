@@ -14,14 +14,14 @@ _LEAD_TO_TEACH = 0.15
 
 @dataclass(frozen=True)
 class Standing:
-    """How a translation rates among the other translations of its document."""
+    """Says how a translation rates among the other translations of its document."""
 
     trust: float = 1.0
-    """The translation's weight in a vote. The weights of a document add up to 1."""
+    """This is the translation's weight in a vote. The weights of a document add up to 1."""
     merit: float = 0.0
-    """How well the translation reads. This ignores agreement, as weak systems share mistakes."""
+    """This says how well the translation reads. It ignores agreement: weak systems share errors."""
     sentences: int = 1
-    """The number of sentences that the merit was measured on."""
+    """The merit was measured on this many sentences."""
 
     def outclasses(self, other: "Standing") -> bool:
         """Whether this translation reads better than the other by more than chance explains."""
@@ -34,7 +34,7 @@ class Standing:
 
 @dataclass(frozen=True)
 class Version:
-    """One source's wording of a sentence."""
+    """Holds one source's wording of a sentence."""
 
     witness: Witness
     sentence: Sentence
@@ -60,13 +60,13 @@ class Version:
 
 @dataclass(frozen=True)
 class Draft:
-    """A sentence to repair, with the other sentences that say the same thing."""
+    """Holds a sentence to repair, with the other sentences that say the same thing."""
 
     own: Version
     parallel: list[Version]
-    """The other translations of the same sentence."""
+    """These are the other translations of the same sentence."""
     similar: list[Version]
-    """The sentences of other documents that are in the same cluster."""
+    """These are the sentences of other documents that are in the same cluster."""
 
     @property
     def translations(self) -> list[Version]:

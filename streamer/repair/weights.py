@@ -1,4 +1,4 @@
-"""The weights of repair's linear models, as training/repair_weights.py fitted them."""
+"""Loads the weights of repair's linear models, as training/repair_weights.py fitted them."""
 
 import json
 from functools import cache

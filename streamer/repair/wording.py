@@ -70,7 +70,8 @@ def _differences(one: Sentence, other: Sentence) -> Iterator[tuple[Span, Span]]:
     for index, (start, _, other_start, _) in enumerate(gaps):
         for _, end, _, other_end in gaps[index : index + _MOST_GAPS]:
             mine, theirs = Span(start, end), Span(other_start, other_end)
-            if not (mine.indices and theirs.indices):  # take in a shared word
+            # An empty span cannot be swapped, so both spans take in a shared word.
+            if not (mine.indices and theirs.indices):
                 left, right = (1, 0) if start else (0, 1)
                 mine, theirs = (Span(s.start - left, s.end + right) for s in (mine, theirs))
             if max(len(mine.indices), len(theirs.indices)) <= _LONGEST:
@@ -78,7 +79,7 @@ def _differences(one: Sentence, other: Sentence) -> Iterator[tuple[Span, Span]]:
 
 
 def _same_text(own: PhraseOption, version: Version) -> Span | None:
-    """The span where a version has the option's words between the same neighbours, if it does."""
+    """Finds the span, if any, where a version has the option's words and the same neighbours."""
     there, words = version.sentence, own.words
     for start in range(len(there.forms)):
         end = start + len(words)
@@ -121,7 +122,7 @@ def _stems_in_and_out(option: PhraseOption) -> tuple[Counter[str], Counter[str]]
 
 @lru_cache(maxsize=64)
 def _bound_stems(sentence: Sentence) -> list[str]:
-    """The stem of each token, or an empty string for punctuation, articles and prepositions."""
+    """Returns each token's stem, or an empty string for punctuation, articles and prepositions."""
     pairs = zip(stems_of(sentence), sentence.tags, strict=True)
     return [stem if is_word(stem) and tag not in LINKING_TAGS else "" for stem, tag in pairs]
 

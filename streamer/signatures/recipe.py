@@ -1,4 +1,4 @@
-"""How a store was made: the settings that its sums depend on."""
+"""Records the settings that a store was made with, on which its sums depend."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -30,12 +30,12 @@ class Recipe(Record):
 
     @property
     def lsh_models(self) -> list[Model]:
-        """The models that keep accumulators. The store has a corpus named after each."""
+        """Lists the models that keep accumulators. The store has a corpus named after each."""
         return [Model.NGRAM, Model.SYNTAX] if self.parser else [Model.NGRAM]
 
     @property
     def models(self) -> list[Model]:
-        """The models that the store can answer with, the most accurate last."""
+        """Lists the models that the store can answer with, the most accurate last."""
         return self.lsh_models if self.from_counts else [*self.lsh_models, Model.PPMI, Model.BLEND]
 
     def first_manifest(self) -> Manifest:

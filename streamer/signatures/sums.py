@@ -1,4 +1,4 @@
-"""A phrase's count and sums, worked out from its occurrences in segments."""
+"""Computes a phrase's count and sums from its occurrences in segments."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ class Projector:
         _ADD_CONTEXTS[self.model](rows.sums, pool, segment, ranges)
 
     def total(self, segments: Iterable[Segment], phrases: Phrases) -> Accumulators:
-        """Sums are linear, so this is what the phrases' accumulators would hold."""
+        """Adds up each phrase's count and sums over the segments, as its accumulator would."""
         rows = Accumulators.zeros(len(phrases), self.recipe.bits)
         for segment in segments if len(phrases) else ():
             self.add(rows, *segment.search(phrases))

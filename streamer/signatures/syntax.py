@@ -20,8 +20,8 @@ NODE = np.dtype(
     [
         ("tag", "<u2"),
         ("relation", "<u2"),
-        ("category", "<u2"),  # of the token's subtree
-        ("head", "<i2"),  # this and the subtree's ends are distances from the token
+        ("category", "<u2"),  # This labels the token's subtree.
+        ("head", "<i2"),  # This and the subtree's ends are distances from the token.
         ("first", "<i2"),
         ("last", "<i2"),
     ]

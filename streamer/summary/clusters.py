@@ -34,9 +34,9 @@ def cluster(sentences: Sequence[Sentence], documents: Sequence[int]) -> list[lis
 
 
 def _content(sentence: Sentence) -> set[str]:
-    """The stems of a sentence's content words, with only the last of each run of proper nouns.
+    """Returns the stems of a sentence's content words, with one for each run of proper nouns.
 
-    A long name would otherwise outweigh all that the sentence says.
+    Only the run's last word is kept, or a long name would outweigh all that the sentence says.
     """
     pairs = zip(sentence.tags, [*sentence.tags[1:], ""], strict=True)
     words = zip(sentence.forms, stems_of(sentence), pairs, strict=True)

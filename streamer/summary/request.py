@@ -1,4 +1,4 @@
-"""The `summarize` request and its result."""
+"""Defines the `summarize` request and its result."""
 
 from collections.abc import Sequence
 from typing import Annotated, Literal

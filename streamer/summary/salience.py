@@ -45,7 +45,7 @@ class Salience:
         )
 
     def novelty(self, index: int) -> float:
-        """The share of a sentence's words and bigrams that the summary does not have yet."""
+        """Returns the share of a sentence's words and bigrams that are not in the summary yet."""
         return len(self._terms[index] - self._said) / (len(self._terms[index]) or 1)
 
     def say(self, index: int) -> None:

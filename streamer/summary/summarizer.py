@@ -35,7 +35,7 @@ _DATELINE = re.compile(
 
 @dataclass(frozen=True)
 class Pick:
-    """A sentence chosen for the summary. `support` counts the documents in its cluster."""
+    """Holds a sentence chosen for the summary. `support` counts the documents in its cluster."""
 
     draft: Draft
     row: int
@@ -99,7 +99,8 @@ def _picks(redundancy: Redundancy) -> Iterator[Pick]:
     while queue:
         stale = heapq.heappop(queue)
         support, _, best, members = fresh = entry(stale[-1])
-        if fresh != stale:  # salience only falls as the summary grows
+        # Salience only falls as the summary grows, so an unchanged entry is still the best.
+        if fresh != stale:
             heapq.heappush(queue, fresh)
         elif salience.novelty(best) >= _LEAST_NOVELTY:
             salience.say(best)

@@ -7,14 +7,14 @@ from itertools import groupby, product
 from storage.phrases import MAX_PHRASE_TOKENS
 
 Symbols = tuple[Hashable, ...]
-"""Tokens, and any placeholders between them, such as a rule's gaps."""
+"""A side of a rule is a run of tokens and placeholders, such as gaps."""
 
 Alignment = tuple[tuple[int, int], ...]
-"""Links from a position in the source to one in the target. Gaps count as positions."""
+"""Each link pairs a position in the source with one in the target. Gaps count as positions."""
 
 
 def align(source: Symbols, target: Symbols) -> Alignment:
-    """Swapping the sides mirrors the links, so that similarity is symmetric."""
+    """Links the symbols of two sides. Swapping them mirrors the links, so scores are symmetric."""
     if set(source).isdisjoint(target):
         return _link_whole_sides(len(source), len(target))
     if (len(source), str(source)) > (len(target), str(target)):
@@ -32,7 +32,10 @@ def _link_whole_sides(sources: int, targets: int) -> Alignment:
 
 
 def _link_identical(source: Symbols, target: Symbols) -> dict[int, int]:
-    """A repeated word goes to the twin that has the same neighbours, or else to the nearest."""
+    """Links the symbols that both sides have.
+
+    A repeated word goes to the copy that has the same neighbours, or else to the nearest.
+    """
     shared = set(source) & set(target)
     candidates = sorted(
         (
@@ -57,7 +60,10 @@ def _link_identical(source: Symbols, target: Symbols) -> dict[int, int]:
 def _pair_runs(
     anchors: dict[int, int], sources: int, targets: int
 ) -> Iterator[tuple[range, range]]:
-    """Runs between the same two links go together first, then runs that share one."""
+    """Pairs each run of unlinked symbols with a run on the other side.
+
+    Runs between the same two links go together first, and then runs that share one link.
+    """
     lefts, rights = _runs(sources, set(anchors)), _runs(targets, set(anchors.values()))
     across = {**anchors, -1: -1, sources: targets}
 
@@ -82,7 +88,7 @@ def _runs(length: int, linked: set[int]) -> list[range]:
 
 
 def _link_runs(left: range, right: range) -> list[tuple[int, int]]:
-    """Short runs of unequal length are one unit. Others are linked along their diagonal."""
+    """Links two runs along their diagonal, or all to all if they are short and differ in length."""
     shorter, longer = sorted([len(left), len(right)])
     if shorter < longer <= MAX_PHRASE_TOKENS:
         return list(product(left, right))

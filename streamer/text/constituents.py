@@ -1,4 +1,4 @@
-"""Treebank constituents and slashed labels, derived from a dependency tree.
+"""Derives Treebank constituents and slashed labels from a dependency tree.
 
 A head takes its dependents one at a time, and each step is a constituent: "big dog" (NX), "the
 big dog" (NP), "the big dog next door" (NP); "eaten it" (VP), "has eaten it" (VP), "he has eaten
@@ -14,10 +14,10 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
 
 Labels = dict[tuple[int, int], tuple[str, ...]]
-"""The labels of each span, by the index of its first token and that of the one after its last."""
+"""This maps each span, as its first token's index and the one after its last, to its labels."""
 
 LABELLING = 2
-"""The version of the labels. Raise it when any change, and rebuild the default grammar."""
+"""Raise this version when any label changes, and rebuild the default grammar."""
 
 _PHRASES = {
     **dict.fromkeys(["NN", "NNS", "NNP", "NNPS", "PRP", "CD", "WP", "DT", "$"], "NP"),
@@ -40,7 +40,7 @@ _MERE_WORDS = {"aux", "auxpass", "det", "predet", "compound", "nummod", "nmod", 
 
 @dataclass(frozen=True, slots=True)
 class Tree:
-    """A parse as plain columns. The root is its own head."""
+    """Holds a parse as plain columns. The root is its own head."""
 
     tags: Sequence[str]
     relations: Sequence[str]
@@ -56,7 +56,7 @@ class Tree:
 
 
 def category(token: "Token") -> str:
-    """The label of the whole subtree that a token heads."""
+    """Returns the label of the whole subtree that a token heads."""
     phrase = _phrase(token.tag_, token.dep_)
     if not (token.n_lefts or token.n_rights) and (token.dep_ in _MERE_WORDS or phrase == "PP"):
         return token.tag_
@@ -66,7 +66,7 @@ def category(token: "Token") -> str:
 
 
 def constituents(tree: Tree) -> Labels:
-    """The labels of each word and each constituent, innermost first."""
+    """Returns the labels of each word and each constituent, innermost first."""
     labels: Labels = {
         (at, at + 1): ("COMMA" if tag == "," else tag,) for at, tag in enumerate(tree.tags)
     }
@@ -123,7 +123,7 @@ def _phrase(tag: str, relation: str) -> str | None:
 
 
 def _clause(taken: set[str], relation: str) -> str:
-    """The label of a verb's phrase once it has taken left dependents with these relations."""
+    """Labels a verb's phrase once it has taken left dependents with these relations."""
     if "mark" in taken:
         return "SBAR"
     if taken.isdisjoint(_SUBJECTS):

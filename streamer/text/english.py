@@ -45,12 +45,12 @@ def is_in_another_script(text: str) -> bool:
 
 
 def foreign_words(text: str) -> set[str]:
-    """The words of a text that count against its being English."""
+    """Lists the words of a text that count against its being English."""
     return {word for word in _WORD.findall(text) if _evidence(word) < 0}
 
 
 def _evidence(word: str) -> int:
-    """The points that a word gives for English, or if negative against it."""
+    """Returns the points that a word gives for English, or if negative against it."""
     if word.lower() in _ENGLISH_MARKERS:
         return _STRONG
     if word[0].isupper() and not _NON_LATIN_LETTER.search(word):

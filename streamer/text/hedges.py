@@ -1,4 +1,4 @@
-"""The words that make a claim conditional or less than certain."""
+"""Lists the words that make a claim conditional or less than certain."""
 
 from streamer.text.word_lists import word_set
 

@@ -1,4 +1,4 @@
-"""The documented limits on the size of input."""
+"""Sets the documented limits on the size of input."""
 
 MAX_MESSAGE_BYTES = 1 << 20
 MAX_PARSED_TOKENS = 1_000

@@ -16,7 +16,7 @@ NEGATIVE_PREDICATES = word_set(
     "fail failure refuse refusal deny denial lack absence inability prevent avoid ban prohibit "
     "forbid reject impossible unlikely unwilling"
 )
-"""The lemmas that deny what follows them."""
+"""These lemmas deny what follows them."""
 
 _PLAIN_DENIALS = NEGATIONS | {"absence", "lack"}
 _ALL_DENIALS = NEGATIONS | {

@@ -12,7 +12,7 @@ _ENDINGS = ("", "s", "d", "r", "er", "est", "ed", "ing")
 
 
 def reversals(before: Iterable[str], after: Iterable[str]) -> list[str]:
-    """The words that an edit adds which are the opposite of a word that it removes."""
+    """Lists the words that an edit adds which are the opposite of a word that it removes."""
     old, new = Counter(before), Counter(after)
     removed, added = old - new, new - old
     return [word for word in added if any(_are_opposites(word, other) for other in removed)]

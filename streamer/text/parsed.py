@@ -1,4 +1,4 @@
-"""A parsed sentence as plain records, which stay valid after spaCy frees its own memory."""
+"""Holds a parsed sentence as plain records, which stay valid after spaCy frees its own memory."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -13,15 +13,15 @@ from streamer.text.parser import forms
 from streamer.text.tokens import WRITTEN_WORD, Phrase, is_word, locate_tokens
 
 FINITE = frozenset({"VBD", "VBZ", "VBP", "MD"})
-"""The tags of verbs that have a tense, and of modals."""
+"""These are the tags of verbs that have a tense, and of modals."""
 SUBJECTS = frozenset({"nsubj", "nsubjpass", "csubj", "csubjpass", "expl"})
-"""The relations that join a subject to its verb."""
+"""These relations join a subject to its verb."""
 SIGNS = frozenset("$£€¥%&")
-"""The signs that are read aloud as words."""
+"""These signs are read aloud as words."""
 
 
 class Span(NamedTuple):
-    """The tokens from index `start` up to, but not including, index `end`."""
+    """Covers the tokens from index `start` up to, but not including, index `end`."""
 
     start: int
     end: int
@@ -39,7 +39,7 @@ class Span(NamedTuple):
 
 @dataclass(eq=False, slots=True)
 class TreeNode:
-    """A token with its place in the dependency tree.
+    """Holds a token with its place in the dependency tree.
 
     `at` is its index among the tokens, and `start` and `end` are its offsets in the text.
     """
@@ -58,7 +58,7 @@ class TreeNode:
     head: "TreeNode" = field(init=False, repr=False)
     children: list["TreeNode"] = field(default_factory=list, repr=False)
     extent: range = range(0)
-    """The indices of the subtree, from its first word to its last."""
+    """These are the indices of the subtree, from its first word to its last."""
 
     @property
     def is_root(self) -> bool:
@@ -87,7 +87,7 @@ class TreeNode:
 
     @property
     def first_after(self) -> "TreeNode | None":
-        """The nearest dependent on the right, passing over a particle such as "up"."""
+        """Returns the nearest dependent on the right, passing over a particle such as "up"."""
         later = (each for each in self.children if each.at > self.at and each.extent)
         return next((each for each in later if each.relation != "prt"), None)
 
@@ -102,7 +102,7 @@ class TreeNode:
 
 
 class Sentence:
-    """A sentence's text with its parse, as columns that have one entry for each token.
+    """Holds a sentence's text with its parse, as columns that have one entry for each token.
 
     `nodes` gives the same tokens as a linked tree. It is built on first use, because repair holds
     thousands of sentences at once and needs only the columns.
@@ -120,7 +120,7 @@ class Sentence:
         self.heads = tuple(token.head.i for token in doc)
         self.entities = {Span(each.start, each.end): each.label_ for each in doc.ents}
         self.noun_chunks = {Span(each.start, each.end): each.root.i for each in doc.noun_chunks}
-        """The base noun phrases that spaCy finds, each with the index of its head."""
+        """These are the base noun phrases that spaCy finds, each with the index of its head."""
 
     def __len__(self) -> int:
         return len(self.forms)
@@ -153,17 +153,17 @@ class Sentence:
 
     @cached_property
     def top_down(self) -> list[TreeNode]:
-        """The nodes in breadth-first order, so the root comes first."""
+        """Lists the nodes in breadth-first order, so the root comes first."""
         return _top_down(self.nodes)
 
     @cached_property
     def words(self) -> list[TreeNode]:
-        """The nodes that are read aloud, which leaves out punctuation."""
+        """Lists the nodes that are read aloud, which leaves out punctuation."""
         return [node for node in self.nodes if node.is_spoken]
 
     @cached_property
     def written_words(self) -> list[range]:
-        """The token indices of each word as a reader counts them: "do" and "n't" make one."""
+        """Groups the token indices into words as a reader counts them: "do" and "n't" make one."""
         numbers = [0] * len(self.text)
         for number, word in enumerate(WRITTEN_WORD.finditer(self.text)):
             numbers[word.start() : word.end()] = [number] * len(word[0])
@@ -177,22 +177,22 @@ class Sentence:
 
     @cached_property
     def labels(self) -> Labels:
-        """The labels of the constituents, and the slashed labels of spans that lack one part."""
+        """Labels the constituents, and gives slashed labels to the spans that lack one part."""
         return span_labels(Tree(self.tags, self.relations, self.heads))
 
     def form(self, at: int) -> str:
-        """The normalised token at an index, or an empty string outside the sentence."""
+        """Returns the normalised token at an index, or an empty string outside the sentence."""
         return self.forms[at] if 0 <= at < len(self.forms) else ""
 
     def tag(self, at: int) -> str:
-        """The part-of-speech tag at an index, or an empty string outside the sentence."""
+        """Returns the part-of-speech tag at an index, or an empty string outside the sentence."""
         return self.tags[at] if 0 <= at < len(self.tags) else ""
 
     def forms_in(self, span: Span) -> Phrase:
         return self.forms[span.start : span.end]
 
     def written(self, span: Span) -> str:
-        """The text of a span, with its original spelling and spacing."""
+        """Returns the text of a span, with its original spelling and spacing."""
         return self.text[self.starts[span.start] : self.ends[span.end - 1]]
 
     def neighbors(self, span: Span) -> tuple[str, str]:
@@ -205,7 +205,7 @@ class Sentence:
                 yield from (span for span in spans if self.forms[span.start : span.stop] == phrase)
 
     def words_around(self, span: range) -> tuple[int, int]:
-        """The index of the nearest word on each side of a span.
+        """Returns the index of the nearest word on each side of a span.
 
         Where there is none, -1 stands for the sentence's start and its length for its end.
         """

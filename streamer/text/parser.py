@@ -1,4 +1,4 @@
-"""spaCy's tagger, parser and entity recogniser, run on our own tokens and sentences."""
+"""Runs spaCy's tagger, parser and entity recogniser on Streamer's own tokens and sentences."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
@@ -11,7 +11,7 @@ from streamer.text.limits import MAX_PARSED_TOKENS
 from streamer.text.pipeline import default_pipeline
 from streamer.text.tokens import Phrase, locate_tokens
 
-# The norms that spaCy's own tokeniser would set, and its models were trained with.
+# spaCy's own tokeniser would set these norms, and its models were trained with them.
 _NORMS = {"n't": "not", "ca": "can", "wo": "will", "'ll": "will", "'re": "are", "'ve": "have"}
 _BATCH_SENTENCES = 64
 
@@ -67,6 +67,6 @@ class Parser:
 
 
 def forms(doc: Doc) -> Phrase:
-    """The normalised tokens of a parsed sentence."""
+    """Returns the normalised tokens of a parsed sentence."""
     tokens: Phrase = doc.user_data["forms"]
     return tokens

@@ -11,7 +11,10 @@ PhrasePair = tuple[Phrase, Phrase]
 
 
 def consistent_pairs(source: Symbols, target: Symbols, alignment: Alignment) -> list[PhrasePair]:
-    """The pairs of 1 to 4 words and no gap that have a link between them and none that leaves."""
+    """Lists the pairs of phrases that are linked to each other and to nothing outside the pair.
+
+    Each phrase has 1 to 4 words and no gap.
+    """
     kinds = tuple(map(type, source)), tuple(map(type, target))
     places = _consistent_places(*kinds, alignment)
     return cast("list[PhrasePair]", [(source[left], target[right]) for left, right in places])
@@ -35,7 +38,7 @@ def _consistent_places(
 
 
 def _places_by_links(kinds: tuple[type, ...], link_ends: list[int]) -> dict[int, list[slice]]:
-    """The phrases of one side, by the set of links (as bits) that end in them."""
+    """Groups the phrases of one side, by the set of links (as bits) that end in them."""
     links_at = [0] * len(kinds)
     for number, position in enumerate(link_ends):
         links_at[position] |= 1 << number

@@ -18,7 +18,7 @@ _SHA256 = "27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121"
 
 
 def default_pipeline() -> str | Path:
-    """The argument for `spacy.load`: the installed package's name, or our cached copy's folder."""
+    """Returns what `spacy.load` needs: the installed package's name, or a cached copy's folder."""
     if find_spec(NAME):
         return NAME
     folder = user_cache_path("streamer", ensure_exists=True) / f"{NAME}-{VERSION}"
@@ -26,7 +26,7 @@ def default_pipeline() -> str | Path:
         log.info("Fetching the spaCy pipeline %s (13 MB) into %s", NAME, folder.parent)
         try:
             asyncio.run(_fetch(folder))
-        except Exception as error:  # rattler's errors share no base
+        except Exception as error:  # rattler's errors have no common base class.
             raise UnavailableError(
                 f"Could not fetch the spaCy pipeline {NAME} ({error}). "
                 "Run `streamer models fetch` where there is a network, and name a copy of its "
@@ -44,5 +44,5 @@ async def _fetch(folder: Path) -> None:
     [record] = [record for record in records if record.sha256 == bytes.fromhex(_SHA256)]
     with TemporaryDirectory(dir=folder.parent) as scratch:
         await download_and_extract(Client(), record.url, Path(scratch), record.sha256)
-        with suppress(OSError):  # another process got there first
+        with suppress(OSError):  # Another process may have fetched it first.
             Path(scratch, "site-packages", NAME, folder.name).rename(folder)

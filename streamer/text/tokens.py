@@ -1,4 +1,4 @@
-"""The one tokeniser and normaliser, for ingest, queries, grammars and the parser.
+"""Tokenises and normalises text, in the same way for ingest, queries, grammars and the parser.
 
 Text is split on white space into chunks. A chunk is normalised first and cut second, so its
 case and its kind of quotes never change its tokens.
@@ -18,10 +18,10 @@ if TYPE_CHECKING:
 Phrase = tuple[str, ...]
 
 TOKENIZER = "spacy-3.8/1"
-"""The version that each store records. Raise its last number when any text gets other tokens."""
+"""Each store records this version. Raise its last number when any text gets other tokens."""
 
 EDGE = ""
-"""The marker before a sentence's first token and after its last. No real token is empty."""
+"""This marker stands before a sentence's first token and after its last. No real token is empty."""
 
 CHUNK = re.compile(r"\S+")
 
@@ -30,7 +30,7 @@ WRITTEN_WORD = re.compile(r"(?:(?!--)[^\s—])+")
 
 # spaCy's affix search is quadratic, and only URLs and noise are this long.
 _LONGEST_CUT_CHUNK = 100
-_MOST_REMEMBERED_WORDS = 30_000  # spaCy keeps every word it has seen
+_MOST_REMEMBERED_WORDS = 30_000  # spaCy keeps every word that it has seen.
 _INVISIBLE = [*range(0x21), *range(0x7F, 0xA0), 0xAD, 0x200B, 0x200E, 0x200F, 0x2060, 0xFEFF]
 _PLAIN = {
     **dict.fromkeys(_INVISIBLE),
@@ -51,7 +51,7 @@ _NOT_ABBREVIATIONS = "ark. ill. id. la. mar. mass. miss. ore. pa. wash."
 
 @dataclass(frozen=True, slots=True)
 class Token:
-    """A normalised token, and where it stands in the original text."""
+    """Holds a normalised token, and where it stands in the original text."""
 
     form: str
     start: int
@@ -74,7 +74,7 @@ def locate_tokens(text: str) -> list[Token]:
 
 
 def show_phrase(phrase: Phrase) -> str:
-    """Joins tokens with spaces, but for those around a hyphen. It tokenises back to them."""
+    """Joins tokens with spaces, except around a hyphen. The result gives the same tokens again."""
     return _SPACED_HYPHEN.sub("-", " ".join(phrase))
 
 
@@ -89,7 +89,7 @@ def normalize(chunk: str) -> str:
 
 
 def cut(chunk: str) -> Phrase:
-    """The tokens of a chunk, which holds no white space. The commonest kinds skip spaCy."""
+    """Cuts a chunk, which holds no white space, into tokens. The commonest kinds skip spaCy."""
     plain = normalize(chunk)
     if len(plain) > _LONGEST_CUT_CHUNK or len(plain) == 1 or _is_plain_word(plain):
         return (plain,)
@@ -114,7 +114,7 @@ def _cut_with_spacy(plain: str) -> Phrase:
 
 @cache
 def _spacy_tokenizer() -> "Tokenizer":
-    """spaCy's English rules, adapted to lower-cased text."""
+    """Builds a tokeniser from spaCy's English rules, adapted to lower-cased text."""
     from spacy import util
     from spacy.lang.en import EnglishDefaults as English
     from spacy.symbols import ORTH
@@ -141,7 +141,7 @@ def _spacy_tokenizer() -> "Tokenizer":
 
 
 def _original_ends(chunk: str, forms: Phrase) -> list[int]:
-    """Where each token ends in the chunk, whose length normalising may have changed."""
+    """Finds where each token ends in the chunk, whose length normalising may have changed."""
     if len(forms) == 1:
         return [len(chunk)]
     prefixes = range(1, len(chunk) + 1)

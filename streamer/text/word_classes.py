@@ -1,4 +1,4 @@
-"""The parts of speech that a word usually has, for when there is no time to parse."""
+"""Gives the parts of speech that a word usually has, for when there is no time to parse."""
 
 import re
 from enum import StrEnum
@@ -23,7 +23,7 @@ class WordClass(StrEnum):
 
 
 def classes_of(word: str) -> str:
-    """A letter for each of the word's usual classes, the commonest first.
+    """Returns a letter for each of the word's usual classes, the commonest first.
 
     A word that the list lacks is most likely a name or another noun.
     """

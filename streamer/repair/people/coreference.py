@@ -26,7 +26,7 @@ _SEXES = {"mr": "m", "sir": "m", "lord": "m"} | dict.fromkeys(
 
 @dataclass(frozen=True, eq=False)
 class Sighting:
-    """A mention of a person, with the translation and the sentence that it is in."""
+    """Holds a mention of a person, with the translation and the sentence that it is in."""
 
     mention: Mention
     witness: Witness
@@ -43,7 +43,7 @@ class Sighting:
 
 @dataclass(eq=False)
 class _NameGroup:
-    """The sightings of one form of a name, linked to the other forms of that person's name."""
+    """Holds the sightings of one form of a name, with links to that person's other forms."""
 
     name: Name
     sightings: list[Sighting]
@@ -140,7 +140,8 @@ def _groups(sightings: Iterable[Sighting]) -> list[_NameGroup]:
 def _claims(short: _NameGroup, owners: list[_NameGroup]) -> list[_NameGroup]:
     """Finds the people whom a one-word name may stand for, and returns one group for each."""
     possible = [owner for owner in owners if not any(_clash(short, g) for g in owner.linked)]
-    if any(each.mention.honorific == "mrs" for each in short.sightings):  # often the wife
+    # "Mrs Smith" is often the wife of the Smith who was named.
+    if any(each.mention.honorific == "mrs" for each in short.sightings):
         possible = [owner for owner in possible if any("f" in g.sexes for g in owner.linked)]
     same_role = [owner for owner in possible if any(short.roles & g.roles for g in owner.linked)]
     return list({id(owner.linked): owner for owner in same_role or possible}.values())
@@ -193,7 +194,7 @@ def _link(one: _NameGroup, other: _NameGroup) -> None:
 def _corefer(one: _NameGroup, other: _NameGroup) -> bool:
     sizes = len(one.name.words), len(other.name.words)
     if min(sizes) == 1 < max(sizes) and one.name.last == other.name.last:
-        return False  # `_claims` has refused it
+        return False  # `_claims` has already refused to give this surname to this person.
     if one.name.matches(other.name):
         return True
     parallel = 2 * len(one.places & other.places) >= min(len(one.places), len(other.places))

@@ -34,7 +34,7 @@ _TWO_NAMES = re.compile(r"\w,? [A-Z]")
 class Slot:
     kind: Tag
     preposition: str | None = None
-    """The preposition before the slot, or None for a slot that comes before the role."""
+    """This preposition stands before the slot. It is None for a slot before the role."""
 
     def takes(self, affiliation: Affiliation) -> bool:
         """Whether an affiliation can fill the slot: an ambassador to France is not a French one."""
@@ -127,7 +127,7 @@ class Frames:
                     yield f"{role}\t{frame}\t{count}"
 
     def best(self, role: str, affiliations: Sequence[Affiliation]) -> Frame | None:
-        """The role's most probable frame that fits, or else a default one."""
+        """Returns the role's most probable frame that fits, or else a default one."""
         learned = [frame for frame, _ in self.counts.get(role, Counter()).most_common()]
         return next((each for each in (*learned, *DEFAULT_FRAMES) if each.fits(affiliations)), None)
 

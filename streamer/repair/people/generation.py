@@ -24,13 +24,13 @@ Described = list[tuple[Witness, Description]]
 
 @dataclass(frozen=True, eq=False)
 class Profile:
-    """All that the documents say about one person."""
+    """Holds all that the documents say about one person."""
 
     person: Person
     introduction: str
-    """The name with its title, even if the texts give that only in apposition or later on."""
+    """This is the name with its title, even if the texts give that only in apposition or later."""
     head: str | None
-    """The last noun of the person's role, such as "minister"."""
+    """This is the last noun of the person's role, such as "minister"."""
     sightings: list[Sighting]
 
 
@@ -77,7 +77,7 @@ def describe(sightings: list[Sighting], frames: Frames) -> Profile:
 
 
 def initial_mentions(sightings: list[Sighting]) -> dict[Witness, Mention]:
-    """The first mention in each translation, preferring one with the full name.
+    """Returns the first mention in each translation, preferring one with the full name.
 
     A headline may use the surname alone before the text introduces the person.
     """
@@ -115,9 +115,9 @@ def _full_name(spellings: list[str], sightings: list[Sighting]) -> str:
 
 
 def _of_main_role(sightings: list[Sighting]) -> Described:
-    """The descriptions with the commonest role, if half of the translations give a role."""
+    """Returns the descriptions with the commonest role, if half of the translations give a role."""
     by_head: dict[str, Described] = defaultdict(list)
-    certain = defaultdict(set)  # a role given with the full name counts double
+    certain = defaultdict(set)  # A role that is given with the full name counts double.
     for sighting in sightings:
         if description := sighting.mention.description:
             by_head[description.head].append((sighting.witness, description))
@@ -138,14 +138,17 @@ def _of_main_role(sightings: list[Sighting]) -> Described:
 def _attested(
     described: Described, values: Callable[[Description], Iterable[T]], *, tie: bool = True
 ) -> list[T]:
-    """The values that most translations give, the commonest first. With `tie`, half is enough."""
+    """Lists the values that most translations give, the commonest first.
+
+    With `tie`, half is enough.
+    """
     votes = [value for _, value in {(w, v) for w, each in described for v in values(each)}]
     total = len({witness for witness, _ in described})
     return [value for value in _ranked(votes) if 2 * votes.count(value) + tie > total]
 
 
 def _role(described: Described) -> str:
-    """The longest wording of the role that half of the translations give, alone or in another.
+    """Returns the longest wording of the role that half of the translations give or include.
 
     A rank such as "deputy" needs more than half, as a modifier such as "former" does.
     """
@@ -161,7 +164,7 @@ def _role(described: Described) -> str:
 
 
 def _affiliations(described: Described) -> list[Affiliation]:
-    """The affiliations that half of the translations give, in their usual order.
+    """Lists the affiliations that half of the translations give, in their usual order.
 
     If two are of one kind and no mention has both, the rarer is dropped as a mistake.
     """
@@ -219,7 +222,7 @@ def _with_article(affiliation: Affiliation) -> str:
 
 
 def _as_modifier(affiliation: Affiliation) -> str:
-    """An affiliation's form before a role: "French", or what the texts prefer, such as "US"."""
+    """Returns an affiliation's form before a role: "French", or the texts' own, such as "US"."""
     place = lexicon.places().get(tokenize(affiliation.name))
     if place and affiliation.written == affiliation.name:
         return place.before_role

@@ -41,11 +41,11 @@ class Affiliation:
 
 @dataclass(frozen=True)
 class Description:
-    """What one mention says about a person besides the name."""
+    """Holds what one mention says about a person besides the name."""
 
     role: str
     head: str
-    """The role's last noun, in lower case: "minister"."""
+    """This is the role's last noun in lower case, such as "minister"."""
     temporal: str | None
     affiliations: tuple[Affiliation, ...]
     premodifies: bool
@@ -58,7 +58,7 @@ class Mention:
     sentence: Sentence
     name_span: Span
     span: Span
-    """The span of the name, with its title and any description directly before it."""
+    """This span covers the name, its title and any description directly before it."""
     honorific: str | None
     description: Description | None
 
@@ -168,7 +168,7 @@ def _read(sentence: Sentence, units: list[Unit], match: re.Match[str]) -> Descri
 
 
 def _role(sentence: Sentence, units: Sequence[Unit]) -> str:
-    """The text of a role: the words after the last affiliation, and any earlier "deputy"."""
+    """Returns a role's text: the words after the last affiliation, and any earlier "deputy"."""
     stops = [i for i, unit in enumerate(units) if unit.tag in (*_AFFILIATIONS, Tag.TEMPORAL)]
     first = stops[-1] + 1 if stops else 0
     ranks = [

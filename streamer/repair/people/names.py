@@ -13,7 +13,7 @@ from streamer.text.tokens import Phrase
 _SUFFIXES = {"jr", "sr", "ii", "iii"}
 PARTICLES = {"al", "bin", "da", "de", "del", "der", "di", "du", "el", "la", "le", "van", "von"}
 
-# Letters that transliterations swap: Qaddafi, Gadhafi and Kadafi.
+# Transliterations swap these letters, as in Qaddafi, Gadhafi and Kadafi.
 _SOUNDS = [
     (re.compile(pattern), sound)
     for pattern, sound in [
@@ -33,7 +33,7 @@ _ALIKE = 0.6
 
 @dataclass(frozen=True)
 class Name:
-    """A person's name as words without case, accents or punctuation."""
+    """Holds a person's name as words without case, accents or punctuation."""
 
     words: tuple[str, ...]
     suffix: str | None = None
@@ -50,7 +50,7 @@ class Name:
 
     @cached_property
     def consonants(self) -> str:
-        """The consonants of the last name, which most of its spellings share."""
+        """Returns the consonants of the last name, which most of its spellings share."""
         return _consonants(self.last)
 
     def is_part_of(self, other: "Name") -> bool:
@@ -98,7 +98,7 @@ class Name:
         return self.likeness(other) >= _ALIKE
 
     def likeness(self, other: "Name") -> float:
-        """How alike two names sound, from 0 to 1, by the less alike of last and given names."""
+        """Rates from 0 to 1 how alike names sound, by the less alike of last and given names."""
         last = _sounds_like(self.last, other.last)
         if min(len(self.words), len(other.words)) == 1:
             return last
@@ -109,7 +109,7 @@ class Name:
 
 
 def surname_of(name: Phrase) -> Phrase:
-    """The last word of a name, with particles such as "van" and whatever a hyphen joins to it."""
+    """Returns a name's last word, with particles such as "van" and any hyphenated parts."""
     start = len(name) - 1
     if start and name[start].rstrip(".") in _SUFFIXES:
         start -= 1

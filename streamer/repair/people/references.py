@@ -79,7 +79,7 @@ class References:
             if is_quoted(mention.sentence, mention.span) or _is_given_name(sighting, profile):
                 continue
             if len(sighting.name.words) == 1 and not _has_role_of(mention, profile):
-                continue  # "President Clinton" may not be Senator Clinton
+                continue  # "President Clinton" may not be Senator Clinton.
             if _shares_a_surname(mention):
                 known.add(profile)
                 continue
@@ -156,7 +156,7 @@ def _is_garbled(mention: Mention, profile: Profile, parallel: list[Mention]) -> 
 
 
 def _respelled(mention: Mention, profile: Profile) -> str | None:
-    """The usual spelling of the full name or the surname, if the mention spells it differently."""
+    """Returns the usual spelling of the full name or the surname, if the mention has another."""
     own, person = Name.of(mention.name), profile.person
     if set(own.words) <= set(Name.of(person.name).words) or own.matches(Name.of(person.name)):
         return None

@@ -14,7 +14,8 @@ _LEADING_FAMILY_NAMES = word_set(
 )
 _SYLLABLE = "(?:[zcs]h|[b-df-hj-np-tw-z])?[iu]?(?:[aeio]ng?|a[io]?|ei?|ou?|i|un?)"
 _PINYIN_NAME = re.compile(f"{_SYLLABLE} (?:{_SYLLABLE}){{1,2}}")
-_HYPHENATED_GIVEN_NAME = re.compile(r"[A-Z]\w*-[a-z]+")  # Ki-moon, but not al-Assad or Day-Lewis
+# This matches Ki-moon, but not al-Assad or Day-Lewis.
+_HYPHENATED_GIVEN_NAME = re.compile(r"[A-Z]\w*-[a-z]+")
 
 
 def choose_surname(name: str, sightings: list[Sighting]) -> str:

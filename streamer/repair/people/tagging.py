@@ -15,7 +15,10 @@ from streamer.text.word_lists import word_set
 
 
 class Tag(StrEnum):
-    """The kinds of unit. Each is one letter, so that a regular expression can read a sentence."""
+    """Names the kinds of unit.
+
+    Each is one letter, so that a regular expression can read a sentence.
+    """
 
     PERSON = "P"
     ROLE = "R"
@@ -54,7 +57,7 @@ ABBREVIATED_ROLES = {
     "sen.": "senator",
     "sgt.": "sergeant",
 }
-# Roles that are nobody's name, unlike Cook or Dean, and so can be cut from a name's ends.
+# These roles are nobody's name, unlike Cook or Dean, and so can be cut from a name's ends.
 _OFFICES = word_set(
     "ambassador attorney ceo chairman chancellor chief coach commissioner director inspector judge "
     "justice leader manager mayor minister officer premier president prime prosecutor secretary "
@@ -112,7 +115,7 @@ def tag(sentence: Sentence, names: set[Phrase]) -> list[Unit]:
 
 
 def _name_candidates(sentence: Sentence) -> dict[Span, int]:
-    """Spans that may name a person, with a vote for or against."""
+    """Finds spans that may name a person, with a vote for or against."""
     votes: dict[Span, int] = {}
     for entity, label in sentence.entities.items():
         if span := _trimmed(sentence, entity) if label == "PERSON" else entity:
@@ -125,7 +128,7 @@ def _name_candidates(sentence: Sentence) -> dict[Span, int]:
             continue
         before, words = sentence.form(span.start - 1), sentence.forms_in(span)
         if words in lexicon.roles() and _is_title(sentence.form(span.end)):
-            continue  # "Justice Attorney General"
+            continue  # A role before a title is no name, as in "Justice Attorney General".
         if before in _OFFICES or before.rstrip(".") in _HONORIFICS:
             votes[span] = _AFTER_TITLE
         elif not inside.intersection(span.indices):
@@ -221,7 +224,7 @@ def _is_portfolio(sentence: Sentence, span: Span) -> bool:
 
 
 def _listed(sentence: Sentence, start: int, claimed: dict[int, Unit]) -> Unit:
-    """The longest listed place or role that starts here, or else the one word."""
+    """Finds the longest listed place or role that starts here, or else the one word."""
     for end in range(min(start + _LONGEST_ENTRY, len(sentence.forms)), start, -1):
         span = Span(start, end)
         words = sentence.forms_in(span)

@@ -57,7 +57,7 @@ def corefer_across_documents(one: Sentence, other: Sentence) -> dict[Span, Span]
 
 @lru_cache(maxsize=64)
 def _bracketed(sentence: Sentence) -> tuple[list[str], list[int]]:
-    """A sentence's stems and noun phrase brackets as symbols to align, with their token indices."""
+    """Turns a sentence's stems and noun phrase brackets into symbols, with their token indices."""
     opening = {span.start for span in noun_phrases(sentence)}
     closing = {span.end for span in noun_phrases(sentence)}
     symbols: list[str] = []

@@ -11,7 +11,7 @@ _PRONOUN_TAGS = {"PRP", "WP", "WDT", "DT", "EX"}
 
 @lru_cache(maxsize=256)
 def noun_phrases(sentence: Sentence) -> tuple[Span, ...]:
-    """The base noun phrases other than pronouns, with each "NP of NP" joined into one."""
+    """Finds the base noun phrases other than pronouns, with each "NP of NP" joined into one."""
     phrases: list[Span] = []
     for (start, end), head in sentence.noun_chunks.items():
         while start < end and is_punct(sentence.written(Span(start, start + 1))):

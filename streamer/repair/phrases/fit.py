@@ -25,7 +25,7 @@ def fits(own: PhraseOption, other: PhraseOption) -> bool:
 
 
 def as_written_in(own: PhraseOption, other: PhraseOption) -> str:
-    """The text of `other`, with the capital or small first letter that the place of `own` needs."""
+    """Returns the text of `other`, with its first letter in the case that `own`'s place needs."""
     here, there, text = own.version.sentence, other.version.sentence, other.text
     if here.is_capitalized(own.span.start) and _is_opening(here, own.span):
         return capitalize(text)

@@ -12,7 +12,7 @@ from streamer.text.tokens import Phrase
 
 @dataclass(frozen=True)
 class PhraseOption:
-    """One way to word a phrase, as a span of one version of the sentence."""
+    """Holds one way to word a phrase, as a span of one version of the sentence."""
 
     version: Version
     span: Span
@@ -36,11 +36,11 @@ class PhraseOption:
 
 @dataclass(frozen=True)
 class Choice:
-    """Noun phrases that mean the same. The first belongs to the sentence under repair."""
+    """Holds noun phrases that mean the same. The first belongs to the sentence under repair."""
 
     options: list[PhraseOption]
     voters: list[Version]
-    """All versions of the sentence, whether or not they gave an option."""
+    """These are all versions of the sentence, whether or not they gave an option."""
 
     @property
     def own(self) -> PhraseOption:

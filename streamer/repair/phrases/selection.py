@@ -29,7 +29,7 @@ _MOST_COMPARISONS = 5_000
 
 class PhraseSelector(Protocol):
     margin: float
-    """How far another phrase must outscore the sentence's own to replace it."""
+    """Another phrase must outscore the sentence's own by this much to replace it."""
 
     def score(self, choices: Sequence[Choice]) -> list[Scored]:
         """Scores each distinct wording of each choice."""
@@ -156,7 +156,7 @@ def _shape(words: Phrase) -> Features:
 
 
 def _difference(one: Phrase, other: Phrase) -> PhrasePair:
-    """The two phrases without their common start and end, in sorted order."""
+    """Returns the two phrases without their common start and end, in sorted order."""
     for _ in ("start", "end"):
         shared = sum(takewhile(bool, map(eq, one, other)))
         one, other = one[shared:][::-1], other[shared:][::-1]

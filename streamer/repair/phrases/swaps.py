@@ -34,7 +34,7 @@ def _swaps(choice: Choice, scores: Scored, margin: float) -> Iterator[Replacemen
     sentence = own.version.sentence
     translated = own.version.witness.translation != PLAIN
     if translated and own.version.trust >= max(each.trust for each in choice.voters):
-        margin *= 2  # the best translation has the least to gain
+        margin *= 2  # The best translation has the least to gain.
     better = [each for each in others if scores[each.words] - scores[own.words] > margin]
     restoring = [each for each in others if _only_restores_a_fact(each, choice)]
     for option in [*restoring, *sorted(better, key=lambda each: -scores[each.words])]:
@@ -85,7 +85,7 @@ def _names_someone(option: PhraseOption) -> bool:
 
 
 def _backing(forms: Phrase, choice: Choice) -> float:
-    """How well a whole sentence agrees with the other sources, weighted by their trust."""
+    """Measures how well a whole sentence agrees with the other sources, weighted by their trust."""
     own = choice.own.version
     others = [each for each in choice.voters if each is not own]
     return sum(each.trust * agreement(forms, each.sentence.forms) for each in others)
