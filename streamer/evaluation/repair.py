@@ -43,7 +43,7 @@ _MOST_REDUNDANCY = 30
 
 
 @dataclass(frozen=True)
-class Trial:
+class RepairTrial:
     """Holds each method's outputs for one phrase or person, and the human's wording (`model`).
 
     Where a method has several outputs, they are equally likely.
@@ -86,7 +86,7 @@ def _baselines(options: Sequence[Phrase]) -> dict[str, list[Phrase]]:
     return {BASE1: commonest, BASE2: list(options)}
 
 
-def _phrase_trials(case: RepairCase, redundancy: Redundancy) -> Iterator[Trial]:
+def _phrase_trials(case: RepairCase, redundancy: Redundancy) -> Iterator[RepairTrial]:
     choices = case.choices(redundancy.consensus)
     scores = {kind: redundancy.selector(kind).score(choices) for kind in Selector}
     for index, (phrase_set, choice) in enumerate(zip(case.phrases, choices, strict=True)):
@@ -94,17 +94,17 @@ def _phrase_trials(case: RepairCase, redundancy: Redundancy) -> Iterator[Trial]:
             str(kind): [max(s[index], key=s[index].__getitem__)] for kind, s in scores.items()
         }
         outputs |= _baselines([option.words for option in choice.options])
-        yield Trial(outputs, phrase_set.model, len(choice.options))
+        yield RepairTrial(outputs, phrase_set.model, len(choice.options))
 
 
-def _person_trials(case: RepairCase, frames: Frames) -> Iterator[Trial]:
+def _person_trials(case: RepairCase, frames: Frames) -> Iterator[RepairTrial]:
     for person in case.people:
         generated = describe(person.sightings, frames).person.reference
         outputs = {GENERATED: [tokenize(generated)], **_baselines(person.initial)}
-        yield Trial(outputs, person.model, len(person.sightings))
+        yield RepairTrial(outputs, person.model, len(person.sightings))
 
 
-def _task(documents: Sequence[Sequence[Trial]]) -> TaskScores:
+def _task(documents: Sequence[Sequence[RepairTrial]]) -> TaskScores:
     trials = [trial for document in documents for trial in document]
     weights = metrics.information(trial.model for trial in trials)
     owners = np.array([number for number, document in enumerate(documents) for _ in document])
