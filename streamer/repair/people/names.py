@@ -98,7 +98,10 @@ class Name:
         return self.likeness(other) >= _ALIKE
 
     def likeness(self, other: "Name") -> float:
-        """Rates from 0 to 1 how alike names sound, by the less alike of last and given names."""
+        """Rates how alike two names sound, from 0 to 1.
+
+        The last names and the given names are compared apart, and the lower rating counts.
+        """
         last = _sounds_like(self.last, other.last)
         if min(len(self.words), len(other.words)) == 1:
             return last
