@@ -1,15 +1,16 @@
-"""Makes repair's word lists and the antonyms from WordNet 3.0 and the countryinfo package."""
+"""Makes repair's word lists, the antonyms and the irregular forms, from WordNet and countryinfo."""
 
 import re
 from argparse import ArgumentParser
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 import countryinfo
 
 from streamer.text.word_lists import word_list
 from training.command import read_command
-from training.wordnet import ANTONYM, HYPONYM, PERTAINYM, Synset, read_senses, read_synsets
+from training.wordnet import ANTONYM, HYPONYM, PERTAINYM, Synset, entries, read_senses, read_synsets
 
 # Relations and sexes are kinds of person, but nobody is introduced as "wife Jane Doe".
 NOT_ROLES = ["relative", "friend", "male_child", "female_child", "child", "inhabitant"]
@@ -99,6 +100,15 @@ def places(
         yield row("state", name, name, set(describe(name, None)[1]) - taken)
 
 
+def irregular_forms(exception_lists: Iterable[Path]) -> set[str]:
+    """Each inflected word that WordNet's rules miss, with the words that it is a form of."""
+    bases = defaultdict(set)
+    for form, *lemmas in (row for path in exception_lists for row in entries(path)):
+        if "".join([form, *lemmas]).isalpha():
+            bases[form] |= set(lemmas) - {form}
+    return {"\t".join([form, *sorted(each)]) for form, each in bases.items() if each}
+
+
 def main() -> None:
     job = read_command("word_lists", ArgumentParser(description=__doc__))
     paths = [job.input(f"wordnet/data.{part}") for part in ("noun", "adj", "verb")]
@@ -109,6 +119,9 @@ def main() -> None:
         "temporal.tsv": temporal_adjectives(adjectives),
         "antonyms.tsv": {pair for part in (nouns, adjectives, verbs) for pair in antonyms(part)},
         "places.tsv": set(places(nouns, adjectives, senses)),
+        "irregular-forms.tsv": irregular_forms(
+            job.input(f"wordnet/{part}.exc") for part in ("noun", "adj", "verb", "adv")
+        ),
     }
     notice = re.findall(r"(?m)^  \d+ (.*?) *$", paths[0].read_text())
     for name, rows in lists.items():

@@ -7,9 +7,10 @@ almost as the word does, and would crowd out everything else.
 import re
 from enum import Enum, auto
 
+from streamer.text.inflections import are_forms_of_one_word
 from streamer.text.negations_and_numbers import is_number
 from streamer.text.tokens import Phrase, is_word
-from streamer.text.word_classes import WordClass, classes_of, is_function_word, stem
+from streamer.text.word_classes import WordClass, classes_of, is_function_word
 
 _CONJUNCTIONS = {"and", "or", "but", "nor"}
 _ARTICLES = {"a", "an", "the"}
@@ -63,10 +64,10 @@ def is_alternative(query: Phrase, other: Phrase) -> bool:
     It may not be the query inflected, extended, cut short, shifted or padded. "part of great" is
     "great britain" shifted.
     """
-    ours, theirs = tuple(map(stem, query)), tuple(map(stem, other))
-    shorter, longer = sorted((ours, theirs), key=len)
-    if any(longer[start : start + len(shorter)] == shorter for start in range(len(longer))):
-        return False
+    shorter, longer = sorted((query, other), key=len)
+    for start in range(len(longer) - len(shorter) + 1):
+        if all(map(are_forms_of_one_word, shorter, longer[start:])):
+            return False
     for size in range(1, len(shorter)):
         for first, second in ((query, other), (other, query)):
             if first[-size:] == second[:size] and not all(map(is_function_word, second[:size])):

@@ -32,7 +32,7 @@ def classes_of(word: str) -> str:
 
 
 def is_function_word(word: str) -> bool:
-    return classes_of(word)[0] == WordClass.FUNCTION
+    return classes_of(word)[0] in (WordClass.FUNCTION, WordClass.PARTICLE)
 
 
 @cache
