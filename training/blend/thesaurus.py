@@ -58,6 +58,18 @@ class Thesaurus:
                 for rank, offset in enumerate(self.senses[part].get(lemma, []), 1):
                     yield (part, offset), (0.3 + self.uses[part, lemma]) ** 0.7 / rank
 
+    def idioms(self, words: set[str]) -> Iterator[str]:
+        """The entries that are made of several of these words, such as `set_up`.
+
+        Most nouns mean what their words do, so a noun needs a synonym of one word.
+        """
+        lemmas = {lemma for senses in self.senses.values() for lemma in senses if "_" in lemma}
+        for lemma in sorted(lemma for lemma in lemmas if words.issuperset(lemma.split("_"))):
+            (part, offset), _ = max(self.senses_of(lemma), key=lambda sense: sense[1])
+            synonyms = {word.lower() for word in self.synsets[part, offset].words}
+            if part != "noun" or synonyms & words - set(lemma.split("_")):
+                yield lemma
+
 
 def _matrix(entries: list[tuple[int, int, float]], shape: tuple[int, int]) -> csr_array:
     rows, columns, values = zip(*entries, strict=True)

@@ -32,8 +32,22 @@ def write_word_vectors(thesaurus: Thesaurus, path: Path) -> None:
     # A rotation gives all dimensions one variance, so that one step suits them all.
     rotation = np.linalg.qr(np.random.default_rng(0).standard_normal((_WIDTH, _WIDTH))).Q
     steps = _components(vectors, _WIDTH, 0.2) @ rotation * _WIDTH**0.5 / _STEP
-    text = np.frombuffer(" ".join(words).encode(), np.uint8)
-    np.savez_compressed(path, words=text, vectors=steps.round().astype(np.int8))
+    save_with_idioms(words, steps.round().astype(np.int8), thesaurus, path)
+
+
+def save_with_idioms(words: list[str], steps: np.ndarray, thesaurus: Thesaurus, path: Path) -> None:
+    """Adds WordNet's entries of several words. Each gets the vector of its senses."""
+    idioms = list(thesaurus.idioms(set(words)))
+    graph = SenseGraph.of(words + idioms, thesaurus)
+    vectors = np.pad(normalized(steps.astype(np.float32)), ((0, len(idioms)), (0, 0)))
+    senses = normalized(graph.senses[len(words) :] @ _synset_vectors(vectors, vectors, graph))
+    np.savez_compressed(
+        path,
+        words=np.frombuffer(" ".join(words).encode(), np.uint8),
+        vectors=steps,
+        idioms=np.frombuffer(" ".join(idioms).encode(), np.uint8),
+        idiom_vectors=(senses * _WIDTH**0.5 / _STEP).round().astype(np.int8),
+    )
 
 
 def _vocabulary(thesaurus: Thesaurus) -> tuple[list[str], np.ndarray]:
@@ -66,15 +80,19 @@ def encode(texts: list[str], name: str = ENCODER, revision: str = ENCODER_REVISI
 
 def _specialise(pretrained: np.ndarray, graph: SenseGraph) -> np.ndarray:
     """Gives each synset a vector from its words, gloss and relatives, and adds it to its words'."""
-    glosses = normalized(graph.glosses @ pretrained)
-    glosses = normalized(glosses - glosses.mean(axis=0) * glosses.any(axis=1, keepdims=True))
     vectors = pretrained
     for _ in range(2):
-        synsets = normalized(normalized(graph.senses.T @ vectors) + _GLOSS * glosses)
-        synsets = normalized(synsets - _OPPOSITE * normalized(graph.opposite @ synsets))
-        synsets = normalized(synsets + _NEAR * normalized(graph.near @ synsets))
+        synsets = _synset_vectors(vectors, pretrained, graph)
         vectors = normalized(pretrained + normalized(graph.senses @ synsets))
     return vectors
+
+
+def _synset_vectors(vectors: np.ndarray, for_glosses: np.ndarray, graph: SenseGraph) -> np.ndarray:
+    glosses = normalized(graph.glosses @ for_glosses)
+    glosses = normalized(glosses - glosses.mean(axis=0) * glosses.any(axis=1, keepdims=True))
+    synsets = normalized(normalized(graph.senses.T @ vectors) + _GLOSS * glosses)
+    synsets = normalized(synsets - _OPPOSITE * normalized(graph.opposite @ synsets))
+    return normalized(synsets + _NEAR * normalized(graph.near @ synsets))
 
 
 def _components(vectors: np.ndarray, count: int, whitening: float) -> np.ndarray:

@@ -22,7 +22,7 @@ _USUAL_PPMI, _USUAL_NGRAM = 0.2, 0.4
 
 def are_known_words(pair: PhrasePair, known: WordVectors) -> bool:
     """Whether the word vectors alone can judge a pair, with no need for the encoder."""
-    return all(len(phrase) == 1 and phrase[0] in known.rows for phrase in pair)
+    return all(map(known.has_entry, pair))
 
 
 def word_signals(pairs: Sequence[PhrasePair], known: WordVectors) -> Signals:

@@ -1,4 +1,4 @@
-"""The shipped vectors of common English words. `training/blend/` makes them."""
+"""The shipped vectors of common English words and idioms. `training/blend/` makes them."""
 
 from collections.abc import Sequence
 from functools import cache, cached_property
@@ -9,9 +9,12 @@ import numpy as np
 from storage.arrays import Floats, Hashes, Ints
 from storage.phrases import hash_words
 from streamer.similarity.ppmi.basis import normalized
+from streamer.text.inflections import base_forms
 from streamer.text.tokens import Phrase
 
 SHIPPED_WORD_VECTORS = Path(__file__).with_name("word-vectors.npz")
+
+_LITERAL_WEIGHT = 0.3
 
 
 class WordVectors:
@@ -21,20 +24,40 @@ class WordVectors:
         with np.load(path) as arrays:
             words = arrays["words"].tobytes().decode().split()
             self.vectors = normalized(arrays["vectors"].astype(np.float32))
+            idioms = arrays["idioms"].tobytes().decode().split()
+            self._idiom_vectors = normalized(arrays["idiom_vectors"].astype(np.float32))
+        self._idiom_rows = {tuple(idiom.split("_")): row for row, idiom in enumerate(idioms)}
         self.rows = {word: row for row, word in enumerate(words)}
 
+    def has_entry(self, phrase: Phrase) -> bool:
+        """Whether the phrase has a vector of its own, as a word or as an idiom such as "set up"."""
+        return phrase[0] in self.rows if len(phrase) == 1 else self._idiom_row(phrase) is not None
+
     def of_phrases(self, phrases: Sequence[Phrase]) -> Floats:
-        """The unit sum of each phrase's known words, in which the commonest weigh least."""
+        """The unit sum of each phrase's known words, in which the commonest weigh least.
+
+        An idiom's own vector outweighs its words.
+        """
         sums = np.zeros((len(phrases), self.vectors.shape[1]), np.float32)
         for total, phrase in zip(sums, phrases, strict=True):
             for row in (self.rows[word] for word in phrase if word in self.rows):
                 total += self.vectors[row] * ((row + 20) / (row + 120))
+            if (idiom := self._idiom_row(phrase)) is not None:
+                total[:] = self._idiom_vectors[idiom] + _LITERAL_WEIGHT * normalized(total)
         return normalized(sums)
 
     def match(self, words: Hashes) -> tuple[Ints, Floats]:
         """Which of these hashed words are known, and their vectors."""
         _, found, rows = np.intersect1d(words, self._hashes, return_indices=True)
         return found, self.vectors[rows]
+
+    def _idiom_row(self, phrase: Phrase) -> int | None:
+        """A verb inflects its first word, and a noun its last."""
+        if len(phrase) < 2:
+            return None
+        forms = [(base, *phrase[1:]) for base in base_forms(phrase[0])]
+        forms += [(*phrase[:-1], base) for base in base_forms(phrase[-1])]
+        return next((self._idiom_rows[form] for form in forms if form in self._idiom_rows), None)
 
     @cached_property
     def _hashes(self) -> Hashes:
