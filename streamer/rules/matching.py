@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from streamer.rules.rule import ANY, Side
+from streamer.rules.rule import ANY, Gap, Side
 
 if TYPE_CHECKING:
     from streamer.text.parsed import Sentence
@@ -14,19 +14,30 @@ def match_source(sentence: "Sentence", source: Side, start: int) -> Iterator[tup
 
     A gap labelled X matches any constituent.
     """
+    return _matches(sentence, source, start, set())
+
+
+def _matches(
+    sentence: "Sentence", source: Side, start: int, dead_ends: set[tuple[int, int]]
+) -> Iterator[tuple[range, ...]]:
+    """Remembers where the rest of a source has failed, or a run of gaps takes exponential time."""
     if not source:
         yield ()
-        return
-    symbol = source[0]
+    elif (place := (len(source), start)) not in dead_ends:
+        dead_ends.add(place)
+        for stop in _stops(sentence, source[0], start):
+            for rest in _matches(sentence, source[1:], stop, dead_ends):
+                dead_ends.discard(place)
+                yield range(start, stop), *rest
+
+
+def _stops(sentence: "Sentence", symbol: str | Gap, start: int) -> list[int]:
+    """Where a word or a gap can end, if it starts here."""
     if isinstance(symbol, str):
-        stops = [start + 1] if sentence.form(start) == symbol else []
-    else:
-        known = sentence.constituents if symbol.label == ANY else sentence.labels
-        stops = [
-            stop
-            for stop in range(start + 1, len(sentence) + 1)
-            if (labels := known.get((start, stop))) and symbol.label in (ANY, *labels)
-        ]
-    for stop in stops:
-        for rest in match_source(sentence, source[1:], stop):
-            yield range(start, stop), *rest
+        return [start + 1] if sentence.form(start) == symbol else []
+    known = sentence.constituents if symbol.label == ANY else sentence.labels
+    return [
+        stop
+        for stop in range(start + 1, len(sentence) + 1)
+        if (labels := known.get((start, stop))) and symbol.label in (ANY, *labels)
+    ]
