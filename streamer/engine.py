@@ -1,6 +1,7 @@
 """Answers a request from the latest committed state, whatever transport it came by."""
 
 from collections.abc import Callable, Collection
+from functools import partial
 from pathlib import Path
 
 from storage.errors import StoreError
@@ -8,6 +9,7 @@ from storage.reader import Reader
 from streamer.corpus.corpus import Corpus
 from streamer.corpus.shard import LocalShard
 from streamer.errors import StateGoneError, StreamerError, UnreachableError
+from streamer.models.encoder import load_encoder
 from streamer.models.toolkit import Toolkit
 from streamer.operations import OPERATIONS
 from streamer.records import Reply, Request
@@ -31,8 +33,10 @@ class Engine:
         *,
         join: Join = lambda shard, _: Corpus([shard]),
         refresh: RefreshPolicy = EMBEDDED,
+        fetch_encoder: bool = True,
     ) -> None:
         self.toolkit, self._join = Toolkit(settings), join
+        self._encoder = partial(load_encoder, settings.encoder, fetch=fetch_encoder)
         self._cache = IndexCache(folder, refresh)
         self._reader = Reader(folder) if folder else None
         self._shard = LocalShard(self._reader) if self._reader else None
@@ -63,11 +67,10 @@ class Engine:
 
     def evidence(self, without: Collection[str] = ()) -> Evidence:
         """Returns the latest committed state, which can be read until the next call."""
-        encoder = self.toolkit.settings.encoder
         if not (self._reader and self._shard):
-            return Evidence(cache=self._cache, encoder=encoder)
+            return Evidence(cache=self._cache, encoder=self._encoder)
         self._reader.catch_up()
-        return Evidence(self._join(self._shard, without), self._cache, encoder=encoder)
+        return Evidence(self._join(self._shard, without), self._cache, encoder=self._encoder)
 
     def close(self) -> None:
         if self._reader:

@@ -1,7 +1,7 @@
 """A pretrained sentence encoder, which gives any phrase a vector without the stream's help."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -51,6 +51,11 @@ class PhraseEncoder:
         return total / np.linalg.norm(total)
 
 
-@cache
-def load_encoder(folder: Path | None = None) -> PhraseEncoder:
-    return PhraseEncoder(MINILM.locate(folder))
+_loaded: dict[Path | None, PhraseEncoder] = {}
+
+
+def load_encoder(folder: Path | None = None, *, fetch: bool = True) -> PhraseEncoder:
+    """The encoder in this folder, or else the cached one. All threads share one copy."""
+    if folder not in _loaded:
+        _loaded[folder] = PhraseEncoder(MINILM.locate(folder, fetch=fetch))
+    return _loaded[folder]

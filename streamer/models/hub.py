@@ -21,7 +21,7 @@ class HubModel:
     checksums: Mapping[str, str]  # each file's SHA-256, by its path in the repository
     setting: str  # the setting that names a folder to use instead
 
-    def locate(self, folder: Path | None = None) -> Path:
+    def locate(self, folder: Path | None = None, *, fetch: bool = True) -> Path:
         """The checked folder of the model's files: the given one, or else one in the cache."""
         if folder:
             if fault := self._fault(folder):
@@ -32,22 +32,34 @@ class HubModel:
             return folder
         folder = user_cache_path("streamer") / f"{Path(self.name).name}-{self.revision[:8]}"
         if self._fault(folder):
-            log.info("Fetching the model %s into %s", self.name, folder)
+            if not fetch:
+                raise UnavailableError(
+                    f"The model {self.name} has not been fetched yet. {self._advice}"
+                )
             try:
                 self._download(folder)
             except Exception as error:  # the hub's, the HTTP client's and the disk's share no base
                 raise UnavailableError(
-                    f"Could not fetch the model {self.name} ({type(error).__name__}). Run "
-                    "`streamer models fetch` where there is a network, and name a copy of its "
-                    f"folder with --{self.setting}. The ngram, syntax and ppmi models need none."
+                    f"Could not fetch the model {self.name} into {folder} "
+                    f"({type(error).__name__}). {self._advice}"
                 ) from error
             if fault := self._fault(folder):
                 raise UnavailableError(f"The hub sent other files than {self.name}'s: {fault}.")
         return folder
 
-    def _download(self, folder: Path) -> None:
-        from huggingface_hub import hf_hub_download
+    @property
+    def _advice(self) -> str:
+        return (
+            "Run `streamer models fetch` where there is a network, and name a copy of its folder "
+            f"with --{self.setting}. The ngram, syntax and ppmi models need none."
+        )
 
+    def _download(self, folder: Path) -> None:
+        from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
+
+        # Without a network this fails at once, where a download would retry for half a minute.
+        get_hf_file_metadata(hf_hub_url(self.name, min(self.checksums), revision=self.revision))
+        log.info("Fetching the model %s into %s", self.name, folder)
         folder.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(dir=folder) as scratch:
             for name in self.checksums:

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import chain
-from pathlib import Path
 
 import numpy as np
 
 from streamer.corpus.corpus import Corpus
+from streamer.models.encoder import PhraseEncoder, load_encoder
 from streamer.records import Scores
 from streamer.settings import STREAM_MODELS, Model
 from streamer.similarity.blend.model import BlendModel
@@ -36,7 +36,7 @@ class Evidence:
         corpus: Corpus | None = None,
         cache: IndexCache | None = None,
         *,
-        encoder: Path | None = None,
+        encoder: Callable[[], PhraseEncoder] = load_encoder,
     ) -> None:
         self.corpus = corpus or Corpus.of()
         self._cache, self._encoder = cache or IndexCache(), encoder

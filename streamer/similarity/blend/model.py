@@ -1,7 +1,7 @@
 """Scores a pair from 0 to 1, by a logistic function of pretrained and live signals."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import compress
 from pathlib import Path
@@ -11,7 +11,7 @@ import numpy as np
 from storage.arrays import Bytes, Floats, Ints
 from storage.phrases import Phrases
 from streamer.corpus.corpus import Corpus
-from streamer.models.encoder import load_encoder
+from streamer.models.encoder import PhraseEncoder
 from streamer.settings import Model
 from streamer.similarity.blend import signals
 from streamer.similarity.blend.own_use import OwnUseTest
@@ -32,7 +32,7 @@ class BlendModel:
     shortlists: Mapping[Model, int] = {Model.PPMI: 10, Model.BLEND: 10}
 
     def __init__(
-        self, corpus: Corpus, ngram: LshModel, ppmi: PpmiModel, encoder: Path | None
+        self, corpus: Corpus, ngram: LshModel, ppmi: PpmiModel, encoder: Callable[[], PhraseEncoder]
     ) -> None:
         self._corpus, self._ngram, self._ppmi, self._encoder = corpus, ngram, ppmi, encoder
         self.known = shipped_word_vectors()
@@ -50,7 +50,7 @@ class BlendModel:
     def signals(
         self, pairs: PairTable, ppmi: Similarities
     ) -> Iterator[tuple[str, Ints, signals.Signals]]:
-        """Yields the rows and signals of the pairs of known `words`, then of other `phrases`."""
+        """Yields the rows and signals of pairs of known `words` or idioms, then of `phrases`."""
         listed = [pairs[row] for row in range(len(ppmi))]
         live = signals.live_signals(listed, self._corpus, ppmi, self._ngram.similarities(pairs))
         are_words = np.array([signals.are_known_words(pair, self.known) for pair in listed])
@@ -58,7 +58,7 @@ class BlendModel:
             if some := list(compress(listed, chosen)):
                 prior = signals.word_signals(some, self.known)
                 if kind == "phrases":
-                    prior |= signals.phrase_signals(some, self.known, load_encoder(self._encoder))
+                    prior |= signals.phrase_signals(some, self.known, self._encoder())
                 found = prior | {name: values[chosen] for name, values in live.items()}
                 found["ppmi_and_vectors"] = found["ppmi"] * found["vectors"]
                 yield kind, np.flatnonzero(chosen), found
