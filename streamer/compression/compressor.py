@@ -8,11 +8,12 @@ from streamer.compression.contractions import contractions
 from streamer.compression.decoder import Candidate, Decoder, Problem, rescore
 from streamer.compression.deletion.cuts import find_cuts
 from streamer.compression.deletion.model import DeletionModel, shipped_deletion_model
-from streamer.compression.edits import list_edits
+from streamer.compression.edits import list_edits, place_in_source
 from streamer.compression.length import Measure, at_ratio, count_words, share
 from streamer.compression.options import EditOption
 from streamer.compression.paraphrases import is_plausible, place_rules
 from streamer.compression.proofreading import Proofreader
+from streamer.compression.protection import Protection
 from streamer.compression.punctuation import Punctuation
 from streamer.compression.request import (
     Compression,
@@ -37,7 +38,8 @@ from streamer.text.limits import (
     MAX_COMPRESSED_TOKENS,
 )
 from streamer.text.parsed import Sentence
-from streamer.text.sentences import locate_sentences
+from streamer.text.prose import Prose, ProseSentence
+from streamer.text.protected import ProtectedSpan
 from streamer.text.tokens import Phrase, tokenize
 
 DEFAULT_RATIOS = {Style.CONCISE: 0.8, Style.HEADLINE: 0.5}
@@ -59,19 +61,20 @@ class Compressor:
         self.deletion_model: DeletionModel = shipped_deletion_model()
 
     def compress(self, request: CompressRequest, evidence: Evidence) -> CompressResult:
-        text, style = request.text, Style(request.style)
-        places = _locate(text)
+        prose, style = Prose(request.text), Style(request.style)
+        text, found = prose.text, _locate(prose)
+        places, protected = [each.place for each in found], [each.protected for each in found]
         sentences = self.parse(text[place] for place in places)
         keep = [tokenize(phrase) for phrase in request.keep]
-        measure, limit = _length_limit(request)
+        measure, limit = _length_limit(request, text)
         shares = [limit / measure(text)] * len(sentences)
-        problems = self.prepare(sentences, shares, style, evidence, keep)
+        problems = self.prepare(sentences, shares, style, evidence, keep, protected)
 
         between_sentences = measure(text) - sum(measure(each.text) for each in sentences)
-        count = min(request.nbest, 2 * request.nbest // len(places) + 1)
+        count = min(request.nbest, 2 * request.nbest // max(len(places), 1) + 1)
         lists = self.search(problems, style, evidence, limit - between_sentences, measure, count)
         best, *others = (
-            _assemble(text, zip(places, sentences, choice, strict=True), measure, limit)
+            _assemble(prose, zip(places, sentences, choice, strict=True), measure, limit)
             for choice in _choices(lists, request.nbest)
         )
         return CompressResult(**dict(best), alternatives=others)
@@ -124,14 +127,17 @@ class Compressor:
         style: Style,
         evidence: Evidence,
         keep: Sequence[Phrase] = (),
+        protected: Sequence[Sequence[ProtectedSpan]] | None = None,
     ) -> list[Problem]:
         """Finds each sentence's safe options, and computes their features.
 
-        `shares` gives the share of each sentence that the output is expected to keep.
+        `shares` gives the share of each sentence that the output is expected to keep. Without
+        `protected`, each sentence's protected spans are found in its own text.
         """
         problems, rules = [], list[tuple[Rule, EditOption]]()
-        for sentence, wanted in zip(sentences, shares, strict=True):
-            marks, options = Punctuation(sentence), list[EditOption]()
+        for at, (sentence, wanted) in enumerate(zip(sentences, shares, strict=True)):
+            protection = Protection(sentence, protected[at] if protected else None, keep)
+            marks, options = Punctuation(sentence, protection.verbatim), list[EditOption]()
             guard = MeaningGuard(sentence, marks, style, keep)
             problems.append(Problem(sentence, marks, options, guard))
             if not is_english(sentence.text):
@@ -146,21 +152,22 @@ class Compressor:
             for option in find_cuts(sentence, marks, guard, survival, style, rule_starts):
                 option.features |= cut_features(sentence, marks, guard, survival, option)
                 options.append(option)
+            options[:] = filter(protection.allows, options)
         add_similarity(rules, evidence, STREAM_MODELS)
         add_fluency([(p.sentence, p.options) for p in problems], self.language_model, evidence)
         return [replace(p, options=list(filter(_reads_well, p.options))) for p in problems]
 
 
-def _locate(text: str) -> list[slice]:
-    if not count_words(text):
+def _locate(prose: Prose) -> list[ProseSentence]:
+    if not count_words(prose.text):
         raise InputError("There are no words to compress.")
-    places = []
-    for place in locate_sentences(text):
-        places.append(place)
-        if len(places) > MAX_COMPRESSED_SENTENCES:
+    sentences = []
+    for sentence in prose.sentences():
+        sentences.append(sentence)
+        if len(sentences) > MAX_COMPRESSED_SENTENCES:
             raise LimitError(f"compress takes {MAX_COMPRESSED_SENTENCES} sentences at a time.")
-        check_length(text[place])
-    return places
+        check_length(sentence.text)
+    return sentences
 
 
 def check_length(sentence: str) -> None:
@@ -171,11 +178,11 @@ def check_length(sentence: str) -> None:
         )
 
 
-def _length_limit(request: CompressRequest) -> tuple[Measure, int]:
+def _length_limit(request: CompressRequest, text: str) -> tuple[Measure, int]:
     if request.max_chars:
         return len, request.max_chars
     ratio = request.ratio or DEFAULT_RATIOS[Style(request.style)]
-    return count_words, request.max_words or at_ratio(count_words(request.text), ratio)
+    return count_words, request.max_words or at_ratio(count_words(text), ratio)
 
 
 def _reads_well(option: EditOption) -> bool:
@@ -192,8 +199,9 @@ def _choices(lists: Sequence[Sequence[Candidate]], count: int) -> Iterator[list[
 
 
 def _assemble(
-    source: str, parts: Iterable[tuple[slice, Sentence, Candidate]], measure: Measure, limit: int
+    prose: Prose, parts: Iterable[tuple[slice, Sentence, Candidate]], measure: Measure, limit: int
 ) -> Compression:
+    source = prose.text
     text, end, score, edits = "", 0, 0.0, list[CompressionEdit]()
     for place, sentence, candidate in parts:
         text += source[end : place.start] + candidate.text
@@ -205,5 +213,5 @@ def _assemble(
         ratio=count_words(text) / count_words(source),
         met=measure(text) <= limit,
         score=round(score, 4),
-        edits=edits,
+        edits=place_in_source(prose, edits),
     )

@@ -1,7 +1,8 @@
 """Lists what a rendering changed, as replacements that turn the source into the output."""
 
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -9,8 +10,10 @@ from streamer.compression.options import EditOption
 from streamer.compression.rendering import Piece, text_of
 from streamer.compression.request import CompressionEdit, EditKind
 from streamer.text.parsed import Sentence
+from streamer.text.prose import Prose
 
 _ADJUSTMENT = "punctuation, capitals and articles"
+_JOIN = "wrapped line"
 
 
 class _Stretch(NamedTuple):
@@ -44,6 +47,32 @@ def list_edits(
             rule=option.rule if option else _ADJUSTMENT,
             scores=option.scores if option else None,
         )
+
+
+def place_in_source(prose: Prose, edits: Iterable[CompressionEdit]) -> list[CompressionEdit]:
+    """Turns edits of the joined text into edits of the source, and adds those that join lines."""
+    placed = []
+    for edit in edits:
+        span = prose.in_source(edit.start, edit.end)
+        source = prose.source[span.start : span.stop]
+        place = {"start": span.start, "end": span.stop, "source": source}
+        placed.append(edit.model_copy(update=place))
+    joins = []
+    for join in prose.joins:
+        start, end = join.source.start, join.source.stop
+        before = bisect_right(placed, start, key=lambda edit: edit.start)
+        if not before or placed[before - 1].end < end:
+            joins.append(
+                CompressionEdit(
+                    kind=EditKind.ADJUSTMENT,
+                    start=start,
+                    end=end,
+                    source=prose.source[start:end],
+                    target=prose.text[join.target.start : join.target.stop],
+                    rule=_JOIN,
+                )
+            )
+    return sorted([*placed, *joins], key=lambda edit: edit.start)
 
 
 def _stretches(

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from streamer.text.parsed import SUBJECTS, Sentence, TreeNode
 
@@ -17,8 +17,10 @@ _RUNNING_ON = {"prep", "agent", "dobj", "pobj", "attr", "acomp", "xcomp"}
 
 
 class Punctuation:
-    def __init__(self, sentence: Sentence) -> None:
+    def __init__(self, sentence: Sentence, verbatim: Iterable[range] = ()) -> None:
         self._sentence = sentence
+        self.verbatim = {at for span in verbatim for at in span}
+        """The tokens whose punctuation, spaces and capitals are never mended."""
         self.pairs: dict[int, int] = {}
         """Maps the index of each opening bracket or quote to that of its closing one."""
         self.openers: set[int] = set()
@@ -32,6 +34,16 @@ class Punctuation:
     def is_separator(self, at: int) -> bool:
         form = self._sentence.form(at)
         return form in SEPARATORS and (form not in "-–" or bool(self._sentence.space_before(at)))
+
+    def may_drop(self, at: int) -> bool:
+        """Whether a token is a separator of the sentence's own, and not part of a protected span.
+
+        A comma just inside a closing quotation mark is the sentence's own.
+        """
+        is_tucked_in = self._sentence.form(at) == "," and at + 1 in self.closers
+        ends_a_quotation = is_tucked_in and self._sentence.nodes[at + 1].text in "\"'”’"
+        is_free = at not in self.verbatim or (ends_a_quotation and at + 2 not in self.verbatim)
+        return is_free and self.is_separator(at)
 
     def is_quoted(self, at: int) -> bool:
         def is_quote(mark: int) -> bool:

@@ -1,22 +1,16 @@
 """Applies options to a sentence, and mends its punctuation, spaces, capitals and articles."""
 
-import re
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from streamer.compression.articles import ARTICLES, article_before, is_article
 from streamer.compression.options import EditOption, NewWord
 from streamer.compression.punctuation import DASHES, LISTED, STOPS, Punctuation
 from streamer.compression.request import EditKind
 from streamer.text.parsed import FINITE, Sentence, TreeNode
 from streamer.text.tokens import is_word
-
-_VOWEL_SOUND = re.compile(
-    r"(?i:(?!eu|ew|onc?e\b|u[bkrstv][aeiou]|ukr|un(?:i[^mnd]|anim)|u\b|u\.)[aeiou])"
-    r"|(?i:hour|hono|honest|heir)|8|1[18](?:\d\d)?(?!\d)|[FHLMNRSX](?:[A-Z]{1,2}\b|\b|[^a-zAEIOU]+$)"
-)
-_SPELT_WITH_U = re.compile(r"U[A-Z]")
 
 
 @dataclass(slots=True)
@@ -43,7 +37,7 @@ def render(sentence: Sentence, marks: Punctuation, options: Sequence[EditOption]
     if options:
         pieces = _without_strays(marks, _without_orphans(sentence, marks, options, pieces))
         _close(sentence, marks, pieces)
-        _mend_articles(pieces)
+        _mend_articles(sentence, marks, pieces)
         _mend_possessives(sentence, pieces)
         _mend_capitals(sentence, marks, pieces)
     for left, right in pairwise(pieces):
@@ -53,10 +47,6 @@ def render(sentence: Sentence, marks: Punctuation, options: Sequence[EditOption]
 
 def text_of(pieces: Sequence[Piece]) -> str:
     return "".join(piece.space + piece.text for piece in pieces)
-
-
-def article_for(word: str) -> str:
-    return "an" if _VOWEL_SOUND.match(word) and not _SPELT_WITH_U.match(word) else "a"
 
 
 def _expand(sentence: Sentence, span: range, options: deque[EditOption]) -> Iterator[Piece]:
@@ -108,7 +98,7 @@ def _without_orphans(
     orphans = {
         mark
         for mark, owners in marks.owners.items()
-        if all(needs_no_mark(sentence.nodes[owner]) for owner in owners)
+        if marks.may_drop(mark) and all(needs_no_mark(sentence.nodes[owner]) for owner in owners)
     }
     return [piece for piece in pieces if piece.source not in orphans]
 
@@ -117,7 +107,7 @@ def _without_strays(marks: Punctuation, pieces: list[Piece]) -> list[Piece]:
     """Drops empty brackets, and separators that edits left at an edge or beside another."""
 
     def separates(piece: Piece) -> bool:
-        return piece.form == "," if piece.source is None else marks.is_separator(piece.source)
+        return piece.form == "," if piece.source is None else marks.may_drop(piece.source)
 
     line: list[Piece] = []
     for piece in pieces:
@@ -143,11 +133,12 @@ def _close(sentence: Sentence, marks: Punctuation, pieces: list[Piece]) -> None:
     last = len(sentence) - 1
     if pieces[-1].source == last and len(pieces) > 1 and pieces[-1].follows(pieces[-2]):
         return
-    stop = pieces.pop() if len(pieces) > 1 and pieces[-1].form in STOPS else None
+    has_stop = pieces[-1].form in STOPS and pieces[-1].source not in marks.verbatim
+    stop = pieces.pop() if len(pieces) > 1 and has_stop else None
     end = len(pieces) - 1
     while end and pieces[end].source in marks.closers:
         end -= 1
-    if end and marks.is_separator(pieces[end].source or -1) and pieces[end].source != last:
+    if end and marks.may_drop(pieces[end].source or -1) and pieces[end].source != last:
         del pieces[end]
         end -= 1
     while last in marks.closers:
@@ -158,14 +149,21 @@ def _close(sentence: Sentence, marks: Punctuation, pieces: list[Piece]) -> None:
         pieces.append(stop or Piece(".", ".", None, len(sentence), is_attached=True))
 
 
-def _mend_articles(pieces: list[Piece]) -> None:
-    words = [piece for piece in pieces if piece.form not in "\"'(["]
-    for article, word in pairwise(words):
-        is_article = article.form in ("a", "an") and (article is words[0] or article.text != "A")
-        if is_article and not word.follows(article) and is_word(word.form):
-            article.form = article_for(word.text)
+def _mend_articles(sentence: Sentence, marks: Punctuation, pieces: list[Piece]) -> None:
+    for article, word in pairwise(pieces):
+        if (
+            article.form not in ARTICLES
+            or word.follows(article)
+            or article.source in marks.verbatim
+        ):
+            continue
+        if article.source is None or is_article(sentence, article.source):
+            new = NewWord(word.form, word.text, word.is_attached)
+            form = article_before(sentence, new if word.source is None else word.source)
+            article.form = form or article.form
             ending = article.form[1:]
-            article.text = article.text[0] + (ending.upper() if article.text == "AN" else ending)
+            is_upper = article.text == "AN" or sentence.text.isupper()
+            article.text = article.text[0] + (ending.upper() if is_upper else ending)
 
 
 def _mend_possessives(sentence: Sentence, pieces: list[Piece]) -> None:
@@ -182,7 +180,9 @@ def _mend_capitals(sentence: Sentence, marks: Punctuation, pieces: list[Piece]) 
     first = next((node for node in sentence.nodes if node.is_word), sentence.nodes[0])
     wants_capital = first.text[0].isupper() or first.text[0].isdigit()
     for piece in pieces:
-        if is_word(piece.form):
+        if piece.source in marks.verbatim:
+            wants_capital = False
+        elif is_word(piece.form):
             if wants_capital and piece.text.islower():
                 piece.text = piece.text[0].upper() + piece.text[1:]
             elif not wants_capital and piece.source == first.at and piece is not pieces[0]:
@@ -201,6 +201,7 @@ def _space(sentence: Sentence, marks: Punctuation, left: Piece, right: Piece) ->
         return ""
     if right.source and not sentence.space_before(right.source):
         opens = right.source in marks.openers or sentence.nodes[right.source].tag == "$"
+        opens |= right.source in marks.verbatim
         if right.form in ("'s", "n't") or not (opens or is_word(right.form)):
             return ""
     is_opening = left.source in marks.openers or left.form in DASHES

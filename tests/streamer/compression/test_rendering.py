@@ -1,20 +1,5 @@
 import pytest
 
-from streamer.compression.rendering import article_for
-
-
-@pytest.mark.parametrize(
-    ("article", "words"),
-    [
-        ("an", "apple hour honest umbrella unusual uninformed MP FBI 8 11 80 1800s X-ray Irish"),
-        ("a", "pear house user unit European one-off UN U.S. NATO 1 110 CEO unanimous utility"),
-    ],
-)
-def test_the_article_goes_by_sound(article, words):
-    assert {word: article_for(word) for word in words.split()} == dict.fromkeys(
-        words.split(), article
-    )
-
 
 @pytest.mark.parametrize(
     ("text", "expected"),
@@ -27,7 +12,6 @@ def test_the_article_goes_by_sound(article, words):
         ("We bought a big, red car.", "We bought a red car."),
         ("We sell apples, pears and plums.", "We sell apples and pears."),
         ("We sell apples, pears, and plums.", "We sell apples and plums."),
-        ("She said: “Luckily, we won.”", "She said: “We won.”"),
         ("He bought a house in the U.S.", "He bought a house."),
         ("Yesterday eBay raised its fees.", "eBay raised its fees."),
         ("The man who was arrested in May has died.", "The man arrested in May has died."),

@@ -1,0 +1,78 @@
+"""Tells the line breaks that only wrap a paragraph from those that the writer meant."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
+from operator import or_
+
+from streamer.text.blocks import Line
+from streamer.text.word_lists import word_set
+
+# Editors and mail programs wrap at these widths.
+_USUAL_WIDTHS = range(30, 133)
+# Lines that were wrapped by eye, or in a proportional font, are a little ragged.
+_FULL = 0.85
+_LONGEST_GREETING = 4
+_NEVER_LAST = word_set("a an the and or but nor of than whose its their our your my")
+_STOP = re.compile(r"[.!?…][\"'”’)\]*_]{0,4}(?:\s|$)")
+_CLOSED = re.compile(r"[.!?…:][\"'”’)\]*_]{0,4}$")
+_BROKEN_WORD = re.compile(r"\w(?:--?|—)$")
+_LABEL = re.compile(r"[*_]{0,2}\w[\w-]*(?: \w+)?[*_]{0,2}:[*_]{0,2}\s")
+_OPENERS = "\"'“‘([*_"
+
+
+def find_wraps(lines: Sequence[Line]) -> Iterator[tuple[range, str]]:
+    """Yields the span of each line break that wraps a paragraph, and the text that replaces it."""
+    width = max((_width(line) for line in lines if " " in line.text), default=0)
+    stops = [bool(_STOP.search(line.text)) for line in lines]
+    ends_later = list(accumulate(reversed(stops), or_))[::-1]
+    is_sentence = not _starts_small(lines[0]) or bool(lines[0].margin.strip("> \t"))
+    pairs = {at: pair for at, pair in enumerate(pairwise(lines)) if _may_join(*pair)}
+    wraps = {
+        at
+        for at, (line, after) in pairs.items()
+        if _runs_on(line, after, width, is_sentence=is_sentence, ends_later=ends_later[at + 1])
+    }
+    # Once a paragraph is known to be wrapped, its other full lines are wrapped too.
+    for at, (line, after) in reversed(pairs.items()) if wraps else ():
+        goes_on = stops[at + 1] or at + 1 in wraps or not _CLOSED.search(line.text)
+        if goes_on and width < _USUAL_WIDTHS.stop and _is_full(line, after, width):
+            wraps.add(at)
+    for line, after in (pairs[at] for at in sorted(wraps)):
+        yield range(line.end, after.start), "" if _BROKEN_WORD.search(line.text) else " "
+
+
+def _may_join(line: Line, after: Line) -> bool:
+    are_fields = _LABEL.match(line.text) and _LABEL.match(after.text)
+    return not (after.is_apart or are_fields) and line.margin.count(">") == after.margin.count(">")
+
+
+def _runs_on(line: Line, after: Line, width: int, *, is_sentence: bool, ends_later: bool) -> bool:
+    """Whether a sentence plainly goes on from one line to the next."""
+    words = line.text.split()
+    if len(words) > 1 and words[-1] in _NEVER_LAST:
+        return True
+    if _CLOSED.search(line.text):
+        return False
+    is_full = _is_full(line, after, width)
+    fills_a_page = is_full and width in _USUAL_WIDTHS
+    if not _starts_small(after):
+        is_title = 2 * sum(word[0].islower() for word in words) < len(words)
+        return fills_a_page and ends_later and not is_title and not _LABEL.match(after.text)
+    if not ends_later:
+        return fills_a_page and is_sentence
+    is_greeting = line.text.endswith(",") and not fills_a_page
+    return len(words) > _LONGEST_GREETING or (is_full and not is_greeting)
+
+
+def _is_full(line: Line, after: Line, width: int) -> bool:
+    """Whether the next line's first word would not have fitted on this one."""
+    return _width(line) + 1 + len(after.text.split(maxsplit=1)[0]) > _FULL * width
+
+
+def _width(line: Line) -> int:
+    return len(line.margin) + len(line.text)
+
+
+def _starts_small(line: Line) -> bool:
+    return line.text.lstrip(_OPENERS)[:1].islower()
