@@ -82,8 +82,9 @@ def _starts_with_vowel_sound(part: str) -> bool | None:
     if len(part) == 1 or not re.search("[aeiouy]", plain):
         return None if part.istitle() and len(part) > 1 and as_letters else as_letters  # "Mr"
     if not part.isupper():
-        is_name = plain not in common_words() and _DISPUTED_IN_NAMES.match(plain)
-        return None if is_name or _DISPUTED.match(plain) else as_word
+        is_name = part.istitle() and plain not in common_words()
+        is_disputed = _DISPUTED.match(plain) or (is_name and _DISPUTED_IN_NAMES.match(plain))
+        return None if is_disputed else as_word
     if len(part) > _LONGEST_INITIALISM and (
         plain in common_words() or _PRONOUNCEABLE.fullmatch(plain)
     ):

@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from functools import cache
+from itertools import groupby
 
 from markdown_it import MarkdownIt
 from markdown_it.common.html_blocks import block_names
-from markdown_it.token import Token
+from markdown_it.rules_block import StateBlock
 
 from streamer.text.markup import TAG, blank_out, find_elements
 
-_MARKDOWN = MarkdownIt("commonmark").enable("table").disable(["inline", "text_join"])
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
 _FRONT_MATTER = re.compile(
     r"\ufeff?(---|\+\+\+)\r?\n(?=[\w-]+ *[:=]|[#\[]).*?^(?:\1|\.\.\.)\r?$", re.DOTALL | re.MULTILINE
@@ -47,14 +47,38 @@ def find_paragraphs(text: str) -> Iterator[list[Line]]:
     """Yields the lines of each paragraph, heading, list item and block of HTML."""
     visible = blank_out(text, _raw_blocks(text), _HIDDEN)
     rows = [row.span(1) for row in _LINE.finditer(text)]
-    for before, token in pairwise([Token("start", "", 0), *_MARKDOWN.parse(text)]):
-        is_html = token.type == "html_block"
-        is_text = token.type == "inline" and before.tag not in ("th", "td")
-        if token.map and (is_html or is_text):
-            lines = _lines(visible, rows[slice(*token.map)], is_html=is_html)
-            yield from (
-                list(filter(None, run)) for is_prose, run in groupby(lines, bool) if is_prose
-            )
+    for block, is_html in _text_blocks(text):
+        lines = _lines(visible, rows[block], is_html=is_html)
+        yield from (list(filter(None, run)) for is_prose, run in groupby(lines, bool) if is_prose)
+
+
+def _text_blocks(text: str) -> Iterator[tuple[slice, bool]]:
+    """Yields the rows of each block that may hold prose, and whether the block is HTML."""
+    tokens = _markdown().parse(text)
+    for at, token in enumerate(tokens):
+        if token.map and token.type == "html_block":
+            yield slice(*token.map), True
+        elif token.map and token.type == "inline" and tokens[at - 1].tag not in ("th", "td"):
+            start, stop = token.map
+            # Markdown takes the indented first line of a plain paragraph for code.
+            above = tokens[at - 2]
+            is_indented = above.type == "code_block" and above.map == [start - 1, start]
+            yield slice(start - (is_indented and above.content.lstrip()[:1].isupper()), stop), False
+
+
+@cache
+def _markdown() -> MarkdownIt:
+    """Builds a parser of blocks in which, as in mail, any line without ">" ends a block quote.
+
+    Markdown's own rule lets such a line continue the quote, and can take quadratic time.
+    """
+
+    def ends_quote(state: StateBlock, _start: int, _end: int, is_a_test: bool) -> bool:
+        return is_a_test and state.parentType == "blockquote"
+
+    parser = MarkdownIt("commonmark").enable("table").disable(["inline", "text_join"])
+    parser.block.ruler.push("ends_quote", ends_quote, {"alt": ["blockquote"]})
+    return parser
 
 
 def _raw_blocks(text: str) -> Iterator[range]:

@@ -18,7 +18,7 @@ _STOP = re.compile(r"[.!?…][\"'”’)\]*_]{0,4}(?:\s|$)")
 _CLOSED = re.compile(r"[.!?…:][\"'”’)\]*_]{0,4}$")
 _BROKEN_WORD = re.compile(r"\w(?:--?|—)$")
 _LABEL = re.compile(r"[*_]{0,2}\w[\w-]*(?: \w+)?[*_]{0,2}:[*_]{0,2}\s")
-_OPENERS = "\"'“‘([*_"
+_OPENERS = "\"'“‘([*_`"
 
 
 def find_wraps(lines: Sequence[Line]) -> Iterator[tuple[range, str]]:
@@ -44,7 +44,9 @@ def find_wraps(lines: Sequence[Line]) -> Iterator[tuple[range, str]]:
 
 def _may_join(line: Line, after: Line) -> bool:
     are_fields = _LABEL.match(line.text) and _LABEL.match(after.text)
-    return not (after.is_apart or are_fields) and line.margin.count(">") == after.margin.count(">")
+    are_entries = " " not in line.text + after.text and not _CLOSED.search(after.text)
+    is_same_quote = line.margin.count(">") == after.margin.count(">")
+    return is_same_quote and not (after.is_apart or are_fields or are_entries)
 
 
 def _runs_on(line: Line, after: Line, width: int, *, is_sentence: bool, ends_later: bool) -> bool:
@@ -52,7 +54,7 @@ def _runs_on(line: Line, after: Line, width: int, *, is_sentence: bool, ends_lat
     words = line.text.split()
     if len(words) > 1 and words[-1] in _NEVER_LAST:
         return True
-    if _CLOSED.search(line.text):
+    if _CLOSED.search(line.text) or (len(words) > 1 and _width(line) >= _USUAL_WIDTHS.stop):
         return False
     is_full = _is_full(line, after, width)
     fills_a_page = is_full and width in _USUAL_WIDTHS
