@@ -14,6 +14,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from consumers.client import Client
 from streamer import StreamerError
+from streamer.text.pipeline import default_pipeline
 from tests.sharing import TIMEOUT, free_port
 
 STREAMER = [str(Path(sys.executable).with_name("streamer"))]
@@ -31,6 +32,15 @@ def run_json(*arguments, **options):
     done = run(*arguments, "--json", **options)
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)
+
+
+def empty_cache(folder):
+    """The variables of a machine without the hub, whose cache holds only the spaCy pipeline."""
+    cache = folder / "cache" / "streamer"
+    cache.mkdir(parents=True)
+    if isinstance(pipeline := default_pipeline(), Path):
+        (cache / pipeline.name).symlink_to(pipeline)
+    return {"XDG_CACHE_HOME": str(cache.parent), "HF_HUB_OFFLINE": "1"}
 
 
 def until(condition, seconds=TIMEOUT, explain=lambda: ""):

@@ -1,5 +1,6 @@
 """Fetches a pretrained model from the Hugging Face hub on first need, and checks its files."""
 
+import fcntl
 import hashlib
 import logging
 from collections.abc import Mapping
@@ -59,15 +60,19 @@ class HubModel:
 
         # Without a network this fails at once, where a download would retry for half a minute.
         get_hf_file_metadata(hf_hub_url(self.name, min(self.checksums), revision=self.revision))
-        log.info("Fetching the model %s into %s", self.name, folder)
         folder.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=folder) as scratch:
-            for name in self.checksums:
-                fetched = hf_hub_download(
-                    self.name, name, revision=self.revision, local_dir=scratch
-                )
-                (folder / name).parent.mkdir(exist_ok=True)
-                Path(fetched).replace(folder / name)
+        with folder.with_name(f"{folder.name}.lock").open("ab") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not self._fault(folder):  # another process got there first
+                return
+            log.info("Fetching the model %s into %s", self.name, folder)
+            with TemporaryDirectory(dir=folder) as scratch:
+                for name in self.checksums:
+                    fetched = hf_hub_download(
+                        self.name, name, revision=self.revision, local_dir=scratch
+                    )
+                    (folder / name).parent.mkdir(exist_ok=True)
+                    Path(fetched).replace(folder / name)
 
     def _fault(self, folder: Path) -> str | None:
         for name, checksum in self.checksums.items():
