@@ -2,6 +2,7 @@
 
 import json
 import logging
+import os
 from datetime import UTC, datetime
 from traceback import extract_tb
 
@@ -26,6 +27,8 @@ def log_as_json() -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(JsonFormatter())
     logging.basicConfig(handlers=[handler], force=True)
+    # The hub's client would print plain lines of its own. Our warning names the cause.
+    os.environ.setdefault("HF_HUB_VERBOSITY", "critical")
     set_levels()
 
 

@@ -17,7 +17,7 @@ from consumers.service import indexing, workers, writer_process
 from consumers.service.dispatch import Dispatcher
 from consumers.service.metrics import Metrics
 from consumers.service.posts import KafkaDestination, PostQueue, WriterDestination
-from consumers.service.warm_up import warm_up
+from consumers.service.warm_up import keep_loading_encoder, warm_up
 from consumers.settings import ServiceSettings
 from streamer.corpus.request import StoreInfo
 from streamer.errors import StreamerError, UnavailableError
@@ -25,6 +25,7 @@ from streamer.errors import StreamerError, UnavailableError
 log = logging.getLogger(__name__)
 
 _STOP_SECONDS = 15
+_FETCH_SECONDS = 20  # a slower download goes on while the node serves
 _SHORTEST_REST, _LONGEST_REST = 3, 20
 
 
@@ -54,9 +55,12 @@ class Node:
         stack.callback(inbox.close)
         stack.callback(self.stopping.set)
         self._background(self._follow_writer)
+        encoder, tried = settings.engine.encoder, Event()
+        self._background(lambda: keep_loading_encoder(encoder, tried, self.stopping))
         warm_up()
+        tried.wait(_FETCH_SECONDS)
         self._opened.wait()
-        if self.store is None:
+        if self.store is None or self.failure:
             raise UnavailableError(self.failure)
 
         self.dispatcher = Dispatcher(folder, settings, self.metrics, self._annotate)

@@ -1,15 +1,24 @@
-"""Compiles or loads the kernels and the tokeniser, so that no user's request waits for them."""
+"""Compiles the kernels and loads the models, so that no user's request waits for them."""
 
+import logging
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Event
 
+from streamer.errors import UnavailableError
+from streamer.models.encoder import load_encoder
 from streamer.settings import IngestSettings
 from streamer.store import Store
 
+log = logging.getLogger(__name__)
+
 _TEXT = "The stream's words are counted, and then the stream's words are compared."
+_RETRY_SECONDS = 60
 
 
-def warm_up() -> None:
+def warm_up(*, shipped_models: bool = True) -> None:
+    """Runs each kernel once. A process that answers no request can leave out the models."""
     with (
         TemporaryDirectory(prefix="streamer-") as folder,
         Store(Path(folder), ingest=IngestSettings(threshold=4)) as store,
@@ -21,3 +30,21 @@ def warm_up() -> None:
         store.similarity("counted", "are compared", model="ppmi")
         store.neighbors("counted", model="ppmi")
         store.phrase("the stream's words are counted")
+        if shipped_models:
+            store.similarity("counted", "compared")  # two known words need no encoder
+            store.rule("counted -> compared")
+
+
+def keep_loading_encoder(folder: Path | None, tried: Event, stopping: Event) -> None:
+    """Loads the encoder, and sets `tried`. While the hub is out of reach, it goes on trying."""
+    for attempt in count():
+        try:
+            load_encoder(folder).vectors([_TEXT])
+            return
+        except UnavailableError as error:
+            if not attempt:
+                log.warning("%s Until it is here, blend can compare only common words.", error)
+        finally:
+            tried.set()
+        if stopping.wait(_RETRY_SECONDS):
+            return

@@ -57,7 +57,9 @@ class Worker:
 
 
 def open_engine(folder: Path, settings: ServiceSettings) -> Engine:
-    return Engine(folder, settings.engine, join=Peers(settings).join, refresh=SERVED)
+    """No request waits for a download: the node fetches the encoder in a thread of its own."""
+    join = Peers(settings).join
+    return Engine(folder, settings.engine, join=join, refresh=SERVED, fetch_encoder=False)
 
 
 _worker_engine = cache(open_engine)

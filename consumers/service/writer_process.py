@@ -45,7 +45,7 @@ def write(
         with Learner(folder, settings.ingest, settings.engine.pipeline) as learner:
             if settings.consumer.replace:
                 _take_id(learner, settings.consumer.replace)
-            warm_up()
+            warm_up(shipped_models=False)
 
             def report(event: Event) -> None:
                 if isinstance(event, Committed):

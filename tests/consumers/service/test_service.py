@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import signal
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -9,13 +10,19 @@ from types import SimpleNamespace
 import httpx
 import pytest
 
-from consumers.service.dispatch import Lane
+from consumers.service.dispatch import Dispatcher, LaneQueue
+from consumers.service.metrics import Metrics
+from consumers.settings import ServiceSettings
 from streamer import Store
 from streamer.corpus.request import InfoRequest
-from streamer.errors import ConflictError, DeadlineError, InputError, LimitError
+from streamer.errors import ConflictError, DeadlineError, InputError, LimitError, UnavailableError
+from streamer.models.encoder import MINILM
+from streamer.models.judge import Judge
 from streamer.records import Reply
+from streamer.similarity.snapshot import FILE
 from tests.corpus import assert_holds, sentences
-from tests.service import run, run_json, until
+from tests.service import empty_cache, run, run_json, until
+from tests.sharing import TIMEOUT
 
 SENTENCE = "The committee, which met on Monday, did not approve the very expensive plan."
 
@@ -113,7 +120,7 @@ def test_the_schema_lists_every_op(node):
 
 
 def test_a_new_phrase_becomes_a_neighbour_in_the_background(node):
-    node.wait(lambda: (node.folder / "derived-1.npz").exists())
+    node.wait(lambda: (node.folder / FILE).exists())
     node.client.add(
         [text.replace("America ", "Zorbia ") for text in sentences(3_000) if "America " in text]
     )
@@ -165,6 +172,53 @@ def test_a_token_guards_the_api_and_a_deadline_ends_slow_work(service):
     assert "only-for-tests" not in node.log
 
 
+def test_without_a_network_it_warns_once_serves_and_takes_up_a_fetched_encoder(service, tmp_path):
+    node = service(env=empty_cache(tmp_path)).start()
+    node.client.add(sentences(200))
+    pair = "our country", "our nation"
+    assert all(node.client.similarity(*pair, model=model).score > 0 for model in ("ngram", "ppmi"))
+    assert node.client.rule("nations -> countries").relation == "same"
+    with pytest.raises(UnavailableError, match="has not been fetched yet"):
+        node.client.similarity(*pair)
+    [warning] = [e for e in map(json.loads, node.log.splitlines()) if e["level"] != "info"]
+    assert "`streamer models fetch`" in warning["message"]
+    fetched = MINILM.locate()
+    shutil.copytree(fetched, tmp_path / "cache" / "streamer" / fetched.name)
+    assert node.client.similarity(*pair).score > 0.5
+
+
+def test_the_models_are_loaded_before_the_first_request(service, tmp_path):
+    encoder = shutil.copytree(MINILM.locate(), tmp_path / "encoder")
+    node = service("--encoder", encoder).start()
+    shutil.rmtree(encoder)
+    assert node.client.similarity("cut taxes", "reduce taxes").score > 0.5
+    assert node.stop() == 0
+    assert f"{encoder} does not hold" in node.launch().failure()
+
+
+def test_a_slow_rule_holds_up_no_short_request(tmp_path, monkeypatch):
+    judging, release = Event(), Event()
+
+    def held_logits(judge, pairs, logits=Judge.logits):
+        judging.set()
+        release.wait()
+        return logits(judge, pairs)
+
+    with Store(tmp_path) as store:
+        store.add(sentences(10))
+    monkeypatch.setattr(Judge, "logits", held_logits)
+    dispatcher = Dispatcher(tmp_path, ServiceSettings(), Metrics(tmp_path), lambda store: store)
+    try:
+        slow = dispatcher.submit(b'{"op": "rule", "rule": "big -> large"}')
+        assert judging.wait(TIMEOUT)
+        short = dispatcher.submit(b'{"op": "similarity", "a": "big", "b": "large"}')
+        assert (short.result(TIMEOUT).error, slow.done()) == (None, False)
+    finally:
+        release.set()
+        dispatcher.close()
+    assert slow.result().error is None
+
+
 def test_another_address_needs_a_token(tmp_path):
     refused = run("serve", "--store", tmp_path / "store", "--host", "0.0.0.0")
     assert (refused.returncode, "STREAMER_TOKEN" in refused.stderr) == (1, True)
@@ -180,7 +234,7 @@ def test_a_full_lane_says_busy_and_drops_what_has_waited_too_long(monkeypatch):
 
     clock = SimpleNamespace(monotonic=lambda: 0)
     monkeypatch.setattr("consumers.service.dispatch.time", clock)
-    lane = Lane("test", [blocked], deadline=0.5)
+    lane = LaneQueue("test", [blocked], deadline=0.5)
     replies = [lane.submit(InfoRequest())]
     started.wait()
     replies += [lane.submit(InfoRequest()) for _ in range(69)]
