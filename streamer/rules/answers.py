@@ -2,17 +2,18 @@
 
 from itertools import islice
 
-from streamer.errors import InputError
+from streamer.errors import InputError, LimitError
 from streamer.models.toolkit import Toolkit
 from streamer.rules.lines import parse_typed
-from streamer.rules.matching import match_source
+from streamer.rules.matching import match_anywhere
 from streamer.rules.pairs import alignment_of, phrase_pairs
 from streamer.rules.request import RuleRequest, RuleResult, ScoredPair
 from streamer.rules.rule import Rule
-from streamer.rules.scorer import score_rules
-from streamer.rules.trials import Trial, trial_at, trials_in
+from streamer.rules.scorer import CONTEXT_REACH, score_rules
+from streamer.rules.trials import Trial, trial_alone, trial_at, trials_in
 from streamer.settings import STREAM_MODELS, Model
 from streamer.similarity.evidence import Evidence
+from streamer.text.limits import MAX_CONTEXT_TOKENS, MAX_JUDGED_CHARACTERS
 from streamer.text.tokens import tokenize
 
 _MOST_MATCHES = 1_000
@@ -24,6 +25,8 @@ def rule(request: RuleRequest, evidence: Evidence, toolkit: Toolkit) -> RuleResu
     if request.context and model is not Model.BLEND:
         raise InputError(f"Only the blend model reads a context, and {model} does not.")
     uses = [_use_in(request.context, rule, toolkit)] if request.context else None
+    if model is Model.BLEND:
+        _check_length(uses[0].within(CONTEXT_REACH) if uses else trial_alone(rule))
     [scored] = score_rules([rule], evidence, [*STREAM_MODELS, model], uses)
     pairs = phrase_pairs(rule)
     pair_model = evidence.best_stream_model if model is Model.BLEND else model
@@ -50,20 +53,33 @@ def rule(request: RuleRequest, evidence: Evidence, toolkit: Toolkit) -> RuleResu
     )
 
 
+def _check_length(trial: Trial) -> None:
+    """The judge's time and memory grow with the square of a text's length."""
+    if (length := max(map(len, trial.texts()))) > MAX_JUDGED_CHARACTERS:
+        raise LimitError(
+            f"A side of the rule, with its gaps filled and the words around it, has {length:,} "
+            f"characters; the judge takes {MAX_JUDGED_CHARACTERS:,}."
+        )
+
+
 def _use_in(context: str, rule: Rule, toolkit: Toolkit) -> Trial:
     """The rule at the first place where its source fits the caller's sentence."""
+    if len(tokens := tokenize(context)) > MAX_CONTEXT_TOKENS:
+        raise LimitError(
+            f"The context has {len(tokens)} tokens; the limit is {MAX_CONTEXT_TOKENS}."
+        )
     if rule.source_phrase:
-        if trial := next(trials_in(tokenize(context), rule), None):
+        if trial := next(trials_in(tokens, rule), None):
             return trial
         raise InputError("The context does not hold the rule's source.")
     from streamer.text.parsed import Sentence  # only gaps need the parser, which is slow to load
 
     with toolkit.parser.scope():
         sentence = Sentence(context, next(toolkit.parser.parse([context])))
-        for start in range(len(sentence)):
-            # Of the matches that start here, the last has the longest gaps.
-            if matches := list(islice(match_source(sentence, rule.source, start), _MOST_MATCHES)):
-                return trial_at(sentence.forms, rule, matches[-1])
+        matches = list(islice(match_anywhere(sentence, rule.source), _MOST_MATCHES))
+        # Of the matches that start first, the last has the longest gaps.
+        if first := [each for each in matches if each[0].start == matches[0][0].start]:
+            return trial_at(sentence.forms, rule, first[-1])
     raise InputError(
         "The context does not hold the rule's source, with gaps that fit their labels."
     )

@@ -17,6 +17,13 @@ def match_source(sentence: "Sentence", source: Side, start: int) -> Iterator[tup
     return _matches(sentence, source, start, set())
 
 
+def match_anywhere(sentence: "Sentence", source: Side) -> Iterator[tuple[range, ...]]:
+    """Yields the matches from each start in turn, those with the shortest gaps first."""
+    dead_ends: set[tuple[int, int]] = set()
+    for start in range(len(sentence)):
+        yield from _matches(sentence, source, start, dead_ends)
+
+
 def _matches(
     sentence: "Sentence", source: Side, start: int, dead_ends: set[tuple[int, int]]
 ) -> Iterator[tuple[range, ...]]:

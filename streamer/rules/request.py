@@ -33,7 +33,7 @@ class RuleRequest(Request):
     context: str | None = Field(
         default=None,
         max_length=MAX_PHRASE_CHARACTERS,
-        description="A sentence that holds the source. `blend` judges the rule there.",
+        description="A sentence with the source, of 200 tokens at most, to judge the rule in.",
     )
 
 

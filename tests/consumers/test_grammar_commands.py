@@ -23,7 +23,7 @@ def test_score_rules_from_standard_input(speeches_store):
     done = run("score-rules", "-", "--store", speeches_store, input="war\twar\nzzyzx\twar\n")
     assert done.stdout.splitlines() == [
         "[X] ||| war ||| war ||| sim_ngram=1.00000",
-        "[X] ||| zzyzx ||| war ||| sim_ngram=NA",
+        "[X] ||| zzyzx ||| war ||| sim_ngram=0 sim_ngram_missing=1",
     ]
 
 
@@ -53,3 +53,19 @@ def test_extract_then_pack(tmp_path):
 
     done = run("grammar", "pack", output, env={"XDG_CACHE_HOME": str(tmp_path)})
     assert Path(done.stdout.strip()).is_file()
+
+
+def test_rule_needs_no_store_and_shows_the_relation_in_a_context(tmp_path):
+    context = "We talked about the war."
+    done = run("rule", "about -> approximately", "--context", context, cwd=tmp_path)
+    verdict, tested = done.stdout.splitlines()
+    assert float(verdict.split()[0]) < 0.5
+    assert verdict.endswith("(blend): different meaning or form")
+    assert tested == f"  tested in: {context.lower()}"
+
+
+def test_score_rules_keeps_the_rules_that_the_judge_accepts(tmp_path):
+    rules = "million\tbillion\nnations\tcountries\n"
+    done = run("score-rules", "-", "--model=blend", "--min-score=0.5", input=rules, cwd=tmp_path)
+    [line] = done.stdout.splitlines()
+    assert line.startswith("[X] ||| nations ||| countries ||| sim_blend=0.")

@@ -22,7 +22,7 @@ VALID = {
     "phrase": {"phrase": "tax"},
     "similarity": {"a": "tax", "b": "war", "model": "ngram", "explain": True},
     "neighbors": {"phrase": "tax", "k": 3, "min_count": 5},
-    "rule": {"rule": "tax -> war"},
+    "rule": {"rule": "tax -> war", "context": "We cut the tax."},
     "info": {},
 }
 

@@ -89,7 +89,7 @@ def test_scoring_a_grammar_adds_to_each_line_and_replaces_old_scores(evidence):
     scored = list(score_grammar(map(parse_line, lines), evidence, NGRAM))
     assert scored == [
         "[NN] ||| Cats ||| cats ||| p(e|f)=1 sim_ngram=1.00000 ||| 0-0 ||| Equivalence",
-        "[X] ||| -lrb- zebra ||| okapi ||| 0 -0.0 sim_ngram=NA",
+        "[X] ||| -lrb- zebra ||| okapi ||| 0 -0.0 sim_ngram=0 sim_ngram_missing=1",
         "[X] ||| of [NP,1] ||| of [NP,1] ||| sim_ngram=1.00000",
     ]
     assert list(score_grammar(map(parse_line, scored), evidence, NGRAM)) == scored

@@ -66,8 +66,9 @@ def test_scored_replacements_are_still_the_users_own(tmp_path):
     assert (found.origin, found.spelling) == (Origin.OWN, ("UN",))
 
 
-def test_identities_and_opposites_are_left_out(tmp_path):
-    lines = "[JJ] ||| hot ||| hot ||| a=1\n[JJ] ||| hot ||| cold ||| a=1 ||| 0-0 ||| Exclusion\n"
+@pytest.mark.parametrize("label", ["Exclusion", "Independent", "OtherRelated"])
+def test_identities_and_pairs_that_are_no_paraphrases_are_left_out(tmp_path, label):
+    lines = f"[JJ] ||| hot ||| hot ||| a=1\n[JJ] ||| hot ||| cold ||| a=1 ||| 0-0 ||| {label}\n"
     assert rules_for(written(tmp_path, lines), "hot") == []
 
 
