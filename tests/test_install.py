@@ -1,12 +1,15 @@
 """An installed copy does the main job outside the checkout."""
 
+import re
 import subprocess
 import sys
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 
 from tests.sharing import TIMEOUT
+from training.manifest import shipped_models
 
 ROOT = Path(__file__).parents[1]
 UV = Path(sys.executable).with_name("uv")
@@ -23,11 +26,16 @@ def test_a_wheel_runs_the_demo(tmp_path):
 
     call(UV, "build", "--wheel", "--out-dir", tmp_path, ROOT)
     [wheel] = tmp_path.glob("*.whl")
+    shipped = {name for model in shipped_models().values() for name in model.files}
+    assert shipped <= set(ZipFile(wheel).namelist())
     call(UV, "venv", "--python", sys.executable, "venv")
     call(UV, "pip", "install", "--python", "venv", "--constraint", ROOT / "constraints.txt", wheel)
     shown = call("venv/bin/streamer", "demo")
     assert "the american people: seen" in shown
     assert "like great britain" in shown
     assert "after:  The government announced a new flood protection plan" in shown
+    assert re.search(r'billion"\n0\.[01]\d+ \(blend\)', shown)
+    assert "(blend): same meaning" in shown
+    assert not list(tmp_path.glob("venv/lib/*/site-packages/torch"))
     call("venv/bin/python", "-c", "import consumers.web.serve")
     assert list(tmp_path.glob("venv/lib/*/site-packages/consumers/web/console/index.html"))
