@@ -1,7 +1,7 @@
 """Answers the `phrase`, `similarity`, `neighbors` and `info` requests."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
@@ -53,8 +53,9 @@ def similarity(request: SimilarityRequest, evidence: Evidence, _: Toolkit) -> Si
     count_a, count_b = _counts([a, b], evidence)
     scored = scores.of(model) is not None
     explained = request.explain and Model.PPMI in evidence.models
-    words = list(dict.fromkeys(a + b))
-    word_counts = _counts([(word,) for word in words], evidence)
+    parts = [phrase for phrase, count in ((a, count_a), (b, count_b)) if not count]
+    words = list(dict.fromkeys(chain(*parts)))  # the words of a phrase that was seen are known
+    word_counts = _counts([(word,) for word in words], evidence) if words else []
     return SimilarityResult(
         a=show_phrase(a),
         b=show_phrase(b),

@@ -153,7 +153,7 @@ def test_readers_see_whole_commits_through_merges_and_compactions(tmp_path):
                         == evidence.corpus.counts([("right",)])
                         == [evidence.corpus.sentences]
                     )
-            seen.append(reader.evidence().sentences)
+            seen.append(reader.evidence().corpus.sentences)
         assert seen == sorted(seen) != []
         assert reader.phrase("left").count == 100
 

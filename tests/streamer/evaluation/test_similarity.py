@@ -44,13 +44,15 @@ def test_a_missing_or_ambiguous_rating_is_named(tmp_path, content, message):
         read_rated_pairs(tmp_path / "pairs")
 
 
-def test_ratings_in_the_order_of_the_scores_correlate_fully(speeches_store, tmp_path):
+@pytest.mark.parametrize("model", ["ppmi", "blend"])
+def test_ratings_in_the_order_of_the_scores_correlate_fully(speeches_store, tmp_path, model):
     words = ["afghanistan", "tax", "china", "school", "war", "jobs", "peace"]
     with Store(speeches_store) as store:
-        rows = [f"iraq\t{word}\t{store.similarity('iraq', word).score ** 3}" for word in words]
+        scores = {word: store.similarity("iraq", word, model=model).score for word in words}
+        rows = [f"iraq\t{word}\t{score**3:.12f}" for word, score in scores.items()]
         (tmp_path / "pairs").write_text("\n".join([*rows, "iraq\tquokka\t1"]))
         report = evaluate_similarity(tmp_path / "pairs", store.evidence(), min_count=5)
-    assert report.models["ppmi"].spearman.value == pytest.approx(1)
-    assert report.models["ppmi"].coverage == 7 / 8
+    assert report.models[model].spearman.value == pytest.approx(1)
+    assert report.models[model].coverage == 7 / 8
     ngram = report.models["ngram"].spearman
     assert ngram.low < ngram.value < ngram.high

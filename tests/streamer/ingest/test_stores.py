@@ -74,7 +74,7 @@ def test_gensim_loads_exported_vectors_and_gets_our_scores(speeches_store, tmp_p
     vectors = KeyedVectors.load_word2vec_format(tmp_path / name, binary=".bin" in name)
     assert len(vectors) == count
     with Store(speeches_store) as store:
-        ours = store.similarity("health care", "education").score
+        ours = store.similarity("health care", "education").scores.ppmi
     assert vectors.similarity("health_care", "education") == pytest.approx(ours, abs=1e-4)
 
 

@@ -1,3 +1,7 @@
+import random
+from collections import Counter
+from itertools import compress
+
 import numpy as np
 import pytest
 
@@ -8,6 +12,7 @@ from streamer.errors import InputError, LimitError
 from streamer.similarity.candidates import Candidates, frequent_phrases
 from streamer.similarity.shapes import is_alternative
 from streamer.similarity.snapshot import FILE
+from streamer.similarity.terms import are_terms
 from streamer.text.tokens import tokenize
 from tests import reference
 from tests.corpus import sentences
@@ -40,23 +45,24 @@ def test_phrase_gives_the_form_used_exact_contexts_and_examples(store, contexts)
     assert set(found.examples) & normalised
 
 
-def test_ppmi_is_the_default_and_puts_like_words_together(store):
+@pytest.mark.parametrize(("asked", "model"), [(None, Model.BLEND), ("ppmi", Model.PPMI)])
+def test_blend_the_default_and_ppmi_put_like_words_together(store, asked, model):
     close, far = (
-        store.similarity("iraq", "afghanistan", explain=True),
-        store.similarity("iraq", "tax"),
+        store.similarity("iraq", "afghanistan", model=asked, explain=True),
+        store.similarity("iraq", "tax", model=asked),
     )
-    assert (close.model, close.score) == ("ppmi", close.scores.ppmi)
+    assert (close.model, close.score) == (model, close.scores.of(model))
     assert close.score > far.score + 0.3
     assert {"troops", "war"} & {each.word for each in close.shared_contexts}
 
 
 def test_no_evidence_is_null_and_an_unseen_phrase_is_composed(store):
-    assert set(dict(store.similarity("quokka", "tax").scores).values()) == {None}
-    assert store.similarity("quokka tax", "tax").score is None
+    assert set(dict(store.similarity("quokka", "tax", model="ppmi").scores).values()) == {None}
+    assert store.similarity("quokka tax", "tax", model="ppmi").score is None
     assert store.similarity("tax", "taxes", model="syntax").score is None
     assert store.phrase("quokka").signature is None
     assert store.neighbors("quokka").neighbors == []
-    composed = store.similarity("iraq taxes", "taxes")
+    composed = store.similarity("iraq taxes", "taxes", model="ppmi")
     assert (composed.counts[0], composed.composed, composed.scores.ngram) == (
         0,
         (True, False),
@@ -79,15 +85,51 @@ def test_a_similarity_sums_each_phrase_once(store, monkeypatch):
 
 def test_long_phrases_are_compared_as_a_rule_and_counted(store):
     a, b = "the state of our union is strong", "the state of the union is good"
-    found = store.similarity(a, b)
-    assert found.scores == store.rule(f"[X] ||| {a} ||| {b}").scores
+    found = store.similarity(a, b, model="ngram")
+    assert 1 > found.score == pytest.approx(store.rule(f"{a} -> {b}", model="ngram").score)
     lines = (" ".join([*tokenize(text), ""]) for text in sentences(20_000))
     assert found.counts[0] == sum(line.count(f"{a} ") for line in lines) > 0
 
 
+@pytest.mark.parametrize("length", [5, 8, 12])
+def test_a_long_phrase_is_counted_exactly_with_its_contexts(store, length):
+    lines = [("", *tokenize(text), "") for text in sentences(20_000)]
+    runs = [line[at : at + length + 2] for line in lines for at in range(len(line) - length - 1)]
+    counts = Counter(run[1:-1] for run in runs)
+    commonest = [phrase for phrase, _ in counts.most_common(10)]
+    for phrase in commonest + random.Random(0).sample(sorted(counts), 10):
+        found = store.phrase(" ".join(phrase))
+        before = Counter(run[0] for run in runs if run[1:-1] == phrase)
+        assert found.count == counts[phrase]
+        left = [each for each in found.contexts if each.side == "left"]
+        assert [each.count for each in left] == [before[each.word] for each in left] != []
+        assert store.phrase(" ".join([*phrase[:-1], "quokka"])).count == 0
+    first, second = map(" ".join, commonest[:2])
+    assert store.similarity(first, second).counts == (counts[commonest[0]], counts[commonest[1]])
+
+
+def test_a_misspelt_word_is_named_and_never_scores_perfectly(store):
+    found = store.similarity("we must reduce the debt", "we must redcue the debt")
+    assert found.unknown == ["redcue"]
+    assert (found.scores.ngram, found.scores.ppmi) == (None, None)
+    assert 0 < found.score < 1
+
+
+def test_a_phrase_is_found_as_an_export_writes_it_and_shown_with_closed_hyphens(store, tmp_path):
+    assert store.phrase("climate_change") == store.phrase("climate change")
+    assert store.phrase("climate_change").count > 0
+    with Store(tmp_path) as small:
+        small.add(["Over-the-counter drugs.", "Set max_size now.", "The max size.", "Max size."])
+        found = small.phrase("over-the-counter")
+        assert (found.phrase, found.count) == ("over-the-counter", 1)
+        assert small.phrase("over_-_the_-_counter") == found
+        assert small.phrase("max_size").count == 1
+
+
 def test_limits_and_mistakes_are_named(store):
-    with pytest.raises(LimitError, match="5 tokens; the limit is 4"):
-        store.phrase("one two three four five")
+    for ask in (store.phrase, store.neighbors):
+        with pytest.raises(LimitError, match="13 tokens; the limit is 12"):
+            ask("word " * 13)
     with pytest.raises(LimitError, match="1000"):
         store.neighbors("tax", k=1001)
     with pytest.raises(InputError, match="at least one token"):
@@ -110,6 +152,7 @@ def test_neighbours_are_those_of_an_exhaustive_search_with_the_pair_s_score(stor
     for query in [("iraq",), ("health", "care"), ("must",)]:
         common = zip(candidates.phrases, candidates.counts, strict=True)
         others = [each for each, count in common if count >= 12 and is_alternative(query, each)]
+        others = list(compress(others, are_terms(evidence.corpus, others)))
         scores = evidence.scores([(query, each) for each in others], [model])
         best = sorted(filter(None, (each.of(model) for each in scores)), reverse=True)[:10]
         found = store.neighbors(" ".join(query), model=model, min_count=12).neighbors
@@ -148,7 +191,9 @@ def test_ppmi_weights_equal_their_definition(store):
     for (where, word), share in tally.items():
         weight = max(0, np.log(share / total / expected[word] / 2))
         plain[3 * words.index(word) + where] = weight * (1 if where == 2 else 0.7)
-    found = vocabulary.weigh(lookups.windows(evidence.corpus, Phrases.of([("freedom",)]), 10**6, 5))
+    found = vocabulary.weigh(
+        lookups.contexts(evidence.corpus, Phrases.of([("freedom",)]), 10**6), 1
+    )
     dense = np.bincount(found.columns, found.values, len(vocabulary))
     assert np.allclose(dense, plain / np.linalg.norm(plain), atol=1e-5)
 

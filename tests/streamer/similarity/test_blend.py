@@ -1,0 +1,65 @@
+import re
+from itertools import combinations
+
+import pytest
+
+from streamer import Store
+from streamer.text.tokens import tokenize
+from tests.corpus import sentences
+
+RENAMED = {"jobs": "florps", "children": "zindles", "congress": "walrus", "war": "pudding"}
+"""Half of each word's uses get another name: an invented one, or a word that means otherwise."""
+
+
+@pytest.fixture(scope="module")
+def store(tmp_path_factory):
+    texts = list(sentences(20_000))
+    words = re.compile(rf"\b({'|'.join(RENAMED)})\b", re.IGNORECASE)
+    texts[::2] = [words.sub(lambda word: RENAMED[word[0].lower()], text) for text in texts[::2]]
+    with Store(tmp_path_factory.mktemp("renamed")) as opened:
+        opened.add(texts)
+        yield opened
+
+
+@pytest.mark.parametrize(
+    ("query", "close", "far"),
+    [
+        ("car", "automobile", "banana"),
+        ("buy", "purchase", "sleep"),
+        ("cut taxes", "reduce taxes", "green tea"),
+        ("set up", "establish", "set fire"),
+        ("gave up", "abandoned", "gave rise"),
+        ("imf", "international monetary fund", "prime minister"),
+    ],
+)
+def test_an_empty_store_scores_by_the_prior(query, close, far):
+    high, low = (Store().similarity(query, other) for other in (close, far))
+    assert 1 > high.score > 0.7 > 0.5 > low.score > 0
+    assert (high.model, high.counts, high.scores.ppmi) == ("blend", (0, 0), None)
+    assert high.unknown == list(dict.fromkeys(tokenize(f"{query} {close}")))
+    assert Store().similarity(close, query).score == high.score
+
+
+def test_only_the_same_phrase_scores_1():
+    assert Store().similarity("Zzyzx road", "zzyzx  road").score == 1
+    assert Store().similarity("dog bites man", "man bites dog").score < 1
+
+
+@pytest.mark.parametrize(("word", "name"), RENAMED.items())
+def test_the_stream_wins_for_a_word_that_only_it_knows_or_uses_its_own_way(store, word, name):
+    assert store.similarity(name, word).score > Store().similarity(name, word).score + 0.25
+    assert word in [each.phrase for each in store.neighbors(name, k=3).neighbors]
+
+
+def test_a_word_with_a_new_meaning_loses_its_old_one_and_other_words_keep_theirs(store):
+    assert Store().similarity("pudding", "food").score > store.similarity("pudding", "food").score
+    own = store.evidence().blend.own_use(["pudding", "walrus", "freedom", "economy", "tax"])
+    assert min(own[:2]) > 0.3 > 0.05 > max(own[2:])
+
+
+def test_a_batch_equals_one_by_one(store):
+    phrases = map(tokenize, ["jobs", "florps", "set up", "good jobs", "quokka", "health care"])
+    pairs, evidence = list(combinations(phrases, 2)), store.evidence()
+    singly = [evidence.scores([pair], ["blend"])[0].blend for pair in pairs]
+    batch = [each.blend for each in evidence.scores(pairs, ["blend"])]
+    assert batch == pytest.approx(singly, abs=2e-4)
