@@ -7,6 +7,8 @@ import { badge, card, figure, notice, quiet, table } from "../parts/layout.js";
 import { change, marked } from "../parts/marks.js";
 
 const OUTPUTS = 5;
+// A comma between two digits belongs to a number.
+const SEPARATOR = /(?<!\p{Nd}),|,(?!\p{Nd})/u;
 
 const form = byId("compress-form");
 const { text, ratio, style, keep } = Object.fromEntries(
@@ -21,7 +23,7 @@ function compress() {
     text: text.value,
     ratio: ratio.value / 100,
     style: style.value,
-    keep: keep.value.split(",").filter((each) => each.trim()),
+    keep: keep.value.split(SEPARATOR).map((each) => each.trim()).filter(Boolean),
     nbest: OUTPUTS,
   };
   panel.show(async () => ({ original: request.text, best: await ask("compress", request) }));
