@@ -44,8 +44,10 @@ export function keepInAddress(form, view) {
   });
 }
 
+/** Fills the form from an address. A field that the address leaves out takes its default. */
 export function restore(form, parameters) {
+  form.reset();
   for (const field of form.elements) {
-    if (field.name) field.value = parameters.get(field.name) ?? "";
+    if (parameters.get(field.name)) field.value = parameters.get(field.name);
   }
 }

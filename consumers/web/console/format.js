@@ -5,6 +5,13 @@ export const compact = formatter({ notation: "compact", maximumSignificantDigits
 export const percent = formatter({ style: "percent" });
 
 export const score = (value) => (value == null ? "–" : value.toFixed(2));
+
+/** A probability as a percentage, which is never rounded to certainty. */
+export function chance(value) {
+  if (value > 0 && value < 0.005) return "<1%";
+  return value < 1 && value >= 0.995 ? ">99%" : percent(value);
+}
+
 export const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
 export const duration = (seconds) =>
   seconds < 1 ? `${whole(seconds * 1000)} ms` : `${compact(seconds)} s`;

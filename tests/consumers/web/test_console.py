@@ -3,6 +3,7 @@
 import itertools
 import json
 import re
+from contextlib import contextmanager
 from urllib.parse import urlencode
 
 import pytest
@@ -27,14 +28,19 @@ def node(module_service):
 
 
 @pytest.fixture(scope="module")
+def empty_node(module_service):
+    return module_service().start()
+
+
+@pytest.fixture(scope="module")
 def browser():
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program("chromium"))
 
 
-@pytest.fixture
-def locked(browser, node):
-    """A page without the token. It must raise no error, break no policy and stay on the service."""
+@contextmanager
+def page_of(browser, node):
+    """Opens a page that must raise no error, break no policy and stay on the service."""
     problems = []
     with browser.new_context(base_url=node.url) as context:
         context.set_default_timeout(1000 * TIMEOUT)
@@ -44,6 +50,13 @@ def locked(browser, node):
         page.on("request", lambda it: it.url.startswith(node.url) or problems.append(it.url))
         yield page
     assert problems == []
+
+
+@pytest.fixture
+def locked(browser, node):
+    """A page without the token."""
+    with page_of(browser, node) as page:
+        yield page
 
 
 @pytest.fixture
@@ -162,15 +175,46 @@ def test_a_phrase_and_its_neighbours_follow_the_stream(page, node):
     view = visit(page, "phrase", phrase="Wombat", model="ngram")
     expect(view).to_contain_text("Not seen yet")
     expect(view.locator("#neighbors")).to_contain_text("None yet")
-    node.client.add([f"A drowsy {animal} burrows." for animal in ("wombat", "bilby")] * 20)
+    # A word that is always beside the same other word would be a fragment, and no neighbour.
+    frames = ["A drowsy {} burrows."] * 11 + ["A plump {} waddles."] * 9
+    node.client.add([frame.format(animal) for frame in frames for animal in ("wombat", "bilby")])
     expect(view.locator(".headword")).to_contain_text("seen 20 times")
-    expect(view.locator(".pair a")).to_have_text(["drowsy", "burrows"])
+    expect(view.locator(".pair a")).to_have_text(["drowsy", "plump", "burrows", "waddles"])
     expect(view.locator("mark").first).to_have_text("wombat")
     expect(view.locator("#neighbors a").first).to_have_text("bilby")
     view.get_by_role("link", name="bilby", exact=True).click()
     expect(view.locator(".headword h2")).to_have_text("bilby")
     page.go_back()
     expect(view.get_by_label("Phrase", exact=True)).to_have_value("Wombat")
+
+
+def test_neighbours_are_by_blend_until_another_model_is_chosen(page):
+    view = visit(page, "phrase", phrase="America")
+    expect(view.get_by_label("Model")).to_have_value("blend")
+    expect(view.locator("#neighbors")).to_contain_text("By blend,")
+    view.get_by_label("Model").select_option("ppmi")
+    view.get_by_role("button", name="Look up").click()
+    expect(view.locator("#neighbors")).to_contain_text("By ppmi,")
+    page.go_back()
+    expect(view.get_by_label("Model")).to_have_value("blend")
+
+
+def test_a_phrase_of_twelve_tokens_is_looked_up_and_compared(page, node):
+    phrase = "the old ferry left the quiet harbor an hour before the storm"
+    node.client.add([f"Then {phrase} broke."] * 3)
+    view = visit(page, "phrase", phrase=phrase)
+    expect(view.locator(".headword")).to_contain_text("seen 3 times")
+    view = visit(page, "compare", a=phrase, b="America")
+    expect(view.locator("figcaption a")).to_have_text([phrase, "america"])
+    view = visit(page, "compare", a=phrase.replace("old ferry", "old-ferry"), b="America")
+    expect(view.locator("figcaption")).to_have_count(0)
+    expect(view.locator(".leading")).to_contain_text(re.compile(r"0\.\d\d"))
+
+
+def test_a_phrase_with_a_hyphen_is_marked_in_its_examples(page, node):
+    node.client.add(["We saw a ring-tailed possum."])
+    view = visit(page, "phrase", phrase="ring-tailed")
+    expect(view.locator("mark")).to_have_text("ring - tailed")
 
 
 def test_a_refresh_does_not_take_a_link_from_under_a_click(page):
@@ -201,11 +245,80 @@ def test_two_phrases_show_the_scores_and_the_bits_that_differ(page, node):
     view = visit(page, "compare", a="must", b="should")
     first, second = (int(node.client.phrase(each).signature, 16) for each in ("must", "should"))
     differing = (first ^ second).bit_count()
-    score = node.client.similarity("must", "should").scores.ngram
+    scores = node.client.similarity("must", "should").scores
+    expect(view.locator(".meter dt")).to_have_text(["blend", "ppmi", "ngram", "syntax"])
+    expect(view.locator(".leading")).to_contain_text(f"{scores.blend:.2f}")
+    expect(view.locator(".notice")).to_have_count(0)
     expect(view.locator(".differing .set")).to_have_count(differing)
     expect(view).to_contain_text(f"{differing} of 256 bits differ")
-    expect(view.locator(".meter", has_text="ngram")).to_contain_text(f"{score:.2f}")
+    expect(view.locator(".meter", has_text="ngram")).to_contain_text(f"{scores.ngram:.2f}")
     expect(view.locator(".meter", has_text="syntax")).to_contain_text("no evidence")
+
+
+def test_what_the_stream_has_not_seen_is_named(page):
+    view = visit(page, "compare", a="the zorbly snark", b="people the must")
+    expect(view.locator(".notice")).to_have_text(
+        [
+            "The stream has not seen “zorbly” and “snark”.",
+            "The stream has seen “people the must” only in parts.",
+        ]
+    )
+
+
+def test_an_empty_store_compares_phrases_and_judges_rules(browser, empty_node):
+    with page_of(browser, empty_node) as page:
+        view = visit(page, "compare", a="buy", b="purchase")
+        blend = empty_node.client.similarity("buy", "purchase").scores.blend
+        expect(view.locator(".meter dt + dd")).to_have_text([f"{blend:.2f}", "–", "–", "–"])
+        expect(view.locator(".notice")).to_contain_text("“buy” and “purchase”")
+        view = visit(page, "compare", rule="buy -> purchase")
+        expect(view.locator(".verdict h2")).to_have_text("Same meaning")
+        view = visit(page, "phrase", phrase="buy")
+        expect(view.locator("#neighbors")).to_contain_text("None yet")
+
+
+def test_the_other_scores_are_shown_when_the_encoder_cannot_be_fetched(browser, service, tmp_path):
+    node = service(env={"XDG_CACHE_HOME": str(tmp_path), "HF_HUB_OFFLINE": "1"}).start()
+    node.client.add(["A red fox ran.", "A grey wolf ran."])
+    with page_of(browser, node) as page:
+        view = visit(page, "compare", a="red fox", b="grey wolf")
+        expect(view.locator(".notice")).to_contain_text("streamer models fetch")
+        expect(view.locator(".leading")).to_contain_text("not available")
+        expect(view.locator(".meter", has_text="ngram")).to_contain_text("1.00")
+
+
+@pytest.mark.parametrize(
+    ("rule", "relation"),
+    [
+        ("buy -> purchase", "Same meaning"),
+        ("dog -> poodle", "Narrower"),
+        ("poodle -> dog", "Broader"),
+        ("rise -> fall", "Opposite"),
+        ("monday -> friday", "Different"),
+    ],
+)
+def test_a_rule_shows_its_relation_and_probability(page, node, rule, relation):
+    verdict = visit(page, "compare", rule=rule).locator(".verdict")
+    expect(verdict.get_by_role("heading").first).to_have_text(relation)
+    shown = verdict.locator("dt + dd").text_content().strip("<>%")
+    assert int(shown) == pytest.approx(100 * node.client.rule(rule).scores.blend, abs=1)
+
+
+def test_a_rule_is_judged_in_the_context_and_the_address_keeps_it(page):
+    view = visit(page, "compare")
+    view.get_by_label("Rule").fill("buy -> purchase")
+    view.get_by_label("Context").fill("They buy bread & milk.")
+    page.keyboard.press("Enter")
+    expect(view.locator(".verdict li")).to_have_text(["they buy bread & milk."])
+    page.reload()
+    expect(view.get_by_label("Context")).to_have_value("They buy bread & milk.")
+    expect(view.locator(".verdict mark")).to_have_text("buy")
+    view.get_by_label("Context").fill("They sell bread.")
+    page.keyboard.press("Enter")
+    expect(view.get_by_role("alert")).to_contain_text("does not hold the rule's source")
+    view.get_by_label("Context").fill(" ")
+    page.keyboard.press("Enter")
+    expect(view.locator(".verdict")).to_contain_text("Judged with no words around it.")
 
 
 def test_a_rule_shows_its_alignment_and_pairs(page, node):
@@ -230,6 +343,16 @@ def test_the_diff_gives_back_both_texts_after_an_emoji(page):
         option.check()
         expect(view.locator(".output")).to_have_text(output)
         assert [without(view.locator(".diff"), tag) for tag in ("ins", "del")] == [text, output]
+
+
+def test_keep_is_split_at_commas_but_not_inside_a_number(page):
+    view = visit(page, "compress")
+    view.get_by_label("Text").fill("In 2019 the council paid $1,200 for a very large wall.")
+    view.get_by_label("Keep").fill("$1,200, very large,2019,council, ")
+    with page.expect_request(lambda request: '"compress"' in (request.post_data or "")) as sent:
+        page.keyboard.press("Enter")
+    assert sent.value.post_data_json["keep"] == ["$1,200", "very large", "2019", "council"]
+    expect(view.locator(".output")).to_contain_text("$1,200")
 
 
 def test_repair_marks_the_edit_in_each_translation(page):
@@ -260,6 +383,8 @@ def test_markup_stays_text(page, node):
     expect(view.locator(".lines")).to_contain_text("onerror")
     view = visit(page, "compare", a="numbats", b="<b>")
     expect(view.locator(".tiles")).to_be_visible()
+    view = visit(page, "compare", rule="dig -> burrow", context="Numbats dig <b>deep</b>.")
+    expect(view.locator(".verdict li")).to_contain_text(re.compile("< ?b ?>"))
     for name in ("compress", "repair", "summarize"):
         view = visit(page, name)
         for box in view.locator("textarea").all():
@@ -286,7 +411,7 @@ def test_empty_loading_and_error_states(page):
 
 
 def test_a_refusal_is_shown_once(page):
-    view = visit(page, "phrase", phrase="one two three four five")
+    view = visit(page, "phrase", phrase="word " * 13)
     expect(view.locator(".error")).to_have_count(2)
     expect(view.locator(".error:visible")).to_have_count(1)
     view = visit(page, "summarize")
@@ -314,6 +439,8 @@ def test_every_view_fits_a_narrow_dark_screen(page):
             view.locator(".empty").locator("a, button").last.click()
         expect(view.locator("table, .headword").first).to_be_visible()
         assert page.evaluate("document.documentElement.scrollWidth") == 375, name
+    expect(visit(page, "compare", a="must", b="should").locator(".leading")).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") == 375
     page.set_viewport_size({"width": 320, "height": 700})
     assert page.locator("nav").evaluate("nav => nav.scrollWidth === nav.clientWidth")
     background = page.evaluate("getComputedStyle(document.body).backgroundColor")

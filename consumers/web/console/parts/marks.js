@@ -32,6 +32,9 @@ export function find(text, part, near = 0) {
   return [{ start, end: start + [...match[0]].length }];
 }
 
+/** The tokens of a phrase in a reply, which has spaces between them except around a hyphen. */
+export const tokens = (phrase) => phrase.split(/ |(?<=[\p{L}\p{N}_])(-)(?=\p{L})/u).filter(Boolean);
+
 export const highlight = (text, spans) =>
   marked(text, spans, (_, covered) => html("mark", {}, covered));
 

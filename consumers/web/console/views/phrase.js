@@ -4,7 +4,7 @@ import { compact, score, whole } from "../format.js";
 import { Panel } from "../panel.js";
 import { bitGrid, bitsOf } from "../parts/bits.js";
 import { bar, bars, card, figure, phraseLink, quiet } from "../parts/layout.js";
-import { find, highlight } from "../parts/marks.js";
+import { find, highlight, tokens } from "../parts/marks.js";
 
 const CONTEXTS = 6;
 const NEIGHBORS = 18;
@@ -24,7 +24,9 @@ export function open(parameters) {
   byId("phrase-results").hidden = !phrase;
   if (!phrase) return [usage, neighbors].forEach((panel) => panel.clear());
   usage.show(() => ask("phrase", { phrase }));
-  neighbors.show(() => ask("neighbors", { phrase, model, k: NEIGHBORS }));
+  // A store that was made from counts has no `blend`, and answers with its own default.
+  const named = model === "blend" ? null : model;
+  neighbors.show(() => ask("neighbors", { phrase, model: named, k: NEIGHBORS }));
 }
 
 export function refresh() {
@@ -47,9 +49,10 @@ function drawUsage({ phrase, count, signature, contexts, examples }) {
     signature && bitGrid(bitsOf(signature), "The phrase's n-gram signature"),
   );
   const sides = [side(contexts, "left", "Before it"), side(contexts, "right", "After it")];
+  const spaced = tokens(phrase).join(" ");
   const sentence = (text) => {
-    const shown = excerpt(text, phrase);
-    return html("li", { class: "text", title: text }, highlight(shown, find(shown, phrase)));
+    const shown = excerpt(text, spaced);
+    return html("li", { class: "text", title: text }, highlight(shown, find(shown, spaced)));
   };
   return [
     heading,
