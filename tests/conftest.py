@@ -100,8 +100,10 @@ def topics(broker):
 
 @contextmanager
 def _service_maker(folder):
+    from streamer.models.encoder import MINILM
     from tests.service import Service
 
+    MINILM.locate()  # A service would start without the encoder if its download were slow.
     made = []
 
     def make(*options, **settings):

@@ -57,7 +57,8 @@ def test_a_node_grows_into_a_cluster_loses_a_store_and_shrinks_again(service, to
         wait_for_a_fresh_basis(node)
         found = node.client.similarity("jobs", "workers")
         assert (found.counts, found.scores.ngram) == (expected.counts, expected.scores.ngram)
-        assert found.score == pytest.approx(expected.score, abs=0.1)
+        assert found.scores.ppmi == pytest.approx(expected.scores.ppmi, abs=0.1)
+        assert found.scores.blend == pytest.approx(expected.scores.blend, abs=0.1)
         node.wait(lambda node=node: nearest.phrase in str(node.client.neighbors("we will")))
     assert first.http.post("/cluster", content=b"call").status_code == 401
 
