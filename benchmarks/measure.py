@@ -73,6 +73,13 @@ def timed(call, *arguments, **options):
     return time.perf_counter() - began
 
 
+def cpu_timed(call, *arguments, **options):
+    """Returns a call's result and the CPU seconds that it took, which other work hardly changes."""
+    began = time.process_time()
+    result = call(*arguments, **options)
+    return result, time.process_time() - began
+
+
 def spread(seconds):
     """Describes durations by their median and their 95th and 99th percentiles."""
     median, p95, p99 = np.percentile(seconds, [50, 95, 99]) * 1000
