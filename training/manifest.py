@@ -19,7 +19,7 @@ STANDARD_CORPUS = [
 
 @dataclass(frozen=True)
 class DataSet:
-    """A public release of data, or a pretrained model, and the files that were prepared from it."""
+    """Describes a public data set or pretrained model, and the files that were prepared from it."""
 
     address: str
     licence: str
@@ -27,20 +27,20 @@ class DataSet:
     format: str
     preparation: str
     models: list[str]
-    """The shipped models that learned from it. A set that is only measured on has none."""
+    """These shipped models learned from the set. A set that is only for testing has none."""
     files: dict[str, str] = field(default_factory=dict)
     """Maps each file's path in the data folder to its SHA-256."""
 
 
 @dataclass(frozen=True)
 class ShippedModel:
-    """Files of the package that one trainer writes. Paths start at the repository's root."""
+    """Lists the package's files that one trainer writes. Paths start at the repository's root."""
 
     files: list[str]
     labels: list[str] = field(default_factory=list)
-    """The model-labelled files that it learned from."""
+    """The model learned from these model-labelled files."""
     prompts: list[str] = field(default_factory=list)
-    """The instructions under which those labels were made."""
+    """These files hold the instructions under which the labels were made."""
 
 
 def data_sets() -> dict[str, DataSet]:
@@ -48,7 +48,7 @@ def data_sets() -> dict[str, DataSet]:
 
 
 def shipped_models() -> dict[str, ShippedModel]:
-    """Each model is listed under the name of its trainer's module."""
+    """Returns the shipped models, each under the name of its trainer's module."""
     return {name: ShippedModel(**entry) for name, entry in _tables()["models"].items()}
 
 

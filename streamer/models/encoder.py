@@ -1,4 +1,4 @@
-"""A pretrained sentence encoder, which gives any phrase a vector without the stream's help."""
+"""Runs a pretrained sentence encoder, which gives any phrase a vector without the stream's help."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -20,7 +20,7 @@ MINILM = HubModel(
     setting="encoder",
 )
 _WIDTH = 384
-_REMEMBERED_TEXTS = 20_000  # 30 MB
+_REMEMBERED_TEXTS = 20_000  # This many vectors take 30 MB.
 
 
 class PhraseEncoder:
@@ -35,11 +35,11 @@ class PhraseEncoder:
         self._vector = lru_cache(_REMEMBERED_TEXTS)(self._encode)
 
     def vectors(self, texts: Sequence[str]) -> Floats:
-        """A unit vector for each text."""
+        """Encodes each text as a unit vector."""
         return np.array(list(map(self._vector, texts)), np.float32).reshape(-1, _WIDTH)
 
     def _encode(self, text: str) -> Floats:
-        """Texts run one by one, since this network rounds a batch by its largest value."""
+        """Encodes one text alone, since in a batch the other texts would change its rounding."""
         pieces = np.array([self._tokenizer.encode(text).ids], np.int64)
         inputs = {
             "input_ids": pieces,
@@ -55,7 +55,7 @@ _loaded: dict[Path | None, PhraseEncoder] = {}
 
 
 def load_encoder(folder: Path | None = None, *, fetch: bool = True) -> PhraseEncoder:
-    """The encoder in this folder, or else the cached one. All threads share one copy."""
+    """Loads the encoder from a folder, or else from the cache. All threads share one copy."""
     if folder not in _loaded:
         _loaded[folder] = PhraseEncoder(MINILM.locate(folder, fetch=fetch))
     return _loaded[folder]

@@ -17,13 +17,15 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class HubModel:
+    """Names a model on the hub, with the revision and the files that are expected of it."""
+
     name: str
     revision: str
-    checksums: Mapping[str, str]  # each file's SHA-256, by its path in the repository
-    setting: str  # the setting that names a folder to use instead
+    checksums: Mapping[str, str]  # This maps each file's path in the repository to its SHA-256.
+    setting: str  # With this setting, a user can name a folder to use instead.
 
     def locate(self, folder: Path | None = None, *, fetch: bool = True) -> Path:
-        """The checked folder of the model's files: the given one, or else one in the cache."""
+        """Returns the given folder, or else the cached one, once the model's files are checked."""
         if folder:
             if fault := self._fault(folder):
                 raise InputError(
@@ -39,7 +41,7 @@ class HubModel:
                 )
             try:
                 self._download(folder)
-            except Exception as error:  # the hub's, the HTTP client's and the disk's share no base
+            except Exception as error:  # Hub, HTTP and disk errors share no base class.
                 raise UnavailableError(
                     f"Could not fetch the model {self.name} into {folder} "
                     f"({type(error).__name__}). {self._advice}"
@@ -63,7 +65,7 @@ class HubModel:
         folder.mkdir(parents=True, exist_ok=True)
         with folder.with_name(f"{folder.name}.lock").open("ab") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
-            if not self._fault(folder):  # another process got there first
+            if not self._fault(folder):  # Another process has fetched it meanwhile.
                 return
             log.info("Fetching the model %s into %s", self.name, folder)
             with TemporaryDirectory(dir=folder) as scratch:

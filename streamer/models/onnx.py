@@ -12,5 +12,5 @@ from onnxruntime import InferenceSession, SessionOptions
 def open_session(network: Path | bytes, *, without: tuple[str, ...] = ()) -> InferenceSession:
     """Loads a network to run on one core. `without` names optimisations that slow it down."""
     options = SessionOptions()
-    options.intra_op_num_threads = 1  # a sentence is too small to share out
+    options.intra_op_num_threads = 1  # One sentence is too little work for several threads.
     return InferenceSession(network, options, ["CPUExecutionProvider"], disabled_optimizers=without)

@@ -1,4 +1,4 @@
-"""The models that an engine's requests share. Each is loaded when it is first needed."""
+"""Holds the models that an engine's requests share, and loads each when it is first needed."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -20,7 +20,7 @@ class Toolkit:
 
     @cached_property
     def parser(self) -> "Parser":
-        from streamer.text.parser import Parser  # spaCy takes a second to import
+        from streamer.text.parser import Parser  # spaCy takes a second to import.
 
         return Parser(self.settings.pipeline)
 
@@ -29,7 +29,7 @@ class Toolkit:
         return LanguageModel(self.settings.language_model)
 
     def shared(self, make: Callable[["Toolkit"], T]) -> T:
-        """What `make` builds from this toolkit, such as a compressor. It is built only once."""
+        """Returns what `make` builds from this toolkit, such as a compressor, building it once."""
         if make not in self._shared:
             self._shared[make] = make(self)
         return cast(T, self._shared[make])

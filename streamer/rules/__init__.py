@@ -1,1 +1,1 @@
-"""Paraphrase rules: their lines, alignments, phrase pairs and similarity."""
+"""Reads, scores and extracts paraphrase rules."""

@@ -54,7 +54,7 @@ def rule(request: RuleRequest, evidence: Evidence, toolkit: Toolkit) -> RuleResu
 
 
 def _check_length(trial: Trial) -> None:
-    """The judge's time and memory grow with the square of a text's length."""
+    """Refuses a long text, since the judge's time and memory grow with its length squared."""
     if (length := max(map(len, trial.texts()))) > MAX_JUDGED_CHARACTERS:
         raise LimitError(
             f"A side of the rule, with its gaps filled and the words around it, has {length:,} "
@@ -63,7 +63,7 @@ def _check_length(trial: Trial) -> None:
 
 
 def _use_in(context: str, rule: Rule, toolkit: Toolkit) -> Trial:
-    """The rule at the first place where its source fits the caller's sentence."""
+    """Applies the rule at the first place where its source fits the caller's sentence."""
     if len(tokens := tokenize(context)) > MAX_CONTEXT_TOKENS:
         raise LimitError(
             f"The context has {len(tokens)} tokens; the limit is {MAX_CONTEXT_TOKENS}."
@@ -72,7 +72,7 @@ def _use_in(context: str, rule: Rule, toolkit: Toolkit) -> Trial:
         if trial := next(trials_in(tokens, rule), None):
             return trial
         raise InputError("The context does not hold the rule's source.")
-    from streamer.text.parsed import Sentence  # only gaps need the parser, which is slow to load
+    from streamer.text.parsed import Sentence  # The parser loads slowly, and only gaps need it.
 
     with toolkit.parser.scope():
         sentence = Sentence(context, next(toolkit.parser.parse([context])))

@@ -30,7 +30,7 @@ _FORM = "[NP] ||| one [JJ,1] instance ||| a [JJ,1] case"
 _LONGEST_CACHED_SIDE = 100
 
 _ParsedSide = tuple[Side, tuple[int, ...], list[Gap]]
-"""The symbols, the symbol at which each written word starts, and the gaps in sorted order."""
+"""A parsed side holds its symbols, the symbol at which each written word starts, and its gaps."""
 
 
 def parse_typed(text: str) -> Rule:
@@ -80,7 +80,7 @@ def parse_line(line: str) -> Rule:
 
 
 def split_fields(line: str) -> list[str]:
-    """All six fields as they were written, with those that were left out filled in."""
+    """Splits a line into its six fields as written, and fills in those that were left out."""
     fields = list(map(str.strip, line.split(BARS)))
     if not _LABEL.fullmatch(fields[0]):
         if len(fields) > 2 and "=" not in fields[2] and fields[2]:
@@ -96,7 +96,7 @@ def is_gap(written: str) -> bool:
 
 
 def spell_target(rule: Rule) -> tuple[str, ...]:
-    """Each symbol of the target as it was written, with the space after it."""
+    """Returns each symbol of the rule's target as it was written, with the space after it."""
     target, spelling, start = split_fields(rule.line)[2], [], 0
     for gap in [*_TYPED_GAP.finditer(target), None]:
         words = target[start : gap.start() if gap else None]
@@ -110,7 +110,7 @@ def spell_target(rule: Rule) -> tuple[str, ...]:
 
 
 def number_gaps(source: str, target: str) -> tuple[str, str]:
-    """Sets gaps apart from words. The second [NP] of one side is the second of the other."""
+    """Spaces out and numbers the gaps. The nth [NP] of one side pairs with that of the other."""
     taken = {index for _, index, _ in _TYPED_GAP.findall(source)}
     free = (index for index in map(str, count(1)) if index not in taken)
     indices: dict[tuple[str, int], str] = defaultdict(partial(next, free))
@@ -130,7 +130,7 @@ def number_gaps(source: str, target: str) -> tuple[str, str]:
 
 
 def _parse_side(text: str) -> _ParsedSide:
-    """Sides and words recur throughout a grammar; only short ones are worth their memory."""
+    """Parses one side of a rule. Short sides are cached, since they recur throughout a grammar."""
     if len(text) <= _LONGEST_CACHED_SIDE:
         return _parse_short_side(text)
     return _parse_words(text, _symbols)
@@ -172,7 +172,10 @@ def _rule_alignment(text: str, source: tuple[int, ...], target: tuple[int, ...])
 
 
 def parse_alignment(text: str, source: tuple[int, ...], target: tuple[int, ...]) -> Alignment:
-    """Links between written words become links between their tokens, which start at these."""
+    """Reads links between written words, such as `0-0 1-2`, as links between their tokens.
+
+    `source` and `target` give the token at which each word starts, and then the number of tokens.
+    """
     links: set[tuple[int, int]] = set()
     for written in set(text.split()):
         if not (link := _LINK.fullmatch(written)):

@@ -27,7 +27,7 @@ def match_anywhere(sentence: "Sentence", source: Side) -> Iterator[tuple[range, 
 def _matches(
     sentence: "Sentence", source: Side, start: int, dead_ends: set[tuple[int, int]]
 ) -> Iterator[tuple[range, ...]]:
-    """Remembers where the rest of a source has failed, or a run of gaps takes exponential time."""
+    """Yields the matches from `start`. It notes dead ends, or gaps would take exponential time."""
     if not source:
         yield ()
     elif (place := (len(source), start)) not in dead_ends:
@@ -39,7 +39,7 @@ def _matches(
 
 
 def _stops(sentence: "Sentence", symbol: str | Gap, start: int) -> list[int]:
-    """Where a word or a gap can end, if it starts here."""
+    """Lists the positions at which a word or a gap that begins at `start` can end."""
     if isinstance(symbol, str):
         return [start + 1] if sentence.form(start) == symbol else []
     known = sentence.constituents if symbol.label == ANY else sentence.labels

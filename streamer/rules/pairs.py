@@ -1,4 +1,4 @@
-"""A rule's alignment, and the pairs of phrases that the paper scores it by."""
+"""Finds a rule's word alignment, and the pairs of phrases that the paper scores it by."""
 
 from streamer.rules.rule import Rule
 from streamer.text.alignment import Alignment, align

@@ -1,4 +1,4 @@
-"""The `rule` request: whether a rule's target can replace its source."""
+"""Defines the `rule` request, which asks whether a rule's target can replace its source."""
 
 from enum import StrEnum
 from typing import Literal
@@ -11,7 +11,7 @@ from streamer.text.limits import MAX_PHRASE_CHARACTERS
 
 
 class Relation(StrEnum):
-    """What a rule's target says, compared with its source."""
+    """A relation says how the meaning of a rule's target compares with that of its source."""
 
     SAME = "same"
     NARROWER = "narrower"

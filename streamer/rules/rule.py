@@ -36,7 +36,7 @@ class Rule:
 
     @property
     def source_phrase(self) -> tuple[str, ...] | None:
-        """The source as plain words, or None if it has a gap."""
+        """Returns the source as plain words, or None if it has a gap."""
         words = tuple(symbol for symbol in self.source if isinstance(symbol, str))
         return words if len(words) == len(self.source) else None
 

@@ -32,7 +32,7 @@ def score_grammar(
 
 
 def align_grammar(rules: Iterable[Rule]) -> Iterator[Rule]:
-    """Gives the rules without an alignment one, taking their sides as a parallel corpus."""
+    """Aligns each rule that has no alignment, treating the rules' sides as a parallel corpus."""
     require_aligner()
     for batch in blocks(rules, _ALIGNED_AT_ONCE):
         if all(rule.alignment is not None for rule in batch):
@@ -73,7 +73,7 @@ def _with_scores(rule: Rule, scores: Scores, models: Sequence[Model]) -> str:
 
 
 def _written_fields(rule: Rule) -> list[str]:
-    """The fields of the rule's line, with its gaps numbered as a line with features needs."""
+    """Splits the rule's line into fields, and numbers its gaps, as a line with features needs."""
     fields = split_fields(rule.line)
     if not fields[3] and "[" in fields[1]:
         fields[1:3] = number_gaps(fields[1], fields[2])

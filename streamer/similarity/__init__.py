@@ -1,1 +1,1 @@
-"""Phrases, their similarity and their neighbours."""
+"""Looks up phrases, scores how alike two are, and finds a phrase's nearest neighbours."""

@@ -53,8 +53,8 @@ def similarity(request: SimilarityRequest, evidence: Evidence, _: Toolkit) -> Si
     count_a, count_b = _counts([a, b], evidence)
     scored = scores.of(model) is not None
     explained = request.explain and Model.PPMI in evidence.models
-    parts = [phrase for phrase, count in ((a, count_a), (b, count_b)) if not count]
-    words = list(dict.fromkeys(chain(*parts)))  # the words of a phrase that was seen are known
+    unseen = [phrase for phrase, count in ((a, count_a), (b, count_b)) if not count]
+    words = list(dict.fromkeys(chain(*unseen)))
     word_counts = _counts([(word,) for word in words], evidence) if words else []
     return SimilarityResult(
         a=show_phrase(a),
@@ -113,7 +113,7 @@ def _read_phrase(text: str, evidence: Evidence, limit: int) -> Phrase:
 def _shortlist(
     request: NeighborsRequest, phrase: Phrase, model: Model, index: Index, evidence: Evidence
 ) -> Iterator[Phrase]:
-    """The phrases that are nearest in the index, with some to spare for its rounding and age."""
+    """Yields the nearest phrases in the index, and a few more, since its distances are rough."""
     common = np.count_nonzero(index.counts >= request.min_count)
     for name, spare in evidence.model(model).shortlists.items():
         [code] = evidence.model(name).codes([phrase])
@@ -128,7 +128,7 @@ def _shortlist(
 
 
 def _counts(phrases: list[Phrase], evidence: Evidence) -> list[int]:
-    """Counts from the accumulators, which also cover text that retention has dropped."""
+    """Reads each phrase's count from the accumulators, which outlast the text that is dropped."""
     distinct = list(dict.fromkeys(phrases))
     found = evidence.lsh[Model.NGRAM].signatures(distinct).counts.tolist()
     counts = dict(zip(distinct, found, strict=True))

@@ -1,4 +1,4 @@
-"""Keeps the basis and the index in step with the stream, with no training step for the user."""
+"""Keeps the `ppmi` basis and the neighbour index up to date as the stream grows."""
 
 import logging
 import time
@@ -16,27 +16,27 @@ from streamer.similarity.snapshot import Snapshot
 log = logging.getLogger(__name__)
 
 _LARGE_STORE = 1_000_000
-_SMALL_STORE = 20_000  # tokens; up to here, everything is worked out anew for each state
+_SMALL_STORE = 20_000  # Up to this many tokens, the basis and index are rebuilt after each commit.
 
 
 @dataclass(frozen=True)
 class RefreshPolicy:
-    """How stale a basis and an index may be before they are worked out on the spot."""
+    """Says how stale the basis and the index may get before a request rebuilds them."""
 
     basis_growth: float
     index_seconds: float
-    index_tokens: int  # a smaller store's index is never left stale
+    index_tokens: int  # The index of a store with fewer tokens is never left stale.
     saves_index: bool = True
 
 
 EAGER = RefreshPolicy(basis_growth=1.25, index_seconds=0, index_tokens=0)
-"""For the process whose job is to keep the snapshot fresh."""
+"""This policy suits the process whose job is to keep the snapshot fresh."""
 EMBEDDED = RefreshPolicy(basis_growth=2, index_seconds=30, index_tokens=_LARGE_STORE)
-"""For a store inside a program, where no other process refreshes the snapshot."""
+"""This policy suits a store inside a program, where no other process refreshes the snapshot."""
 SERVED = RefreshPolicy(
     basis_growth=8, index_seconds=float("inf"), index_tokens=_SMALL_STORE, saves_index=False
 )
-"""For a service's requests, which leave the work to its background process."""
+"""This policy suits a service's requests, which leave rebuilding to its background process."""
 
 
 class IndexCache:
@@ -78,7 +78,7 @@ class IndexCache:
             log.info("Indexing neighbours. This happens once, and again as the store grows.")
         tokens = corpus.totals.tokens_ever
         self._index = Index.build(corpus, models, basis_tokens, earlier=latest)
-        # A cluster's index is of more text than any one of its stores, and must stay.
+        # A saved index of more text than this store has is the cluster's, so it is not replaced.
         if self._snapshot and self._policy.saves_index and not (saved and saved.tokens > tokens):
             self._snapshot.save(basis, self._index)
         return self._index

@@ -1,4 +1,4 @@
-"""The phrases that are frequent enough to be offered as neighbours."""
+"""Chooses the phrases that are frequent enough to be offered as neighbours."""
 
 import heapq
 from collections.abc import Iterator
@@ -17,12 +17,14 @@ from streamer.text.tokens import Phrase
 
 _MOST_CANDIDATES = 150_000
 _LOWEST_FLOOR = 5
-_TOKENS_PER_FLOOR = 800_000  # by Zipf's law, some 100,000 phrases then pass the floor
+_TOKENS_PER_FLOOR = 800_000  # By Zipf's law, some 100,000 phrases then pass the floor.
 
 
 @dataclass(frozen=True)
 class Candidates:
-    phrases: list[Phrase]  # the commonest first
+    """Holds the phrases that occur at least `floor` times, the commonest first."""
+
+    phrases: list[Phrase]
     counts: Ints
     floor: int
 
@@ -39,7 +41,7 @@ class Candidates:
 
 
 def frequent_phrases(corpus: Corpus, floor: int) -> Iterator[tuple[int, Phrase]]:
-    """The count and tokens of each phrase that reaches the floor, in no order."""
+    """Yields each phrase that occurs at least `floor` times, with its count, in no order."""
     if corpus.recipe.from_counts:
         yield from lookups.accumulated_phrases(corpus, floor)
         return

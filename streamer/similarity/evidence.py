@@ -1,4 +1,4 @@
-"""A corpus together with the similarity models that read it."""
+"""Joins a corpus with the similarity models that read it."""
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -29,7 +29,7 @@ _MODELS: dict[Model, Callable[["Evidence"], SimilarityModel]] = {
 
 
 class Evidence:
-    """Scores from one committed state. Without a corpus, it has seen no text."""
+    """Scores pairs of phrases from one committed state, or from no text if given no corpus."""
 
     def __init__(
         self,
@@ -68,20 +68,20 @@ class Evidence:
         return _MODELS[name](self)
 
     def index(self) -> Index:
-        """The neighbour index, which is built now if the cached one is too old."""
+        """Returns the neighbour index, and builds it first if the cached one is too old."""
         basis = self.ppmi.basis if Model.PPMI in self.models else None
         return self._cache.index(self.corpus, basis, {m: self.model(m) for m in self.models})
 
     def scores(
         self, pairs: Sequence[PhrasePair], models: Sequence[Model] = STREAM_MODELS
     ) -> list[Scores]:
-        """Each pair's similarity under each model that the store has."""
+        """Scores each pair under those of the given models that the store has."""
         table = PairTable.of(pairs)
         scores: list[dict[str, float]] = [{} for _ in pairs]
         for name in (name for name in self.models if pairs and name in models):
             found = self.model(name).similarities(table)
             scored = np.flatnonzero(~np.isnan(found))
-            rounded = found[scored].round(_DECIMALS) + 0.0  # no negative zero
+            rounded = found[scored].round(_DECIMALS) + 0.0  # Adding 0 turns -0.0 into 0.0.
             for pair, score in zip(scored.tolist(), rounded.tolist(), strict=True):
                 scores[pair][name.value] = score
         return [Scores(**each) for each in scores]
@@ -89,7 +89,7 @@ class Evidence:
     def mean_scores(
         self, groups: Sequence[Sequence[PhrasePair]], models: Sequence[Model] = STREAM_MODELS
     ) -> list[Scores]:
-        """For each group of pairs, each model's mean over the pairs that it has evidence for."""
+        """Averages each model's scores over each group, leaving out the pairs without evidence."""
         distinct = list(dict.fromkeys(chain.from_iterable(groups)))
         scores = dict(zip(distinct, self.scores(distinct, models), strict=True))
         return [Scores.mean([scores[pair] for pair in pairs]) for pairs in groups]

@@ -1,4 +1,4 @@
-"""A snapshot of the commonest phrases' vectors and signatures. It only shortlists neighbours."""
+"""Indexes the commonest phrases, to shortlist neighbours that are then scored exactly."""
 
 import time
 from collections.abc import Iterator, Mapping
@@ -22,17 +22,22 @@ _STALE_GROWTH = 0.1
 
 @dataclass(frozen=True)
 class Index:
-    tokens: int  # how many the stream had when this was built
-    basis_tokens: int  # names the basis of its vectors
+    """Holds a row for each phrase, the commonest first, with the phrase's code under each model.
+
+    A code is a signature, or a vector in 8 bits. It is all zeros where there is no evidence.
+    """
+
+    tokens: int  # The stream had this many tokens when the index was built.
+    basis_tokens: int  # This is the `tokens` of the basis that the `ppmi` codes come from.
     built_at: float
     floor: int
     texts: Bytes
     offsets: Ints
     fingerprints: Hashes
     counts: Ints
-    coded_counts: Ints  # each phrase's count when its codes were worked out
+    coded_counts: Ints  # Each phrase had this count when its codes were computed.
     are_terms: Mask
-    codes: dict[Model, Bytes]  # by model: signatures, or vectors in 8 bits; zeros if no evidence
+    codes: dict[Model, Bytes]
 
     @classmethod
     def build(
@@ -62,7 +67,8 @@ class Index:
             for name in codes:
                 codes[name][rows] = earlier.codes[name][old_rows]
         stale = np.flatnonzero(np.abs(counts - coded_counts) > _STALE_GROWTH * coded_counts)
-        stale = stale[np.argsort(hashed.words[stale, 0])]  # neighbours in a segment, for the cache
+        # Phrases with the same first word lie together in a segment, so this order reads faster.
+        stale = stale[np.argsort(hashed.words[stale, 0])]
         coded_counts[stale] = counts[stale]
         for block in slices(len(stale)):
             rows = stale[block]
@@ -89,7 +95,7 @@ class Index:
         return decode_phrase(self.texts[self.offsets[row] : self.offsets[row + 1]].tobytes())
 
     def nearest(self, distances: Floats, *, terms_only: bool) -> Iterator[Phrase]:
-        """Yields the first rows' phrases by their distances, sorting only as far as is read."""
+        """Yields the phrases of the first `len(distances)` rows, nearest first, sorting lazily."""
         low = -np.inf
         for reach in (256, 16_384, len(distances)):
             if len(distances):

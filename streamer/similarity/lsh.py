@@ -1,4 +1,4 @@
-"""The paper's `ngram` and `syntax` models, which compare the signs of LSH sums."""
+"""Implements the paper's `ngram` and `syntax` models, which compare the signs of LSH sums."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -27,12 +27,12 @@ class Signatures:
 class LshModel:
     def __init__(self, corpus: Corpus, features: Model) -> None:
         self._corpus, self._features = corpus, features
-        # Signatures often tie, and are cheap to score.
+        # The shortlist is long because signatures often tie, and are cheap to score.
         self.shortlists: Mapping[Model, int] = {features: 100}
         self._last: tuple[list[Phrase], Signatures] | None = None
 
     def signatures(self, phrases: Sequence[Phrase]) -> Signatures:
-        """The last answer is kept, since a request wants the counts of the phrases it scored."""
+        """Reads each phrase's count and signature. A request asks twice, so the last are kept."""
         if self._last and self._last[0] == list(phrases):
             return self._last[1]
         counts = np.zeros(len(phrases), np.int64)
@@ -52,9 +52,9 @@ class LshModel:
         return scores
 
     def _compare_in_pieces(self, first: Phrase, second: Phrase) -> float:
-        """Long phrases are too rare for their own signatures, so they are scored as a rule is.
+        """Scores phrases that are too long to have signatures by the mean of their aligned pieces.
 
-        Pairs without evidence drop out of the mean, so a word that only one has must be known.
+        There is no score if they differ in an unknown word, which the mean would overlook.
         """
         differing = [(word,) for word in set(first) ^ set(second)]
         pieces = consistent_pairs(first, second, align(first, second))
@@ -65,7 +65,7 @@ class LshModel:
 
     def _compare_whole(self, pairs: PairTable) -> Similarities:
         bits = self.codes(pairs.phrases)
-        known = np.count_nonzero(bits, axis=1) > 0  # count files can give a count and no context
+        known = np.count_nonzero(bits, axis=1) > 0  # A file of counts may give no contexts.
         cosines = estimate_cosine(bits[pairs.firsts], bits[pairs.seconds])
         return np.where(known[pairs.firsts] & known[pairs.seconds], cosines, np.nan)
 

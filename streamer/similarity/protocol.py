@@ -1,4 +1,4 @@
-"""What every similarity model offers."""
+"""Defines the methods that every similarity model has."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ Similarities = NDArray[np.float64]
 
 @dataclass(frozen=True)
 class PairTable:
-    """Pairs of phrases, as rows of a list that holds each phrase once."""
+    """Holds pairs of phrases as indexes into a list that has each phrase once."""
 
     phrases: list[Phrase]
     firsts: Ints
@@ -36,13 +36,13 @@ class PairTable:
 
 class SimilarityModel(Protocol):
     shortlists: Mapping[Model, int]
-    """The models whose codes shortlist this one's neighbours, and how many spare ones each adds."""
+    """Maps each model that shortlists this one's neighbours to the number of spare ones it adds."""
 
     def similarities(self, pairs: PairTable) -> Similarities:
-        """Each pair's score, or NaN where there is no evidence."""
+        """Returns each pair's score, or NaN where there is no evidence."""
 
     def codes(self, phrases: Sequence[Phrase]) -> Bytes:
-        """A row of the neighbour index for each phrase, all zeros where there is no evidence."""
+        """Encodes each phrase for the neighbour index, as all zeros where there is no evidence."""
 
     def distances(self, codes: Bytes, code: Bytes) -> Floats:
-        """How far each of the codes is from one code. Only their order matters."""
+        """Measures how far each of the codes is from one code. Only the order matters."""

@@ -1,4 +1,4 @@
-"""The `phrase`, `similarity` and `neighbors` requests, and their results."""
+"""Defines the `phrase`, `similarity` and `neighbors` requests, and their results."""
 
 from typing import Annotated, Literal
 

@@ -18,10 +18,10 @@ _NOUN_LINKS = {"of", "for", "the", "'s"}
 
 
 class Shape(Enum):
-    WORD = auto()  # hyphens may join its parts
+    WORD = auto()  # Parts that are joined by hyphens count as one word.
     NOUN_PHRASE = auto()
     VERB_PHRASE = auto()
-    PADDED = auto()  # it starts or ends with a function word, as "in order to" does
+    PADDED = auto()  # The phrase starts or ends with a function word, as "in order to" does.
     BROKEN = auto()
 
 

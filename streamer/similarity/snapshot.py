@@ -1,4 +1,4 @@
-"""A basis and an index in one file beside the store.
+"""Saves the `ppmi` basis and the neighbour index in one file beside the store.
 
 The file is a cache: if it is missing or damaged, its content is worked out again.
 """
@@ -23,7 +23,7 @@ FILE = "derived-2.npz"
 
 
 class Snapshot:
-    """Follows the file as it is replaced, and reads each part only when asked for it."""
+    """Reads the basis or the index when asked, and again if the file has been replaced since."""
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / FILE
@@ -40,7 +40,7 @@ class Snapshot:
         return self._index
 
     def content(self, known_version: int) -> tuple[int, bytes | None]:
-        """For another node: the file's version, and its bytes unless that version is known."""
+        """Returns the file's version, and its bytes unless the caller has that version."""
         try:
             version = self._version()
         except FileNotFoundError:
@@ -81,7 +81,7 @@ class Snapshot:
             self._read[part] = version
             with np.load(self.path) as arrays:
                 return read(arrays)
-        except Exception:  # zipfile and numpy report damage in many ways
+        except Exception:  # zipfile and numpy report a damaged file with many kinds of error.
             return None
 
     def _read_basis(self, arrays: Any) -> Basis:

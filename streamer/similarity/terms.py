@@ -21,9 +21,9 @@ from streamer.text.word_classes import function_words
 
 _PUNCTUATION = ".,;:!?()\"'"
 _EDGE_SAMPLE = 64
-_BOUND_SHARE = 0.6  # of a phrase's occurrences, beside one and the same word
+_BOUND_SHARE = 0.6  # A phrase is bound to a word that is beside it more often than this.
 _LEAST_GLUE = 1e-4
-_GLUE_OF_PARTS = 0.25  # a term holds together at least this well, compared with its tightest part
+_GLUE_OF_PARTS = 0.25  # A term has at least this share of the glue of its tightest part.
 
 
 def are_terms(corpus: Corpus, phrases: Sequence[Phrase]) -> Mask:
@@ -70,7 +70,7 @@ def _are_cohesive(corpus: Corpus, phrases: Sequence[Phrase]) -> Mask:
     counts = dict(zip(pieces, corpus.counts(pieces), strict=True))
 
     def glue(phrase: Phrase) -> float:
-        """How well the two halves of a phrase predict each other, at its weakest joint."""
+        """Measures how well a phrase's two parts predict each other, at its weakest split."""
         joints = (counts[phrase[:at]] * counts[phrase[at:]] for at in range(1, len(phrase)))
         return counts[phrase] ** 2 / max(1, *joints)
 

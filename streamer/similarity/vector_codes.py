@@ -1,9 +1,16 @@
-"""Vectors in 8 bits, as the neighbour index holds them."""
+"""Scales vectors to unit length, rounds them to 8 bits for the index, and compares them."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from storage.arrays import Bytes, Floats, kernel
-from streamer.similarity.ppmi.svd import Quantized
+
+Quantized = NDArray[np.int8]
+
+
+def normalized(vectors: Floats) -> Floats:
+    unit: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+    return unit
 
 
 def encode_vectors(vectors: Floats) -> Bytes:
@@ -18,7 +25,7 @@ def cosine_distances(codes: Bytes, code: Bytes) -> Floats:
 
 @kernel
 def _cosines(vectors: Quantized, query: Quantized) -> Floats:
-    """Each row's cosine with the query, times the query's length, which changes no order."""
+    """Returns each row's cosine with the query, times the query's length, which keeps the order."""
     cosines = np.empty(len(vectors), np.float32)
     for row in range(len(vectors)):
         product = square = np.int32(0)

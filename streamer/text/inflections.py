@@ -21,7 +21,7 @@ _ADJECTIVE_ENDINGS = {"er|est": ["e", ""]}
 
 @lru_cache(1 << 16)
 def base_forms(word: str) -> tuple[str, ...]:
-    """The word itself, and then each form that it may come from. Not all of them are words."""
+    """Returns the word, and then each form that it may come from. Not all of them are words."""
     endings = _ENDINGS | (_ADJECTIVE_ENDINGS if WordClass.ADJECTIVE in classes_of(word) else {})
     regular = [
         match[1] + ending

@@ -12,15 +12,15 @@ from streamer.text.tokens import CHUNK, Phrase, cut
 NO, PERHAPS, YES = 0, 1, 2
 VOTES_TO_SPLIT = YES + PERHAPS
 
-_LINE = re.compile(r"[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+")  # as `str.splitlines`
+_LINE = re.compile(r"[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+")  # `str.splitlines` splits at these.
 _STOPS = {".", "!", "?"}
 _CLOSERS = {'"', "'", ")", "]"}
 
 
 def closing_vote(tokens: Phrase) -> int:
-    """How surely a chunk with these tokens ends a sentence.
+    """Votes on whether a chunk with these tokens ends a sentence.
 
-    A final stop is sure. An ellipsis, or a stop inside quotes, needs a capital after it.
+    A final stop is a yes. An ellipsis, or a stop inside quotes, needs a capital after it.
     """
     inner = [token for token in tokens if token not in _CLOSERS]
     if not inner:
@@ -31,7 +31,7 @@ def closing_vote(tokens: Phrase) -> int:
 
 
 def opening_vote(chunk: str) -> int:
-    """How surely a chunk starts a sentence. A digit does not, because of "No. 5" and "Art. 12"."""
+    """Votes on whether a chunk starts a sentence. A digit does not, as in "No. 5" or "Art. 12"."""
     first = chunk.lstrip("\"'`“‘«([")[:1]
     if not first.isalpha():
         return NO
@@ -39,7 +39,7 @@ def opening_vote(chunk: str) -> int:
 
 
 def locate_sentences(text: str) -> Iterator[slice]:
-    """The sentences' places in the text, without the white space between them."""
+    """Yields each sentence's place in the text, without the white space around it."""
     for line in _LINE.finditer(text):
         start, end, closing = None, 0, NO
         for chunk in CHUNK.finditer(text, *line.span()):

@@ -13,18 +13,13 @@ from training.blend.thesaurus import Thesaurus
 from training.blend.weights import fit_weights
 from training.blend.word_vectors import write_word_vectors
 from training.command import TrainingJob, read_command, run_streamer
+from training.manifest import STANDARD_CORPUS
 
 RATED_SETS = ["simlex999", "wordsim353-sim", "men3000", "pavlick2015-ppdb-sample"]
-CORPUS = [
-    "corpus/sotu-1790-1945.txt.xz",
-    "corpus/sotu-1946-2026.txt.xz",
-    "corpus/ungdc-1994-2024.txt.xz",
-    "bitext/europarl-fr-en.2010-2011.en.xz",
-]
 
 
 def write_weights(job: TrainingJob, evidence: Evidence) -> None:
-    """Learns from the odd lines alone, since the even ones are reported on."""
+    """Fits blend's weights to the rated sets' odd lines, keeping the even ones for testing."""
     rated = [read_rated_pairs(job.input(f"similarity/{name}.tsv"))[::2] for name in RATED_SETS]
     evidence.blend.known = WordVectors(job.output("word-vectors.npz"))
     weights = fit_weights(rated, evidence)
@@ -35,7 +30,7 @@ def main() -> None:
     job = read_command("blend", ArgumentParser(description=__doc__))
     write_word_vectors(Thesaurus.read(job.input), job.output("word-vectors.npz"))
     with TemporaryDirectory() as folder:
-        run_streamer("ingest", *map(job.input, CORPUS), "--store", folder)
+        run_streamer("ingest", *map(job.input, STANDARD_CORPUS), "--store", folder)
         with Store(Path(folder)) as store:
             write_weights(job, store.evidence())
 

@@ -1,4 +1,4 @@
-"""WordNet's senses of each word, and the links between them, as sparse matrices."""
+"""Reads WordNet's senses of each word, and the links between them, into sparse matrices."""
 
 import re
 from collections import defaultdict
@@ -28,15 +28,17 @@ _ENDINGS = {
 _NEAR = {wordnet.HYPERNYM, wordnet.SIMILAR, wordnet.SEE_ALSO, wordnet.VERB_GROUP}
 
 Sense = tuple[str, str]
-"""A part of speech and the offset of a synset."""
+"""A sense is named by its part of speech and the offset of its synset."""
 
 
 @dataclass(frozen=True)
 class Thesaurus:
+    """Holds WordNet's synsets, and its indexes of words for each part of speech."""
+
     synsets: dict[Sense, wordnet.Synset]
-    senses: dict[str, dict[str, list[str]]]  # by part of speech and lemma, the commonest first
-    irregular: dict[str, dict[str, list[str]]]  # by part of speech and form, its lemmas
-    uses: dict[tuple[str, str], int]  # how many of a lemma's senses were met in tagged text
+    senses: dict[str, dict[str, list[str]]]  # A lemma's senses are listed commonest first.
+    irregular: dict[str, dict[str, list[str]]]  # An irregular form maps to its lemmas.
+    uses: dict[tuple[str, str], int]  # This counts the senses of a lemma that occur in tagged text.
 
     @classmethod
     def read(cls, path_of: Callable[[str], Path]) -> "Thesaurus":
@@ -51,7 +53,7 @@ class Thesaurus:
         return cls(synsets, senses, irregular, uses)
 
     def senses_of(self, word: str) -> Iterator[tuple[Sense, float]]:
-        """The word's senses, each with a weight that falls with its rank."""
+        """Yields the word's senses, each with a weight that falls with its rank."""
         for part, endings in _ENDINGS.items():
             regular = [word.removesuffix(old) + new for old, new in endings if word.endswith(old)]
             for lemma in dict.fromkeys([word, *self.irregular[part].get(word, []), *regular]):
@@ -59,9 +61,9 @@ class Thesaurus:
                     yield (part, offset), (0.3 + self.uses[part, lemma]) ** 0.7 / rank
 
     def idioms(self, words: set[str]) -> Iterator[str]:
-        """The entries that are made of several of these words, such as `set_up`.
+        """Yields WordNet's entries that are made of several of these words, such as `set_up`.
 
-        Most nouns mean what their words do, so a noun needs a synonym of one word.
+        Most compound nouns mean what their words do, so one is kept only with a one-word synonym.
         """
         lemmas = {lemma for senses in self.senses.values() for lemma in senses if "_" in lemma}
         for lemma in sorted(lemma for lemma in lemmas if words.issuperset(lemma.split("_"))):
@@ -78,11 +80,15 @@ def _matrix(entries: list[tuple[int, int, float]], shape: tuple[int, int]) -> cs
 
 @dataclass(frozen=True)
 class SenseGraph:
-    """Sparse matrices between words and the synsets that they name."""
+    """Links words and the synsets that they name, in sparse matrices.
 
-    senses: csr_array  # words by synsets
-    glosses: csr_array  # synsets by words
-    near: csr_array  # synsets by synsets
+    `senses` has a row for each word and a column for each synset, and `glosses` the reverse.
+    `near` and `opposite` link synsets to synsets.
+    """
+
+    senses: csr_array
+    glosses: csr_array
+    near: csr_array
     opposite: csr_array
 
     @classmethod

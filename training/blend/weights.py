@@ -12,13 +12,13 @@ from streamer.similarity.evidence import Evidence
 from streamer.similarity.protocol import PairTable
 from training.logistic import fit_logistic
 
-_EVEN_FROM = 800  # a larger set weighs no more in all than one of this many pairs
+_EVEN_FROM = 800  # A larger set weighs no more in all than a set of this many pairs.
 
 
 def fit_weights(
     rated_sets: Sequence[Sequence[RatedPair]], evidence: Evidence
 ) -> dict[str, dict[str, float]]:
-    """Fits the order of pairs within each set, and then the scale, on unrelated pairs too."""
+    """Fits weights that rank each set's pairs, and scales them so that random pairs score low."""
     tables = defaultdict(list)
     for rated in [*rated_sets, _unrelated(rated_sets)]:
         ratings = np.array([pair.rating for pair in rated])
@@ -47,7 +47,7 @@ def _fit(
 
 
 def _unrelated(rated_sets: Sequence[Sequence[RatedPair]]) -> list[RatedPair]:
-    """Random pairs, which stand for the unrelated phrases that rated sets seldom have."""
+    """Draws random pairs, to stand for the unrelated phrases that rated sets seldom have."""
     chance = random.Random(0)
     return [
         RatedPair(chance.choice(rated).first, chance.choice(rated).second, 0)

@@ -1,4 +1,4 @@
-"""Makes the word vectors: two pretrained models', moved towards WordNet's view of each word."""
+"""Makes word vectors from two pretrained models, and moves them towards WordNet's senses."""
 
 import json
 import re
@@ -11,14 +11,14 @@ from spacy.lang.en.stop_words import STOP_WORDS
 from transformers import AutoModel, AutoTokenizer
 
 from storage.blocks import blocks
-from streamer.similarity.ppmi.basis import normalized
+from streamer.similarity.vector_codes import normalized
 from training.blend.thesaurus import SenseGraph, Thesaurus
 from training.judge.network import pretrained_folder
 
 ENCODER = "sentence-transformers/all-mpnet-base-v2"
 ENCODER_REVISION = "e8c3b32edf5434bc2275fc9bab85f82640a19130"
 _WORDS, _NAMES_AMONG, _WIDTH = 40_000, 25_000, 128
-_STEP = 0.5  # in standard deviations; coarse steps make the file compress well
+_STEP = 0.5  # Values are rounded to this many standard deviations, so the file compresses well.
 _GLOSS, _NEAR, _OPPOSITE = 0.4, 0.5, 0.6
 
 
@@ -32,11 +32,13 @@ def write_word_vectors(thesaurus: Thesaurus, path: Path) -> None:
     # A rotation gives all dimensions one variance, so that one step suits them all.
     rotation = np.linalg.qr(np.random.default_rng(0).standard_normal((_WIDTH, _WIDTH))).Q
     steps = _components(vectors, _WIDTH, 0.2) @ rotation * _WIDTH**0.5 / _STEP
-    save_with_idioms(words, steps.round().astype(np.int8), thesaurus, path)
+    _save_with_idioms(words, steps.round().astype(np.int8), thesaurus, path)
 
 
-def save_with_idioms(words: list[str], steps: np.ndarray, thesaurus: Thesaurus, path: Path) -> None:
-    """Adds WordNet's entries of several words. Each gets the vector of its senses."""
+def _save_with_idioms(
+    words: list[str], steps: np.ndarray, thesaurus: Thesaurus, path: Path
+) -> None:
+    """Saves the words' vectors, and one for each WordNet idiom, made from the idiom's senses."""
     idioms = list(thesaurus.idioms(set(words)))
     graph = SenseGraph.of(words + idioms, thesaurus)
     vectors = np.pad(normalized(steps.astype(np.float32)), ((0, len(idioms)), (0, 0)))
@@ -51,7 +53,7 @@ def save_with_idioms(words: list[str], steps: np.ndarray, thesaurus: Thesaurus, 
 
 
 def _vocabulary(thesaurus: Thesaurus) -> tuple[list[str], np.ndarray]:
-    """The commonest whole words and names of the judge's pretrained model, and its vectors."""
+    """Returns the commonest words and names of the judge's pretrained model, and their vectors."""
     folder = pretrained_folder()
     pieces = json.loads((folder / "tokenizer.json").read_text())["model"]["vocab"]
     rows: dict[str, int] = {}
@@ -67,7 +69,7 @@ def _vocabulary(thesaurus: Thesaurus) -> tuple[list[str], np.ndarray]:
 
 @torch.inference_mode()
 def encode(texts: list[str], name: str = ENCODER, revision: str = ENCODER_REVISION) -> np.ndarray:
-    """Each text's unit vector under a sentence encoder."""
+    """Encodes each text as a unit vector, with a pretrained sentence encoder."""
     model = AutoModel.from_pretrained(name, revision=revision)
     pieces = AutoTokenizer.from_pretrained(name, revision=revision)(texts)["input_ids"]
     vectors = np.zeros((len(texts), model.config.hidden_size), np.float32)
@@ -79,7 +81,7 @@ def encode(texts: list[str], name: str = ENCODER, revision: str = ENCODER_REVISI
 
 
 def _specialise(pretrained: np.ndarray, graph: SenseGraph) -> np.ndarray:
-    """Gives each synset a vector from its words, gloss and relatives, and adds it to its words'."""
+    """Moves each word's vector towards its senses, as WordNet's glosses and links place them."""
     vectors = pretrained
     for _ in range(2):
         synsets = _synset_vectors(vectors, pretrained, graph)

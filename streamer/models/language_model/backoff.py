@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from storage.arrays import Ints
 from streamer.text.tokens import EDGE, Phrase
 
-Ids = NDArray[np.int64]
 Floats = NDArray[np.float64]
 
 # No token has a capital or a space, so these cannot be mistaken for one.
@@ -26,11 +26,11 @@ class NgramTable:
     its last word's id.
     """
 
-    keys: Ids
+    keys: Ints
     log_probs: Floats
     backoffs: Floats
 
-    def rows(self, keys: Ids) -> Ids:
+    def rows(self, keys: Ints) -> Ints:
         """Finds each key's row, which is -1 if the key is absent."""
         rows = np.searchsorted(self.keys, keys).clip(max=len(self.keys) - 1)
         return np.where(self.keys[rows] == keys, rows, -1)

@@ -26,7 +26,7 @@ def shipped_language_model() -> BackoffModel:
 
 
 class LanguageModel:
-    """Scores text with one read of the store a call. An empty store leaves the background model."""
+    """Scores how fluent text is. With an empty store, only the background model counts."""
 
     def __init__(self, background: Path | None = None) -> None:
         self._background = open_model(background) if background else shipped_language_model()

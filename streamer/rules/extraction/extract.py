@@ -1,4 +1,4 @@
-"""Runs the stages: tokenise, align, parse, count translation rules, pivot."""
+"""Extracts a grammar in five stages: tokenise, align, parse, count translation rules, pivot."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
@@ -27,7 +27,7 @@ from streamer.similarity.evidence import Evidence
 from streamer.text.parser import Parser
 
 Progress = Callable[[str, int, int | None], None]
-"""Is told the stage, the steps done and, if it is known, the steps in all."""
+"""A progress callback is given the stage, the steps done and, if known, the steps in all."""
 
 
 class Extracted(Record):
@@ -46,7 +46,7 @@ def extract_grammar(
     enough_pairs: int | None = None,
     progress: Progress = lambda *_: None,
 ) -> Extracted:
-    """Each stage's result stays in `work`, where a run with the same inputs finds it."""
+    """Writes a grammar to `output`. Each stage's result is cached in `work` for later runs."""
     is_aligned = all(bitext.alignment for bitext in bitexts)
     if not is_aligned:
         require_aligner()

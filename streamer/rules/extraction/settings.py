@@ -1,14 +1,14 @@
-"""What to extract from, and which rules to keep."""
+"""Defines the files that a grammar is extracted from, and the settings that prune it."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
-from streamer.settings import setting
+from streamer.settings import Settings, setting
 
 
 @dataclass(frozen=True)
 class Bitext:
-    """Files with one line for each sentence pair."""
+    """Names the files of a parallel corpus. Each has one line for each sentence pair."""
 
     english: Path
     foreign: Path
@@ -16,7 +16,9 @@ class Bitext:
 
 
 @dataclass(frozen=True, kw_only=True)
-class PruningSettings:
+class PruningSettings(Settings):
+    """These settings choose which of the extracted rules are kept."""
+
     min_probability: float = setting(
         0.001, "Drop paraphrases less probable than this in either direction.", min=0, max=1
     )

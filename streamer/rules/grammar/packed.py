@@ -1,4 +1,4 @@
-"""One grammar file as an SQLite index of its rules' sources, so that it need not fit in memory."""
+"""Indexes a grammar file's rules by their sources in SQLite, so that it need not fit in memory."""
 
 import json
 import logging
@@ -53,9 +53,9 @@ class PackedGrammar:
                 yield Paraphrase(rule, Origin.OWN, spelling=spell_target(rule))
 
     def _patterns_in(self, tokens: Phrase) -> list[str]:
-        """Grows patterns a symbol at a time, while some source begins with them.
+        """Finds the beginnings of rule sources that occur in the tokens, one symbol at a time.
 
-        Sets of positions are the bits of an integer.
+        A set of positions in the tokens is held as the bits of an integer.
         """
         places: dict[str, int] = {}
         for at, token in enumerate(tokens):
@@ -82,7 +82,7 @@ class PackedGrammar:
 
 
 def pack(path: Path) -> Path:
-    """The file's index in the cache. It is made anew, and the old one removed, after a change."""
+    """Returns the path of the file's cached index, which is rebuilt if the file has changed."""
     if not path.is_file():
         raise InputError(f"There is no file {path} to pack.")
     status = path.stat()
@@ -128,14 +128,15 @@ def _fill(index: sqlite3.Connection, rules: Iterable[Rule]) -> None:
 
 
 def _is_useful(rule: Rule) -> bool:
-    """PPDB also lists each phrase as its own paraphrase, and pairs that are no paraphrases."""
+    """Whether a rule is a paraphrase. PPDB also lists identical sides, and unrelated ones."""
     return rule.source != rule.target and rule.entailment not in _NOT_PARAPHRASES
 
 
 def _row(rule: Rule) -> tuple[object, ...]:
     pattern = "".join([_GAP if isinstance(each, Gap) else f"{each} " for each in rule.source])
     fields = split_fields(rule.line)
-    # The features are nine tenths of a PPDB line. Scores alone leave a rule the user's own.
+    # Features are nine tenths of a PPDB line, so a marker replaces them. A rule whose only features
+    # are `sim_` scores gets no marker, and so still counts as the user's own.
     fields[3] = "" if _ONLY_SCORES.fullmatch(rule.features) else "packed"
     known = Probabilities.of(rule.features)
     return (

@@ -1,1 +1,1 @@
-"""The `blend` model: a pretrained prior, combined with what the stream shows."""
+"""Implements the `blend` model, which combines pretrained vectors with the stream's evidence."""

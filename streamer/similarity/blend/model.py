@@ -25,7 +25,7 @@ from streamer.text.tokens import Phrase
 SHIPPED_BLEND_WEIGHTS = Path(__file__).with_name("weights.json")
 
 _DECIMALS = 4
-_LIVE_POWER = 0.7  # lifts a `ppmi` cosine to this model's scale
+_LIVE_POWER = 0.7  # A `ppmi` cosine to this power is on the same scale as a `blend` score.
 
 
 class BlendModel:
@@ -43,14 +43,14 @@ class BlendModel:
         for kind, rows, found in self.signals(pairs, live):
             logits = sum(weight * found[name] for name, weight in _weights()[kind].items())
             scores[rows] = 1 / (1 + np.exp(-logits))
-        own = self._own_use(pairs) * ~np.isnan(live)
+        own = self._own_use_of_pairs(pairs) * ~np.isnan(live)
         scores = (1 - own) * scores + own * np.nan_to_num(live).clip(0) ** _LIVE_POWER
         return np.where(pairs.firsts == pairs.seconds, 1, scores.round(_DECIMALS).clip(max=0.99))
 
     def signals(
         self, pairs: PairTable, ppmi: Similarities
     ) -> Iterator[tuple[str, Ints, signals.Signals]]:
-        """Yields the rows and signals of pairs of known `words` or idioms, then of `phrases`."""
+        """Yields each kind of pair, `words` or `phrases`, with its rows and their signals."""
         listed = [pairs[row] for row in range(len(ppmi))]
         live = signals.live_signals(listed, self._corpus, ppmi, self._ngram.similarities(pairs))
         are_words = np.array([signals.are_known_words(pair, self.known) for pair in listed])
@@ -70,7 +70,7 @@ class BlendModel:
         return cosine_distances(codes, code)
 
     def own_use(self, words: Sequence[str]) -> Floats:
-        """For each word, how likely it is that only the stream knows what it means."""
+        """Returns the probability that the stream uses each word in a sense of its own."""
         basis, phrases = self._ppmi.basis, [(word,) for word in words]
         if "own use" not in basis.derived:
             basis.derived["own use"] = OwnUseTest.fit(basis, self.known)
@@ -78,8 +78,8 @@ class BlendModel:
         counts = np.array(self._corpus.counts(phrases))
         return test.probabilities(words, counts, self._ppmi.vectors(Phrases.of(phrases)))
 
-    def _own_use(self, pairs: PairTable) -> Similarities:
-        """For each pair, the highest such probability among the words that only one side has."""
+    def _own_use_of_pairs(self, pairs: PairTable) -> Similarities:
+        """Returns each pair's highest `own_use` among the words that only one side has."""
         words = list({word for phrase in pairs.phrases for word in phrase})
         own = dict(zip(words, self.own_use(words).tolist(), strict=True))
         differing = (set(a) ^ set(b) for a, b in map(pairs.__getitem__, range(len(pairs.firsts))))

@@ -13,21 +13,28 @@ import numpy as np
 from storage.arrays import Floats, Hashes, Ints
 from storage.phrases import hash_words
 from streamer.similarity.blend.word_vectors import WordVectors
-from streamer.similarity.ppmi.basis import Basis, normalized
+from streamer.similarity.ppmi.basis import Basis
+from streamer.similarity.vector_codes import normalized
 
 _RIDGE = 2.0
 _FEWEST_ANCHORS = 200
 _COUNT_BANDS = 8
-_PRIOR_LOG_ODDS = -3.5  # about one word in thirty is used in a way of the stream's own
-_CHANCE_SPREAD = 0.12  # of the cosine between a prediction and an unrelated word's vector
-_TRUSTED_COUNT = 6  # a word that nothing pretrained knows is half the stream's after this many
+_PRIOR_LOG_ODDS = -3.5  # About one word in thirty is used in a sense of the stream's own.
+_CHANCE_SPREAD = 0.12  # A prediction's cosine with an unrelated word varies by this much.
+_TRUSTED_COUNT = 6  # A word with no pretrained vector gets a probability of 0.5 at this count.
 
 
 @dataclass(frozen=True)
 class OwnUseTest:
+    """Predicts pretrained vectors from live ones, having learned from anchors: words with both.
+
+    A word's agreement is the cosine between the prediction and its pretrained vector. The anchors
+    are grouped into bands by count, and each band has a mean agreement and a spread.
+    """
+
     known: WordVectors
-    maps: Floats  # two maps, each fitted without the words that it is used for
-    log_counts: Floats  # of bands of words, with the mean and spread of their agreement
+    maps: Floats  # Each of the two maps is fitted on half the words, and used on the others.
+    log_counts: Floats
     means: Floats
     spreads: Floats
 
@@ -47,7 +54,7 @@ class OwnUseTest:
         return cls(known, maps, *np.array(table, np.float32).T)
 
     def probabilities(self, words: Sequence[str], counts: Ints, live: Floats) -> Floats:
-        """For each word, how likely it is that only the stream knows what it means."""
+        """Returns the probability that the stream uses each word in a sense of its own."""
         pretrained = self.known.of_phrases([(word,) for word in words])
         agreement = _agreement(self.maps, _halves(hash_words(words)), live, pretrained)
         # A word rarer than all the anchors is expected to agree less, and not at all if seen once.

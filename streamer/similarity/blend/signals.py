@@ -1,4 +1,4 @@
-"""The signals that `blend` weighs for a pair of phrases."""
+"""Computes the signals that `blend` weighs for a pair of phrases."""
 
 from collections.abc import Callable, Sequence
 
@@ -16,7 +16,7 @@ from streamer.text.word_classes import is_function_word
 
 Signals = dict[str, Similarities]
 
-_TRUSTED_COUNT = 20  # the live score of phrases seen this often counts half
+_TRUSTED_COUNT = 20  # A live score gets half its weight if the rarer phrase has this count.
 _USUAL_PPMI, _USUAL_NGRAM = 0.2, 0.4
 
 
@@ -38,7 +38,7 @@ def word_signals(pairs: Sequence[PhrasePair], known: WordVectors) -> Signals:
 def phrase_signals(
     pairs: Sequence[PhrasePair], known: WordVectors, encoder: PhraseEncoder
 ) -> Signals:
-    """Two phrases that share words are told apart by those that they do not share."""
+    """Compares phrases as wholes, with the encoder, and by the words in which they differ."""
     differing = [(_without(a, b), _without(b, a)) for a, b in pairs]
     comparable = np.array([all(known.rows.keys() & side for side in pair) for pair in differing])
     facts = [(negations_and_numbers(a), negations_and_numbers(b)) for a, b in pairs]
@@ -62,7 +62,7 @@ def phrase_signals(
 def live_signals(
     pairs: Sequence[PhrasePair], corpus: Corpus, ppmi: Similarities, ngram: Similarities
 ) -> Signals:
-    """All are zero without evidence, so an empty store gives the prior's own score."""
+    """Computes the signals that come from the stream. Each is zero where there is no evidence."""
     firsts, seconds, *listed = (
         np.array(corpus.counts(phrases))
         for phrases in zip(*((a, b, (*a, "or", *b), (*b, "or", *a)) for a, b in pairs), strict=True)

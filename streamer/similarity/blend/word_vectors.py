@@ -1,4 +1,4 @@
-"""The shipped vectors of common English words and idioms. `training/blend/` makes them."""
+"""Loads the shipped vectors of common English words and idioms, which `training/blend/` makes."""
 
 from collections.abc import Sequence
 from functools import cache, cached_property
@@ -8,7 +8,7 @@ import numpy as np
 
 from storage.arrays import Floats, Hashes, Ints
 from storage.phrases import hash_words
-from streamer.similarity.ppmi.basis import normalized
+from streamer.similarity.vector_codes import normalized
 from streamer.text.inflections import base_forms
 from streamer.text.tokens import Phrase
 
@@ -18,7 +18,7 @@ _LITERAL_WEIGHT = 0.3
 
 
 class WordVectors:
-    """Synonyms lie close together, and opposites apart. The commonest words come first."""
+    """Holds vectors in which synonyms are close and opposites apart, the commonest word first."""
 
     def __init__(self, path: Path) -> None:
         with np.load(path) as arrays:
@@ -34,7 +34,7 @@ class WordVectors:
         return phrase[0] in self.rows if len(phrase) == 1 else self._idiom_row(phrase) is not None
 
     def of_phrases(self, phrases: Sequence[Phrase]) -> Floats:
-        """The unit sum of each phrase's known words, in which the commonest weigh least.
+        """Sums each phrase's known words into a unit vector. The commonest words weigh least.
 
         An idiom's own vector outweighs its words.
         """
@@ -47,12 +47,12 @@ class WordVectors:
         return normalized(sums)
 
     def match(self, words: Hashes) -> tuple[Ints, Floats]:
-        """Which of these hashed words are known, and their vectors."""
+        """Returns the positions of the hashed words that have a vector, and those vectors."""
         _, found, rows = np.intersect1d(words, self._hashes, return_indices=True)
         return found, self.vectors[rows]
 
     def _idiom_row(self, phrase: Phrase) -> int | None:
-        """A verb inflects its first word, and a noun its last."""
+        """Finds the idiom that a phrase is a form of, with its first or last word inflected."""
         if len(phrase) < 2:
             return None
         forms = [(base, *phrase[1:]) for base in base_forms(phrase[0])]

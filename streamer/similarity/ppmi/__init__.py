@@ -1,1 +1,1 @@
-"""The `ppmi` model: weighted contexts, projected onto a learned basis."""
+"""Implements the `ppmi` model, which projects a phrase's weighted contexts onto a learned basis."""

@@ -1,4 +1,4 @@
-"""The dense space of the `ppmi` score: a truncated SVD of the commonest words' contexts."""
+"""Learns the space of `ppmi` vectors, by a truncated SVD of the commonest words' contexts."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -14,33 +14,35 @@ from streamer.corpus import lookups
 from streamer.corpus.corpus import Corpus
 from streamer.similarity.ppmi.contexts import Columns, Contexts, Weights
 from streamer.similarity.ppmi.svd import (
-    Quantized,
     SparseColumns,
     combine_rows,
     left_singular_vectors,
 )
+from streamer.similarity.vector_codes import Quantized, normalized
 
 _DIMENSIONS = 384
-_SAMPLE = 1 << 16  # the most occurrences of a phrase that are read in one segment
+_SAMPLE = 1 << 16  # At most this many occurrences of a phrase are read in one segment.
 _CONTEXT_WORDS, _BASIS_WORDS = 30_000, 8_000
 _BASIS_FLOOR, _FEWEST_BASIS_WORDS = 5, 500
-_FREQUENCY_POWER = 0.15  # frequent words have surer contexts, so they weigh a little more
-_BASIS_CONTEXTS = 2_000  # of each word; the rest would slow the SVD and add little
+_FREQUENCY_POWER = 0.15  # Frequent words have surer contexts, so they weigh a little more.
+_BASIS_CONTEXTS = 2_000  # More contexts of each word would slow the SVD and add little.
 _PHRASES_AT_ONCE = 64
 
 
 @dataclass(frozen=True)
 class Basis:
-    tokens: int  # how many the stream had when this was learned
+    """Projects a phrase's weighted contexts to a dense vector."""
+
+    tokens: int  # The stream had this many tokens when the basis was learned.
     contexts: Contexts
-    components: Quantized  # a row for each context column; a quarter the size, and so faster
-    scales: Floats  # of those rows
+    components: Quantized  # Each context has a row, in 8 bits so that it is quick to read.
+    scales: Floats  # A row of `components` times its scale gives the real values.
     center: Floats
-    words: Hashes  # that it was learned from
+    words: Hashes  # The basis was learned from the contexts of these words.
     word_counts: Ints
     word_vectors: NDArray[np.float16]
     derived: dict[str, Any] = field(default_factory=dict)
-    """What other models have worked out from this basis, and keep for as long as it lasts."""
+    """Other models cache here what they compute from this basis, so that it expires with it."""
 
     @classmethod
     def learn(cls, corpus: Corpus) -> Self:
@@ -50,7 +52,7 @@ class Basis:
         words, counts = words[order], counts[order]
         contexts = Contexts(words.words[:, 0].copy(), counts)
         size = min(_BASIS_WORDS, max(_FEWEST_BASIS_WORDS, np.count_nonzero(counts >= _BASIS_FLOOR)))
-        chosen = np.flatnonzero(contexts.words != 0)[:size]  # the edge is no word
+        chosen = np.flatnonzero(contexts.words != 0)[:size]  # Hash 0 is a sentence's edge.
         blocks = [
             each.strongest(_BASIS_CONTEXTS)
             for each in weigh_blocks(corpus, contexts, words[chosen])
@@ -89,7 +91,7 @@ class Basis:
         )
 
     def vectors(self, corpus: Corpus, phrases: Phrases) -> Floats:
-        """From each phrase's own contexts: unit vectors, or zeros where there is no evidence."""
+        """Projects each phrase's contexts to a unit vector, or to zeros if it has none."""
         vectors = np.zeros((len(phrases), len(self.center)), np.float32)
         done = 0
         for block in weigh_blocks(corpus, self.contexts, phrases):
@@ -98,11 +100,6 @@ class Basis:
             rows[rows.any(axis=1)] -= self.center
             done += len(rows)
         return normalized(vectors)
-
-
-def normalized(vectors: Floats) -> Floats:
-    unit: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
-    return unit
 
 
 def weigh_blocks(corpus: Corpus, contexts: Contexts, phrases: Phrases) -> Iterator[Weights]:

@@ -1,4 +1,4 @@
-"""A phrase's contexts, weighted by positive pointwise mutual information (PPMI)."""
+"""Weights a phrase's contexts by positive pointwise mutual information (PPMI)."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from streamer.corpus.contexts import NEAR, NEARNESS, PLACES, ContextCounts
 
 _PLACE_COUNT = len(PLACES)
 _NEAR_TOTAL = 2 * float(NEARNESS.sum())
-_LEAST_RATIO = 2  # a context counts once it is this many times likelier than by chance
+_LEAST_RATIO = 2  # A context counts once it is this many times likelier than by chance.
 _ADJACENT_WEIGHT = 0.7
 
 Columns = NDArray[np.int32]
@@ -20,7 +20,7 @@ Columns = NDArray[np.int32]
 
 @dataclass(frozen=True)
 class Weights:
-    """A sparse matrix with a unit row for each phrase, or an empty one."""
+    """Holds a sparse row of weights for each phrase. A row has unit length, or is empty."""
 
     offsets: Ints
     columns: Columns
@@ -37,7 +37,7 @@ class Weights:
 
 @dataclass(frozen=True)
 class Contexts:
-    """The words that count as contexts. Each has a column for each place."""
+    """Lists the words that count as contexts. Each has three columns: left, right and near."""
 
     words: Hashes
     counts: Ints
@@ -100,11 +100,11 @@ def _weigh(
     )
     for phrase in range(len(occurrences)):
         met_count, first = 0, offsets[phrase]
-        for run in range(phrase, len(runs) - 1, len(occurrences)):  # one run for each segment
+        for run in range(phrase, len(runs) - 1, len(occurrences)):  # Each segment gives one run.
             for row in range(runs[run], runs[run + 1]):
                 word = table[_slot(table, words, seen_words[row])]
                 if word >= 0:
-                    met[met_count] = word  # it stays only if it is new, which saves a branch
+                    met[met_count] = word  # This is overwritten unless new, to save a branch.
                     met_count += tally[word, NEAR] == 0
                     for place in range(_PLACE_COUNT):
                         tally[word, place] += counts[row, place]

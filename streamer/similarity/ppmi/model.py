@@ -1,4 +1,4 @@
-"""The `ppmi` vectors of phrases, from one committed state and a basis."""
+"""Computes and compares the `ppmi` vectors of phrases, from one committed state and a basis."""
 
 from collections.abc import Mapping, Sequence
 
@@ -11,13 +11,13 @@ from streamer.corpus.contexts import PLACES
 from streamer.corpus.corpus import Corpus
 from streamer.records import SharedContext
 from streamer.settings import Model
-from streamer.similarity.ppmi.basis import Basis, normalized, weigh_blocks
+from streamer.similarity.ppmi.basis import Basis, weigh_blocks
 from streamer.similarity.protocol import PairTable, Similarities
-from streamer.similarity.vector_codes import cosine_distances, encode_vectors
+from streamer.similarity.vector_codes import cosine_distances, encode_vectors, normalized
 from streamer.text.tokens import Phrase
 
-_COMMON_WORD = 0.02  # a word this frequent counts half, in the sum of a phrase's words
-_TRUSTED_COUNT = 30  # a phrase seen this often has its own contexts count as much as its words
+_COMMON_WORD = 0.02  # A word this frequent gets half weight in the sum of a phrase's words.
+_TRUSTED_COUNT = 30  # At this count, a phrase's own contexts weigh as much as its words.
 _REMEMBERED_WORDS = 20_000
 _SHARED_CONTEXTS = 12
 
@@ -27,7 +27,7 @@ class PpmiModel:
 
     def __init__(self, corpus: Corpus, basis: Basis) -> None:
         self._corpus, self.basis = corpus, basis
-        self._words: dict[int, Floats] = {}  # each word's vector, times its weight
+        self._words: dict[int, Floats] = {}  # This caches each word's vector times its weight.
 
     def similarities(self, pairs: PairTable) -> Similarities:
         vectors = self.vectors(Phrases.of(pairs.phrases)).astype(np.float64)
@@ -42,12 +42,12 @@ class PpmiModel:
         return cosine_distances(codes, code)
 
     def vectors(self, phrases: Phrases) -> Floats:
-        """A phrase's own vector plus that of its words; zeros if any word has no evidence."""
+        """Adds each phrase's own vector to its words'. An unknown word makes it all zeros."""
         if not len(phrases):
             return np.zeros((0, len(self.basis.center)), np.float32)
         distinct, indices = np.unique(phrases.words[phrases.used], return_inverse=True)
         words = self._word_vectors(distinct)
-        rows = np.full(phrases.words.shape, len(words))  # padding takes a row of zeros
+        rows = np.full(phrases.words.shape, len(words))  # Padding points to a row of zeros.
         rows[phrases.used] = indices
         vectors = normalized(np.pad(words, ((0, 1), (0, 0)))[rows].sum(axis=1))
         known = np.append(words.any(axis=1), True)[rows].all(axis=1)
@@ -66,7 +66,7 @@ class PpmiModel:
             both.columns[:split], both.columns[split:], return_indices=True
         )
         weights = both.values[ours] * both.values[split + theirs]
-        # The heaviest are mostly words seen once, which explain less than commoner ones.
+        # The heaviest contexts are mostly words seen once, which explain less than commoner ones.
         counts = self.basis.contexts.counts[columns // len(PLACES)]
         best = np.argsort(-weights * counts**0.4)[:_SHARED_CONTEXTS]
         best = best[np.argsort(-weights[best])]

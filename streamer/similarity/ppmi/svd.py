@@ -1,4 +1,4 @@
-"""A randomised, truncated SVD of a sparse matrix that is far wider than it is tall.
+"""Computes a randomised, truncated SVD of a sparse matrix that is far wider than it is tall.
 
 Products go a column at a time, so that nothing as wide as the matrix is ever held in floats.
 """
@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from storage.arrays import Floats, Ints, kernel
+from streamer.similarity.vector_codes import Quantized
 
-Quantized = NDArray[np.int8]
 _OVERSAMPLING, _POWER_ITERATIONS = 32, 2
 
 
@@ -22,18 +22,18 @@ class SparseColumns:
     values: Floats
 
     def gram_times(self, vectors: Floats) -> Floats:
-        """A @ A.T @ vectors."""
+        """Returns A @ A.T @ vectors, where A is this matrix."""
         return _gram_times(self.offsets, self.rows, self.values, np.ascontiguousarray(vectors))
 
     def quantized_transpose_times(self, vectors: Floats) -> tuple[Quantized, Floats]:
-        """A.T @ vectors, in 8 bits and a scale for each row."""
+        """Returns A.T @ vectors in 8 bits, with a scale for each row. A is this matrix."""
         return _transpose_times(self.offsets, self.rows, self.values, np.ascontiguousarray(vectors))
 
 
 def left_singular_vectors(
     matrix: SparseColumns, row_weights: Floats, rank: int
 ) -> tuple[Floats, Floats]:
-    """Of the matrix with its rows weighted; and the singular values, none of them near zero."""
+    """Returns the row-weighted matrix's left singular vectors and its non-zero singular values."""
     weights = row_weights[:, None]
     shape = matrix.height, min(matrix.height, rank + _OVERSAMPLING)
     span = np.random.default_rng(0).standard_normal(shape, np.float32)
@@ -48,7 +48,7 @@ def left_singular_vectors(
 def combine_rows(
     total: Floats, matrix: Floats | Quantized, rows: NDArray[np.int32], weights: Floats
 ) -> None:
-    """A weighted sum of some rows. Four at a time, so that their cache misses overlap."""
+    """Sets `total` to a weighted sum of rows, read four at a time so that cache misses overlap."""
     total[:] = 0
     fours = len(rows) // 4 * 4
     for at in range(0, fours, 4):
