@@ -1,5 +1,6 @@
 """Runs a pretrained sentence encoder, which gives any phrase a vector without the stream's help."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -20,6 +21,7 @@ MINILM = HubModel(
     setting="encoder",
 )
 _WIDTH = 384
+_READABLE_PIECE = re.compile("(?:##)?[a-z0-9]")
 _REMEMBERED_TEXTS = 20_000  # This many vectors take 30 MB.
 
 
@@ -35,12 +37,16 @@ class PhraseEncoder:
         self._vector = lru_cache(_REMEMBERED_TEXTS)(self._encode)
 
     def vectors(self, texts: Sequence[str]) -> Floats:
-        """Encodes each text as a unit vector."""
+        """Encodes each text as a unit vector, or as zeros if the network can read none of it."""
         return np.array(list(map(self._vector, texts)), np.float32).reshape(-1, _WIDTH)
 
     def _encode(self, text: str) -> Floats:
         """Encodes one text alone, since in a batch the other texts would change its rounding."""
-        pieces = np.array([self._tokenizer.encode(text).ids], np.int64)
+        encoded = self._tokenizer.encode(text)
+        # The network gives all emoji one vector, and all words of another script nearly one.
+        if not any(map(_READABLE_PIECE.match, encoded.tokens)):
+            return np.zeros(_WIDTH, np.float32)
+        pieces = np.array([encoded.ids], np.int64)
         inputs = {
             "input_ids": pieces,
             "attention_mask": np.ones_like(pieces),

@@ -1,6 +1,7 @@
 """Answers the `phrase`, `similarity`, `neighbors` and `info` requests."""
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import chain, islice
 
 import numpy as np
@@ -26,6 +27,7 @@ from streamer.similarity.request import (
     SimilarityResult,
 )
 from streamer.similarity.shapes import is_alternative
+from streamer.similarity.terms import are_free
 from streamer.text.limits import MAX_LOOKUP_TOKENS, MAX_RULE_TOKENS
 from streamer.text.tokens import Phrase, show_phrase, tokenize
 
@@ -115,15 +117,23 @@ def _shortlist(
 ) -> Iterator[Phrase]:
     """Yields the nearest phrases in the index, and a few more, since its distances are rough."""
     common = np.count_nonzero(index.counts >= request.min_count)
+
+    @cache
+    def is_bound() -> bool:
+        return not are_free(evidence.corpus, [phrase])[0]
+
+    def is_wanted(row: int) -> bool:
+        if (other := index.phrase(row)) == phrase or request.unfiltered:
+            return other != phrase
+        # In repetitive text, a query that is bound to one word has neighbours that are bound too.
+        is_whole = index.are_terms[row] or (len(other) == 1 and is_bound())
+        return is_whole and is_alternative(phrase, other)
+
     for name, spare in evidence.model(model).shortlists.items():
         [code] = evidence.model(name).codes([phrase])
         if code.any():
             distances = evidence.model(name).distances(index.codes[name][:common], code)
-            wanted = (
-                other
-                for other in index.nearest(distances, terms_only=not request.unfiltered)
-                if other != phrase and (request.unfiltered or is_alternative(phrase, other))
-            )
+            wanted = map(index.phrase, filter(is_wanted, index.nearest(distances)))
             yield from islice(wanted, request.k + request.k // 4 + spare)
 
 

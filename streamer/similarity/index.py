@@ -94,13 +94,12 @@ class Index:
     def phrase(self, row: int) -> Phrase:
         return decode_phrase(self.texts[self.offsets[row] : self.offsets[row + 1]].tobytes())
 
-    def nearest(self, distances: Floats, *, terms_only: bool) -> Iterator[Phrase]:
-        """Yields the phrases of the first `len(distances)` rows, nearest first, sorting lazily."""
+    def nearest(self, distances: Floats) -> Iterator[int]:
+        """Yields the rows that have a distance, nearest first, sorting only as far as is read."""
         low = -np.inf
         for reach in (256, 16_384, len(distances)):
             if len(distances):
                 high = np.partition(distances, last := min(reach, len(distances)) - 1)[last]
                 rows = np.flatnonzero((distances > low) & (distances <= high))
-                rows = rows[self.are_terms[rows]] if terms_only else rows
-                yield from map(self.phrase, rows[np.argsort(distances[rows], kind="stable")])
+                yield from rows[np.argsort(distances[rows], kind="stable")].tolist()
                 low = high

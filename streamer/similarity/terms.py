@@ -1,7 +1,7 @@
 """Tells whole terms from fragments, by how the stream uses them.
 
 A term has a whole shape, is cohesive inside, and is free at both edges. "wholly" is no term where
-it is nearly always followed by "owned".
+a large store nearly always has "owned" after it.
 """
 
 from collections.abc import Sequence
@@ -22,19 +22,22 @@ from streamer.text.word_classes import function_words
 _PUNCTUATION = ".,;:!?()\"'"
 _EDGE_SAMPLE = 64
 _BOUND_SHARE = 0.6  # A phrase is bound to a word that is beside it more often than this.
+_SMALL_STORE = 100_000  # In fewer tokens, a word may be bound only for lack of other text.
 _LEAST_GLUE = 1e-4
 _GLUE_OF_PARTS = 0.25  # A term has at least this share of the glue of its tightest part.
 
 
 def are_terms(corpus: Corpus, phrases: Sequence[Phrase]) -> Mask:
     whole = np.array([shape_of(phrase) is not Shape.BROKEN for phrase in phrases], bool)
-    for test in (_are_cohesive, _are_free):
-        for rows in blocks(np.flatnonzero(whole).tolist()):
+    is_small = corpus.tokens < _SMALL_STORE
+    tested = np.array([len(phrase) > 1 or not is_small for phrase in phrases], bool)
+    for test in (_are_cohesive, are_free):
+        for rows in blocks(np.flatnonzero(whole & tested).tolist()):
             whole[rows] = test(corpus, [phrases[row] for row in rows])
     return whole
 
 
-def _are_free(corpus: Corpus, phrases: Sequence[Phrase]) -> Mask:
+def are_free(corpus: Corpus, phrases: Sequence[Phrase]) -> Mask:
     """Whether no content word stands beside most of a phrase's occurrences, on either side."""
     free = np.ones(len(phrases), bool)
     if not (parts := lookups.contexts(corpus, Phrases.of(phrases), _EDGE_SAMPLE)):
@@ -54,7 +57,8 @@ def _are_free(corpus: Corpus, phrases: Sequence[Phrase]) -> Mask:
 
 @cache
 def _free_neighbors() -> Hashes:
-    return hash_words([EDGE, *function_words(), *_PUNCTUATION])
+    """Lists the tokens that bind no phrase. "n't" does bind, since it leaves "ca" and "wo"."""
+    return hash_words([EDGE, *set(function_words()) - {"n't"}, *_PUNCTUATION])
 
 
 def _are_cohesive(corpus: Corpus, phrases: Sequence[Phrase]) -> Mask:

@@ -44,7 +44,10 @@ class BlendModel:
             logits = sum(weight * found[name] for name, weight in _weights()[kind].items())
             scores[rows] = 1 / (1 + np.exp(-logits))
         own = self._own_use_of_pairs(pairs) * ~np.isnan(live)
-        scores = (1 - own) * scores + own * np.nan_to_num(live).clip(0) ** _LIVE_POWER
+        mixed = (1 - own) * scores + own * np.nan_to_num(live).clip(0) ** _LIVE_POWER
+        # Initials keep their prior, since their contexts often differ from the full name's.
+        abbreviated = [signals.is_abbreviation(pairs[row]) for row in range(len(live))]
+        scores = np.where(abbreviated, np.maximum(scores, mixed), mixed)
         return np.where(pairs.firsts == pairs.seconds, 1, scores.round(_DECIMALS).clip(max=0.99))
 
     def signals(

@@ -4,6 +4,7 @@ For most words, a linear map predicts the pretrained vector from the live one. W
 misses, although words as common as this one are predicted well, the stream means something else.
 """
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -63,10 +64,14 @@ class OwnUseTest:
         spread = np.interp(log_counts, self.log_counts, self.spreads).clip(_CHANCE_SPREAD)
         surprise = ((mean - agreement).clip(0) ** 2 - agreement.clip(0) ** 2) / (2 * spread**2)
         repurposed = 1 / (1 + np.exp(-_PRIOR_LOG_ODDS - surprise))
-        has_letters = np.array([any(map(str.isalpha, word)) for word in words], bool)
-        new = has_letters * counts**2 / (counts**2 + _TRUSTED_COUNT**2)
+        has_meaning = np.array([any(map(_is_letter_or_emoji, word)) for word in words], bool)
+        new = has_meaning * counts**2 / (counts**2 + _TRUSTED_COUNT**2)
         own: Floats = np.where(pretrained.any(axis=1), repurposed, new) * live.any(axis=1)
         return own
+
+
+def _is_letter_or_emoji(character: str) -> bool:
+    return character.isalpha() or unicodedata.category(character) == "So"
 
 
 def _halves(words: Hashes) -> Ints:

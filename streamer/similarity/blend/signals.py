@@ -48,9 +48,7 @@ def phrase_signals(
         "encoder_alone": encoded * ~comparable,
         "comparable": comparable.astype(np.float64),
         "differing_vectors": _cosines(differing, known.of_phrases),
-        "initials": np.array(
-            [_are_initials(a, b) or _are_initials(b, a) for a, b in pairs], np.float64
-        ),
+        "initials": np.array(list(map(is_abbreviation, pairs)), np.float64),
         "shared_words": np.array([len(set(a) & set(b)) / len({*a, *b}) for a, b in pairs]),
         "negation_differs": np.array([a["not"] != b["not"] for a, b in facts], np.float64),
         "number_differs": np.array(
@@ -74,6 +72,11 @@ def live_signals(
         "ngram": np.nan_to_num(trust * (ngram - _USUAL_NGRAM)),
         "alternatives": np.log1p(1e4 * sum(listed) / np.sqrt((firsts + 50.0) * (seconds + 50))),
     }
+
+
+def is_abbreviation(pair: PhrasePair) -> bool:
+    """Whether one phrase of the pair is the other's initials."""
+    return _are_initials(*pair) or _are_initials(*pair[::-1])
 
 
 def _are_initials(short: Phrase, long: Phrase) -> bool:

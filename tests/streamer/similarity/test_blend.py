@@ -63,3 +63,22 @@ def test_a_batch_equals_one_by_one(store):
     singly = [evidence.scores([pair], ["blend"])[0].blend for pair in pairs]
     batch = [each.blend for each in evidence.scores(pairs, ["blend"])]
     assert batch == pytest.approx(singly, abs=2e-4)
+
+
+@pytest.mark.parametrize(
+    "pair", [("😀", "🚗"), ("狗", "经济"), ("собака", "экономика"), ("a" * 200, "b" * 200)]
+)
+def test_texts_that_the_encoder_cannot_read_are_not_alike_for_that(pair):
+    assert Store().similarity(*pair).score < 0.1
+
+
+def test_the_stream_teaches_what_an_emoji_means(tmp_path):
+    with Store(tmp_path) as store:
+        store.add(["I feel 😀 today.", "I feel 😃 today.", "We parked the 🚗 outside."] * 30)
+        assert store.similarity("😀", "😃").score > 0.7 > 0.3 > store.similarity("😀", "🚗").score
+
+
+def test_initials_stay_like_their_full_name_although_their_contexts_differ(tmp_path):
+    with Store(tmp_path) as store:
+        store.add(["Most U.S. exports rose.", "We live in the United States"] * 30)
+        assert store.similarity("u.s.", "united states").score > 0.5

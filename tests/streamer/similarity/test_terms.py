@@ -65,9 +65,22 @@ def test_fragments_of_a_formula_are_no_neighbours(tmp_path):
 
 def test_a_word_that_is_bound_to_a_content_word_is_no_term_but_a_particle_leaves_it_free(tmp_path):
     with Store(tmp_path) as store:
-        store.add(["It is wholly owned.", "They mopped up."] * 10)
-        found = are_terms(store.evidence().corpus, [("wholly",), ("mopped",)])
-    assert found.tolist() == [False, True]
+        store.add(["It is wholly owned.", "They mopped up.", "We can't."] * 10_000)
+        found = are_terms(store.evidence().corpus, [("wholly",), ("mopped",), ("ca",)])
+    assert found.tolist() == [False, True, False]
+
+
+@pytest.mark.parametrize("model", ["ngram", "ppmi", "blend"])
+@pytest.mark.parametrize(
+    ("verbs", "repeats"),
+    [(["sat", "slept", "ate"], 10), (["sat"], 10_000)],
+    ids=["small store", "bound query"],
+)
+def test_a_bound_word_is_a_neighbour_in_repetitive_text(tmp_path, verbs, repeats, model):
+    texts = [f"The cat {verb} on the mat." for verb in verbs] + ["The dog sat on the mat."]
+    with Store(tmp_path) as store:
+        store.add(texts * repeats)
+        assert listed(store, "cat", k=1, model=model) == ["dog"]
 
 
 def test_an_export_holds_whole_terms_unless_all_phrases_are_asked_for(speeches_store, tmp_path):
