@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress
 
 from storage.blocks import blocks
 from streamer.records import Scores
 from streamer.rules.lines import BARS, is_gap, number_gaps, parse_line, split_fields
 from streamer.rules.rule import Rule, alignment_text
 from streamer.rules.scorer import score_rules
+from streamer.rules.trials import trial_alone
 from streamer.rules.word_alignment import align_words, require_aligner
 from streamer.settings import Model
 from streamer.similarity.evidence import Evidence
+from streamer.text.limits import MAX_JUDGED_CHARACTERS
 
 _SCORED_AT_ONCE, _JUDGED_AT_ONCE = 20_000, 2_000
 _ALIGNED_AT_ONCE = 250_000
@@ -22,13 +25,14 @@ def score_grammar(
 ) -> Iterator[str]:
     """Yields each rule's line with a `sim_MODEL` feature for each model.
 
-    Rules whose `blend` probability is under `min_score` are left out.
+    Rules whose `blend` probability is under `min_score` are left out. A rule that is too long for
+    the judge has no such probability.
     """
     models = list(dict.fromkeys([*models, Model.BLEND] if min_score else models))
     for batch in blocks(rules, _JUDGED_AT_ONCE if Model.BLEND in models else _SCORED_AT_ONCE):
-        for rule, scored in zip(batch, score_rules(batch, evidence, models), strict=True):
-            if (scored.scores.blend or 0) >= min_score:
-                yield _with_scores(rule, scored.scores, models)
+        for rule, scores in zip(batch, _score(batch, evidence, models), strict=True):
+            if (scores.blend or 0) >= min_score:
+                yield _with_scores(rule, scores, models)
 
 
 def align_grammar(rules: Iterable[Rule]) -> Iterator[Rule]:
@@ -53,6 +57,19 @@ def align_grammar(rules: Iterable[Rule]) -> Iterator[Rule]:
             fields = _written_fields(rule)
             fields[4] = alignment_text(sorted(links))
             yield parse_line(_join(fields))
+
+
+def _score(rules: Sequence[Rule], evidence: Evidence, models: Sequence[Model]) -> list[Scores]:
+    too_long = [Model.BLEND in models and _is_too_long_to_judge(rule) for rule in rules]
+    judged = [rule for rule, is_long in zip(rules, too_long, strict=True) if not is_long]
+    stream_models = [model for model in models if model is not Model.BLEND]
+    usual = iter(score_rules(judged, evidence, models))
+    long = iter(score_rules(list(compress(rules, too_long)), evidence, stream_models))
+    return [next(long if is_long else usual).scores for is_long in too_long]
+
+
+def _is_too_long_to_judge(rule: Rule) -> bool:
+    return max(map(len, trial_alone(rule).texts())) > MAX_JUDGED_CHARACTERS
 
 
 def _with_scores(rule: Rule, scores: Scores, models: Sequence[Model]) -> str:

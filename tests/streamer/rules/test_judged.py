@@ -165,3 +165,10 @@ def test_a_batch_a_grammar_and_a_request_get_the_same_score(store):
     assert batch == pytest.approx(expected, abs=1e-3)
     kept = score_grammar(rules, evidence, [Model.BLEND], min_score=0.5)
     assert [float(line.partition("sim_blend=")[2]) for line in kept] == batch[: len(GOOD)]
+
+
+def test_a_grammar_s_rule_that_is_too_long_for_the_judge_is_marked_and_the_rest_are_scored(store):
+    rules = list(map(parse_typed, [f"{'x1' * 501} -> b", "nations -> countries"]))
+    long, usual = score_grammar(rules, store.evidence(), [Model.NGRAM, Model.BLEND])
+    assert long.endswith("sim_blend=0 sim_blend_missing=1")
+    assert "missing" not in usual
