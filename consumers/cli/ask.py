@@ -1,4 +1,4 @@
-"""`streamer query`, `phrase`, `similar`, `neighbors`, `rule` and `info`."""
+"""Implements `streamer query`, `phrase`, `similar`, `neighbors`, `rule` and `info`."""
 
 import sys
 from codecs import BOM_UTF8

@@ -1,4 +1,4 @@
-"""`streamer demo`."""
+"""Implements `streamer demo`, which shows the operations on a sample of text."""
 
 import time
 import webbrowser

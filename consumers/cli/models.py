@@ -1,4 +1,4 @@
-"""`streamer models fetch`."""
+"""Implements `streamer models fetch`, which downloads the models that are not shipped."""
 
 from consumers.cli.output import AsJson, print_outcome
 

@@ -1,4 +1,4 @@
-"""How the results of the quick requests are shown to people."""
+"""Formats the results of the quick requests for people to read."""
 
 from typing import TYPE_CHECKING
 

@@ -57,7 +57,7 @@ class Worker:
 
 
 def open_engine(folder: Path, settings: ServiceSettings) -> Engine:
-    """No request waits for a download: the node fetches the encoder in a thread of its own."""
+    """Opens an engine that never downloads the encoder, which a thread of the node fetches."""
     join = Peers(settings).join
     return Engine(folder, settings.engine, join=join, refresh=SERVED, fetch_encoder=False)
 

@@ -21,7 +21,7 @@ MINILM = HubModel(
     setting="encoder",
 )
 _WIDTH = 384
-_READABLE_PIECE = re.compile("(?:##)?[a-z0-9]")
+_SPECIAL_PIECES = {"[CLS]", "[SEP]"}
 _REMEMBERED_TEXTS = 20_000  # This many vectors take 30 MB.
 
 
@@ -43,8 +43,7 @@ class PhraseEncoder:
     def _encode(self, text: str) -> Floats:
         """Encodes one text alone, since in a batch the other texts would change its rounding."""
         encoded = self._tokenizer.encode(text)
-        # The network gives all emoji one vector, and all words of another script nearly one.
-        if not any(map(_READABLE_PIECE.match, encoded.tokens)):
+        if not _is_readable(encoded.tokens):
             return np.zeros(_WIDTH, np.float32)
         pieces = np.array([encoded.ids], np.int64)
         inputs = {
@@ -55,6 +54,16 @@ class PhraseEncoder:
         [[states]] = self._session.run(None, inputs)
         total: Floats = states.sum(axis=0)
         return total / np.linalg.norm(total)
+
+
+def _is_readable(pieces: Sequence[str]) -> bool:
+    """Whether a text has a Latin letter or a digit, or else only known symbols, such as "%".
+
+    The network gives all emoji one vector, and all words of another script nearly one.
+    """
+    spelled = "".join(piece for piece in pieces if piece not in _SPECIAL_PIECES)
+    # An unknown piece is spelled "[UNK]", and all other pieces are in lower case.
+    return bool(re.search("[a-z0-9]", spelled)) or not any(map(str.isalpha, spelled))
 
 
 _loaded: dict[Path | None, PhraseEncoder] = {}

@@ -72,6 +72,10 @@ def test_texts_that_the_encoder_cannot_read_are_not_alike_for_that(pair):
     assert Store().similarity(*pair).score < 0.1
 
 
+def test_the_encoder_reads_a_symbol_that_it_knows():
+    assert Store().similarity("%", "percent").score > 0.2
+
+
 def test_the_stream_teaches_what_an_emoji_means(tmp_path):
     with Store(tmp_path) as store:
         store.add(["I feel 😀 today.", "I feel 😃 today.", "We parked the 🚗 outside."] * 30)
