@@ -26,7 +26,7 @@ def main(store: Path, grammars: list[Path]):
             started = process_time()
             score_rules(grammar, StoreSettings(store=store), output, [Model.NGRAM])
             seconds = process_time() - started
-            known = ["sim_ngram=NA" not in line for line in read_lines(output)]
+            known = ["sim_ngram_missing=" not in line for line in read_lines(output)]
             print(
                 f"{grammar.name}: {len(known):,} rules, {sum(known) / len(known):.0%} scored,"
                 f" {len(known) / seconds:,.0f} a CPU second, {seconds / reading:.0f} times reading"

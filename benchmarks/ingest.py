@@ -1,6 +1,8 @@
 """Measures how fast text is ingested from a file and through Kafka, beside word2vec.
 
-python -m benchmarks.ingest DATA WORK    (leaves WORK/store and WORK/word2vec.bin for the others)
+python -m benchmarks.ingest files|kafka DATA WORK
+
+`files` leaves WORK/store and WORK/word2vec.bin for the other benchmarks.
 """
 
 import shutil
@@ -49,15 +51,28 @@ def through_kafka(name, topics, info, file_rate):
     say("  of the file rate; memory", f"{rate / file_rate:.2f}; {peak / 1e9:.2f} GB")
 
 
-def main(data, work):
+def files(data, work):
     work.mkdir(parents=True, exist_ok=True)
     corpus = write_lines(work / "standard.txt", standard_lines(data))
-    indexed_rate, _ = from_file(corpus, work / "store", "--index")
     rate, info = from_file(corpus, work / "store")
+    indexed_rate, _ = from_file(corpus, work / "store", "--index")
     say("tokens, accumulators", f"{info['tokens']:,}, {info['accumulators']:,}")
 
+    sentences = word2vec.tokenized(corpus.read_text().splitlines())
+    for name, options in [("one pass", {"epochs": 1}), ("default", {})]:
+        vectors, seconds = word2vec.train(sentences, workers=1, **options)
+        peer = info["tokens"] / seconds
+        say(f"word2vec, {name}", f"{peer:,.0f} tokens/CPU-s")
+        say("  ingest over it; with --index", f"{rate / peer:.2f}; {indexed_rate / peer:.2f}")
+    vectors.save_word2vec_format(work / "word2vec.bin", binary=True)
+
+
+def kafka(data, work):
+    work.mkdir(parents=True, exist_ok=True)
+    corpus = write_lines(work / "standard.txt", standard_lines(data))
     lines = corpus.read_text().splitlines()
     with TemporaryDirectory() as scratch, Broker(scratch) as broker:
+        rate, info = from_file(corpus, Path(scratch, "store"))
         with Topics(broker) as topics:
             run_json("produce", corpus, *topics.options)
             through_kafka("from `streamer produce`", topics, info, rate)
@@ -66,14 +81,6 @@ def main(data, work):
                 topics.send(lines[start : start + 50_000], batch_size=1 << 18, linger_ms=50)
             through_kafka("a sentence a message", topics, info, rate)
 
-    sentences = word2vec.tokenized(lines)
-    for name, options in [("one pass", {"epochs": 1}), ("default", {})]:
-        vectors, seconds = word2vec.train(sentences, **options)
-        peer = info["tokens"] / seconds
-        say(f"word2vec, {name}", f"{peer:,.0f} tokens/CPU-s")
-        say("  ingest over it; with --index", f"{rate / peer:.2f}; {indexed_rate / peer:.2f}")
-    vectors.save_word2vec_format(work / "word2vec.bin", binary=True)
-
 
 if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:]))
+    {"files": files, "kafka": kafka}[sys.argv[1]](*map(Path, sys.argv[2:]))

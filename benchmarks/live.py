@@ -1,6 +1,6 @@
 """Measures freshness and latency while 50,000 tokens a second join the standard corpus.
 
-python -m benchmarks.live WORK    (after benchmarks.ingest)
+python -m benchmarks.live WORK    (after `benchmarks.ingest files`)
 """
 
 import multiprocessing

@@ -1,36 +1,33 @@
-"""Agreement with people's ratings beside word2vec, and the neighbour index against a full search.
+"""Measures agreement with people's ratings, beside word2vec and two sentence encoders.
 
-python -m benchmarks.similarity DATA WORK    (after benchmarks.ingest)
+python -m benchmarks.similarity DATA WORK    (after `benchmarks.ingest files`; needs `train`)
 """
 
-import random
 import sys
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
 from gensim.models import KeyedVectors
 
-from benchmarks.measure import say, spread, timed
-from storage.phrases import Phrases
+from benchmarks.measure import cpu_timed, say, spread
 from streamer import Model, Store
 from streamer.evaluation.rated_pairs import read_rated_pairs
 from streamer.evaluation.similarity import frequent_pairs, spearman
 from streamer.evaluation.statistics import Estimate
-from streamer.similarity.candidates import Candidates
-from streamer.similarity.shapes import is_alternative
+from streamer.similarity.evidence import Evidence
+from streamer.text.tokens import show_phrase
 
 SETS = ["simlex999", "wordsim353-sim", "men3000", "pavlick2015-ppdb-sample"]
+EVEN = slice(1, None, 2)  # Pairs count from 1, below the header. The odd ones train the models.
 DRAWS = 500
 
 
-def agreement(data, evidence, scorers, lines=slice(None)):
-    """Prints Spearman's rho by set, then the mean; the first scorer is compared with the second."""
+def agreement(data, evidence, scorers, lines=slice(None), min_count=5):
+    """Prints Spearman's rho by set, then the mean, and the first scorer's lead over each other."""
     chance, by_set = np.random.default_rng(0), []
     for name in SETS:
-        pairs = frequent_pairs(
-            read_rated_pairs(data / "similarity" / f"{name}.tsv")[lines], evidence, 5
-        )
+        pairs = read_rated_pairs(data / "similarity" / f"{name}.tsv")[lines]
+        pairs = frequent_pairs(pairs, evidence, min_count) if min_count else pairs
         columns = [
             score([(pair.first, pair.second) for pair in pairs]) for score in scorers.values()
         ]
@@ -43,71 +40,74 @@ def agreement(data, evidence, scorers, lines=slice(None)):
             f"  {name} ({len(pairs):,})",
             dict(zip(scorers, by_set[-1][0].round(3).tolist(), strict=True)),
         )
-    means = np.mean(by_set, axis=0)
-    for name, values in [
-        *zip(scorers, means.T, strict=True),
-        ("first - second", means[:, 0] - means[:, 1]),
-    ]:
-        low, high = np.percentile(values[1:], [2.5, 97.5])
-        say(f"  mean, {name}", f"{Estimate(value=values[0], low=low, high=high)}")
+    means = np.mean(by_set, axis=0).T
+    for name, values in zip(scorers, means, strict=True):
+        say(
+            f"  mean, {name}",
+            f"{estimate(values)}; the first leads by {estimate(means[0] - values)}",
+        )
+
+
+def estimate(values):
+    """The first value is the measured one, and the rest come from resampling."""
+    low, high = np.percentile(values[1:], [2.5, 97.5])
+    return Estimate(value=values[0], low=low, high=high)
 
 
 def scorer(evidence, model):
     return lambda pairs: [each.of(model) for each in evidence.scores(pairs, [model])]
 
 
-def neighbours(store):
-    evidence = store.evidence()
-    candidates = Candidates.for_index(evidence.corpus)
-    phrases, chance = candidates.phrases, random.Random(0)
-    say("phrases in the index, count floor", f"{len(phrases):,}, {candidates.floor}")
-    blocks = (Phrases.of(phrases[at : at + 1024]) for at in range(0, len(phrases), 1024))
-    vectors = np.concatenate([evidence.ppmi.vectors(block) for block in blocks])
-    bits = evidence.lsh[Model.NGRAM].signatures(phrases).bits
-    rows = chance.sample(range(len(phrases)), 150) + chance.sample(range(2_000), 150)
-    for model in (Model.PPMI, Model.NGRAM):
-        store.neighbors("warm", model=model)
-        times, hits = [], 0
-        for row in rows:
-            query, text = phrases[row], " ".join(phrases[row])
-            times.append(timed(store.neighbors, text, model=model))
-            ppmi = model is Model.PPMI
-            distances = (
-                -(vectors @ vectors[row]) if ppmi else np.bitwise_count(bits ^ bits[row]).sum(1)
-            )
-            ranked = (
-                phrases[at] for at in np.argsort(distances) if is_alternative(query, phrases[at])
-            )
-            *_, tenth = islice(ranked, 10)
-            bar = store.similarity(text, " ".join(tenth), model=model).score - 1e-6
-            hits += sum(each.score >= bar for each in store.neighbors(text, model=model).neighbors)
-        say(f"neighbors, {model}", f"recall@10 {hits / 10 / len(rows):.3f}; {spread(times)}")
+def word2vec_scorer(path):
+    vectors = KeyedVectors.load_word2vec_format(path, binary=True)
+
+    def cosine(pair):
+        a, b = (sum(vectors[word] for word in phrase if word in vectors) for phrase in pair)
+        return np.dot(a, b) / np.linalg.norm(a) / np.linalg.norm(b)
+
+    return lambda pairs: list(map(cosine, pairs))
+
+
+def encoder_scorer(name):
+    from training.blend.word_vectors import encode  # Only these peers need torch.
+
+    def cosines(pairs):
+        phrases = list({phrase for pair in pairs for phrase in pair})
+        encoded = encode(list(map(show_phrase, phrases)), f"sentence-transformers/{name}", "main")
+        vectors = dict(zip(phrases, encoded, strict=True))
+        return [vectors[a] @ vectors[b] for a, b in pairs]
+
+    return cosines
+
+
+def latency(data, store):
+    """Asks about pairs whose phrases the encoder has not met yet."""
+    pairs = read_rated_pairs(data / "similarity" / f"{SETS[-1]}.tsv")[EVEN][:301]
+    seconds = [
+        cpu_timed(store.similarity, *map(show_phrase, (p.first, p.second)))[1] for p in pairs
+    ]
+    say("`similarity`, CPU time", spread(seconds[1:]))
 
 
 def main(data, work):
-    vectors = KeyedVectors.load_word2vec_format(work / "word2vec.bin", binary=True)
-
-    def word2vec(pairs):
-        sums = [
-            [sum(vectors[word] for word in phrase if word in vectors) for phrase in pair]
-            for pair in pairs
-        ]
-        return [np.dot(a, b) / np.linalg.norm(a) / np.linalg.norm(b) for a, b in sums]
-
     with Store(work / "store") as store:
+        latency(data, store)
         evidence = store.evidence()
-        scorers = {
-            "ppmi": scorer(evidence, Model.PPMI),
-            "word2vec": word2vec,
-            "ngram": scorer(evidence, Model.NGRAM),
+        blends = {
+            "blend": scorer(evidence, Model.BLEND),
+            "empty store": scorer(Evidence(), Model.BLEND),
         }
-        for name, lines in [
-            ("even lines (held out)", slice(1, None, 2)),
-            ("all lines", slice(None)),
-        ]:
-            print(name)
-            agreement(data, evidence, scorers, lines)
-        neighbours(store)
+        others = {
+            "ppmi": scorer(evidence, Model.PPMI),
+            "ngram": scorer(evidence, Model.NGRAM),
+            "word2vec": word2vec_scorer(work / "word2vec.bin"),
+            "MiniLM": encoder_scorer("all-MiniLM-L6-v2"),
+            "mpnet": encoder_scorer("all-mpnet-base-v2"),
+        }
+        print("even pairs whose phrases were both seen 5 times")
+        agreement(data, evidence, blends | others, EVEN)
+        print("all even pairs")
+        agreement(data, evidence, blends, EVEN, min_count=0)
 
 
 if __name__ == "__main__":
