@@ -61,7 +61,7 @@ def test_the_requests_page(speeches_store, tmp_path):
     run_blocks(page("requests"), tmp_path)
     [(_, requests)] = blocks(page("requests"), "json")
     replies = run("query", "--store", speeches_store, input=requests).stdout.splitlines()
-    assert [set(json.loads(reply)) for reply in replies] == [{"id", "result"}] * 3
+    assert [set(json.loads(reply)) for reply in replies] == [{"id", "result"}] * 4
 
 
 def test_every_command_and_setting_is_listed():
