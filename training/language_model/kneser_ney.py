@@ -7,6 +7,7 @@ from itertools import count
 
 import numpy as np
 
+from storage.arrays import Ints
 from streamer.errors import InputError
 from streamer.models.language_model.backoff import (
     END,
@@ -14,7 +15,6 @@ from streamer.models.language_model.backoff import (
     UNKNOWN,
     BackoffModel,
     Floats,
-    Ids,
     NgramTable,
 )
 from streamer.text.tokens import Phrase
@@ -44,7 +44,7 @@ def train_language_model(sentences: Iterable[Phrase], min_count: int = 2) -> Bac
     p2, left1 = _interpolate(middle, bigrams // size, size, kept_bigrams, p1[bigrams % size])
     p3, left2 = _interpolate(counts, prefixes, len(bigrams), kept, p2[suffixes])
 
-    def table(keys: Ids, probabilities: Floats, left: Floats) -> NgramTable:
+    def table(keys: Ints, probabilities: Floats, left: Floats) -> NgramTable:
         # The unknown word's probability is that of any one rare word, not of them all.
         shares = np.where(keys % size == _UNKNOWN, max(rare_words, 1), 1)
         return NgramTable(keys, np.log(probabilities / shares), np.log(left))
@@ -59,7 +59,7 @@ def train_language_model(sentences: Iterable[Phrase], min_count: int = 2) -> Bac
 
 
 def _interpolate(
-    counts: Ids | Floats, contexts: Ids, context_count: int, kept: np.ndarray, lower: Floats
+    counts: Ints | Floats, contexts: Ints, context_count: int, kept: np.ndarray, lower: Floats
 ) -> tuple[Floats, Floats]:
     """Returns each n-gram's probability, and the mass that each context leaves to shorter ones."""
     totals = np.bincount(contexts, counts, context_count)
@@ -68,7 +68,7 @@ def _interpolate(
     return own + left[contexts] * lower, left
 
 
-def _encode(sentences: Iterable[Phrase], min_count: int) -> tuple[list[str], Ids, int]:
+def _encode(sentences: Iterable[Phrase], min_count: int) -> tuple[list[str], Ints, int]:
     """Returns the vocabulary, commonest first, the text as ids, and the number of rare words."""
     ids: dict[str, int] = defaultdict(count(3).__next__, {START: 0, END: 1, UNKNOWN: 2})
     stream = array("q")
