@@ -40,6 +40,11 @@ class PhraseEncoder:
         """Encodes each text as a unit vector, or as zeros if the network can read none of it."""
         return np.array(list(map(self._vector, texts)), np.float32).reshape(-1, _WIDTH)
 
+    def knows(self, word: str) -> bool:
+        """Whether the vocabulary holds a word whole, as it does "u.s." but no invented name."""
+        pieces = self._tokenizer.encode(word).tokens
+        return _is_readable(pieces) and not any(p.startswith(("##", "[UNK]")) for p in pieces)
+
     def _encode(self, text: str) -> Floats:
         """Encodes one text alone, since in a batch the other texts would change its rounding."""
         encoded = self._tokenizer.encode(text)

@@ -1,6 +1,8 @@
 """Computes the signals that `blend` weighs for a pair of phrases."""
 
+import re
 from collections.abc import Callable, Sequence
+from itertools import chain
 
 import numpy as np
 from rapidfuzz.distance import Indel
@@ -9,7 +11,9 @@ from streamer.corpus.corpus import Corpus
 from streamer.models.encoder import PhraseEncoder
 from streamer.similarity.blend.word_vectors import WordVectors
 from streamer.similarity.protocol import Similarities
+from streamer.text.inflections import base_forms
 from streamer.text.negations_and_numbers import negations_and_numbers
+from streamer.text.opposites import reversals
 from streamer.text.phrase_pairs import PhrasePair
 from streamer.text.tokens import Phrase, is_word, show_phrase
 from streamer.text.word_classes import is_function_word
@@ -18,6 +22,43 @@ Signals = dict[str, Similarities]
 
 _TRUSTED_COUNT = 20  # A live score gets half its weight if the rarer phrase has this count.
 _USUAL_PPMI, _USUAL_NGRAM = 0.2, 0.4
+_NUMBER_ENDING = re.compile("(st|nd|rd|th|s)$")
+
+
+def with_numbers_alike(pair: PhrasePair) -> PhrasePair:
+    """Spells out each figure that the pair also has as a word: "2" as "two", "2nd" as "second"."""
+    spelled = {
+        value + "".join(_NUMBER_ENDING.findall(word)): word
+        for word in chain(*pair)
+        if word.isalpha()
+        for value in negations_and_numbers((word,))
+        if value.isdigit()
+    }
+    first, second = (tuple(spelled.get(word, word) for word in phrase) for phrase in pair)
+    return first, second
+
+
+def differing_words(pair: PhrasePair) -> PhrasePair:
+    return _without(*pair), _without(*pair[::-1])
+
+
+def are_opposed(pair: PhrasePair) -> bool:
+    """Whether the phrases differ in a pair of opposites, with no negation to undo that."""
+    first, second = (negations_and_numbers(phrase)["not"] for phrase in pair)
+    forms = (chain(*map(base_forms, side)) for side in differing_words(pair))
+    return first == second and bool(reversals(*forms))
+
+
+def is_substitution(pair: PhrasePair, known: WordVectors) -> bool:
+    """Whether the phrases share words, are no idioms, and differ in content that has vectors."""
+    return (
+        not set(pair[0]).isdisjoint(pair[1])
+        and not any(map(known.has_entry, pair))
+        and all(
+            known.rows.keys() >= set(side) and not all(map(is_function_word, side))
+            for side in differing_words(pair)
+        )
+    )
 
 
 def are_known_words(pair: PhrasePair, known: WordVectors) -> bool:
@@ -39,7 +80,7 @@ def phrase_signals(
     pairs: Sequence[PhrasePair], known: WordVectors, encoder: PhraseEncoder
 ) -> Signals:
     """Compares phrases as wholes, with the encoder, and by the words in which they differ."""
-    differing = [(_without(a, b), _without(b, a)) for a, b in pairs]
+    differing = list(map(differing_words, pairs))
     comparable = np.array([all(known.rows.keys() & side for side in pair) for pair in differing])
     facts = [(negations_and_numbers(a), negations_and_numbers(b)) for a, b in pairs]
     encoded = _cosines(pairs, lambda phrases: encoder.vectors(list(map(show_phrase, phrases))))

@@ -36,11 +36,12 @@ class WordVectors:
     def of_phrases(self, phrases: Sequence[Phrase]) -> Floats:
         """Sums each phrase's known words into a unit vector. The commonest words weigh least.
 
-        An idiom's own vector outweighs its words.
+        An idiom's own vector outweighs its words. An abbreviation is read without its full stops.
         """
         sums = np.zeros((len(phrases), self.vectors.shape[1]), np.float32)
         for total, phrase in zip(sums, phrases, strict=True):
-            for row in (self.rows[word] for word in phrase if word in self.rows):
+            words = (word.replace(".", "") for word in phrase)
+            for row in (self.rows[word] for word in words if word in self.rows):
                 total += self.vectors[row] * ((row + 20) / (row + 120))
             if (idiom := self._idiom_row(phrase)) is not None:
                 total[:] = self._idiom_vectors[idiom] + _LITERAL_WEIGHT * normalized(total)

@@ -40,6 +40,44 @@ def test_an_empty_store_scores_by_the_prior(query, close, far):
     assert Store().similarity(close, query).score == high.score
 
 
+@pytest.mark.parametrize(
+    "pair",
+    [
+        ("the drug is safe", "the drug is dangerous"),
+        ("git push", "git pull"),
+        ("prices rose", "prices fell"),
+        ("turn it on", "turn it off"),
+        ("the plan is legal", "the plan is illegal"),
+    ],
+)
+def test_phrases_that_differ_in_opposites_score_low(pair):
+    assert Store().similarity(*pair).score < 0.5
+
+
+def test_shared_words_lift_a_phrase_only_so_far_above_the_words_that_differ():
+    alike, unlike = (
+        Store().similarity("the food was great", f"the food was {word}").score
+        for word in ("excellent", "awful")
+    )
+    assert alike > 0.7 > 0.6 > unlike
+
+
+@pytest.mark.parametrize(
+    ("figure", "same", "other"),
+    [
+        ("2", "two", "three"),
+        ("2", "two", "second"),
+        ("3rd", "third", "fourth"),
+        ("40 days", "forty days", "fifty days"),
+    ],
+)
+def test_a_figure_is_like_its_word_and_no_other(store, figure, same, other):
+    for each in (Store(), store):
+        assert 1 > each.similarity(figure, same).score > 0.85
+        assert each.similarity(same, figure).score == each.similarity(figure, same).score
+        assert each.similarity(figure, other).score < 0.75
+
+
 def test_only_the_same_phrase_scores_1():
     assert Store().similarity("Zzyzx road", "zzyzx  road").score == 1
     assert Store().similarity("dog bites man", "man bites dog").score < 1
@@ -86,3 +124,23 @@ def test_initials_stay_like_their_full_name_although_their_contexts_differ(tmp_p
     with Store(tmp_path) as store:
         store.add(["Most U.S. exports rose.", "We live in the United States"] * 30)
         assert store.similarity("u.s.", "united states").score > 0.5
+
+
+@pytest.mark.parametrize("pair", [("u.s.", "america"), ("ceasefire", "truce")])
+def test_a_word_that_only_the_encoder_knows_keeps_its_prior_in_other_contexts(tmp_path, pair):
+    with Store(tmp_path) as store:
+        store.add([f"Most {pair[0]} talks failed.", f"We long for {pair[1]} today!"] * 30)
+        assert pair[0] not in store.evidence().blend.known.rows
+        assert store.similarity(*pair).score > 0.8 * Store().similarity(*pair).score > 0.2
+
+
+def test_the_stream_still_teaches_a_new_meaning_for_a_word_that_the_encoder_knows(tmp_path):
+    with Store(tmp_path) as store:
+        store.add(["Our ceasefire crashed again.", "Our server crashed again.", "I like tea."] * 30)
+        assert "ceasefire" not in store.evidence().blend.known.rows
+        assert store.similarity("ceasefire", "server").score > 0.8
+
+
+def test_an_abbreviation_with_full_stops_finds_neighbours_by_its_meaning(store):
+    found = [each.phrase for each in store.neighbors("u.s.", k=5).neighbors]
+    assert {"united states", "america"} <= set(found)
