@@ -21,7 +21,9 @@ from streamer.similarity.ppmi.svd import (
 from streamer.similarity.vector_codes import Quantized, normalized
 
 _DIMENSIONS = 384
-_SAMPLE = 1 << 16  # At most this many occurrences of a phrase are read in one segment.
+# At most this many occurrences of a phrase are read in one segment. With a third as many, the
+# scores of words such as "of" depend on how the text is split into segments and stores.
+_SAMPLE = 200_000
 _CONTEXT_WORDS, _BASIS_WORDS = 30_000, 8_000
 _BASIS_FLOOR, _FEWEST_BASIS_WORDS = 5, 500
 _FREQUENCY_POWER = 0.15  # Frequent words have surer contexts, so they weigh a little more.
@@ -72,7 +74,9 @@ class Basis:
             )
         matrix = _by_column(blocks, len(contexts))
         emphasis = (np.minimum(counts[chosen], 100_000) ** _FREQUENCY_POWER).astype(np.float32)
-        left, singular = left_singular_vectors(matrix, emphasis, _DIMENSIONS)
+        left, singular = left_singular_vectors(
+            matrix, contexts.words[chosen], emphasis, _DIMENSIONS
+        )
         # A.T @ mixture is the right singular vectors, over the roots of the singular values.
         mixture = emphasis[:, None] * left / singular**1.5
         mean_row = np.full((matrix.height, 1), 1 / matrix.height, np.float32)

@@ -8,10 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from storage.arrays import Floats, Ints, kernel
+from storage.arrays import Floats, Hashes, Ints, kernel, mix
 from streamer.similarity.vector_codes import Quantized
 
 _OVERSAMPLING, _POWER_ITERATIONS = 32, 2
+_SEED = np.uint64(4)  # Seeds differ by up to 0.012 in Spearman on the odd lines of the rated sets.
 
 
 @dataclass(frozen=True)
@@ -31,12 +32,15 @@ class SparseColumns:
 
 
 def left_singular_vectors(
-    matrix: SparseColumns, row_weights: Floats, rank: int
+    matrix: SparseColumns, row_keys: Hashes, row_weights: Floats, rank: int
 ) -> tuple[Floats, Floats]:
-    """Returns the row-weighted matrix's left singular vectors and its non-zero singular values."""
+    """Returns the row-weighted matrix's left singular vectors and its non-zero singular values.
+
+    So few iterations leave the result dependent on the random start. Each row's start comes from
+    its key and not its position, so that nearly the same rows, in any order, agree on the result.
+    """
     weights = row_weights[:, None]
-    shape = matrix.height, min(matrix.height, rank + _OVERSAMPLING)
-    span = np.random.default_rng(0).standard_normal(shape, np.float32)
+    span = _random_start(row_keys ^ _SEED, min(matrix.height, rank + _OVERSAMPLING))
     for _ in range(_POWER_ITERATIONS):
         span = np.linalg.qr(weights * matrix.gram_times(weights * span)).Q
     squares, rotation = np.linalg.eigh(span.T @ (weights * matrix.gram_times(weights * span)))
@@ -65,6 +69,16 @@ def combine_rows(
         a, wa = matrix[rows[at]], weights[at]
         for i in range(len(total)):
             total[i] += wa * a[i]
+
+
+@kernel
+def _random_start(keys: Hashes, width: int) -> Floats:
+    """Returns a row of numbers between -1 and 1 for each key, which depends on that key alone."""
+    start = np.empty((len(keys), width), np.float32)
+    for row, key in enumerate(keys):
+        for column in range(width):
+            start[row, column] = mix(key, column) / 2.0**63 - 1
+    return start
 
 
 @kernel

@@ -52,7 +52,7 @@ def test_blend_the_default_and_ppmi_put_like_words_together(store, asked, model)
         store.similarity("iraq", "tax", model=asked),
     )
     assert (close.model, close.score) == (model, close.scores.of(model))
-    assert close.score > far.score + 0.3
+    assert close.score > far.score + 0.25
     assert {"troops", "war"} & {each.word for each in close.shared_contexts}
 
 

@@ -33,6 +33,15 @@ def test_a_few_added_sentences_hardly_move_a_common_pair(speeches_store, expecte
         assert ppmi(store.evidence()) == expected
 
 
+def test_a_basis_learned_from_nearly_the_same_text_gives_nearly_the_same_scores(
+    speeches_store, expected, tmp_path
+):
+    shutil.copytree(speeches_store, tmp_path / "store")
+    with Store(tmp_path / "store") as store:
+        store.add(sentences(20_010)[20_000:])
+        assert ppmi(Evidence(store.evidence().corpus)) == expected  # This has no saved basis.
+
+
 def test_three_stores_score_as_one_store_of_the_same_text(expected, tmp_path):
     with ExitStack() as stack:
         readers = []
