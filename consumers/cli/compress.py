@@ -28,10 +28,15 @@ def compress(
     ] = None,
     ratio: Annotated[
         float | None,
-        typer.Option(help="At most this share of the words. Default: 0.8, or 0.5 for a headline."),
+        typer.Option(
+            help="At most this share of the words. Default: lose nothing; 0.5 for a headline."
+        ),
     ] = None,
     max_words: Annotated[int | None, typer.Option(help="At most this many words.")] = None,
     max_chars: Annotated[int | None, typer.Option(help="At most this many characters.")] = None,
+    lossless: Annotated[
+        bool, typer.Option("--lossless", help="Never drop detail, even to meet a length.")
+    ] = False,
     style: Annotated[
         Style, typer.Option(case_sensitive=False, help="Keep the meaning, or the main event.")
     ] = Style.CONCISE,
@@ -49,7 +54,7 @@ def compress(
 ) -> None:
     """Shorten text by paraphrase and deletion, sentence by sentence.
 
-    Example: streamer compress "We met in order to talk about the new budget." --ratio 0.8
+    Example: streamer compress "We met in order to talk about the new budget."
     """
     from streamer.compression.length import count_words
 
@@ -64,6 +69,7 @@ def compress(
                 ratio=ratio,
                 max_words=max_words,
                 max_chars=max_chars,
+                lossless=lossless,
                 keep=keep or (),
                 nbest=nbest,
                 style=style,
@@ -108,9 +114,12 @@ def _print_result(source: str, result: "CompressResult", *, diff: bool) -> None:
             console().print(output.text, style="bold")
         else:
             print(output.text, flush=True)
-    if not result.met:
-        message = f"No safe output is that short; this one has ratio {result.ratio:.2f}."
-        console(stderr=True).print(message, style="yellow")
+    for message in [result.reason] if result.reason else result.notes:
+        console(stderr=True).print(message, style="yellow", markup=False)
+    if diff and not result.lossless:
+        console().print(
+            f"Detail was dropped. The risk of a flaw is {result.risk:.0%}.", style="dim"
+        )
 
 
 def _diff(source: str, output: "Compression") -> "Text":

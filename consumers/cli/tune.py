@@ -57,7 +57,7 @@ def tune(
         task = progress.add_task("Tuning", total=rounds + 1)
         evidence, start = store.evidence(), compressor.weights[style]
         cases = tuning.cases_for(compressor, pairs, style, objective, ratio, evidence)
-        tuned = tuning.tune(cases, start, compressor.language_model, evidence, rounds)
+        tuned = tuning.tune(cases, start, rounds)
         history = list(progress.track(tuned, total=rounds + 1, task_id=task))
     best = max(history, key=lambda each: each.quality)
     write_weights(output, tables | {style: best.weights})

@@ -56,11 +56,6 @@ class Chart:
     def greatest_saving(self) -> int:
         return len(self._cell((self._whole,))) - 1
 
-    def best_saving(self, worth: float) -> int:
-        """The saving with the highest score, when each word or character saved adds `worth`."""
-        cell = self._cell((self._whole,))
-        return int(np.argmax(cell + worth * np.arange(len(cell))))
-
     def derivations(self, saving: int) -> Iterator[Derivation]:
         """Yields every derivation that saves at least this much, best first."""
         order = count()

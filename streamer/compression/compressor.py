@@ -1,37 +1,28 @@
-"""Shortens a text: proposes edits for each sentence, decodes, proofreads and renders."""
+"""Shortens a text: proposes edits for each sentence, judges them, and searches for the best."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from heapq import nlargest
 
-from streamer.compression.contractions import contractions
-from streamer.compression.decoder import Candidate, Decoder, Problem, rescore
-from streamer.compression.deletion.cuts import find_cuts
-from streamer.compression.deletion.model import DeletionModel, shipped_deletion_model
-from streamer.compression.edits import list_edits, place_in_source
-from streamer.compression.length import Measure, at_ratio, count_words, share
-from streamer.compression.options import EditOption
-from streamer.compression.paraphrases import is_plausible, place_rules
-from streamer.compression.proofreading import Proofreader
+from streamer.compression.contractions import CONTRACTION
+from streamer.compression.decoder import Candidate, Problem
+from streamer.compression.judging import judge_edits, verdict_features
+from streamer.compression.length import Length, Measure, at_ratio, count_words
+from streamer.compression.options import EditOption, Weights, weigh
+from streamer.compression.proposals import propose
 from streamer.compression.protection import Protection
-from streamer.compression.punctuation import Punctuation
-from streamer.compression.request import (
-    Compression,
-    CompressionEdit,
-    CompressRequest,
-    CompressResult,
-)
-from streamer.compression.safety.guard import MeaningGuard
-from streamer.compression.scoring import add_fluency, add_similarity, cut_features
+from streamer.compression.replies import ReplyWriter
+from streamer.compression.request import CompressRequest, CompressResult
+from streamer.compression.review import MOST_RISK, Reviewer
+from streamer.compression.scoring import add_fluency, add_similarity
+from streamer.compression.search import Search
 from streamer.compression.style import Style
 from streamer.compression.weights import SHIPPED_WEIGHTS, read_weights
 from streamer.errors import InputError, LimitError
 from streamer.models.toolkit import Toolkit
 from streamer.rules.grammar.grammar import Grammar
-from streamer.rules.rule import Rule
-from streamer.settings import STREAM_MODELS
+from streamer.settings import STREAM_MODELS, Model
 from streamer.similarity.evidence import Evidence
-from streamer.text.english import is_english
 from streamer.text.limits import (
     MAX_COMPRESSED_CHARS,
     MAX_COMPRESSED_SENTENCES,
@@ -39,15 +30,14 @@ from streamer.text.limits import (
 )
 from streamer.text.parsed import Sentence
 from streamer.text.prose import Prose, ProseSentence
-from streamer.text.protected import ProtectedSpan
-from streamer.text.tokens import Phrase, tokenize
+from streamer.text.tokens import tokenize
 
-DEFAULT_RATIOS = {Style.CONCISE: 0.8, Style.HEADLINE: 0.5}
+HEADLINE_RATIO = 0.5
 
-# Rescoring may change the order, so the chart gives this many more outputs than were asked for.
-_SPARE_CANDIDATES = 5
-# A pivoted rule is dropped if it changes its sentence's log probability by this or worse.
-_LEAST_FLUENCY = -6.0
+# With no length asked, each word saved is worth this much, and so outweighs the other features.
+_WORTH_OF_A_WORD = 10.0
+# A large grammar matches hundreds of times in a sentence. The judge sees this many matches.
+_MOST_PIVOTED = 20
 
 
 class Compressor:
@@ -58,63 +48,54 @@ class Compressor:
         self.weights = read_weights(SHIPPED_WEIGHTS)
         if settings.weights:
             self.weights |= read_weights(settings.weights)
-        self.deletion_model: DeletionModel = shipped_deletion_model()
 
     def compress(self, request: CompressRequest, evidence: Evidence) -> CompressResult:
         prose, style = Prose(request.text), Style(request.style)
-        text, found = prose.text, _locate(prose)
-        places, protected = [each.place for each in found], [each.protected for each in found]
-        sentences = self.parse(text[place] for place in places)
-        keep = [tokenize(phrase) for phrase in request.keep]
-        measure, limit = _length_limit(request, text)
-        shares = [limit / measure(text)] * len(sentences)
-        problems = self.prepare(sentences, shares, style, evidence, keep, protected)
+        found, keep = _locate(prose), list(map(tokenize, request.keep))
+        sentences = self.parse(each.text for each in found)
+        protections = [
+            Protection(sentence, each.protected, keep)
+            for sentence, each in zip(sentences, found, strict=True)
+        ]
+        length = _length(request, prose.text)
+        lossless = request.lossless or not length
+        # Only `concise` proposes and judges the small edits that lose nothing.
+        style = Style.CONCISE if lossless else style
+        problems = self.prepare(sentences, style, evidence, protections)
+        if length:
+            saving = length.measure(prose.text) - length.limit
+            search, best = self.fit(problems, style, saving, length.measure, lossless=lossless)
+        else:
+            saving, (search, best) = 0, self._tighten(problems)
+        others = search.variants(best, saving, request.nbest - 1)
+        places = [each.place for each in found]
+        return ReplyWriter(request, prose, places, problems, length).result(best, *others)
 
-        between_sentences = measure(text) - sum(measure(each.text) for each in sentences)
-        count = min(request.nbest, 2 * request.nbest // max(len(places), 1) + 1)
-        lists = self.search(problems, style, evidence, limit - between_sentences, measure, count)
-        best, *others = (
-            _assemble(prose, zip(places, sentences, choice, strict=True), measure, limit)
-            for choice in _choices(lists, request.nbest)
-        )
-        return CompressResult(**dict(best), alternatives=others)
-
-    def search(
+    def fit(
         self,
         problems: Sequence[Problem],
         style: Style,
-        evidence: Evidence,
-        room: int,
+        saving: int,
         measure: Measure = count_words,
-        count: int = 1,
-    ) -> list[list[Candidate]]:
-        """Finds each sentence's best outputs that pass proofreading.
+        *,
+        lossless: bool = False,
+    ) -> tuple[Search, list[Candidate]]:
+        """Finds the best outputs that save this length. Detail goes only as a last resort."""
+        weights, reviewer = self.weights[style], Reviewer(style)
+        gentle = Search(list(map(_lossless, problems)), weights, reviewer, measure)
+        best = gentle.best(saving) if saving > 0 else gentle.sources()
+        if lossless or sum(each.saving for each in best) >= saving:
+            return gentle, best
+        full = Search(problems, weights, reviewer, measure)
+        full.widen(gentle)
+        return full, full.best(saving)
 
-        The first outputs of all the sentences together fit in a length of `room`, if any can.
-        """
-        weights = self.weights[style]
-        proofreaders = [Proofreader(problem, self.deletion_model) for problem in problems]
-        decoders = [Decoder(problem, weights, measure) for problem in problems]
-        approved: dict[tuple[int, int], list[Candidate]] = {}  # by sentence and allowance
-        while True:
-            lengths, shortest = [d.length for d in decoders], [d.shortest for d in decoders]
-            can_fit = sum(shortest) <= room
-            allowances = share(room, lengths, shortest) if can_fit else [0] * len(decoders)
-            tasks = list(enumerate(allowances))
-            lists = {
-                (at, allowance): decoders[at].candidates(allowance, count + _SPARE_CANDIDATES)
-                for at, allowance in tasks
-                if (at, allowance) not in approved
-            }
-            if not lists:
-                return [approved[task] for task in tasks]
-            fresh = [(problems[at].sentence, candidates) for (at, _), candidates in lists.items()]
-            rescore(fresh, weights, self.language_model, evidence)
-            for (at, allowance), candidates in lists.items():
-                if proofreaders[at].approves(candidates[:count]):
-                    approved[at, allowance] = candidates[:count]
-                else:
-                    decoders[at] = Decoder(proofreaders[at].problem, weights, measure)
+    def _tighten(self, problems: Sequence[Problem]) -> tuple[Search, list[Candidate]]:
+        """Finds the shortest outputs that lose nothing. Contractions alone make no text tighter."""
+        weights = self.weights[Style.CONCISE] | {CONTRACTION: -2 * _WORTH_OF_A_WORD}
+        lossless, reviewer = list(map(_lossless, problems)), Reviewer(Style.CONCISE)
+        search = Search(lossless, weights, reviewer, worth=_WORTH_OF_A_WORD)
+        return search, search.best(0)
 
     def parse(self, sentences: Iterable[str]) -> list[Sentence]:
         texts = list(sentences)
@@ -123,39 +104,55 @@ class Compressor:
     def prepare(
         self,
         sentences: Sequence[Sentence],
-        shares: Sequence[float],
         style: Style,
         evidence: Evidence,
-        keep: Sequence[Phrase] = (),
-        protected: Sequence[Sequence[ProtectedSpan]] | None = None,
+        protections: Sequence[Protection] = (),
     ) -> list[Problem]:
-        """Finds each sentence's safe options, and computes their features.
+        """Finds each sentence's options, with their features and without the unsafe ones."""
+        problems = self.propose(sentences, style, evidence, protections)
+        return [_judged(problem, MOST_RISK[style].of_an_edit) for problem in problems]
 
-        `shares` gives the share of each sentence that the output is expected to keep. Without
-        `protected`, each sentence's protected spans are found in its own text.
-        """
-        problems, rules = [], list[tuple[Rule, EditOption]]()
-        for at, (sentence, wanted) in enumerate(zip(sentences, shares, strict=True)):
-            protection = Protection(sentence, protected[at] if protected else None, keep)
-            marks, options = Punctuation(sentence, protection.verbatim), list[EditOption]()
-            guard = MeaningGuard(sentence, marks, style, keep)
-            problems.append(Problem(sentence, marks, options, guard))
-            if not is_english(sentence.text):
-                continue
-            for paraphrase, option in place_rules(sentence, self.grammar):
-                if guard.allows_paraphrase(option) and is_plausible(sentence, paraphrase, option):
-                    rules.append((paraphrase.rule, option))
-                    options.append(option)
-            options += filter(guard.allows_paraphrase, contractions(sentence))
-            survival = self.deletion_model.survival(sentence, style, wanted)
-            rule_starts = {option.span.start for option in options}
-            for option in find_cuts(sentence, marks, guard, survival, style, rule_starts):
-                option.features |= cut_features(sentence, marks, guard, survival, option)
-                options.append(option)
-            options[:] = filter(protection.allows, options)
-        add_similarity(rules, evidence, STREAM_MODELS)
-        add_fluency([(p.sentence, p.options) for p in problems], self.language_model, evidence)
-        return [replace(p, options=list(filter(_reads_well, p.options))) for p in problems]
+    def propose(
+        self,
+        sentences: Sequence[Sentence],
+        style: Style,
+        evidence: Evidence,
+        protections: Sequence[Protection] = (),
+    ) -> list[Problem]:
+        problems = [
+            propose(sentence, protection, self.grammar, style)
+            for sentence, protection in zip(
+                sentences, protections or map(Protection, sentences), strict=True
+            )
+        ]
+        add_fluency(problems, self.language_model, evidence)
+        problems = [_with_fewer_pivoted(problem, self.weights[style]) for problem in problems]
+        add_similarity(problems, evidence, [*STREAM_MODELS, Model.BLEND])
+        return problems
+
+
+def _with_fewer_pivoted(problem: Problem, weights: Weights) -> Problem:
+    pivoted = {option for option in problem.options if "pivoted_rules" in option.features}
+    candidates = (option for option in problem.options if option in pivoted)
+    dropped = pivoted - {*nlargest(_MOST_PIVOTED, candidates, lambda o: weigh(o.features, weights))}
+    return replace(problem, options=[each for each in problem.options if each not in dropped])
+
+
+def _judged(problem: Problem, most_risk: float) -> Problem:
+    """The user's own rules are taken at their word, though their risk is still reported."""
+    safe = list[EditOption]()
+    verdicts = judge_edits(problem.sentence, problem.options)
+    for option, verdict in zip(problem.options, verdicts, strict=True):
+        option.verdict = verdict
+        if not option.is_own:
+            option.features |= verdict_features(verdict)
+        if option.is_own or verdict.risk <= most_risk:
+            safe.append(option)
+    return replace(problem, options=safe)
+
+
+def _lossless(problem: Problem) -> Problem:
+    return replace(problem, options=[each for each in problem.options if each.is_lossless])
 
 
 def _locate(prose: Prose) -> list[ProseSentence]:
@@ -178,40 +175,10 @@ def check_length(sentence: str) -> None:
         )
 
 
-def _length_limit(request: CompressRequest, text: str) -> tuple[Measure, int]:
+def _length(request: CompressRequest, text: str) -> Length | None:
     if request.max_chars:
-        return len, request.max_chars
-    ratio = request.ratio or DEFAULT_RATIOS[Style(request.style)]
-    return count_words, request.max_words or at_ratio(count_words(text), ratio)
-
-
-def _reads_well(option: EditOption) -> bool:
-    return "pivoted_rules" not in option.features or option.features["fluency"] > _LEAST_FLUENCY
-
-
-def _choices(lists: Sequence[Sequence[Candidate]], count: int) -> Iterator[list[Candidate]]:
-    """Yields the best output of every sentence, then the best variants that change one of them."""
-    best = [candidates[0] for candidates in lists]
-    yield best
-    changes = ((at, other) for at, candidates in enumerate(lists) for other in candidates[1:])
-    for at, other in nlargest(count - 1, changes, lambda c: c[1].score - best[c[0]].score):
-        yield [*best[:at], other, *best[at + 1 :]]
-
-
-def _assemble(
-    prose: Prose, parts: Iterable[tuple[slice, Sentence, Candidate]], measure: Measure, limit: int
-) -> Compression:
-    source = prose.text
-    text, end, score, edits = "", 0, 0.0, list[CompressionEdit]()
-    for place, sentence, candidate in parts:
-        text += source[end : place.start] + candidate.text
-        end, score = place.stop, score + candidate.score
-        edits += list_edits(sentence, candidate.options, candidate.pieces, place.start)
-    text += source[end:]
-    return Compression(
-        text=text,
-        ratio=count_words(text) / count_words(source),
-        met=measure(text) <= limit,
-        score=round(score, 4),
-        edits=place_in_source(prose, edits),
-    )
+        return Length(request.max_chars, len, "characters")
+    if request.max_words:
+        return Length(request.max_words)
+    ratio = request.ratio or (HEADLINE_RATIO if request.style == Style.HEADLINE else None)
+    return Length(at_ratio(count_words(text), ratio)) if ratio else None

@@ -1,7 +1,7 @@
-"""Turns a sentence's options into its best outputs within a given length."""
+"""Turns a sentence's options into its best outputs of each length."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 
@@ -10,9 +10,6 @@ from streamer.compression.length import Measure, count_words
 from streamer.compression.options import EditOption, Features, Symbol, Weights, weigh
 from streamer.compression.punctuation import Punctuation
 from streamer.compression.rendering import Piece, render, text_of
-from streamer.compression.safety.guard import MeaningGuard
-from streamer.models.language_model.model import LanguageModel
-from streamer.similarity.evidence import Evidence
 from streamer.text.parsed import Sentence
 from streamer.text.tokens import is_word
 
@@ -27,23 +24,44 @@ class Problem:
     sentence: Sentence
     marks: Punctuation
     options: Sequence[EditOption]
-    guard: MeaningGuard | None = None
+    notes: Sequence[str] = ()
+    shares: Sequence[float] = (1.0,)
+    """Its cuts were proposed for outputs that keep these shares of the words, in rising order."""
+
+    def share_for(self, words: int) -> float:
+        """The share whose cuts serve an output of this many words."""
+        wanted = words / max(len(self.sentence.written_words), 1)
+        return min(self.shares, key=lambda share: abs(share - wanted))
+
+    def at_share(self, share: float) -> "Problem":
+        return replace(self, options=[o for o in self.options if o.share in (None, share)])
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, slots=True)
 class Candidate:
     """One output for a sentence, with the options that made it."""
 
+    sentence: Sentence
     options: Sequence[EditOption]
     pieces: list[Piece]
     text: str
-    features: Features
     score: float
+    saving: int
+
+    @property
+    def features(self) -> Features:
+        features: Features = Counter()  # type: ignore[assignment]
+        for option in self.options:
+            features.update(option.features)
+        return features
 
 
 class Decoder:
-    def __init__(self, problem: Problem, weights: Weights, measure: Measure = count_words) -> None:
-        self.problem, self._weights, self._measure = problem, weights, measure
+    def __init__(
+        self, problem: Problem, weights: Weights, measure: Measure = count_words, worth: float = 0.0
+    ) -> None:
+        """Each word or character saved adds `worth` to the score."""
+        self.problem, self._measure = problem, measure
         self.length = measure(problem.sentence.text)
         self._word_starts = {word.start for word in problem.sentence.written_words}
         self._cuts_of: dict[int, set[range]] = defaultdict(set)
@@ -51,59 +69,45 @@ class Decoder:
             for at in () if option.added else option.removed:
                 self._cuts_of[at].add(option.span)
         arcs = [
-            Arc(self._with_safe_gaps(option), weigh(option.features, weights), saving)
+            Arc(
+                self._with_safe_gaps(option),
+                weigh(option.features, weights) + worth * saving,
+                saving,
+            )
             for option in problem.options
             if (saving := self._saving(option), self._saved_characters(option)) > (0, 0)
         ]
         self._chart = Chart(len(problem.sentence), arcs)
         self.shortest = self.length - self._chart.greatest_saving
 
-    def candidates(self, allowance: int, count: int) -> list[Candidate]:
-        """The best outputs within the allowed length, or else near it. There is at least one."""
-        if allowance < self.shortest:
-            allowance = self._nearest_length()
-        longer = range(allowance, max(allowance, self.length) + 1)
-        return next(filter(None, (self._fitting(each, count) for each in longer)))
+    def source(self) -> Candidate:
+        return self._candidate((), 0.0)
 
-    def _fitting(self, allowance: int, count: int) -> list[Candidate]:
+    def frontier(self, count: int) -> Iterator[Candidate]:
+        """Yields the `count` best outputs for each saving in length."""
+        saving = 0
+        while derivations := list(islice(self._chart.derivations(saving), count)):
+            yield from (self._candidate(options, score) for score, options in derivations)
+            saving = sum(map(self._saving, derivations[0].options)) + 1
+
+    def within(self, allowance: int, count: int) -> list[Candidate]:
+        """The best outputs of at most this length, or else the shortest ones."""
+        allowance = max(allowance, self.shortest)
+        derivations = self._chart.derivations(self.length - allowance)
         found: dict[str, Candidate] = {}
-        if self.length <= allowance:
-            found[self.problem.sentence.text] = self._candidate((), 0.0)
-        for saving in range(max(self.length - allowance, 1), self.length - self.shortest + 1):
-            derivations = self._chart.derivations(saving)
-            for score, options in islice(derivations, count * _DERIVATIONS_A_CANDIDATE):
-                if len(found) == count:
-                    break
-                candidate = self._candidate(options, score)
-                if self._measure(candidate.text) <= allowance and self._is_allowed(candidate):
-                    found.setdefault(candidate.text, candidate)
-            if found:
+        for score, options in islice(derivations, count * _DERIVATIONS_A_CANDIDATE):
+            candidate = self._candidate(options, score)
+            if self._measure(candidate.text) <= allowance:
+                found.setdefault(candidate.text, candidate)
+            if len(found) == count:
                 break
-        return list(found.values())
-
-    def _nearest_length(self) -> int:
-        """The length to settle for when the allowed one cannot be reached.
-
-        Each word too many costs the weight `overflow`. The weight `lost_words` is cancelled out,
-        since it serves only to make outputs fill their allowance.
-        """
-        if "overflow" not in self._weights:
-            return self.shortest
-        a_word = self._weights["overflow"] - self._weights.get("lost_words", 0)
-        words_a_unit = count_words(self.problem.sentence.text) / max(self.length, 1)
-        return self.length - self._chart.best_saving(a_word * words_a_unit)
+        return list(found.values()) or [self.source()]
 
     def _candidate(self, options: Sequence[EditOption], score: float) -> Candidate:
         pieces = render(self.problem.sentence, self.problem.marks, options)
-        features: Features = Counter()  # type: ignore[assignment]
-        for option in options:
-            features.update(option.features)
         text = text_of(pieces) if options else self.problem.sentence.text
-        return Candidate(options, pieces, text, features, score)
-
-    def _is_allowed(self, candidate: Candidate) -> bool:
-        guard = self.problem.guard
-        return not guard or guard.allows_output([piece.source for piece in candidate.pieces])
+        saving = max(self.length - self._measure(text), 0)
+        return Candidate(self.problem.sentence, options, pieces, text, score, saving)
 
     def _saving(self, option: EditOption) -> int:
         if self._measure is not count_words:
@@ -133,27 +137,3 @@ class Decoder:
                 parts = range(symbol.start, head), head, range(head + 1, symbol.stop)
                 return [part for part in parts if part != range(0)]
         return [symbol]
-
-
-def rescore(
-    lists: Sequence[tuple[Sentence, list[Candidate]]],
-    weights: Weights,
-    model: LanguageModel,
-    evidence: Evidence,
-) -> None:
-    """Scores each candidate again with the fluency of its whole text, and sorts each list.
-
-    The chart could only score the fluency of each option on its own.
-    """
-    sequences = []
-    for sentence, candidates in lists:
-        sequences.append(sentence.forms)
-        sequences += [tuple(piece.form for piece in each.pieces) for each in candidates]
-    log_probs = iter(model.score(sequences, evidence.corpus))
-    for _, candidates in lists:
-        source = next(log_probs)
-        for each in candidates:
-            each.features["fluency"] = next(log_probs) - source - each.features["surprisal"]
-            each.score = weigh(each.features, weights)
-        # A sentence that fits as it stands is left alone.
-        candidates.sort(key=lambda each: (bool(each.options), -each.score))

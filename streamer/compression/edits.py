@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from streamer.compression.decoder import Candidate
 from streamer.compression.options import EditOption
 from streamer.compression.rendering import Piece, text_of
 from streamer.compression.request import CompressionEdit, EditKind
@@ -26,11 +27,10 @@ class _Stretch(NamedTuple):
     is_changed: bool = True
 
 
-def list_edits(
-    sentence: Sentence, options: Sequence[EditOption], pieces: Sequence[Piece], offset: int
-) -> Iterator[CompressionEdit]:
+def list_edits(candidate: Candidate, offset: int) -> Iterator[CompressionEdit]:
     """Yields a sentence's edits. `offset` is where the sentence starts in the request's text."""
-    stretches = _stretches(sentence, options, pieces)
+    sentence, options = candidate.sentence, candidate.options
+    stretches = _stretches(sentence, options, candidate.pieces)
     for (is_changed, option), group in groupby(stretches, lambda s: (s.is_changed, s.option)):
         if not is_changed:
             continue
@@ -46,6 +46,8 @@ def list_edits(
             target=target,
             rule=option.rule if option else _ADJUSTMENT,
             scores=option.scores if option else None,
+            lossless=not option or option.is_lossless,
+            risk=round(option.verdict.risk, 4) if option else 0.0,
         )
 
 

@@ -1,14 +1,12 @@
-"""Measures lengths in words or characters, and shares a text's length among its sentences."""
+"""Measures lengths in words or characters."""
 
-from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from dataclasses import dataclass
 from math import floor
 
 from streamer.text.tokens import WRITTEN_WORD, is_word
 
 Measure = Callable[[str], int]
-
-_RATIO_STEPS = 1_000
 
 
 def count_words(text: str) -> int:
@@ -20,23 +18,13 @@ def at_ratio(length: int, ratio: float) -> int:
     return floor(length * ratio + 1e-9)  # 0.29 * 100 is just under 29
 
 
-def share(total: int, lengths: Sequence[int], shortest: Sequence[int]) -> list[int]:
-    """Divides a total length among sentences, so that each is shortened by the same ratio.
+@dataclass(frozen=True)
+class Length:
+    """The length that an output may have."""
 
-    The ratio is low enough to make up for the sentences whose shortest outputs exceed it.
-    """
+    limit: int
+    measure: Measure = count_words
+    unit: str = "words"
 
-    def allowances(step: int) -> list[int]:
-        return [
-            max(least, length * step // _RATIO_STEPS)
-            for length, least in zip(lengths, shortest, strict=True)
-        ]
-
-    steps = range(1, _RATIO_STEPS + 1)
-    shares = allowances(bisect_right(steps, total, key=lambda step: sum(allowances(step))))
-    spare = max(total - sum(shares), 0)
-    for at, length in enumerate(lengths):
-        extra = min(spare, length - shares[at])
-        shares[at] += extra
-        spare -= extra
-    return shares
+    def fits(self, text: str) -> bool:
+        return self.measure(text) <= self.limit

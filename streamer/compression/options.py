@@ -6,11 +6,14 @@ from typing import NamedTuple
 
 from streamer.compression.request import EditKind
 from streamer.records import Scores
+from streamer.rules.grammar.paraphrase import Origin, Paraphrase
 
 Features = dict[str, float]
 Weights = Mapping[str, float]
 
 ELLIPSIS = "implied words"
+MOST_CHANGE = 0.1
+"""An edit is lossless if its chance of changing the meaning is at most this."""
 
 
 class NewWord(NamedTuple):
@@ -27,6 +30,20 @@ A gap is a range of tokens that stay, and that other options may rewrite.
 """
 
 
+class EditVerdict(NamedTuple):
+    """Three probabilities that the judge gives an edit."""
+
+    risk: float
+    """The result is ungrammatical or misleading."""
+    change: float
+    """The result does not say the same as the source."""
+    importance: float
+    """The result lacks more than a minor detail."""
+
+
+UNJUDGED = EditVerdict(1.0, 1.0, 1.0)
+
+
 @dataclass(eq=False, slots=True)
 class EditOption:
     """One possible edit, which rewrites the tokens of `span` as `target`."""
@@ -36,7 +53,20 @@ class EditOption:
     target: tuple[Symbol, ...]
     rule: str
     features: Features = field(default_factory=dict)
+    paraphrase: Paraphrase | None = None
+    share: float | None = None
+    """A cut is proposed for outputs that keep about this share of the words."""
     scores: Scores | None = None
+    verdict: EditVerdict = UNJUDGED
+
+    @property
+    def is_own(self) -> bool:
+        """Whether the option applies a rule that the user wrote."""
+        return self.paraphrase is not None and self.paraphrase.origin is Origin.OWN
+
+    @property
+    def is_lossless(self) -> bool:
+        return self.is_own or self.verdict.change <= MOST_CHANGE
 
     @property
     def gaps(self) -> list[range]:

@@ -4,19 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from math import log
 
-from streamer.compression import lexicon
 from streamer.compression.options import EditOption, Features, NewWord, Symbol
 from streamer.compression.request import EditKind
-from streamer.compression.safety.guard import is_abbreviation
 from streamer.rules.grammar.grammar import Grammar
 from streamer.rules.grammar.paraphrase import Origin, Paraphrase
 from streamer.rules.matching import match_source
 from streamer.rules.rule import ANY, Gap, Rule, Side, side_text
-from streamer.text.common_words import common_words
 from streamer.text.parsed import Sentence
-from streamer.text.tokens import is_word
-
-Placed = tuple[Paraphrase, EditOption]
 
 # These bound the work on a sentence, whatever the size of the grammar.
 _RULES_A_SOURCE = 10
@@ -24,7 +18,7 @@ _PLACEMENTS_A_RULE = 50
 _ATTACHED = {"n't", "'s", "'re", "'ve", "'ll", "'d", "'m", "'", ",", ".", ";", ":", "?", "!", "%"}
 
 
-def place_rules(sentence: Sentence, grammar: Grammar) -> Iterator[Placed]:
+def place_rules(sentence: Sentence, grammar: Grammar) -> Iterator[EditOption]:
     by_source = defaultdict(list)
     for paraphrase in grammar.rules_for(sentence.forms):
         rule = paraphrase.rule
@@ -44,27 +38,7 @@ def place_rules(sentence: Sentence, grammar: Grammar) -> Iterator[Placed]:
         )
         for spans, _ in zip(placements, range(_PLACEMENTS_A_RULE), strict=False):
             for paraphrase in paraphrases[:_RULES_A_SOURCE]:
-                yield paraphrase, _option(sentence, paraphrase, spans)
-
-
-def is_plausible(sentence: Sentence, paraphrase: Paraphrase, option: EditOption) -> bool:
-    """Whether a rule is free of the faults usual in rules that were learned by pivoting.
-
-    Such rules often drop an article or a form of "be", or bring in a name from nowhere.
-    """
-    if paraphrase.origin is Origin.DEFAULT:
-        return True
-    if paraphrase.origin is Origin.OWN:
-        return is_abbreviation(sentence, option) or not any(map(_looks_like_a_name, option.added))
-    removed = [sentence.nodes[at] for at in option.removed]
-    added = [word.form for word in option.added if is_word(word.form)]
-    if not added and not option.reorders:
-        return not all(node.form in lexicon.FUNCTION_WORDS or node.is_verb for node in removed)
-    return all(form in common_words() for form in added)
-
-
-def _looks_like_a_name(word: NewWord) -> bool:
-    return word.text.istitle() and word.form not in common_words()
+                yield _option(sentence, paraphrase, spans)
 
 
 def _size(side: Side) -> int:
@@ -90,7 +64,7 @@ def _option(sentence: Sentence, paraphrase: Paraphrase, spans: tuple[range, ...]
     name = f"[{rule.label}] ||| {side_text(rule.source)} ||| {side_text(rule.target)}"
     kind = EditKind.PARAPHRASE if target else EditKind.DELETION
     span = range(spans[0].start, spans[-1].stop)
-    return EditOption(kind, span, tuple(target), name, _features(paraphrase))
+    return EditOption(kind, span, tuple(target), name, _features(paraphrase), paraphrase)
 
 
 def _new_word(paraphrase: Paraphrase, at: int) -> NewWord:

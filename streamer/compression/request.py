@@ -21,7 +21,7 @@ __all__ = [
 
 
 class CompressRequest(Request):
-    """Shortens a text. With no length given, `concise` aims at 0.8 and `headline` at 0.5."""
+    """Shortens a text. With no length given, `concise` loses nothing and `headline` aims at 0.5."""
 
     op: Literal["compress"] = "compress"
     text: str = Field(kw_only=False, description="A sentence or a paragraph.")
@@ -30,6 +30,7 @@ class CompressRequest(Request):
     )
     max_words: int | None = Field(default=None, ge=1, description="At most this many words.")
     max_chars: int | None = Field(default=None, ge=1, description="At most this many characters.")
+    lossless: bool = Field(default=False, description="Never drop detail, even to meet a length.")
     keep: Annotated[Sequence[str], parsed_as(tuple[str, ...])] = Field(
         default=(),
         max_length=MAX_KEPT_PHRASES,
@@ -67,13 +68,23 @@ class CompressionEdit(Record):
     source: str
     target: str
     rule: str = Field(description="The rule behind the edit.")
-    scores: Scores | None = Field(default=None, description="A paraphrase's live similarity.")
+    scores: Scores | None = Field(default=None, description="A paraphrase's scores as a rule.")
+    lossless: bool = Field(default=True, description="Whether the edit keeps the whole meaning.")
+    risk: float = Field(
+        default=0.0, description="The probability that the edit is ungrammatical or misleading."
+    )
 
 
 class Compression(Record):
     text: str
     ratio: float = Field(description="Words out over words in.")
     met: bool = Field(description="False when no safe output fits the length.")
+    reason: str | None = Field(description="Why the length is not met.")
+    lossless: bool = Field(description="Whether the output keeps the whole meaning.")
+    risk: float = Field(description="The probability that it is ungrammatical or misleading.")
+    notes: list[str] = Field(
+        description="Phrases to keep that are not in the text, and own rules that were refused."
+    )
     score: float = Field(description="The model's score, comparable within one reply.")
     edits: list[CompressionEdit]
 

@@ -1,31 +1,27 @@
 """Computes the features of options: what they remove, their fluency and their similarity."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Sequence, Set
 from itertools import accumulate, pairwise
 from math import log
 
+from streamer.compression.decoder import Problem
 from streamer.compression.deletion.model import Survival
 from streamer.compression.options import ELLIPSIS, EditOption, Features
-from streamer.compression.punctuation import Punctuation
 from streamer.compression.request import EditKind
-from streamer.compression.safety.guard import MeaningGuard
-from streamer.compression.safety.qualifiers import is_hedge, is_negative
 from streamer.models.language_model.model import LanguageModel
-from streamer.rules.rule import Rule
 from streamer.rules.scorer import score_rules
+from streamer.rules.trials import Trial
 from streamer.settings import Model
 from streamer.similarity.evidence import Evidence
 from streamer.text.negations_and_numbers import is_number
 from streamer.text.parsed import Sentence
 from streamer.text.tokens import EDGE, Phrase
 
+_RULE_REACH = 4  # words on each side
+
 
 def cut_features(
-    sentence: Sentence,
-    marks: Punctuation,
-    guard: MeaningGuard,
-    survival: Survival,
-    option: EditOption,
+    sentence: Sentence, names: Set[int], survival: Survival, option: EditOption
 ) -> Features:
     removed = set(option.removed)
     words = [sentence.nodes[at] for at in option.removed if sentence.nodes[at].is_word]
@@ -52,10 +48,8 @@ def cut_features(
         "lost_value": sum(survival.chance[node.at] for node in words),
         "lost_words": sum(word.start in removed for word in sentence.written_words),
         "lost_content": sum(node.tag[0] in "NVJC" and node.tag != "CC" for node in words),
-        "lost_names": len(removed & guard.names),
+        "lost_names": len(removed & names),
         "lost_numbers": sum(is_number(node.form) for node in words),
-        "lost_qualifiers": sum(is_negative(node) or is_hedge(node) for node in words),
-        "quoted": float(marks.is_quoted(option.span.start)),
     }
 
 
@@ -67,26 +61,34 @@ def _chain(sentence: Sentence, survival: Survival, span: range, removed: Contain
 
 
 def add_similarity(
-    placed: Sequence[tuple[Rule, EditOption]], evidence: Evidence, models: Sequence[Model]
+    problems: Sequence[Problem], evidence: Evidence, models: Sequence[Model]
 ) -> None:
-    rules = list(dict.fromkeys(rule for rule, _ in placed))
-    scores = dict(
-        zip(rules, (each.scores for each in score_rules(rules, evidence, models)), strict=True)
-    )
-    for rule, option in placed:
-        option.scores = scores[rule]
+    """Has the rule scorer score each paraphrase where it stands."""
+    placed = [
+        (option, option.paraphrase.rule, _use_of(problem.sentence, option))
+        for problem in problems
+        for option in problem.options
+        if option.paraphrase
+    ]
+    rules, uses = [rule for _, rule, _ in placed], [use for *_, use in placed]
+    for (option, *_), scored in zip(
+        placed, score_rules(rules, evidence, models, uses), strict=True
+    ):
+        option.scores = scored.scores
         for model in models:
-            if (score := scores[rule].of(model)) is None:
+            if (score := scored.scores.of(model)) is None:
                 option.features[f"no_{model}"] = 1.0
             else:
                 option.features[model.value] = score
 
 
-def add_fluency(
-    sentences: Sequence[tuple[Sentence, Sequence[EditOption]]],
-    model: LanguageModel,
-    evidence: Evidence,
-) -> None:
+def _use_of(sentence: Sentence, option: EditOption) -> Trial:
+    forms, start, stop = sentence.forms, option.span.start, option.span.stop
+    target = tuple(forms[each] if isinstance(each, int) else each.form for each in option.output())
+    return Trial(forms[start:stop], target, forms[:start], forms[stop:]).within(_RULE_REACH)
+
+
+def add_fluency(problems: Sequence[Problem], model: LanguageModel, evidence: Evidence) -> None:
     """Gives each option `fluency`: the change in log probability if that option alone applies.
 
     Dropping words always raises the probability, so the dropped words' own share is left out of
@@ -95,18 +97,19 @@ def add_fluency(
     ngrams: list[Phrase] = []
     changes: list[tuple[slice, list[int]]] = []
     starts = []
-    for sentence, options in sentences:
+    for problem in problems:
+        sentence = problem.sentence
         starts.append(len(ngrams))
         line = (EDGE, *sentence.forms, EDGE)
         ngrams += [line[max(end - model.order, 0) : end] for end in range(2, len(line) + 1)]
-        for option in options:
+        for option in problem.options:
             new, replaced = _changed_ngrams(sentence, option, model.order)
             changes.append((slice(len(ngrams), len(ngrams) + len(new)), replaced))
             ngrams += new
     log_probs = model.log_probs(ngrams, evidence.corpus).tolist()
     remaining = iter(changes)
-    for (_, options), start in zip(sentences, starts, strict=True):
-        for option, (new_rows, replaced) in zip(options, remaining, strict=False):
+    for problem, start in zip(problems, starts, strict=True):
+        for option, (new_rows, replaced) in zip(problem.options, remaining, strict=False):
             surprisal = -sum(log_probs[start + at] for at in option.removed)
             fluency = sum(log_probs[new_rows]) - sum(log_probs[start + at] for at in replaced)
             if option.kind is EditKind.DELETION:

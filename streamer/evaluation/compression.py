@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from streamer.compression.compressor import Compressor
-from streamer.compression.decoder import Problem
+from streamer.compression.decoder import Decoder, Problem
 from streamer.compression.length import count_words
 from streamer.compression.options import Weights
 from streamer.compression.request import EditKind
@@ -21,15 +21,19 @@ from streamer.evaluation.compression_report import Comparison, CompressionReport
 from streamer.evaluation.compression_settings import Objective, System
 from streamer.evaluation.shortenings import Pair
 from streamer.evaluation.statistics import bootstrap, sign_test
-from streamer.evaluation.tuning import TuningCase, decode, tune
+from streamer.evaluation.tuning import TuningCase, tune
 from streamer.rules.grammar.grammar import Grammar
 from streamer.settings import Model
 from streamer.similarity.evidence import Evidence
 from streamer.text.parsed import Sentence
 
-_SIMILARITY = {System.PP: (), System.PP_NGRAM: (Model.NGRAM,), System.PP_SYNTAX: (Model.SYNTAX,)}
+_SIMILARITY = {
+    System.PP: (),
+    System.PP_NGRAM: (Model.NGRAM,),
+    System.PP_SYNTAX: (Model.SYNTAX,),
+    System.PP_BLEND: (Model.BLEND,),
+}
 _TUNING_ROUNDS = 3
-_CANDIDATES = 6
 _MATCHED_WITHIN = 0.1
 
 Measures = dict[str, list[float]]
@@ -69,17 +73,19 @@ class Experiment:
             case System.FIRST_WORDS:
                 return [metrics.first_words(sentence.text, count) for sentence, count in tasks]
         problems = self._paper_problems(self.sentences, system)
-        weights, model = self._paper_weights(system), self.compressor.language_model
-        posed = list(zip(problems, self.allowances, strict=True))
-        return [best.text for best, *_ in decode(posed, weights, model, self.evidence, _CANDIDATES)]
+        weights = self._paper_weights(system)
+        return [
+            Decoder(problem, weights).within(allowance, 1)[0].text
+            for problem, allowance in zip(problems, self.allowances, strict=True)
+        ]
 
     def _own_outputs(self, system: System) -> Iterator[str]:
-        shares = [pair.share(self.ratio) for pair in self.pairs]
-        problems = self.compressor.prepare(self.sentences, shares, self.style, self.evidence)
+        problems = self.compressor.prepare(self.sentences, self.style, self.evidence)
         for problem, allowance in zip(problems, self.allowances, strict=True):
             cuts = [each for each in problem.options if each.kind is EditKind.DELETION]
             chosen = replace(problem, options=cuts) if system is System.DELETION else problem
-            [[best]] = self.compressor.search([chosen], self.style, self.evidence, allowance)
+            saving = count_words(problem.sentence.text) - allowance
+            _, [best] = self.compressor.fit([chosen], self.style, saving)
             yield best.text
 
     def _paper_problems(self, sentences: Sequence[Sentence], system: System) -> list[Problem]:
@@ -102,8 +108,7 @@ class Experiment:
             TuningCase.of(problem, pair, Objective.PRECIS, self.ratio)
             for problem, pair in zip(problems, self.tuning_pairs, strict=True)
         ]
-        model = self.compressor.language_model
-        *_, last = tune(cases, STARTING_WEIGHTS, model, self.evidence, _TUNING_ROUNDS)
+        *_, last = tune(cases, STARTING_WEIGHTS, _TUNING_ROUNDS)
         return last.weights
 
 
@@ -123,7 +128,7 @@ def evaluate_compression(
         outputs[system] = experiment.outputs(system)
         measures[system] = _measure(experiment, outputs[system], judges)
     rivals = [(systems[0], other) for other in systems[1:]]
-    rivals += [(System.PP, System.ILP), (System.PP_NGRAM, System.PP), (System.PP_SYNTAX, System.PP)]
+    rivals += [(System.PP, System.ILP), *((each, System.PP) for each in list(_SIMILARITY)[1:])]
     return CompressionReport(
         sentences=len(experiment.pairs),
         ratio=experiment.ratio,

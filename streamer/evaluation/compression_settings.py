@@ -20,5 +20,6 @@ class System(StrEnum):
     PP = "pp"
     PP_NGRAM = "pp+ngram"
     PP_SYNTAX = "pp+syntax"
+    PP_BLEND = "pp+blend"
     RANDOM = "random"
     FIRST_WORDS = "first-words"

@@ -9,13 +9,12 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from streamer.compression.compressor import Compressor
-from streamer.compression.decoder import Candidate, Decoder, Problem, rescore
+from streamer.compression.decoder import Decoder, Problem
 from streamer.compression.options import Features, Weights
 from streamer.compression.style import Style
 from streamer.evaluation import compression_metrics as metrics
 from streamer.evaluation.compression_settings import Objective
 from streamer.evaluation.shortenings import Pair
-from streamer.models.language_model.model import LanguageModel
 from streamer.similarity.evidence import Evidence
 
 Matrix = NDArray[np.float64]
@@ -53,7 +52,7 @@ class TuningCase:
                 scores.append(metrics.token_f1(output, pair.references))
             return sum(scores) / len(scores)
 
-        return cls(problem, allowance, quality)
+        return cls(problem.at_share(problem.share_for(allowance)), allowance, quality)
 
 
 def cases_for(
@@ -65,7 +64,7 @@ def cases_for(
     evidence: Evidence,
 ) -> list[TuningCase]:
     sentences = compressor.parse(pair.source for pair in pairs)
-    problems = compressor.prepare(sentences, [pair.share(ratio) for pair in pairs], style, evidence)
+    problems = compressor.prepare(sentences, style, evidence)
     return [TuningCase.of(*each, objective, ratio) for each in zip(problems, pairs, strict=True)]
 
 
@@ -76,17 +75,11 @@ class Round:
     """This is the mean objective of the outputs that these weights rank first."""
 
 
-def tune(
-    cases: Sequence[TuningCase],
-    start: Weights,
-    model: LanguageModel,
-    evidence: Evidence,
-    rounds: int,
-) -> Iterator[Round]:
+def tune(cases: Sequence[TuningCase], start: Weights, rounds: int) -> Iterator[Round]:
     """Yields the starting weights and then those after each round, each with its quality."""
     weights, random = dict(start), np.random.default_rng(0)
     for number in range(rounds + 1):
-        lists = decode([(c.problem, c.allowance) for c in cases], weights, model, evidence, _NBEST)
+        lists = [Decoder(case.problem, weights).within(case.allowance, _NBEST) for case in cases]
         for case, candidates in zip(cases, lists, strict=True):
             for each in candidates:
                 if each.text not in case.outputs:
@@ -99,22 +92,6 @@ def tune(
                 name: _STEP * weight + (1 - _STEP) * weights.get(name, 0)
                 for name, weight in fitted.items()
             }
-
-
-def decode(
-    tasks: Sequence[tuple[Problem, int]],
-    weights: Weights,
-    model: LanguageModel,
-    evidence: Evidence,
-    count: int,
-) -> list[list[Candidate]]:
-    """Returns the best outputs for each sentence that fit its allowed number of words."""
-    lists = [
-        (problem.sentence, Decoder(problem, weights).candidates(allowance, count))
-        for problem, allowance in tasks
-    ]
-    rescore(lists, weights, model, evidence)
-    return [candidates for _, candidates in lists]
 
 
 def _fit(cases: Sequence[TuningCase], start: Weights, random: np.random.Generator) -> Features:

@@ -1,4 +1,8 @@
-"""The judge is a small entailment network. It reads two texts and says how they relate."""
+"""The judge is a small entailment network with two tasks.
+
+Given two texts, it says how they relate. Given a text with edits marked in it, it says what each
+edit would do.
+"""
 
 import gzip
 from collections import defaultdict
@@ -10,13 +14,17 @@ from pathlib import Path
 import numpy as np
 from tokenizers import Tokenizer
 
-from storage.arrays import Floats
+from storage.arrays import Floats, Ints
 from storage.blocks import blocks
+from streamer.errors import LimitError
 from streamer.models.onnx import open_session
 
 SHIPPED_JUDGE = Path(__file__).with_name("judge.onnx.gz")
 
+EDIT_OPENER, EDIT_CLOSER = "▁[", "▁]"
+
 _PIECES_AT_ONCE = 256
+_MOST_PIECES = 1_500  # attention needs memory by the square of this
 
 
 class JudgeLabel(StrEnum):
@@ -34,6 +42,20 @@ class JudgeLabel(StrEnum):
         """The label that holds when the two texts change places."""
         swapped = {self.NARROWER: self.BROADER, self.BROADER: self.NARROWER}
         return JudgeLabel(swapped.get(self, self))
+
+
+class EditLabel(StrEnum):
+    """What one edit does to its sentence."""
+
+    SAME = "s"
+    DETAIL_LOST = "d"
+    IMPORTANT_LOST = "i"
+    MISLEADING = "m"
+    BROKEN = "b"
+
+
+RELATION_COLUMNS = slice(len(JudgeLabel) + 1)
+EDIT_COLUMNS = slice(len(JudgeLabel) + 1, None)
 
 
 class Judge:
@@ -58,8 +80,31 @@ class Judge:
         for length, alike in by_length.items():
             for rows in blocks(alike, max(1, _PIECES_AT_ONCE // length)):
                 batch = np.array([pieces[row] for row in rows], np.int64)
-                [logits[rows]] = self._session.run(None, {"pieces": batch})
+                firsts = self._run(batch, np.zeros(1, np.int64))
+                logits[rows] = firsts[:, 0, RELATION_COLUMNS]
         return logits
+
+    def edit_logits(self, marked_text: str) -> Floats:
+        """For each edit in square brackets, a logit for each `EditLabel`."""
+        encoding = self._tokenizer.encode(marked_text)
+        [logits] = self._run(np.array([encoding.ids]), np.array(bracket_places(encoding.tokens)))
+        at_openers: Floats = logits[::2, EDIT_COLUMNS]
+        at_closers: Floats = logits[1::2, EDIT_COLUMNS]
+        return at_openers + at_closers
+
+    def can_read(self, text: str) -> bool:
+        """Whether the text is short enough to leave room for its marked edits."""
+        return len(self._tokenizer.encode(text)) <= _MOST_PIECES // 4
+
+    def _run(self, pieces: Ints, places: Ints) -> Floats:
+        if pieces.shape[1] > _MOST_PIECES:
+            raise LimitError(f"The judge reads {_MOST_PIECES:,} word pieces at most.")
+        logits: Floats = self._session.run(None, {"pieces": pieces, "places": places})[0]
+        return logits
+
+
+def bracket_places(pieces: Sequence[str]) -> list[int]:
+    return [at for at, piece in enumerate(pieces) if piece in (EDIT_OPENER, EDIT_CLOSER)]
 
 
 @cache

@@ -1,8 +1,10 @@
-"""Tunes compress's weights for each style. Run it after the models whose scores they weigh."""
+"""Calibrates the risk of edits, and tunes compress's weights. Run it after the other models."""
 
+import json
 from argparse import ArgumentParser
 from pathlib import Path
 
+from streamer import Store
 from streamer.compression.compressor import Compressor
 from streamer.compression.style import Style
 from streamer.compression.weights import read_weights, write_weights
@@ -10,9 +12,12 @@ from streamer.evaluation.compression_settings import Objective
 from streamer.evaluation.tuning import cases_for, tune
 from streamer.models.toolkit import Toolkit
 from streamer.similarity.evidence import Evidence
-from training.command import read_command
+from training.command import TrainingJob, read_command
 from training.compression_data import CompressionSets
+from training.compression_weights.calibration import calibrate, examples_of
 from training.deletion.labels import SHORTENINGS, read_labels
+from training.judge.edit_labels import read_edits
+from training.judge.sources import source_sentences
 
 STARTING_WEIGHTS = Path(__file__).with_name("starting_weights.json")
 OBJECTIVES = {Style.CONCISE: Objective.BOTH, Style.HEADLINE: Objective.F1}
@@ -20,15 +25,29 @@ ROUNDS = 2
 
 
 def main() -> None:
-    job = read_command("compression_weights", ArgumentParser(description=__doc__))
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("--store", type=Path, help="A store of the standard corpus.", required=True)
+    job = read_command("compression_weights", parser)
+    with Store(job.arguments.store) as store:
+        compressor = Compressor(Toolkit())
+        write_calibration(job, compressor, store.evidence())
+        write_tuned_weights(job, compressor, store.evidence())
+
+
+def write_calibration(job: TrainingJob, compressor: Compressor, evidence: Evidence) -> None:
+    labelled = read_edits("calibration", (text for _, text in source_sentences(job.input)))
+    weights = calibrate(examples_of(labelled, compressor, evidence))
+    job.output("calibration.json").write_text(json.dumps(weights, indent=2) + "\n")
+
+
+def write_tuned_weights(job: TrainingJob, compressor: Compressor, evidence: Evidence) -> None:
     sets = CompressionSets(job.input)
-    compressor, evidence = Compressor(Toolkit()), Evidence()
     weights, (_, tuning) = read_weights(STARTING_WEIGHTS), sets.learning_and_tuning_pairs()
     labelled = read_labels(SHORTENINGS, sets.corpus_lines(), compressor.parse, tuning=True)
     tuning[Style.CONCISE] += [each.pair() for each in labelled]
     for style, pairs in tuning.items():
         cases = cases_for(compressor, pairs, style, OBJECTIVES[style], None, evidence)
-        rounds = list(tune(cases, weights[style], compressor.language_model, evidence, ROUNDS))
+        rounds = list(tune(cases, weights[style], ROUNDS))
         print(style, *(f"{each.quality:.4f}" for each in rounds), flush=True)
         weights[style] = rounds[-1].weights
     write_weights(job.output("weights.json"), weights)

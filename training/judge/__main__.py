@@ -4,54 +4,52 @@ import json
 import random
 from argparse import ArgumentParser
 
-from tokenizers import Tokenizer
-
 from streamer.evaluation.rated_pairs import RatedPair, read_rated_pairs
 from streamer.models.judge import Judge
 from streamer.rules.rule import ANY, Rule
-from training.command import TrainingJob, read_command
+from training.command import read_command
 from training.judge.calibration import calibrate
+from training.judge.edit_labels import read_edits
 from training.judge.export import export
 from training.judge.fine_tuning import fine_tune
-from training.judge.labels import rule_table, stems, training_rules
-from training.judge.lessons import Lesson, draw_lessons
-from training.judge.network import JudgeNetwork, pretrained
+from training.judge.labels import LabelledRule, rule_table, stems, training_rules
+from training.judge.lessons import draw_edit_lessons, draw_lessons
+from training.judge.network import pretrained
+from training.judge.sources import source_sentences
 
-PASSES = 2
+PASSES = 3
 CALIBRATION_PAIRS = 1_000
-EXPORT_SAMPLES = 200
+EXPORT_SAMPLES = 400
 
 
-def draw_passes(rated: list[RatedPair]) -> list[list[Lesson]]:
-    """Leaves out every rule and pair that shares a content word with the test rules."""
+def usable_rules(rated: list[RatedPair]) -> tuple[list[LabelledRule], list[RatedPair]]:
+    """Leaves out what shares a content word with the test rules, or repeats a calibration rule."""
     held_out = set().union(*(stems(each.rule) for each in rule_table("test")))
     rules = [each for each in training_rules() if held_out.isdisjoint(stems(each.rule))]
+    calibrating = {frozenset(stems(each.rule)) for each in rule_table("calibration")} - {
+        frozenset()
+    }
+    rules = [each for each in rules if stems(each.rule) not in calibrating]
     rated = [p for p in rated if held_out.isdisjoint(stems(Rule(ANY, p.first, p.second)))]
-    chance = random.Random(0)
-    return [list(draw_lessons(rules, rated, chance)) for _ in range(PASSES)]
-
-
-def ship(
-    job: TrainingJob,
-    network: JudgeNetwork,
-    tokenizer: Tokenizer,
-    lessons: list[Lesson],
-    rated: list[RatedPair],
-) -> None:
-    samples = [lesson.texts for lesson in random.Random(0).sample(lessons, EXPORT_SAMPLES)]
-    export(network, tokenizer, samples, path := job.output("judge.onnx.gz"))
-    weights = calibrate(Judge(path), rule_table("calibration"), rated)
-    job.output("calibration.json").write_text(json.dumps(weights, indent=2) + "\n")
+    return rules, rated
 
 
 def main() -> None:
-    job = read_command("judge", ArgumentParser(description=__doc__))
+    job, chance = read_command("judge", ArgumentParser(description=__doc__)), random.Random(0)
     # The even lines are reported on.
     rated = read_rated_pairs(job.input("similarity/pavlick2015-ppdb-sample.tsv"))[::2]
-    passes = draw_passes(rated[CALIBRATION_PAIRS:])
+    edits = read_edits("training", (text for _, text in source_sentences(job.input)))
+    rules, pairs = usable_rules(rated[CALIBRATION_PAIRS:])
+    passes = [
+        [*draw_lessons(rules, pairs, chance), *draw_edit_lessons(edits, chance)]
+        for _ in range(PASSES)
+    ]
     network, tokenizer = pretrained()
     fine_tune(network, tokenizer, passes)
-    ship(job, network, tokenizer, passes[0], rated[:CALIBRATION_PAIRS])
+    samples = [lesson.texts for lesson in chance.sample(passes[0], EXPORT_SAMPLES)]
+    export(network, tokenizer, samples, path := job.output("judge.onnx.gz"))
+    weights = calibrate(Judge(path), rule_table("calibration"), rated[:CALIBRATION_PAIRS])
+    job.output("calibration.json").write_text(json.dumps(weights, indent=2) + "\n")
 
 
 if __name__ == "__main__":

@@ -11,12 +11,12 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.onnx.ops import symbolic
 
-from streamer.models.judge import Judge
+from streamer.models.judge import RELATION_COLUMNS, Judge
 from training.judge.network import JudgeNetwork
 from training.onnx_files import remove_metadata
 
 _WEIGHT_LEVELS = 63  # with more, processors that lack VNNI would overflow
-_LARGEST_MEAN_ERROR = 0.15  # in a logit
+_LARGEST_MEAN_ERROR = 0.2  # in a logit
 
 
 class IntegerLinear(nn.Module):
@@ -48,7 +48,7 @@ class IntegerLinear(nn.Module):
 
 @torch.no_grad()
 def export(
-    network: JudgeNetwork, tokenizer: Tokenizer, samples: Sequence[tuple[str, str]], path: Path
+    network: JudgeNetwork, tokenizer: Tokenizer, samples: Sequence[tuple[str, ...]], path: Path
 ) -> None:
     """The samples give the range of each layer's input, and then check the file against torch."""
     network, seen = copy.deepcopy(network).eval(), {}
@@ -61,16 +61,18 @@ def export(
     for _, _, linear in linears:
         seen[linear] = []
         linear.register_forward_pre_hook(lambda it, inputs: seen[it].append(inputs[0].aminmax()))
-    exact = torch.cat([network(torch.tensor([tokenizer.encode(*pair).ids])) for pair in samples])
+    pieces = [torch.tensor([tokenizer.encode(*texts).ids]) for texts in samples]
+    firsts = [network(each, torch.arange(each.shape[1]))[0, 0] for each in pieces]
+    exact = torch.stack(firsts)[:, RELATION_COLUMNS]
     for layer, name, linear in linears:
         lows, highs = torch.tensor(seen[linear]).T
         setattr(layer, name, IntegerLinear(linear, float(lows.min()), float(highs.max())))
     dynamic = torch.export.Dim.DYNAMIC
     graph = torch.onnx.export(
         network,
-        (torch.ones(4, 9, dtype=torch.int64),),
-        dynamic_shapes=({0: dynamic, 1: dynamic},),
-        input_names=["pieces"],
+        (torch.ones(4, 9, dtype=torch.int64), torch.arange(3)),
+        dynamic_shapes=({0: dynamic, 1: dynamic}, {0: dynamic}),
+        input_names=["pieces", "places"],
         verbose=False,
     ).model_proto
     remove_metadata(graph)

@@ -17,7 +17,7 @@ from streamer.text.word_classes import stem
 LABELS = Path(__file__).with_name("labels")
 WRONG_SENSE = "sense"
 
-_GAP = re.compile(r"\b(NP|NNS|NN|JJ|RB|VBG|VB|VP|PP|S|CD)(\d)\b")
+_GAP = re.compile(r"\b(NP|NX|NNP|NNS|NN|JJ|ADJP|RB|VBD|VBG|VBN|VB|VP|PP|S|CD)(\d)\b")
 _MARKED = re.compile(r"(.*)\[(.+)\](.*)")
 
 

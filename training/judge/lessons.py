@@ -1,25 +1,29 @@
 """Turns labelled rules and rated pairs into the texts that the network learns from."""
 
 import random
+import string
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from streamer.compression.marking import in_layers, marked_text
 from streamer.evaluation.rated_pairs import RatedPair
-from streamer.models.judge import JudgeLabel
+from streamer.models.judge import EditLabel, JudgeLabel
 from streamer.rules.trials import STAND_INS, Trial, as_text, trial_alone
+from training.judge.edit_labels import LabelledSentence
 from training.judge.labels import WRONG_SENSE, LabelledRule
 
 _SHARE_IN_CONTEXT = 0.45
-_SHARE_UNRELATED, _SHARE_MISSPELT = 0.08, 0.04
+_SHARE_UNRELATED, _SHARE_MISSPELT, _SHARE_JUNK = 0.08, 0.04, 0.02
 
 
 @dataclass(frozen=True)
 class Lesson:
-    """Two texts, with either their relation or people's rating of them, from 0 to 1."""
+    """Two texts with their relation or people's rating from 0 to 1, or one with its edits."""
 
-    texts: tuple[str, str]
+    texts: tuple[str, ...]
     relation: JudgeLabel | None = None
     rating: float = 0.0
+    edits: tuple[EditLabel, ...] = ()
 
 
 def draw_lessons(
@@ -35,6 +39,15 @@ def draw_lessons(
     for pair in rated:
         first, second = chance.sample([as_text(pair.first), as_text(pair.second)], 2)
         yield Lesson((first, second), rating=(pair.rating - 1) / 4)
+
+
+def draw_edit_lessons(
+    sentences: Sequence[LabelledSentence], chance: random.Random
+) -> Iterator[Lesson]:
+    """One pass over the edits. Each pass marks them in other company."""
+    for text, labels in sentences:
+        for marks in in_layers(chance.sample(list(labels), len(labels))):
+            yield Lesson((marked_text(text, marks),), edits=tuple(map(labels.get, marks)))
 
 
 def _trials(
@@ -55,10 +68,19 @@ def _trials(
         if chance.random() < _SHARE_UNRELATED:
             other = trial_alone(chance.choice(rules).rule).target
             yield replace(trial, target=other), JudgeLabel.DIFFERENT
+        if chance.random() < _SHARE_JUNK:
+            source = chance.choice([trial.source, _junk(chance)])
+            yield replace(trial, source=source, target=_junk(chance)), JudgeLabel.DIFFERENT
         if chance.random() < _SHARE_MISSPELT:
             words = chance.choice([trial.source, trial.target])
             if (misspelt := _misspelt(words, chance)) != words:
                 yield replace(trial, target=misspelt), JudgeLabel.DIFFERENT
+
+
+def _junk(chance: random.Random) -> tuple[str, ...]:
+    """Random letters and digits, often repeated, as in an identifier or a stuck key."""
+    letters = chance.choices(string.ascii_lowercase + string.digits, k=chance.randint(2, 8))
+    return ("".join(letters) * chance.choice([1, 1, 1, 3, 10]),)
 
 
 def _misspelt(words: tuple[str, ...], chance: random.Random) -> tuple[str, ...]:

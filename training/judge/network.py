@@ -10,13 +10,15 @@ from tokenizers import Tokenizer, models, pre_tokenizers, processors
 from torch import Tensor, nn
 from torch.nn import functional
 
-from streamer.models.judge import JudgeLabel
+from streamer.models.judge import EditLabel, JudgeLabel
 
 PRETRAINED = "cross-encoder/nli-deberta-v3-xsmall"
 REVISION = "a150876415327c80daeff35ca6f68f5ed8cf5c24"
 WIDTH, HEADS, LAYERS = 384, 6, 12
 REACH = 32  # pieces that lie further apart count as this far apart
 PIECES = 48_000
+FROZEN_LAYERS = 3
+OPENER, CLOSER = 355, 5233  # the pieces that enclose an edit
 EMBEDDING_STEP = 0.33  # in standard deviations; coarse steps make the file compress well
 
 _CONTRADICTION, _ENTAILMENT, _NEUTRAL = range(3)
@@ -42,7 +44,8 @@ class Layer(nn.Module):
         # The query and the key of each distance, by head.
         self.distances = nn.Parameter(torch.zeros(2, HEADS, WIDTH // HEADS, 2 * REACH + 1))
 
-    def forward(self, states: Tensor, offsets: Tensor, *, first_only: bool) -> Tensor:
+    def forward(self, states: Tensor, offsets: Tensor, places: Tensor | None) -> Tensor:
+        """Gives the new states of the pieces at these places, or of all."""
         projected = self.project(states).chunk(3, dim=-1)
         queries, keys, values = (
             part.unflatten(-1, (HEADS, -1)).transpose(1, 2) for part in projected
@@ -50,15 +53,15 @@ class Layer(nn.Module):
         scores = queries @ keys.mT
         scores = scores + (queries @ self.distances[1]).gather(-1, offsets)
         scores = scores + (keys @ self.distances[0]).gather(-1, 2 * REACH - offsets).mT
-        if first_only:
-            scores, states = scores[:, :, :1], states[:, :1]
+        if places is not None:
+            scores, states = scores.index_select(2, places), states.index_select(1, places)
         mixed = (scores / (3 * WIDTH / HEADS) ** 0.5).softmax(-1) @ values
         states = self.merged_norm(states + self.merge(mixed.transpose(1, 2).flatten(2)))
         return self.norm(states + self.narrow(functional.gelu(self.widen(states))))
 
 
 class JudgeNetwork(nn.Module):
-    """Gives a logit for each relation, and one more for people's rating of the paraphrase."""
+    """Gives logits at each place asked for: the relations, people's rating, and the edit labels."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -67,15 +70,23 @@ class JudgeNetwork(nn.Module):
         self.norm = nn.LayerNorm(WIDTH, 1e-7)
         self.layers = nn.ModuleList(Layer() for _ in range(LAYERS))
         self.pool, self.head = nn.Linear(WIDTH, WIDTH), nn.Linear(WIDTH, len(JudgeLabel) + 1)
+        self.inside_edit = nn.Parameter(torch.zeros(WIDTH))
+        self.edit_head = nn.Sequential(
+            nn.Linear(WIDTH, WIDTH // 2), nn.GELU(), nn.Linear(WIDTH // 2, len(EditLabel))
+        )
 
-    def forward(self, pieces: Tensor) -> Tensor:
+    def forward(self, pieces: Tensor, places: Tensor) -> Tensor:
         states = self.norm(self.embeddings[pieces].float() * self.steps[pieces])
-        places = torch.arange(pieces.shape[1])
-        offsets = (places[:, None] - places).clamp(-REACH, REACH) + REACH
+        is_inside = ((pieces == OPENER).float() - (pieces == CLOSER).float()).cumsum(1).clamp(0, 1)
+        order = torch.arange(pieces.shape[1])
+        offsets = (order[:, None] - order).clamp(-REACH, REACH) + REACH
         offsets = offsets.expand(pieces.shape[0], HEADS, -1, -1)
-        for layer in self.layers:
-            states = layer(states, offsets, first_only=layer is self.layers[-1])
-        return self.head(functional.gelu(self.pool(states[:, 0])))
+        for number, layer in enumerate(self.layers):
+            if number == FROZEN_LAYERS:
+                states = states + is_inside[..., None] * self.inside_edit
+            states = layer(states, offsets, places if number == LAYERS - 1 else None)
+        relations = self.head(functional.gelu(self.pool(states)))
+        return torch.cat([relations, self.edit_head(states)], -1)
 
 
 def pretrained_folder() -> Path:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from streamer.compression import lexicon
 from streamer.compression.options import ELLIPSIS, EditOption, cut
 from streamer.text.parsed import SUBJECTS, Sentence, TreeNode
 
@@ -56,12 +55,8 @@ def _opens_a_reducible_clause(previous: TreeNode, node: TreeNode, following: Tre
 
 def _is_linking_to_be(previous: TreeNode, node: TreeNode, following: TreeNode) -> bool:
     """Whether the word starts a "to be" that can be omitted, as in "it proved to be wrong"."""
-    return (
-        (node.form, following.form) == ("to", "be")
-        and previous.lemma in ("seem", "appear", "prove", "consider", "deem")
-        and bool(following.dependents("acomp") or previous.lemma in ("consider", "deem"))
-        and following.relation != "auxpass"
-    )
+    is_linking = following.dependents("acomp", "attr") and following.head is previous
+    return (node.form, following.form) == ("to", "be") and bool(is_linking)
 
 
 def _is_optional_that(previous: TreeNode, node: TreeNode, following: TreeNode) -> bool:
@@ -73,13 +68,7 @@ def _is_optional_that(previous: TreeNode, node: TreeNode, following: TreeNode) -
     if not subjects or subjects[0].extent.start != following.at:
         return False
     if node.form == "that" and node.relation == "mark":
-        is_only_clause = not any(each.dependents("mark") for each in node.head.dependents("conj"))
-        verb = node.head.head
-        is_told = verb.lemma == "tell" and previous.tag == "PRP" and previous.head is verb
-        is_bridge = verb.lemma in lexicon.BRIDGE_WORDS or (
-            verb.lemma in lexicon.REPORTING_VERBS and following.tag == "PRP"
-        )
-        return ((previous is verb and is_bridge) or is_told) and is_only_clause
+        return True
     is_object = node.relation in ("dobj", "advmod", "npadvmod") and node.head.relation == "relcl"
     return node.form in ("that", "which", "whom") and is_object and previous is node.head.head
 

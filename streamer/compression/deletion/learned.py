@@ -9,7 +9,6 @@ from streamer.compression.deletion.model import Survival
 from streamer.compression.deletion.regularity import broken_links
 from streamer.compression.options import EditOption, cut
 from streamer.compression.punctuation import STOPS, Punctuation
-from streamer.compression.safety.qualifiers import bound_by_the_parse
 from streamer.compression.style import Style
 from streamer.text.parsed import Sentence, TreeNode
 
@@ -35,7 +34,6 @@ def learned_cuts(
     Each cut's span includes the word after it, unless a paraphrase may start there. That keeps two
     cuts from touching, which would join two words that the model never judged together.
     """
-    bound = bound_by_the_parse(sentence)
     for left, stays in [(-1, 1.0), *((n.at, survival.chance[n.at]) for n in sentence.words)]:
         seams = np.exp(survival.next_word[left])
         for right in np.argsort(-seams)[:_SEAMS_A_WORD].tolist():
@@ -45,8 +43,7 @@ def learned_cuts(
             if is_unlikely or not 0 < words < len(sentence.words):
                 continue
             broken = list(broken_links(sentence, left, right))
-            is_free = bound.isdisjoint(range(left, right + 1))
-            overrules = is_free and chance > _OVERRULING_CHANCE[style]
+            overrules = chance > _OVERRULING_CHANCE[style]
             is_last = right == len(sentence)
             if not broken or (overrules and not any(_strands(n, left, is_last) for n in broken)):
                 option = cut_between(sentence, marks, left, right, holds=right not in rule_starts)

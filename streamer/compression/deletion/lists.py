@@ -4,22 +4,22 @@ from collections.abc import Iterator
 
 from streamer.compression.options import EditOption, cut
 from streamer.compression.punctuation import Punctuation
-from streamer.compression.safety.coordination import coordinations
-from streamer.compression.safety.guard import MeaningGuard
 from streamer.text.parsed import SUBJECTS, Sentence, TreeNode
 
 
-def shorter_lists(
-    sentence: Sentence, marks: Punctuation, guard: MeaningGuard
-) -> Iterator[EditOption]:
-    for members, joints in coordinations(sentence):
-        first = members[0]
+def shorter_lists(sentence: Sentence, marks: Punctuation) -> Iterator[EditOption]:
+    for first in sentence.nodes:
+        if first.relation == "conj" or len(members := _members(first)) < 2:
+            continue
+        joints = [joint for member in members for joint in member.dependents("cc")]
         spans = [marks.enclose(_own_extent(member)) for member in members]
         end = spans[-1].stop
         # The parser may read "B and C" in "A, B and C" as an apposition.
         is_a_tail = first.relation == "appos" and sentence.form(end) != ","
+        if sentence.form(first.at + 1) in ("and", "or") and len(members) == 2:
+            yield cut(range(first.at, first.at + 2), "first of a pair")
         for at in range(1, len(members)):
-            if guard.is_restriction(members[at]) or spans[at - 1].stop > spans[at].start:
+            if spans[at - 1].stop > spans[at].start:
                 break
             since = spans[at - 1].stop
             joint = next((each for each in joints if since <= each.at < spans[at].start), None)
@@ -34,6 +34,13 @@ def shorter_lists(
             if joint is None and at + 1 < len(members):
                 leaves_a_pair = len(members) == 3 and sentence.form(spans[at].stop + 1) == "and"
                 yield cut(range(since, spans[at].stop + leaves_a_pair), "member of a list")
+
+
+def _members(first: TreeNode) -> list[TreeNode]:
+    members = [first]
+    for member in members:
+        members.extend(each for each in member.dependents("conj") if each.extent)
+    return sorted(members, key=lambda member: member.at)
 
 
 def _own_extent(member: TreeNode) -> range:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Set
 
-from streamer.compression import lexicon
 from streamer.compression.deletion.lists import needs_plural
 from streamer.text.parsed import SUBJECTS, Sentence, TreeNode
 
@@ -59,10 +58,8 @@ def _follows_only_a_comma(member: TreeNode, removed: Set[TreeNode]) -> bool:
 
 
 def _is_incomplete(head: TreeNode) -> bool:
-    """Whether a word needs the phrase after it, as in "seen in Leeds" or "a kind of bird"."""
-    if head.is_verb:
-        return head.lemma in lexicon.INCOMPLETE_VERBS or head.relation in ("acl", "relcl", "advcl")
-    return head.lemma in lexicon.INCOMPLETE_NOUNS or not head.is_noun
+    """Whether a word needs the phrase after it, as in "seen in Leeds"."""
+    return head.relation in ("acl", "relcl", "advcl") if head.is_verb else not head.is_noun
 
 
 def _stands_in(orphan: TreeNode, removed: Set[TreeNode], is_at_an_edge: bool) -> bool:

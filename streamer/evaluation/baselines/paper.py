@@ -24,14 +24,13 @@ def paper_problems(
     model: LanguageModel,
     evidence: Evidence,
 ) -> list[Problem]:
-    found, rules = [], []
-    for sentence in sentences:
-        placed = [(each.rule, option) for each, option in place_rules(sentence, grammar)]
-        rules += placed
-        found.append((sentence, [*(option for _, option in placed), *_word_cuts(sentence)]))
-    add_similarity(rules, evidence, similarity)
-    add_fluency(found, model, evidence)
-    return [Problem(sentence, Punctuation(sentence), options) for sentence, options in found]
+    problems = [
+        Problem(each, Punctuation(each), [*place_rules(each, grammar), *_word_cuts(each)])
+        for each in sentences
+    ]
+    add_similarity(problems, evidence, similarity)
+    add_fluency(problems, model, evidence)
+    return problems
 
 
 def _word_cuts(sentence: Sentence) -> list[EditOption]:

@@ -9,6 +9,7 @@ from streamer.rules.grammar.paraphrase import Origin, Paraphrase
 from streamer.text.tokens import Phrase
 
 DEFAULT_GRAMMAR = Path(__file__).with_name("default.ppdb.gz")
+CONCISION_GRAMMAR = Path(__file__).with_name("concision.ppdb.gz")
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class Grammar:
         files = [PackedGrammar(path, Origin.PIVOTED) for path in paths]
         if default:
             files.append(PackedGrammar(DEFAULT_GRAMMAR, Origin.DEFAULT))
+            files.append(PackedGrammar(CONCISION_GRAMMAR, Origin.CONCISION))
         return cls(tuple(files))
 
     def rules_for(self, tokens: Phrase) -> list[Paraphrase]:

@@ -28,6 +28,9 @@ class Origin(StrEnum):
     PIVOTED = "pivoted"
     """The rule comes from an extracted grammar, such as PPDB, that the user named."""
     DEFAULT = "default"
+    """The rule is one of the shipped ones that were pivoted from Europarl."""
+    CONCISION = "concision"
+    """The rule is one of the shipped ones that a language model wrote."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,16 +1,14 @@
-"""Finds the names, numbers and fixed phrases that an edit must keep whole or delete whole."""
+"""Finds the names and numbers that an edit must keep whole or delete whole."""
 
 from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
-from streamer.compression import lexicon
 from streamer.compression.style import Style
 from streamer.text.common_words import common_words
 from streamer.text.negations_and_numbers import NEGATIONS, is_number
 from streamer.text.parsed import Sentence, TreeNode
 
 _QUANTITIES = {"CARDINAL", "ORDINAL", "MONEY", "PERCENT", "QUANTITY", "DATE", "TIME"}
-_SET_PHRASES = [("as", "well", "as"), ("yet", "again"), ("instead", "of"), ("rather", "than")]
 _TITLE_CASE_SHARE = 0.7
 _NUMBERED = {"annex", "chapter", "class", "division", "part", "phase", "title", "type", "war"}
 
@@ -43,8 +41,6 @@ def _is_myself(sentence: Sentence, node: TreeNode) -> bool:
 def find_unsplittable_spans(sentence: Sentence, names: set[int], style: Style) -> Iterator[range]:
     """Yields the spans that no edit may split. A long one may come as overlapping pairs."""
     yield from sentence.written_words
-    yield from (range(span.start, span.stop + 1) for span in sentence.find(lexicon.PROVISOS))
-    yield from sentence.find(_SET_PHRASES)
     yield from _compound_numbers(sentence)
     for left, right in pairwise(sentence.nodes):
         if (
@@ -56,13 +52,6 @@ def find_unsplittable_spans(sentence: Sentence, names: set[int], style: Style) -
         if {left.at, right.at + 1} <= names and _links_a_name(sentence, right):
             is_spare = style is Style.HEADLINE and right.form in ("of", "for")
             yield range(left.at + is_spare, right.at + 2)
-
-
-def find_titles(sentence: Sentence, names: set[int]) -> Iterator[tuple[TreeNode, TreeNode]]:
-    """Yields each name with the title before it, which alone would name something else."""
-    for left, right in pairwise(sentence.nodes):
-        if {left.at, right.at} <= names and "DATE" not in (left.entity, right.entity):
-            yield right, left
 
 
 def _compound_numbers(sentence: Sentence) -> Iterator[range]:

@@ -1,0 +1,86 @@
+"""Asks the judge what each edit would do to its sentence, and calibrates what it says."""
+
+import json
+from collections.abc import Iterable, Sequence
+from functools import cache
+from math import log, prod
+from pathlib import Path
+
+import numpy as np
+from scipy.special import expit, logit, softmax
+
+from storage.arrays import Floats
+from streamer.compression.marking import Mark, in_layers, mark_of, marked_text
+from streamer.compression.options import EditOption, EditVerdict, Features, weigh
+from streamer.models.judge import EditLabel, shipped_judge
+from streamer.text.parsed import Sentence
+
+SHIPPED_CALIBRATION = Path(__file__).with_name("calibration.json")
+
+_SURE = 1e-4  # no probability comes closer than this to 0 or 1
+
+
+def judge_edits(sentence: Sentence, options: Sequence[EditOption]) -> list[EditVerdict]:
+    weights = _calibration()
+    return [
+        EditVerdict(
+            risk=_probability(signals, weights["flawed"]),
+            change=_probability(signals, weights["changed"]),
+            importance=signals["importance"],
+        )
+        for signals in edit_signals(sentence, options)
+    ]
+
+
+def edit_signals(sentence: Sentence, options: Sequence[EditOption]) -> list[Features]:
+    """Each option's features, with the judge's log odds that it is flawed or changes the meaning.
+
+    The judge reads edits that do not overlap in one pass.
+    """
+    marks = [mark_of(sentence, option) for option in options]
+    logits: dict[Mark, Floats] = {}
+    for layer in in_layers(sorted(set(marks))):
+        rows = shipped_judge().edit_logits(marked_text(sentence.text, layer))
+        logits |= dict(zip(layer, rows, strict=True))
+    signals = []
+    for option, mark in zip(options, marks, strict=True):
+        chance = dict(zip(EditLabel, softmax(logits[mark]).tolist(), strict=True))
+        flawed = chance[EditLabel.MISLEADING] + chance[EditLabel.BROKEN]
+        blend = option.scores.blend if option.scores else None
+        signals.append(
+            option.features
+            | {
+                "constant": 1.0,
+                "judged_flawed": _log_odds(flawed),
+                "judged_changed": _log_odds(1 - chance[EditLabel.SAME]),
+                "rule_odds": 0.0 if blend is None else _log_odds(blend),
+                "importance": chance[EditLabel.IMPORTANT_LOST] + flawed,
+            }
+        )
+    return signals
+
+
+def verdict_features(verdict: EditVerdict) -> Features:
+    return {
+        "risk": -log(1 - verdict.risk),
+        "change": verdict.change,
+        "importance": verdict.importance,
+    }
+
+
+def joint_risk(options: Iterable[EditOption]) -> float:
+    """The chance that at least one of these edits is flawed."""
+    return 1 - prod(1 - option.verdict.risk for option in options)
+
+
+def _probability(signals: Features, weights: Features) -> float:
+    return float(np.clip(expit(weigh(signals, weights)), _SURE, 1 - _SURE))
+
+
+def _log_odds(probability: float) -> float:
+    return float(logit(min(max(probability, _SURE), 1 - _SURE)))
+
+
+@cache
+def _calibration() -> dict[str, Features]:
+    return dict(json.loads(SHIPPED_CALIBRATION.read_text()))

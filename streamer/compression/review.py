@@ -1,0 +1,39 @@
+"""Decides whether a whole output is safe enough to give, since safe edits can fail together."""
+
+from typing import NamedTuple
+
+from streamer.compression.decoder import Candidate
+from streamer.compression.deletion.model import shipped_deletion_model
+from streamer.compression.judging import joint_risk
+from streamer.compression.request import EditKind
+from streamer.compression.style import Style
+
+
+class RiskLimit(NamedTuple):
+    of_an_edit: float
+    of_a_sentence: float
+
+
+MOST_RISK = {Style.CONCISE: RiskLimit(0.25, 0.3), Style.HEADLINE: RiskLimit(0.75, 0.9)}
+"""A headline drops far more by its nature, and often who said what it reports."""
+
+_MOST_FLAW = 0.65  # of one cut, to the deletion model, which reads the output alone
+
+
+class Reviewer:
+    def __init__(self, style: Style) -> None:
+        self._most_risk = MOST_RISK[style].of_a_sentence
+        self._accepted: set[Candidate] = set()
+
+    def accepts(self, candidate: Candidate) -> bool:
+        if candidate in self._accepted:
+            return True
+        doubted = [option for option in candidate.options if not option.is_own]
+        if joint_risk(doubted) > self._most_risk:
+            return False
+        if cuts := [option for option in doubted if option.kind is EditKind.DELETION]:
+            flaws = shipped_deletion_model().flaws(candidate.sentence, candidate.pieces, cuts)
+            if max(flaws) > _MOST_FLAW:
+                return False
+        self._accepted.add(candidate)
+        return True

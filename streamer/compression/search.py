@@ -1,0 +1,118 @@
+"""Chooses an output for each sentence, so that together they fit a length and pass review.
+
+Each sentence offers the same outputs whatever the length, and the best that fit are chosen exactly.
+That is why a tighter length never gives a longer text.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from heapq import nlargest
+from itertools import islice
+
+import numpy as np
+
+from streamer.compression.decoder import Candidate, Decoder, Problem
+from streamer.compression.length import Measure, count_words
+from streamer.compression.options import Weights
+from streamer.compression.review import Reviewer
+
+Pool = dict[Candidate, float]
+"""The outputs that a sentence offers, each with the score by which it is chosen."""
+
+_OUTPUTS_A_SAVING = 3
+_COST_OF_A_WORD = 3.0
+# Review refuses some alternatives, so this many are tried for each that is wanted.
+_TRIES_AN_ALTERNATIVE = 3
+
+
+class Search:
+    def __init__(
+        self,
+        problems: Sequence[Problem],
+        weights: Weights,
+        reviewer: Reviewer,
+        measure: Measure = count_words,
+        worth: float = 0.0,
+    ) -> None:
+        self._problems, self._reviewer = problems, reviewer
+        self._decoders = [
+            {
+                each: Decoder(problem.at_share(each), weights, measure, worth)
+                for each in problem.shares
+            }
+            for problem in problems
+        ]
+        self._pools = list(map(_pool, problems, self._decoders))
+
+    def widen(self, other: "Search") -> None:
+        """Offers the outputs of another search of the same sentences too."""
+        for pool, more in zip(self._pools, other._pools, strict=True):
+            pool |= more
+
+    def sources(self) -> list[Candidate]:
+        return [next(iter(pool)) for pool in self._pools]
+
+    def best(self, saving: int) -> list[Candidate]:
+        """The best outputs that save this much in all, or else those that save the most."""
+        while True:
+            chosen = _knapsack(self._pools, saving)
+            refused = [
+                (pool, candidate)
+                for pool, candidate in zip(self._pools, chosen, strict=True)
+                if not self._reviewer.accepts(candidate)
+            ]
+            if not refused:
+                return chosen
+            for pool, candidate in refused:
+                del pool[candidate]
+
+    def variants(
+        self, best: Sequence[Candidate], saving: int, count: int
+    ) -> Iterator[list[Candidate]]:
+        """Yields the next best choices, each of which differs from the best in one sentence."""
+        spare = max(sum(each.saving for each in best) - saving, 0)
+        share = min(count, 2 * count // max(len(best), 1) + 1)
+        changes = (
+            (at, other)
+            for at, chosen in enumerate(best)
+            for other in islice(self._others(at, chosen, spare, share), share)
+        )
+        for at, other in nlargest(count, changes, lambda c: c[1].score - best[c[0]].score):
+            yield [*best[:at], other, *best[at + 1 :]]
+
+    def _others(self, at: int, chosen: Candidate, spare: int, count: int) -> Iterator[Candidate]:
+        decoder = self._decoders[at][self._problems[at].share_for(count_words(chosen.text))]
+        allowance = decoder.length - chosen.saving + spare
+        for other in decoder.within(allowance, (count + 1) * _TRIES_AN_ALTERNATIVE):
+            is_next = other.text != chosen.text and other.score <= chosen.score
+            if is_next and other.saving + spare >= chosen.saving and self._reviewer.accepts(other):
+                yield other
+
+
+def _pool(problem: Problem, decoders: Mapping[float, Decoder]) -> Pool:
+    """Ranks the source, and each decoder's best outputs of the lengths that it serves.
+
+    Two decoders' scores do not compare, so the one for longer outputs is preferred.
+    """
+    longest, words = problem.shares[-1], len(problem.sentence.written_words)
+    pool = {decoders[longest].source(): 0.0}
+    for share, decoder in decoders.items():
+        for candidate in decoder.frontier(_OUTPUTS_A_SAVING):
+            if problem.share_for(count_words(candidate.text)) == share:
+                pool[candidate] = candidate.score - _COST_OF_A_WORD * words * (longest - share)
+    return pool
+
+
+def _knapsack(pools: Sequence[Pool], saving: int) -> list[Candidate]:
+    """Takes one candidate from each pool, for the highest score that saves enough."""
+    saving = min(max(saving, 0), sum(max(each.saving for each in pool) for pool in pools))
+    needs = np.arange(saving + 1)
+    best, picks = np.where(needs == 0, 0.0, -np.inf), []
+    for pool in pools:
+        scores = np.array([pool[each] + best[(needs - each.saving).clip(0)] for each in pool])
+        best = scores.max(0)
+        picks.append(scores.argmax(0).astype(np.uint16))
+    chosen = []
+    for pool, pick in zip(pools[::-1], picks[::-1], strict=True):
+        chosen.append(list(pool)[pick[saving]])
+        saving = max(saving - chosen[-1].saving, 0)
+    return chosen[::-1]

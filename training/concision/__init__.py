@@ -1,0 +1,1 @@
+"""Builds the grammar of concision rules."""
