@@ -104,8 +104,8 @@ def _show(streamer: "Streamer") -> None:
     for rule in _RULES:
         heading(f'rule "{rule}"')
         print_rule(streamer.rule(rule))
-    heading(f'compress "{_SENTENCE}" --ratio 0.8')
-    console().print(streamer.compress(_SENTENCE, ratio=0.8).text)
+    heading(f'compress "{_SENTENCE}"')
+    console().print(streamer.compress(_SENTENCE).text)
     heading("repair first.txt second.txt third.txt --base first.txt")
     repaired = streamer.repair(_TRANSLATIONS, base="first")
     console().print(f"before: {_TRANSLATIONS['first'][0]}\nafter:  {repaired.sentences[0]}")

@@ -1,16 +1,20 @@
 """Whatever the judge says, no edit may change a name, a number, a negation or a condition."""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from streamer.compression.names_and_numbers import find_names, find_unsplittable_spans
 from streamer.compression.options import EditOption, NewWord
 from streamer.compression.punctuation import Punctuation
 from streamer.compression.style import Style
-from streamer.text.hedges import CONDITIONS
+from streamer.text.common_words import common_words
+from streamer.text.hedges import CONDITIONS, HEDGES
 from streamer.text.negations_and_numbers import NEGATIONS, is_number, negations_and_numbers
 from streamer.text.opposites import reversals
 from streamer.text.parsed import Sentence, TreeNode
+
+_STANDING_CONDITIONS = {"when", "whenever", "once"}
 
 
 class Facts:
@@ -19,6 +23,12 @@ class Facts:
         self.names = find_names(sentence)
         unsplittable = find_unsplittable_spans(sentence, self.names, style)
         self._joints = {at for span in unsplittable for at in span[1:]}
+        self._needed_by: dict[int, set[int]] = defaultdict(set)
+        for node in sentence.nodes:
+            self._needed_by[node.at].update(each.at for each in _governed_by(sentence, node))
+            if node.form in NEGATIONS:
+                for amount in _amounts_denied_by(sentence, node):
+                    self._needed_by[amount.at].add(node.at)
 
     def objection(self, option: EditOption) -> str | None:
         """What the option would do wrong, in words that follow "it", or None if it is allowed."""
@@ -29,15 +39,14 @@ class Facts:
         if not _is_abbreviation(self._sentence, option):
             if self._splits(option):
                 return "would split a word, a name or a number"
-            if option.added and not removed.isdisjoint(self.names):
+            if option.added and (removed & self.names or any(map(_is_a_name, option.added))):
                 return "would change a name"
         return self._to_new_words(option) if option.added else self._to_a_cut(option, removed)
 
     def _to_a_cut(self, option: EditOption, removed: set[int]) -> str | None:
         for node in self._sentence[option.span]:
-            governed = _governed_by(self._sentence, node)
-            if node.at in removed and governed and governed.at not in removed:
-                return f"would drop {node.text!r} and keep what that qualifies"
+            if node.at in removed and not self._needed_by[node.at] <= removed:
+                return f"would drop {node.text!r} and keep what depends on it"
         return None
 
     def _to_new_words(self, option: EditOption) -> str | None:
@@ -45,6 +54,8 @@ class Facts:
         after = tuple(word.form for word in option.added)
         if negations_and_numbers(before, strict=True) != negations_and_numbers(after, strict=True):
             return "would change a negation or a number"
+        if option.is_own and not HEDGES.isdisjoint(before) and HEDGES.isdisjoint(after):
+            return "would drop a hedge or a condition"  # the judge vets all other rules for this
         if reversals(before, after):
             return "would replace a word with its opposite"
         return None
@@ -56,16 +67,35 @@ class Facts:
         )
 
 
-def _governed_by(sentence: Sentence, node: TreeNode) -> TreeNode | None:
-    """The word whose truth depends on this negation, condition or qualifier of a number."""
-    if node.form in CONDITIONS and node.relation == "mark":
-        return node.head.head
+def _governed_by(sentence: Sentence, node: TreeNode) -> Iterator[TreeNode]:
+    """Yields the words whose truth depends on this negation, condition or qualifier of a number."""
+    opens_a_clause = node.head.relation == "advcl" and node.at == node.head.extent.start
+    is_standing = opens_a_clause and node.form in _STANDING_CONDITIONS and not node.head.is_past
+    if is_standing or (node.form in CONDITIONS and node.relation == "mark"):
+        yield node.head.head
     if node.form in NEGATIONS:
-        return next((each for each in node.ancestors() if each.relation != "advmod"), node.head)
+        yield next((each for each in node.ancestors() if each.relation != "advmod"), node.head)
+        yield from (each for each in _verb_above(node).dependents("ccomp") if each.at > node.at)
     if node.relation in ("advmod", "prt") and is_number(sentence.form(node.at + 1)):
-        return sentence.nodes[node.at + 1]
+        yield sentence.nodes[node.at + 1]
     qualifies = node.relation in ("advmod", "quantmod", "amod") and node.at < node.head.at
-    return node.head if qualifies and is_number(node.head.form) else None
+    if qualifies and is_number(node.head.form):
+        yield node.head
+
+
+def _amounts_denied_by(sentence: Sentence, negation: TreeNode) -> Iterator[TreeNode]:
+    """Yields the numbers without which a negation denies more, as in "did not rise by 5%"."""
+    clause = sentence.nodes[negation.at + 1 : _verb_above(negation).extent.stop]
+    denied = takewhile(lambda node: node.form not in (",", ";"), clause)
+    return (node for node in denied if is_number(node.form) and node.entity != "DATE")
+
+
+def _verb_above(node: TreeNode) -> TreeNode:
+    return next((each for each in node.ancestors() if each.is_verb), node.head)
+
+
+def _is_a_name(word: NewWord) -> bool:
+    return word.text.istitle() and word.form not in common_words()
 
 
 def _is_abbreviation(sentence: Sentence, option: EditOption) -> bool:

@@ -17,7 +17,7 @@ from streamer.text.parsed import Sentence
 
 SHIPPED_CALIBRATION = Path(__file__).with_name("calibration.json")
 
-_SURE = 1e-4  # no probability comes closer than this to 0 or 1
+_SURE = 1e-5  # no probability comes closer than this to 0 or 1
 
 
 def judge_edits(sentence: Sentence, options: Sequence[EditOption]) -> list[EditVerdict]:

@@ -14,7 +14,7 @@ class RiskLimit(NamedTuple):
     of_a_sentence: float
 
 
-MOST_RISK = {Style.CONCISE: RiskLimit(0.25, 0.3), Style.HEADLINE: RiskLimit(0.75, 0.9)}
+MOST_RISK = {Style.CONCISE: RiskLimit(0.18, 0.2), Style.HEADLINE: RiskLimit(0.55, 0.9)}
 """A headline drops far more by its nature, and often who said what it reports."""
 
 _MOST_FLAW = 0.65  # of one cut, to the deletion model, which reads the output alone

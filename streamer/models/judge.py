@@ -6,7 +6,7 @@ edit would do.
 
 import gzip
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from functools import cache
 from pathlib import Path
@@ -23,8 +23,9 @@ SHIPPED_JUDGE = Path(__file__).with_name("judge.onnx.gz")
 
 EDIT_OPENER, EDIT_CLOSER = "▁[", "▁]"
 
+_UNKNOWN_PIECE = 3
 _PIECES_AT_ONCE = 256
-_MOST_PIECES = 1_500  # attention needs memory by the square of this
+_MOST_PIECES = 2_100  # attention needs memory by the square of this
 
 
 class JudgeLabel(StrEnum):
@@ -39,7 +40,7 @@ class JudgeLabel(StrEnum):
 
     @property
     def mirrored(self) -> "JudgeLabel":
-        """The label that holds when the two texts change places."""
+        """This is the label that holds when the two texts change places."""
         swapped = {self.NARROWER: self.BROADER, self.BROADER: self.NARROWER}
         return JudgeLabel(swapped.get(self, self))
 
@@ -59,7 +60,7 @@ EDIT_COLUMNS = slice(len(JudgeLabel) + 1, None)
 
 
 class Judge:
-    """`training/judge/` defines and trains the network."""
+    """Runs the network, which `training/judge/` defines and trains."""
 
     def __init__(self, path: Path) -> None:
         network = gzip.decompress(path.read_bytes())
@@ -68,7 +69,7 @@ class Judge:
         self._tokenizer = Tokenizer.from_str(metadata["tokenizer"])
 
     def logits(self, pairs: Sequence[tuple[str, str]]) -> Floats:
-        """For each pair, a logit for each label and a last one for how people would rate it.
+        """Gives each pair a logit for each label, and a last one for how people would rate it.
 
         Pairs of one length run together, so none is padded or depends on the others.
         """
@@ -85,16 +86,20 @@ class Judge:
         return logits
 
     def edit_logits(self, marked_text: str) -> Floats:
-        """For each edit in square brackets, a logit for each `EditLabel`."""
+        """Gives each edit in square brackets a logit for each `EditLabel`."""
         encoding = self._tokenizer.encode(marked_text)
         [logits] = self._run(np.array([encoding.ids]), np.array(bracket_places(encoding.tokens)))
         at_openers: Floats = logits[::2, EDIT_COLUMNS]
         at_closers: Floats = logits[1::2, EDIT_COLUMNS]
         return at_openers + at_closers
 
+    def knows(self, words: Iterable[str]) -> bool:
+        """Whether it has pieces for every character. All other characters look alike to it."""
+        return _UNKNOWN_PIECE not in self._tokenizer.encode(" ".join(words)).ids
+
     def can_read(self, text: str) -> bool:
         """Whether the text is short enough to leave room for its marked edits."""
-        return len(self._tokenizer.encode(text)) <= _MOST_PIECES // 4
+        return len(self._tokenizer.encode(text)) <= _MOST_PIECES // 5
 
     def _run(self, pieces: Ints, places: Ints) -> Floats:
         if pieces.shape[1] > _MOST_PIECES:

@@ -1,4 +1,4 @@
-"""The one rule scorer: the paper's similarities, and the judge's verdict."""
+"""Scores rules by the paper's similarities and by the judge. All features call this scorer."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -70,7 +70,7 @@ def _judge_in_general(rules: Sequence[Rule], corpus: Corpus) -> list[Verdict]:
 
 
 def _likeliest_use(rule: Rule, corpus: Corpus) -> Trial | None:
-    """Of some sentences with the source, the one whose words the stream also has by the target.
+    """Picks, of some sentences that hold the source, the one where the target reads most usual.
 
     A rule need not fit everywhere: "countries" is fine for "nations", though not after "united".
     """
@@ -86,6 +86,6 @@ def _likeliest_use(rule: Rule, corpus: Corpus) -> Trial | None:
 
 
 def _joints(trial: Trial) -> tuple[Phrase, Phrase]:
-    """The pair of words at each end of the target, once it stands in the sentence."""
+    """Gives the pair of words at each end of the target, once it stands in the sentence."""
     words = (EDGE, *trial.left)[-1:] + trial.target + (*trial.right, EDGE)[:1]
     return words[:2], words[-2:]

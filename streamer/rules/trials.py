@@ -45,7 +45,7 @@ _SPACE_TO_CLOSE = re.compile(
 
 @dataclass(frozen=True)
 class Trial:
-    """A rule's two sides, with words in their gaps, between the same two runs of words."""
+    """A trial puts a rule's two sides, with their gaps filled, between the same words."""
 
     source: Phrase
     target: Phrase
@@ -53,7 +53,7 @@ class Trial:
     right: Phrase = ()
 
     def within(self, reach: int) -> "Trial":
-        """The same trial with at most `reach` words of context on each side."""
+        """Keeps at most `reach` words of context on each side."""
         return replace(self, left=self.left[::-1][:reach][::-1], right=self.right[:reach])
 
     def texts(self) -> tuple[str, str]:
@@ -69,7 +69,7 @@ def as_text(tokens: Phrase) -> str:
 
 
 def trial_alone(rule: Rule, stand_ins: Mapping[str, Sequence[str]] = STAND_INS) -> Trial:
-    """The rule with no context, and with different plain words in each gap."""
+    """Tries a rule with no context, and with different plain words in each gap."""
     used: Counter[str] = Counter()
     words = {}
     for gap in (symbol for symbol in rule.source if isinstance(symbol, Gap)):
@@ -80,7 +80,7 @@ def trial_alone(rule: Rule, stand_ins: Mapping[str, Sequence[str]] = STAND_INS) 
 
 
 def trial_at(sentence: Phrase, rule: Rule, spans: Sequence[range]) -> Trial:
-    """The rule where its source's symbols match these spans of a sentence."""
+    """Tries a rule where its source's symbols match these spans of a sentence."""
     placed = zip(rule.source, spans, strict=True)
     words = {gap: sentence[span.start : span.stop] for gap, span in placed if isinstance(gap, Gap)}
     start, end = spans[0].start, spans[-1].stop
@@ -88,7 +88,7 @@ def trial_at(sentence: Phrase, rule: Rule, spans: Sequence[range]) -> Trial:
 
 
 def trials_in(sentence: Phrase, rule: Rule) -> Iterator[Trial]:
-    """A rule without gaps at each place where the sentence holds its source."""
+    """Tries a rule without gaps at each place where the sentence holds its source."""
     for start in range(len(sentence)):
         if sentence[start : (end := start + len(rule.source))] == rule.source:
             yield trial_at(sentence, rule, [range(at, at + 1) for at in range(start, end)])

@@ -1,6 +1,5 @@
 """Gives the parts of speech that a word usually has, for when there is no time to parse."""
 
-import re
 from enum import StrEnum
 from functools import cache
 from pathlib import Path
@@ -8,8 +7,6 @@ from pathlib import Path
 from streamer.text.files import read_lines
 
 SHIPPED_WORD_CLASSES = Path(__file__).with_name("data") / "word-classes.tsv.gz"
-
-_ENDING = re.compile(r"(?<=...)(?:ies|ied|ing|ed|es|s|e|y)$")
 
 
 class WordClass(StrEnum):
@@ -38,11 +35,6 @@ def is_function_word(word: str) -> bool:
 @cache
 def function_words() -> list[str]:
     return list(filter(is_function_word, _listed()))
-
-
-def stem(word: str) -> str:
-    """Cuts off a regular inflection. The result need not be a word."""
-    return _ENDING.sub("", word)
 
 
 @cache

@@ -12,6 +12,8 @@ from streamer.text.tokens import tokenize
 from training.judge.labels import LabelledRule
 from training.logistic import fit_logistic
 
+_RATED_EMPHASIS = 0.35  # ratings measure likeness, which only comes near to what a rule needs
+
 
 def calibrate(
     judge: Judge, rules: Sequence[LabelledRule], rated: Sequence[RatedPair]
@@ -28,6 +30,9 @@ def calibrate(
     targets = [each.label == "same" for each in rules] + [
         np.clip((p.rating - 3) / 1.5, 0, 1) for p in rated
     ]
-    features = np.array([verdict.features for verdict in judge_trials(trials, judge)])
-    weights = fit_logistic(features, np.array(targets, float), np.ones(len(targets)))
-    return dict(zip(["same", "rating", "constant"], weights.round(4).tolist(), strict=True))
+    signals = [verdict.signals for verdict in judge_trials(trials, judge)]
+    names = sorted({name for each in signals for name in each})
+    table = np.array([[each.get(name, 0.0) for name in names] for each in signals])
+    emphasis = np.array([1.0] * len(rules) + [_RATED_EMPHASIS] * len(rated))
+    weights = fit_logistic(table, np.array(targets, float), emphasis)
+    return dict(zip(names, weights.round(4).tolist(), strict=True))

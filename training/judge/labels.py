@@ -12,12 +12,12 @@ from streamer.rules.lines import parse_line
 from streamer.rules.rule import Rule
 from streamer.text.files import read_lines
 from streamer.text.tokens import Phrase, tokenize
-from streamer.text.word_classes import stem
 
 LABELS = Path(__file__).with_name("labels")
 WRONG_SENSE = "sense"
 
 _GAP = re.compile(r"\b(NP|NX|NNP|NNS|NN|JJ|ADJP|RB|VBD|VBG|VBN|VB|VP|PP|S|CD)(\d)\b")
+_ENDING = re.compile(r"(?<=...)(?:ies|ied|ing|ed|es|s|e|y)$")
 _MARKED = re.compile(r"(.*)\[(.+)\](.*)")
 
 
@@ -48,7 +48,7 @@ def rule_of(source: str, target: str) -> Rule:
 def stems(rule: Rule) -> set[str]:
     """The rule's content words, without their inflections."""
     words = (word for word in rule.source + rule.target if isinstance(word, str))
-    return {stem(word) for word in words if word.isalpha() and word not in STOP_WORDS}
+    return {_ENDING.sub("", word) for word in words if word.isalpha() and word not in STOP_WORDS}
 
 
 def training_rules() -> Iterator[LabelledRule]:
