@@ -15,6 +15,10 @@ from tests.sharing import TIMEOUT
 
 TOKEN = "only-for-tests"
 MARKUP = "<img src=x onerror=document.title=1><b>bold</b>"
+WORDY = (
+    "In order to protect the harbor, the city council has made a decision "
+    "to build a very large wall, which will be finished in the spring."
+)
 VIEWS = ["stream", "phrase", "compare", "compress", "repair", "summarize"]
 
 expect.set_options(timeout=1000 * TIMEOUT)
@@ -75,6 +79,18 @@ def without(locator, tag):
     script = """(node, tag) => [...node.childNodes]
         .filter((child) => child.localName !== tag).map((child) => child.textContent).join("")"""
     return locator.evaluate(script, tag)
+
+
+def compress_reply(page, action):
+    """Does the action, and returns the compress request that it sends and the result."""
+    with page.expect_response(lambda it: '"compress"' in (it.request.post_data or "")) as answered:
+        action()
+    return answered.value.request.post_data_json, answered.value.json()["result"]
+
+
+def percentages(locator):
+    """The last percentage in each element, as a share."""
+    return [int(re.findall(r"(\d+)%", text)[-1]) / 100 for text in locator.all_text_contents()]
 
 
 def test_the_token_is_asked_for_until_it_is_right_and_then_kept(locked):
@@ -300,8 +316,8 @@ def test_the_other_scores_are_shown_when_the_encoder_cannot_be_fetched(browser, 
 def test_a_rule_shows_its_relation_and_probability(page, node, rule, relation):
     verdict = visit(page, "compare", rule=rule).locator(".verdict")
     expect(verdict.get_by_role("heading").first).to_have_text(relation)
-    shown = verdict.locator("dt + dd").text_content().strip("<>%")
-    assert int(shown) == pytest.approx(100 * node.client.rule(rule).scores.blend, abs=1)
+    shown = percentages(verdict.locator("dt + dd"))
+    assert shown == pytest.approx([node.client.rule(rule).scores.blend], abs=0.011)
 
 
 def test_a_rule_is_judged_in_the_context_and_the_address_keeps_it(page):
@@ -343,6 +359,55 @@ def test_the_diff_gives_back_both_texts_after_an_emoji(page):
         option.check()
         expect(view.locator(".output")).to_have_text(output)
         assert [without(view.locator(".diff"), tag) for tag in ("ins", "del")] == [text, output]
+
+
+def test_compress_loses_nothing_until_a_length_is_set(page):
+    view = visit(page, "compress")
+    view.get_by_label("Text").fill(WORDY)
+    request, result = compress_reply(page, view.get_by_role("button", name="Compress").click)
+    assert request["style"] == "concise" and not {"ratio", "lossless"} & request.keys()
+    assert result["edits"]
+    expect(view.locator(".output")).to_have_text(result["text"])
+    expect(view.locator(".output + .facts")).to_contain_text("nothing lost")
+    expect(view.locator(".diff .lossy, table .lossy, .notice")).to_have_count(0)
+    request, _ = compress_reply(page, lambda: view.get_by_role("slider").fill("50"))
+    assert request["ratio"] == 0.5
+    request, _ = compress_reply(page, view.get_by_label("Set a length").uncheck)
+    assert "ratio" not in request
+
+
+def test_edits_that_lose_detail_are_marked_in_words_and_shape_with_their_risk(page):
+    view = visit(page, "compress")
+    view.get_by_label("Text").fill(WORDY)
+    _, result = compress_reply(page, lambda: view.get_by_role("slider").fill("50"))
+    outputs, edits = [result, *result["alternatives"]], result["edits"]
+    assert {edit["lossless"] for edit in edits} == {True, False} and len(outputs) > 1
+
+    def wordings(items):
+        return ["nothing lost" if each["lossless"] else "loses detail" for each in items]
+
+    expect(view.locator("[data-label=Detail]")).to_have_text(wordings(edits))
+    expect(view.locator(".output + .facts .badge")).to_have_text("loses detail")
+    expect(view.locator(".option .badge")).to_have_text(wordings(outputs))
+    lost = [edit["source"] for edit in edits if edit["source"] and not edit["lossless"]]
+    expect(view.locator(".diff del.lossy")).to_have_text(lost)
+    expect(view.locator(".diff .lossy").first).to_have_css("border-style", "dashed")
+    expect(view.locator(".diff :not(.lossy)").first).to_have_css("border-style", "none")
+    risks = {"[data-label=Risk]": edits, ".output + .facts": [result], ".option .facts": outputs}
+    for place, items in risks.items():
+        expected = [each["risk"] for each in items]
+        assert percentages(view.locator(place)) == pytest.approx(expected, abs=0.011), place
+
+
+def test_never_dropping_detail_shows_why_the_length_is_not_met_and_the_notes(page):
+    view = visit(page, "compress")
+    view.get_by_role("slider").fill("20")
+    view.get_by_label("Text").fill(WORDY)
+    view.get_by_label("Keep").fill("<b>lighthouse</b>")
+    request, result = compress_reply(page, view.get_by_label("Never drop detail").check)
+    assert request["lossless"] and result["reason"] and result["notes"]
+    expect(view.locator(".notice")).to_have_text([result["reason"], *result["notes"]])
+    expect(view.locator(".lossy, b")).to_have_count(0)
 
 
 def test_keep_is_split_at_commas_but_not_inside_a_number(page):

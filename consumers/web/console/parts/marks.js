@@ -38,9 +38,9 @@ export const tokens = (phrase) => phrase.split(/ |(?<=[\p{L}\p{N}_])(-)(?=\p{L})
 export const highlight = (text, spans) =>
   marked(text, spans, (_, covered) => html("mark", {}, covered));
 
-export const change = (before, after, title) => [
-  before ? html("del", { title }, before) : null,
-  after ? html("ins", { title }, after) : null,
+export const change = (before, after, attributes = {}) => [
+  before ? html("del", attributes, before) : null,
+  after ? html("ins", attributes, after) : null,
 ];
 
 /** The changes between two texts, from their longest common subsequence of words. */

@@ -1,9 +1,9 @@
 import { ask } from "../api.js";
 import { byId, fill, html, onSubmit } from "../dom.js";
 import { SENTENCE } from "../examples.js";
-import { counted, percent, score } from "../format.js";
+import { chance, counted, percent, score } from "../format.js";
 import { Panel } from "../panel.js";
-import { badge, card, figure, notice, quiet, table } from "../parts/layout.js";
+import { badge, card, notice, quiet, table } from "../parts/layout.js";
 import { change, marked } from "../parts/marks.js";
 
 const OUTPUTS = 5;
@@ -11,17 +11,23 @@ const OUTPUTS = 5;
 const SEPARATOR = /(?<!\p{Nd}),|,(?!\p{Nd})/u;
 
 const form = byId("compress-form");
-const { text, ratio, style, keep } = Object.fromEntries(
+const { text, limited, ratio, style, keep, lossless } = Object.fromEntries(
   [...form.elements].map((it) => [it.name, it]),
 );
 const panel = new Panel(byId("compression"), draw);
 
+function describeLength() {
+  if (limited.checked) return `at most ${ratio.value}% of the words`;
+  return style.value === "concise" ? "now: shortest with nothing lost" : "now: the style's own";
+}
+
 function compress() {
-  fill(byId("ratio"), `at most ${ratio.value}% of the words`);
+  fill(byId("ratio"), describeLength());
   if (!text.value) return;
   const request = {
     text: text.value,
-    ratio: ratio.value / 100,
+    ratio: limited.checked ? ratio.value / 100 : undefined,
+    lossless: lossless.checked || undefined,
     style: style.value,
     keep: keep.value.split(SEPARATOR).map((each) => each.trim()).filter(Boolean),
     nbest: OUTPUTS,
@@ -30,8 +36,11 @@ function compress() {
 }
 
 onSubmit(form, compress);
-ratio.addEventListener("input", compress);
-style.addEventListener("change", compress);
+ratio.addEventListener("input", () => {
+  limited.checked = true;
+  compress();
+});
+for (const control of [limited, style, lossless]) control.addEventListener("change", compress);
 byId("compress-example").addEventListener("click", () => {
   text.value = SENTENCE;
   ratio.focus();
@@ -52,29 +61,56 @@ function draw({ original, best }) {
         onchange: () => fill(chosen, drawOutput(original, output)),
       }),
       html("span", { class: "text" }, output.text),
-      figure(percent(output.ratio)),
+      facts(output),
     );
   const options = [best, ...best.alternatives].map(option);
   return [chosen, options.length > 1 && card("Alternatives", "best first", options)];
 }
 
-function drawOutput(original, { text, ratio, met, edits }) {
-  const diff = marked(original, edits, (edit, source) => change(source, edit.target, edit.rule));
-  const row = ({ kind, source, target, rule, scores }) => [
-    badge(kind, kind),
-    html("span", { class: "text" }, change(source, target)),
-    html("code", {}, rule),
-    score(scores?.ppmi ?? scores?.syntax ?? scores?.ngram),
+const lossBadge = () => badge("loses detail", "lossy");
+
+function facts({ ratio, lossless, risk }) {
+  return html(
+    "span",
+    { class: "facts" },
+    lossless ? badge("nothing lost") : lossBadge(),
+    html("span", {}, `${percent(ratio)} of the words`),
+    html("span", {}, `risk ${chance(risk)}`),
+  );
+}
+
+function drawEdit({ source, target, rule, lossless, risk }) {
+  const title = `${rule}\n${lossless ? "Nothing lost" : "Loses detail"}, risk ${chance(risk)}`;
+  return change(source, target, { title, class: lossless ? null : "lossy" });
+}
+
+function drawOutput(original, output) {
+  const { text, reason, notes, edits } = output;
+  const row = (edit) => [
+    badge(edit.kind, "plain"),
+    html("span", { class: "text" }, drawEdit(edit)),
+    edit.lossless ? "nothing lost" : lossBadge(),
+    chance(edit.risk),
+    html("code", {}, edit.rule),
+    score(edit.scores?.blend ?? edit.scores?.ppmi ?? edit.scores?.syntax ?? edit.scores?.ngram),
   ];
   return [
-    !met && notice("No safe output is that short. This is the closest."),
-    card("Output", `${percent(ratio)} of the words`, html("p", { class: "text output" }, text)),
+    reason && notice(reason),
+    notes.map((note) => notice(note)),
+    card(
+      "Output",
+      null,
+      html("p", { class: "text output" }, text),
+      facts(output),
+      quiet("Risk is the chance that the result is ungrammatical or misleading."),
+    ),
     card(
       "Changes",
       counted(edits.length, "edit"),
-      html("p", { class: "text diff" }, diff),
+      html("p", { class: "text diff" }, marked(original, edits, drawEdit)),
+      edits.some((edit) => !edit.lossless) && quiet("A dashed box marks an edit that loses detail."),
       edits.length
-        ? table(["Kind", "Edit", "Rule", "Similarity"], edits.map(row))
+        ? table(["Kind", "Edit", "Detail", "Risk", "Rule", "Similarity"], edits.map(row))
         : quiet("Nothing was changed."),
     ),
   ];

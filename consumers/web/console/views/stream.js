@@ -43,7 +43,7 @@ function nodeTable(stores, missing, replaying) {
     html("span", { title: Object.keys(store.lag).join(", ") }, Object.keys(store.lag).length),
     whole(lagOf(store)),
   ];
-  const absent = (id) => [html("code", {}, id), badge("no answer", "deletion"), ..."–––––"];
+  const absent = (id) => [html("code", {}, id), badge("no answer", "down"), ..."–––––"];
   const headings = ["Store", "Address", "Tokens", "Accumulators", "Size", "Partitions", "Lag"];
   return table(headings, [...stores.map(present), ...missing.map(absent)]);
 }
