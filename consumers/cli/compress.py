@@ -1,6 +1,8 @@
 """Implements `streamer compress`, which shortens text and can show the edits."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,6 +17,8 @@ if TYPE_CHECKING:
     from rich.text import Text
 
     from streamer.compression.request import Compression, CompressResult
+
+_FENCE = re.compile(r"\s*(`{3,}(?=[^`]*$)|~{3,})")
 
 
 def compress(
@@ -56,58 +60,89 @@ def compress(
 
     Example: streamer compress "We met in order to talk about the new budget."
     """
+    from streamer.compression.kept_phrases import missing_phrases, not_found
     from streamer.compression.length import count_words
 
     if (text is None) == (file is None):
         raise InputError("Give either a text or --file.")
+    keep = keep or []
     diff = console().is_terminal if diff is None else diff
     with target.open(store_needed=False) as streamer:
 
-        def answer(source: str) -> None:
+        def answer(source: str, keep: Sequence[str], place: str = "") -> None:
             result = streamer.compress(
                 source,
                 ratio=ratio,
                 max_words=max_words,
                 max_chars=max_chars,
                 lossless=lossless,
-                keep=keep or (),
+                keep=keep,
                 nbest=nbest,
                 style=style,
             )
             if as_json:
                 print_json(result)
             else:
-                _print_result(source, result, diff=diff)
+                _print_result(source, result, place, diff=diff)
 
         if text is not None and text != "-":
-            answer(text)
+            answer(text, keep)
             return
+        unseen = set(keep)
         for number, passage in _passages(file or Path("-"), paragraphs=paragraphs):
+            missing = set(missing_phrases(passage, keep))
+            unseen &= missing
             try:
                 if count_words(passage):
-                    answer(passage)
+                    answer(passage, [k for k in keep if k not in missing], f"Line {number}: ")
                 elif not as_json:
                     print(passage)
             except InputError as error:
                 raise type(error)(f"Line {number}: {error}") from None
+        for phrase in sorted(filter(str.strip, unseen)):
+            _warn(not_found(phrase))
 
 
 def _passages(path: Path, *, paragraphs: bool) -> Iterator[tuple[int, str]]:
     """Yields each line or paragraph of a file, with the number of the line where it starts."""
-    from itertools import groupby
-
     from streamer.text.files import read_lines
 
-    lines = enumerate((line.rstrip("\r\n") for line in read_lines(path)), start=1)
+    lines = _with_whole_fences(line.rstrip("\r\n") for line in read_lines(path))
     for has_text, run in groupby(lines, lambda numbered: bool(numbered[1].strip())):
         if has_text and paragraphs:
             numbers, texts = zip(*run, strict=True)
-            yield numbers[0], " ".join(map(str.strip, texts))
+            yield numbers[0], _joined(texts)
         else:
             yield from run
 
 
-def _print_result(source: str, result: "CompressResult", *, diff: bool) -> None:
+def _with_whole_fences(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """Numbers the lines. A fenced block of code comes as one, or its lines would pass for prose."""
+    numbered = enumerate(lines, start=1)
+    for number, line in numbered:
+        block = [line]
+        if fence := _FENCE.match(line):
+            for _, later in numbered:
+                block.append(later)
+                if later.lstrip().startswith(fence[1]) and not later.strip().strip(fence[1]):
+                    break
+        yield number, "\n".join(block)
+
+
+def _joined(lines: Sequence[str]) -> str:
+    """Joins the lines of plain prose. A list, a table or code keeps its line breaks."""
+    from streamer.text.blocks import find_paragraphs
+
+    text = "\n".join(lines)
+    found = [line.text for line in next(find_paragraphs(text), ())]
+    return " ".join(found) if found == list(map(str.strip, lines)) else text
+
+
+def _warn(message: str) -> None:
+    console(stderr=True).print(message, style="yellow")
+
+
+def _print_result(source: str, result: "CompressResult", place: str, *, diff: bool) -> None:
     for output in (result, *result.alternatives):
         if diff:
             console().print(_diff(source, output))
@@ -115,7 +150,7 @@ def _print_result(source: str, result: "CompressResult", *, diff: bool) -> None:
         else:
             print(output.text, flush=True)
     for message in [result.reason] if result.reason else result.notes:
-        console(stderr=True).print(message, style="yellow", markup=False)
+        _warn(place + message)
     if diff and not result.lossless:
         console().print(
             f"Detail was dropped. The risk of a flaw is {result.risk:.0%}.", style="dim"

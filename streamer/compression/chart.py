@@ -95,7 +95,7 @@ class Chart:
         return [arc for arc in self._arcs.get(span.start, ()) if arc.option.span.stop <= span.stop]
 
     def _cell(self, spans: tuple[range, ...]) -> Cell:
-        """The best scores of these spans taken together, computed on first use."""
+        """Returns the best scores of these spans taken together, computed on first use."""
         if spans not in self._cells:
             if len(spans) > 1:
                 self._cells[spans] = _combine(self._cell(spans[:1]), self._cell(spans[1:]))

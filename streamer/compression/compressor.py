@@ -7,6 +7,7 @@ from heapq import nlargest
 from streamer.compression.contractions import CONTRACTION
 from streamer.compression.decoder import Candidate, Problem
 from streamer.compression.judging import judge_edits, verdict_features
+from streamer.compression.kept_phrases import kept_parts
 from streamer.compression.length import Length, Measure, at_ratio, count_words
 from streamer.compression.options import EditOption, Weights, weigh
 from streamer.compression.proposals import propose
@@ -51,11 +52,12 @@ class Compressor:
 
     def compress(self, request: CompressRequest, evidence: Evidence) -> CompressResult:
         prose, style = Prose(request.text), Style(request.style)
-        found, keep = _locate(prose), list(map(tokenize, request.keep))
+        found = _locate(prose)
         sentences = self.parse(each.text for each in found)
+        kept = kept_parts([sentence.forms for sentence in sentences], request.keep)
         protections = [
             Protection(sentence, each.protected, keep)
-            for sentence, each in zip(sentences, found, strict=True)
+            for sentence, each, keep in zip(sentences, found, kept, strict=True)
         ]
         length = _length(request, prose.text)
         lossless = request.lossless or not length
@@ -139,7 +141,7 @@ def _with_fewer_pivoted(problem: Problem, weights: Weights) -> Problem:
 
 
 def _judged(problem: Problem, most_risk: float) -> Problem:
-    """The user's own rules are taken at their word, though their risk is still reported."""
+    """Drops the risky options. The user's own rules stay, though their risk is still reported."""
     safe = list[EditOption]()
     verdicts = judge_edits(problem.sentence, problem.options)
     for option, verdict in zip(problem.options, verdicts, strict=True):
@@ -177,7 +179,7 @@ def check_length(sentence: str) -> None:
 
 def _length(request: CompressRequest, text: str) -> Length | None:
     if request.max_chars:
-        return Length(request.max_chars, len, "characters")
+        return Length(request.max_chars, len, "character")
     if request.max_words:
         return Length(request.max_words)
     ratio = request.ratio or (HEADLINE_RATIO if request.style == Style.HEADLINE else None)

@@ -40,7 +40,7 @@ def contractions(sentence: Sentence) -> Iterator[EditOption]:
 
 
 def _negation(verb: TreeNode, word: TreeNode) -> str | None:
-    """The ending "n't", if the word is a "not" that can join the verb before it.
+    """Returns the ending "n't", if the word is a "not" that can join the verb before it.
 
     It cannot in "the aim is not to win", where "not" may go with what follows.
     """
@@ -50,7 +50,7 @@ def _negation(verb: TreeNode, word: TreeNode) -> str | None:
 
 
 def _verb_ending(pronoun: TreeNode, verb: TreeNode) -> str | None:
-    """The short form of a verb after its pronoun, such as "'s", if it may be used here.
+    """Returns the short form of a verb after its pronoun, such as "'s", if it may be used here.
 
     It may not in "how good it is now", where nothing after the verb completes it.
     """

@@ -1,7 +1,7 @@
 """Turns a sentence's options into its best outputs of each length."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 
@@ -29,7 +29,7 @@ class Problem:
     """Its cuts were proposed for outputs that keep these shares of the words, in rising order."""
 
     def share_for(self, words: int) -> float:
-        """The share whose cuts serve an output of this many words."""
+        """Returns the share whose cuts serve an output of this many words."""
         wanted = words / max(len(self.sentence.written_words), 1)
         return min(self.shares, key=lambda share: abs(share - wanted))
 
@@ -49,6 +49,11 @@ class Candidate:
     saving: int
 
     @property
+    def has_words(self) -> bool:
+        """Whether a word is left, since a user's rules can delete a whole sentence."""
+        return any(is_word(piece.form) for piece in self.pieces)
+
+    @property
     def features(self) -> Features:
         features: Features = Counter()  # type: ignore[assignment]
         for option in self.options:
@@ -61,7 +66,7 @@ class Decoder:
         self, problem: Problem, weights: Weights, measure: Measure = count_words, worth: float = 0.0
     ) -> None:
         """Each word or character saved adds `worth` to the score."""
-        self.problem, self._measure = problem, measure
+        self.problem, self._measure, self._worth = problem, measure, worth
         self.length = measure(problem.sentence.text)
         self._word_starts = {word.start for word in problem.sentence.written_words}
         self._cuts_of: dict[int, set[range]] = defaultdict(set)
@@ -69,35 +74,45 @@ class Decoder:
             for at in () if option.added else option.removed:
                 self._cuts_of[at].add(option.span)
         arcs = [
-            Arc(
-                self._with_safe_gaps(option),
-                weigh(option.features, weights) + worth * saving,
-                saving,
-            )
+            Arc(self._with_safe_gaps(option), weigh(option.features, weights), saving)
             for option in problem.options
             if (saving := self._saving(option), self._saved_characters(option)) > (0, 0)
         ]
-        self._chart = Chart(len(problem.sentence), arcs)
+        self._chart = self._chart_without_worth = Chart(len(problem.sentence), arcs)
+        if worth:
+            arcs = [arc._replace(score=arc.score + worth * arc.saving) for arc in arcs]
+            self._chart = Chart(len(problem.sentence), arcs)
         self.shortest = self.length - self._chart.greatest_saving
 
     def source(self) -> Candidate:
         return self._candidate((), 0.0)
 
-    def frontier(self, count: int) -> Iterator[Candidate]:
-        """Yields the `count` best outputs for each saving in length."""
+    def frontier(
+        self, count: int, is_wanted: Callable[[Sequence[EditOption]], bool]
+    ) -> Iterator[Candidate]:
+        """Yields the wanted ones among the `count` best outputs for each saving in length.
+
+        Worth plays no part in that choice, or only the shortest outputs would ever be the best, and
+        there would be nothing to fall back on when they are too risky.
+        """
         saving = 0
-        while derivations := list(islice(self._chart.derivations(saving), count)):
-            yield from (self._candidate(options, score) for score, options in derivations)
-            saving = sum(map(self._saving, derivations[0].options)) + 1
+        while derivations := list(islice(self._chart_without_worth.derivations(saving), count)):
+            savings = [sum(map(self._saving, each.options)) for each in derivations]
+            for (score, options), saved in zip(derivations, savings, strict=True):
+                if is_wanted(options):
+                    candidate = self._candidate(options, score + self._worth * saved)
+                    if candidate.has_words:
+                        yield candidate
+            saving = savings[0] + 1
 
     def within(self, allowance: int, count: int) -> list[Candidate]:
-        """The best outputs of at most this length, or else the shortest ones."""
+        """Returns the best outputs of at most this length, or else the shortest ones."""
         allowance = max(allowance, self.shortest)
         derivations = self._chart.derivations(self.length - allowance)
         found: dict[str, Candidate] = {}
         for score, options in islice(derivations, count * _DERIVATIONS_A_CANDIDATE):
             candidate = self._candidate(options, score)
-            if self._measure(candidate.text) <= allowance:
+            if candidate.has_words and self._measure(candidate.text) <= allowance:
                 found.setdefault(candidate.text, candidate)
             if len(found) == count:
                 break

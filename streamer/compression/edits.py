@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from streamer.compression.decoder import Candidate
+from streamer.compression.judging import joint_risk
 from streamer.compression.options import EditOption
 from streamer.compression.rendering import Piece, text_of
 from streamer.compression.request import CompressionEdit, EditKind
@@ -38,6 +39,7 @@ def list_edits(candidate: Candidate, offset: int) -> Iterator[CompressionEdit]:
         start, end, target = run[0].start, run[-1].end, "".join(each.target for each in run)
         if sentence.text[start:end][:1] == target[:1] == " ":
             start, target = start + 1, target[1:]
+        covered = _covered_by(option, options) if option else []
         yield CompressionEdit(
             kind=option.kind if option else EditKind.ADJUSTMENT,
             start=offset + start,
@@ -46,8 +48,8 @@ def list_edits(candidate: Candidate, offset: int) -> Iterator[CompressionEdit]:
             target=target,
             rule=option.rule if option else _ADJUSTMENT,
             scores=option.scores if option else None,
-            lossless=not option or option.is_lossless,
-            risk=round(option.verdict.risk, 4) if option else 0.0,
+            lossless=all(each.is_lossless for each in covered),
+            risk=round(joint_risk(covered), 4),
         )
 
 
@@ -103,6 +105,13 @@ def _stretches(
                 start, end, target, taker, bool(taker) or target != sentence.text[start:end]
             )
             start = end
+
+
+def _covered_by(option: EditOption, options: Sequence[EditOption]) -> list[EditOption]:
+    """Lists the options that one edit reports: a reordering also stands for those inside it."""
+    if not option.reorders:
+        return [option]
+    return [each for each in options if each.span.start in option.span]
 
 
 def _is_listed_whole(option: EditOption) -> bool:

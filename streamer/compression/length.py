@@ -20,11 +20,16 @@ def at_ratio(length: int, ratio: float) -> int:
 
 @dataclass(frozen=True)
 class Length:
-    """The length that an output may have."""
+    """Holds the greatest length that an output may have."""
 
     limit: int
     measure: Measure = count_words
-    unit: str = "words"
+    unit: str = "word"
 
     def fits(self, text: str) -> bool:
         return self.measure(text) <= self.limit
+
+    def excess(self, text: str) -> str:
+        """Sets the text's length against the limit, as in "7 words, not 5"."""
+        size = self.measure(text)
+        return f"{size} {self.unit}{'' if size == 1 else 's'}, not {self.limit}"

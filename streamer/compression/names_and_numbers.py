@@ -14,7 +14,7 @@ _NUMBERED = {"annex", "chapter", "class", "division", "part", "phase", "title", 
 
 
 def find_names(sentence: Sentence) -> set[int]:
-    """The indices of the tokens in names, going by the tagger and by capitals.
+    """Returns the indices of the tokens in names, going by the tagger and by capitals.
 
     Capitals are ignored in a sentence that is written in title case.
     """

@@ -31,7 +31,7 @@ A gap is a range of tokens that stay, and that other options may rewrite.
 
 
 class EditVerdict(NamedTuple):
-    """Three probabilities that the judge gives an edit."""
+    """Holds the judge's probability that each of these is true of an edit."""
 
     risk: float
     """The result is ungrammatical or misleading."""

@@ -57,8 +57,9 @@ def _option(sentence: Sentence, paraphrase: Paraphrase, spans: tuple[range, ...]
         elif rule.target[at - 1 : at + 1] == ("can", "not"):  # one written word
             target.append(_new_word(paraphrase, at))
         elif same := [each for each in unused if sentence.forms[each] == symbol]:
-            target.append(same[-1] if at == len(rule.target) - 1 and at else same[0])
-            unused.remove(same[-1] if at == len(rule.target) - 1 and at else same[0])
+            copied = same[-1] if at == len(rule.target) - 1 and at else same[0]
+            target.append(copied)
+            unused.remove(copied)
         else:
             target.append(_new_word(paraphrase, at))
     name = f"[{rule.label}] ||| {side_text(rule.source)} ||| {side_text(rule.target)}"
@@ -80,7 +81,7 @@ def _new_word(paraphrase: Paraphrase, at: int) -> NewWord:
 
 
 def _features(paraphrase: Paraphrase) -> Features:
-    """The paper's features of a rule. `scoring` adds those that depend on the sentence."""
+    """Returns the paper's features of a rule. `scoring` adds those that depend on the sentence."""
     known, rule = paraphrase.probabilities, paraphrase.rule
     (source_words, source_chars), (target_words, target_chars) = map(
         _lengths, (rule.source, rule.target)

@@ -36,6 +36,7 @@ def render(sentence: Sentence, marks: Punctuation, options: Sequence[EditOption]
     pieces = list(_expand(sentence, range(len(sentence)), deque(options)))
     if options:
         pieces = _without_strays(marks, _without_orphans(sentence, marks, options, pieces))
+    if options and pieces:
         _close(sentence, marks, pieces)
         _mend_articles(sentence, marks, pieces)
         _mend_possessives(sentence, pieces)

@@ -1,4 +1,4 @@
-"""The `compress` request and its result."""
+"""Defines the `compress` request and its result."""
 
 from collections.abc import Sequence
 from enum import StrEnum

@@ -1,10 +1,12 @@
 """Decides whether a whole output is safe enough to give, since safe edits can fail together."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from streamer.compression.decoder import Candidate
 from streamer.compression.deletion.model import shipped_deletion_model
 from streamer.compression.judging import joint_risk
+from streamer.compression.options import EditOption
 from streamer.compression.request import EditKind
 from streamer.compression.style import Style
 
@@ -25,12 +27,16 @@ class Reviewer:
         self._most_risk = MOST_RISK[style].of_a_sentence
         self._accepted: set[Candidate] = set()
 
+    def may_combine(self, options: Sequence[EditOption]) -> bool:
+        """Whether these edits are safe enough together. This needs no output, and so is quick."""
+        return joint_risk(each for each in options if not each.is_own) <= self._most_risk
+
     def accepts(self, candidate: Candidate) -> bool:
         if candidate in self._accepted:
             return True
-        doubted = [option for option in candidate.options if not option.is_own]
-        if joint_risk(doubted) > self._most_risk:
+        if not self.may_combine(candidate.options):
             return False
+        doubted = [option for option in candidate.options if not option.is_own]
         if cuts := [option for option in doubted if option.kind is EditKind.DELETION]:
             flaws = shipped_deletion_model().flaws(candidate.sentence, candidate.pieces, cuts)
             if max(flaws) > _MOST_FLAW:

@@ -54,7 +54,7 @@ def cut_features(
 
 
 def _chain(sentence: Sentence, survival: Survival, span: range, removed: Container[int]) -> float:
-    """The deletion model's log probability of keeping the span's words that are not removed."""
+    """Returns the deletion model's log probability of keeping the rest of the span's words."""
     before, after = sentence.words_around(span)
     kept = (node.at for node in sentence[span] if node.is_spoken and node.at not in removed)
     return sum(float(survival.next_word[pair]) for pair in pairwise([before, *kept, after]))
@@ -121,7 +121,7 @@ def add_fluency(problems: Sequence[Problem], model: LanguageModel, evidence: Evi
 def _changed_ngrams(
     sentence: Sentence, option: EditOption, order: int
 ) -> tuple[list[Phrase], list[int]]:
-    """The n-grams that an option creates, and the indices of the source tokens that end them."""
+    """Lists the n-grams that an option creates, and the source tokens that end them, by index."""
     before = range(max(option.span.start - order + 1, -1), option.span.start)
     after = range(option.span.stop, min(option.span.stop + order - 1, len(sentence) + 1))
     line = [*before, *option.output(), *after]

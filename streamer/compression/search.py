@@ -20,6 +20,7 @@ Pool = dict[Candidate, float]
 
 _OUTPUTS_A_SAVING = 3
 _COST_OF_A_WORD = 3.0
+_ROUNDING = 1e-9
 # Review refuses some alternatives, so this many are tried for each that is wanted.
 _TRIES_AN_ALTERNATIVE = 3
 
@@ -41,7 +42,9 @@ class Search:
             }
             for problem in problems
         ]
-        self._pools = list(map(_pool, problems, self._decoders))
+        self._pools = [
+            _pool(*each, reviewer) for each in zip(problems, self._decoders, strict=True)
+        ]
 
     def widen(self, other: "Search") -> None:
         """Offers the outputs of another search of the same sentences too."""
@@ -52,7 +55,7 @@ class Search:
         return [next(iter(pool)) for pool in self._pools]
 
     def best(self, saving: int) -> list[Candidate]:
-        """The best outputs that save this much in all, or else those that save the most."""
+        """Returns the best outputs that save this much in all, or else those that save the most."""
         while True:
             chosen = _knapsack(self._pools, saving)
             refused = [
@@ -68,8 +71,11 @@ class Search:
     def variants(
         self, best: Sequence[Candidate], saving: int, count: int
     ) -> Iterator[list[Candidate]]:
-        """Yields the next best choices, each of which differs from the best in one sentence."""
-        spare = max(sum(each.saving for each in best) - saving, 0)
+        """Yields the next best choices, each of which differs from the best in one sentence.
+
+        When the best falls short of the saving, all the others have its length.
+        """
+        spare = sum(each.saving for each in best) - saving
         share = min(count, 2 * count // max(len(best), 1) + 1)
         changes = (
             (at, other)
@@ -81,14 +87,16 @@ class Search:
 
     def _others(self, at: int, chosen: Candidate, spare: int, count: int) -> Iterator[Candidate]:
         decoder = self._decoders[at][self._problems[at].share_for(count_words(chosen.text))]
-        allowance = decoder.length - chosen.saving + spare
+        allowance = decoder.length - chosen.saving + max(spare, 0)
         for other in decoder.within(allowance, (count + 1) * _TRIES_AN_ALTERNATIVE):
-            is_next = other.text != chosen.text and other.score <= chosen.score
-            if is_next and other.saving + spare >= chosen.saving and self._reviewer.accepts(other):
+            is_next = other.text != chosen.text and other.score <= chosen.score + _ROUNDING
+            extra = other.saving - chosen.saving
+            fits = extra + spare >= 0 if spare >= 0 else extra == 0
+            if is_next and fits and self._reviewer.accepts(other):
                 yield other
 
 
-def _pool(problem: Problem, decoders: Mapping[float, Decoder]) -> Pool:
+def _pool(problem: Problem, decoders: Mapping[float, Decoder], reviewer: Reviewer) -> Pool:
     """Ranks the source, and each decoder's best outputs of the lengths that it serves.
 
     Two decoders' scores do not compare, so the one for longer outputs is preferred.
@@ -96,7 +104,7 @@ def _pool(problem: Problem, decoders: Mapping[float, Decoder]) -> Pool:
     longest, words = problem.shares[-1], len(problem.sentence.written_words)
     pool = {decoders[longest].source(): 0.0}
     for share, decoder in decoders.items():
-        for candidate in decoder.frontier(_OUTPUTS_A_SAVING):
+        for candidate in decoder.frontier(_OUTPUTS_A_SAVING, reviewer.may_combine):
             if problem.share_for(count_words(candidate.text)) == share:
                 pool[candidate] = candidate.score - _COST_OF_A_WORD * words * (longest - share)
     return pool

@@ -1,4 +1,4 @@
-"""The styles of compression, kept apart so that the command line can import them quickly."""
+"""Names the styles of compression, apart from the rest so that the command line starts quickly."""
 
 from enum import StrEnum
 

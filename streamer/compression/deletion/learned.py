@@ -67,7 +67,7 @@ def cut_between(
 
 
 def _marks_that_stay(sentence: Sentence, marks: Punctuation, between: range) -> list[int]:
-    """The punctuation inside a cut that the remaining text may need.
+    """Lists the punctuation inside a cut that the remaining text may need.
 
     Rendering later drops the commas and dashes that have nothing left to separate.
     """
