@@ -12,6 +12,7 @@ from streamer.rules.trials import as_text
 from streamer.text.parsed import Sentence
 
 _WITHOUT_MARKS = str.maketrans("[]|‘’“”", "()/''\"\"")
+_LEAST_GAP = 3
 
 
 class Mark(NamedTuple):
@@ -21,12 +22,13 @@ class Mark(NamedTuple):
     end: int
     target: str = ""
 
-    def overlaps(self, other: "Mark") -> bool:
-        return self.start < other.end and other.start < self.end
+    def touches(self, other: "Mark") -> bool:
+        """Whether the two overlap, or have no more than a comma and a space between them."""
+        return self.start < other.end + _LEAST_GAP and other.start < self.end + _LEAST_GAP
 
 
 def mark_of(sentence: Sentence, option: EditOption) -> Mark:
-    """Leaves out the words that stay at each end, and the punctuation that rendering mends."""
+    """Marks what an option changes, without the punctuation or the words that stay at its ends."""
 
     def is_plain(token: int | NewWord) -> bool:
         return not isinstance(token, int) or sentence.forms[token] not in SEPARATORS | STOPS
@@ -41,17 +43,20 @@ def mark_of(sentence: Sentence, option: EditOption) -> Mark:
 
 
 def in_layers(marks: Iterable[Mark]) -> list[list[Mark]]:
-    """Deals each mark into the first list in which it overlaps no other, and sorts the lists."""
+    """Deals each mark into the first list in which it touches no other, and sorts the lists.
+
+    The judge confuses marks that touch. It doubts the first cut of "[in order] [to win]".
+    """
     layers: list[list[Mark]] = [[]]
     for mark in marks:
-        next(layer for layer in layers if not any(map(mark.overlaps, layer))).append(mark)
+        next(layer for layer in layers if not any(map(mark.touches, layer))).append(mark)
         if layers[-1]:
             layers.append([])
     return list(map(sorted, layers[:-1]))
 
 
 def marked_text(text: str, marks: Sequence[Mark]) -> str:
-    """The marks must be in order, and must not overlap."""
+    """Writes the marks into the text, in lower case. They must be in order and not overlap."""
     text, parts, end = text.translate(_WITHOUT_MARKS), [], 0
     for mark in marks:
         target = f" | {mark.target.translate(_WITHOUT_MARKS)}" if mark.target else ""
