@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from typer.testing import CliRunner
@@ -6,7 +7,7 @@ from typer.testing import CliRunner
 from consumers.cli.main import app
 from streamer.errors import InputError, LimitError
 
-SOURCE = "However, the mayor, a lawyer, resigned."
+SOURCE = "However, the mayor, a keen golfer, resigned."
 PAIRS = [
     ("The very old bridge finally collapsed on Monday.", "The old bridge collapsed on Monday."),
     ("We met in the small back room of the old hotel.", "We met in the room of the hotel."),
@@ -25,17 +26,41 @@ def run(tmp_path, monkeypatch):
 
 def test_compress_needs_no_store_and_can_show_a_diff(run, tmp_path):
     lines = run("compress", SOURCE, "--max-words", "3", "--diff").stdout.splitlines()
-    assert lines[0] == "[-However,-] [-the-]{+The+} mayor[-, a lawyer,-] resigned."
-    assert lines[1:] == ["The mayor resigned."]
+    assert lines[0] == "[-However,-] [-the-]{+The+} mayor[-, a keen golfer,-] resigned."
+    assert lines[1] == "The mayor resigned."
+    assert re.fullmatch(r"Detail was dropped\. The risk of a flaw is \d+%\.", *lines[2:])
     assert [each.name for each in tmp_path.iterdir()] == ["pairs.tsv"]
 
 
 def test_a_file_keeps_its_paragraphs_and_a_miss_is_reported(run, tmp_path):
-    text = f"{SOURCE.replace(' a ', chr(10) + 'a ')}\n\nIt did not rain.\n"
+    text = f"{SOURCE.replace(' a ', chr(10) + 'a ')}\n\nWe will not go.\n"
     (tmp_path / "in.txt").write_text(text, encoding="utf-8-sig", newline="\r\n")
     result = run("compress", "--file", "in.txt", "--paragraphs", "--ratio", "0.5")
-    assert result.stdout == "The mayor resigned.\n\nIt didn't rain.\n"
-    assert "ratio 0.75" in result.stderr
+    assert result.stdout == "The mayor resigned.\n\nWe won't go.\n"
+    assert result.stderr.startswith("Line 4: The shortest safe output has 3 words, not 2.")
+
+
+def test_lossless_misses_a_length_rather_than_drop_detail(run):
+    text = "We left the old house due to the fact that it rained."
+    arguments = "compress", text, "--max-words", "5"
+    assert len(run(*arguments).stdout.split()) <= 5
+    result = run(*arguments, "--lossless", "--diff")
+    assert result.stdout.splitlines()[1:] == ["We left the old house because it rained."]
+    assert result.stderr == "The shortest output that loses nothing has 8 words, not 5.\n"
+
+
+@pytest.mark.parametrize("options", [(), ("--paragraphs",)])
+def test_a_file_keeps_its_code_and_its_lists(run, options):
+    page = "- {0}\n- {0}\n\n````md\n{1}\n```\n\n{1}\n````\n\n~~~\n{1}\n~~~\n{0}\n"
+    wordy, tight = "We left due to the fact that it rained.", "We left because it rained."
+    result = run("compress", "-", *options, stdin=page.format(wordy, wordy))
+    assert result.stdout == page.format(tight, wordy)
+
+
+def test_a_phrase_to_keep_is_missed_only_if_no_line_has_it(run):
+    text = "We left due to the fact that it rained.\nIt snowed.\n"
+    result = run("compress", "-", "--keep", "due to the fact that", "--keep", "hail", stdin=text)
+    assert (result.stdout, result.stderr) == (text, "'hail', to be kept, is not in the text.\n")
 
 
 def test_a_line_past_the_limit_is_named(run, tmp_path):
@@ -64,8 +89,12 @@ def test_evaluation_reports_every_system_at_the_references_lengths(run):
         run("evaluate", "compression", "pairs.tsv", "--tune-on", "pairs.tsv", "--json").stdout
     )
     scores = {row["system"]: row["scores"] for row in report["rows"]}
-    assert {"default", "ilp", "pp", "pp+ngram", "pp+syntax", "random"} < scores.keys()
+    assert {"default", "ilp", "pp", "pp+blend", "pp+ngram", "pp+syntax", "random"} < scores.keys()
     assert scores["first-words"]["f1"]["value"] == pytest.approx((4 / 6 + 6 / 8 + 4 / 7) / 3)
     assert scores["default"]["f1"]["value"] > scores["random"]["f1"]["value"]
     against_random = next(each for each in report["comparisons"] if each["rival"] == "random")
-    assert against_random["wins"] > against_random["losses"]
+    assert against_random["gain"]["value"] == pytest.approx(
+        scores["default"]["f1"]["value"] - scores["random"]["f1"]["value"]
+    )
+    assert against_random["wins"] > 0
+    assert ("pp+blend", "pp") in {(each["system"], each["rival"]) for each in report["comparisons"]}

@@ -1,4 +1,5 @@
-from itertools import product
+from copy import copy
+from functools import cache
 
 import pytest
 
@@ -37,12 +38,34 @@ def with_rules(toolkit, tmp_path):
 
 
 @pytest.fixture(scope="session")
-def each_output(compress):
-    """Yields all that the decoder offers for a sentence, at any length and in either style."""
+def for_one_text(compressor):
+    """Makes a `compress` for many requests about one text, which judges its edits only once."""
 
-    def outputs(text, styles=("headline", "concise"), **fields):
-        for ratio, style in product((0.5, 0.7, 0.1, 0.99), styles):
-            result = compress(text, ratio=ratio, nbest=100, style=style, **fields)
+    def build(text, **fixed):
+        own, problems = copy(compressor), {}
+
+        def prepare(sentences, style, *others):
+            if style not in problems:
+                problems[style] = compressor.prepare(sentences, style, *others)
+            return problems[style]
+
+        own.prepare = prepare
+        return lambda **fields: own.compress(
+            CompressRequest(text=text, **fixed, **fields), Evidence()
+        )
+
+    return build
+
+
+@pytest.fixture(scope="session")
+def each_output(for_one_text):
+    """Yields all that `compress` offers for a sentence in one style, at any length."""
+
+    def outputs(text, style, keep=()):
+        compress = for_one_text(text, style=style, keep=keep, nbest=100)
+        lengths = [{"ratio": ratio} for ratio in (0.5, 0.7, 0.1, 0.99)]
+        for length in lengths + [{}] * (style == "concise"):
+            result = compress(**length)
             yield from (each.text for each in (result, *result.alternatives))
 
     return outputs
@@ -50,4 +73,7 @@ def each_output(compress):
 
 @pytest.fixture(scope="session")
 def every_output(each_output):
-    return lambda text, **options: set(each_output(text, **options))
+    in_style = cache(lambda *arguments: frozenset(each_output(*arguments)))
+    return lambda text, styles=("concise", "headline"), keep=(): {
+        output for style in styles for output in in_style(text, style, tuple(keep))
+    }

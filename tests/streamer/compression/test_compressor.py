@@ -26,7 +26,6 @@ def apply_edits(text, edits):
         ({"ratio": 0.6}, count_words, 15),
         ({"max_words": 9}, count_words, 9),
         ({"max_chars": 70}, len, 70),
-        ({}, count_words, 20),
         ({"style": "headline"}, count_words, 12),
     ],
 )

@@ -8,15 +8,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from streamer.compression.decoder import Problem
+from streamer.compression.decoder import Decoder, Problem
 from streamer.compression.deletion.chain import chances_at_length
 from streamer.compression.deletion.features import word_piece_tokenizer, word_pieces
+from streamer.compression.deletion.model import shipped_deletion_model
 from streamer.compression.deletion.regularity import is_regular
-from streamer.compression.options import cut
+from streamer.compression.options import EditVerdict, cut
 from streamer.compression.punctuation import Punctuation
 from streamer.compression.rendering import render
+from streamer.compression.review import Reviewer
 from streamer.compression.style import Style
-from streamer.similarity.evidence import Evidence
 from streamer.text.tokens import tokenize
 
 NEWS = "Officials said on Monday that a fire has destroyed a school in the north of Leeds."
@@ -38,7 +39,7 @@ def test_chances_at_a_length_equal_a_sum_over_every_chain(counts, length, seed):
 def test_the_model_keeps_the_event_and_as_many_words_as_asked(compressor):
     [sentence] = compressor.parse([NEWS])
     for words in (6, 12):
-        chance = compressor.deletion_model.survival(sentence, Style.HEADLINE, words / 16).chance
+        chance = shipped_deletion_model().survival(sentence, Style.HEADLINE, words / 16).chance
         by_form = {node.form: chance[node.at] for node in sentence.words}
         assert sum(chance[node.at] for node in sentence.words) == pytest.approx(words)
         assert by_form["monday"] < 0.5 < by_form["fire"]
@@ -56,7 +57,7 @@ def test_the_model_tells_which_cut_breaks_a_sentence(compressor, text, sound, fl
     [sentence] = compressor.parse([text])
     cuts = [cut(next(sentence.find([tokenize(gone)])), gone) for gone in (sound, flawed)]
     pieces = render(sentence, Punctuation(sentence), sorted(cuts, key=lambda it: it.span.start))
-    harmless, harmful = compressor.deletion_model.flaws(sentence, pieces, cuts)
+    harmless, harmful = shipped_deletion_model().flaws(sentence, pieces, cuts)
     assert harmless < 0.5 < harmful
 
 
@@ -99,9 +100,10 @@ def test_a_regular_cut_takes_nothing_that_the_parse_needs(compressor, gone, expe
 
 
 @pytest.mark.parametrize(("words", "can_go"), [("to keep the peace", False), ("first", True)])
-def test_proofreading_rules_out_a_cut_that_breaks_the_sentence(compressor, words, can_go):
+def test_review_refuses_a_broken_output_that_the_judge_let_pass(compressor, words, can_go):
     [sentence] = compressor.parse(["Our first duty is to keep the peace."])
     option = cut(next(sentence.find([tokenize(words)])), words)
-    problem = Problem(sentence, Punctuation(sentence), [option])
-    [[best]] = compressor.search([problem], Style.CONCISE, Evidence(), room=7)
-    assert (words not in best.text) is can_go
+    option.verdict = EditVerdict(risk=0.0, change=1.0, importance=0.0)
+    [output] = Decoder(Problem(sentence, Punctuation(sentence), [option]), {}).within(7, 1)
+    assert words not in output.text
+    assert Reviewer(Style.CONCISE).accepts(output) is can_go

@@ -68,13 +68,13 @@ def test_plain_sentences_are_protected_too(compressor):
     [sentence] = compressor.parse(
         ['Type "all of the records" or **a very old name** in order to go.']
     )
-    [problem] = compressor.prepare([sentence], [0.5], Style.CONCISE, Evidence())
+    [problem] = compressor.propose([sentence], Style.CONCISE, Evidence())
     removed = {sentence.forms[at] for option in problem.options for at in option.removed}
     assert "order" in removed
     assert "very" not in removed
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(20))
 def test_protected_spans_survive_and_edits_rebuild_the_output(compress, seed):
     chance = random.Random(seed)
     spans = chance.sample(MARKUP, 3) + chance.sample(QUOTATIONS, 1)

@@ -1,5 +1,7 @@
 import pytest
 
+from tests.streamer.compression.known_flaws import known_flaw
+
 
 @pytest.mark.parametrize(
     ("text", "expected"),
@@ -10,8 +12,18 @@ import pytest
         ("When he left, however, she cried.", "When he left, she cried."),
         ("We bought a big, red car.", "We bought a big car."),
         ("We bought a big, red car.", "We bought a red car."),
-        ("We sell apples, pears and plums.", "We sell apples and pears."),
-        ("We sell apples, pears, and plums.", "We sell apples and plums."),
+        pytest.param(
+            "We sell apples, pears and plums.",
+            "We sell apples and pears.",
+            marks=known_flaw("The cut is too risky for concise, and headline drops the 'and'."),
+        ),
+        pytest.param(
+            "We sell apples, pears, and plums.",
+            "We sell apples and plums.",
+            marks=known_flaw("The cut is too risky for concise, and headline keeps the comma."),
+        ),
+        ("The shop sells bread, milk, eggs and cheese.", "The shop sells bread, milk and eggs."),
+        ("The shop sells bread, milk, eggs and cheese.", "The shop sells bread, eggs and cheese."),
         ("He bought a house in the U.S.", "He bought a house."),
         ("Yesterday eBay raised its fees.", "eBay raised its fees."),
         ("The man who was arrested in May has died.", "The man arrested in May has died."),

@@ -23,7 +23,7 @@ PAIRS = [
 def test_tuning_learns_an_editors_taste(compressor):
     cases = cases_for(compressor, PAIRS, Style.CONCISE, Objective.PRECIS, None, Evidence())
     start = {"cuts": -1.0, "fluency": -0.1}
-    first, *_, last = tune(cases, start, compressor.language_model, Evidence(), rounds=3)
+    first, *_, last = tune(cases, start, rounds=3)
     assert first.quality < 0.7 < 0.9 < last.quality
 
 
