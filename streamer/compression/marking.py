@@ -35,7 +35,8 @@ def mark_of(sentence: Sentence, option: EditOption) -> Mark:
 
     source = list(filter(is_plain, option.span)) or list(option.span)
     target = list(filter(is_plain, option.output()))
-    for edge in (0, -1):
+    is_contraction = not option.gaps and any(word.is_attached for word in option.added)
+    for edge in () if is_contraction else (0, -1):
         while len(source) > 1 and target and source[edge] == target[edge]:
             del source[edge], target[edge]
     forms = tuple(sentence.forms[each] if isinstance(each, int) else each.form for each in target)

@@ -12,7 +12,7 @@ Features = dict[str, float]
 Weights = Mapping[str, float]
 
 ELLIPSIS = "implied words"
-MOST_CHANGE = 0.08
+MOST_CHANGE = 0.1
 """An edit is lossless if its chance of changing the meaning is at most this."""
 
 

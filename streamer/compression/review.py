@@ -14,22 +14,25 @@ from streamer.compression.style import Style
 class RiskLimit(NamedTuple):
     of_an_edit: float
     of_a_sentence: float
+    of_a_seam: float
+    """The deletion model gives this chance of a flaw at a cut, from the output alone."""
 
 
-MOST_RISK = {Style.CONCISE: RiskLimit(0.18, 0.2), Style.HEADLINE: RiskLimit(0.55, 0.9)}
+MOST_RISK = {Style.CONCISE: RiskLimit(0.2, 0.2, 0.25), Style.HEADLINE: RiskLimit(0.75, 0.97, 0.65)}
 """A headline drops far more by its nature, and often who said what it reports."""
-
-_MOST_FLAW = 0.65  # of one cut, to the deletion model, which reads the output alone
 
 
 class Reviewer:
     def __init__(self, style: Style) -> None:
-        self._most_risk = MOST_RISK[style].of_a_sentence
+        self._limit = MOST_RISK[style]
         self._accepted: set[Candidate] = set()
 
     def may_combine(self, options: Sequence[EditOption]) -> bool:
-        """Whether these edits are safe enough together. This needs no output, and so is quick."""
-        return joint_risk(each for each in options if not each.is_own) <= self._most_risk
+        """Whether the edits that drop detail are safe enough together. This needs no output."""
+        return (
+            joint_risk(each for each in options if not each.is_lossless)
+            <= self._limit.of_a_sentence
+        )
 
     def accepts(self, candidate: Candidate) -> bool:
         if candidate in self._accepted:
@@ -39,7 +42,7 @@ class Reviewer:
         doubted = [option for option in candidate.options if not option.is_own]
         if cuts := [option for option in doubted if option.kind is EditKind.DELETION]:
             flaws = shipped_deletion_model().flaws(candidate.sentence, candidate.pieces, cuts)
-            if max(flaws) > _MOST_FLAW:
+            if max(flaws) > self._limit.of_a_seam:
                 return False
         self._accepted.add(candidate)
         return True

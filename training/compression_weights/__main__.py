@@ -14,7 +14,7 @@ from streamer.models.toolkit import Toolkit
 from streamer.similarity.evidence import Evidence
 from training.command import TrainingJob, read_command
 from training.compression_data import CompressionSets
-from training.compression_weights.calibration import calibrate, examples_of
+from training.compression_weights.calibration import calibrate
 from training.deletion.labels import SHORTENINGS, read_labels
 from training.judge.edit_labels import read_edits
 from training.judge.sources import source_sentences
@@ -35,8 +35,10 @@ def main() -> None:
 
 
 def write_calibration(job: TrainingJob, compressor: Compressor, evidence: Evidence) -> None:
-    labelled = read_edits("calibration", (text for _, text in source_sentences(job.input)))
-    weights = calibrate(examples_of(labelled, compressor, evidence))
+    # Traps are far rarer in real text than among the labels.
+    texts = [text for genre, text in source_sentences(job.input) if genre != "trap"]
+    edits, outputs = read_edits("calibration", texts), read_edits("outputs", texts)
+    weights = calibrate(edits, outputs, compressor, evidence)
     job.output("calibration.json").write_text(json.dumps(weights, indent=2) + "\n")
 
 

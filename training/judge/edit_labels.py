@@ -1,7 +1,8 @@
 """Reads the model-labelled edits. prompts/edits.md has the instructions that they were made to.
 
 A line holds a sentence's hash and then, after tabs, each edit as `label start end target`. The
-offsets count characters. The sentences stay in their data sets, or in sentences/.
+offsets count characters. In `outputs`, a line's edits were made together, and each has the label of
+the whole output. The sentences stay in their data sets, or in sentences/.
 """
 
 from collections.abc import Iterable
@@ -22,11 +23,15 @@ class LabelledSentence(NamedTuple):
 
 
 def read_edits(name: str, sentences: Iterable[str]) -> list[LabelledSentence]:
-    """The sentences of `training` or of `calibration` that are among those given."""
-    rows = (line.rstrip("\n").split("\t") for line in read_lines(EDITS / f"{name}.tsv.xz"))
-    labels = {key: dict(map(_edit, edits)) for key, *edits in rows}
-    texts = {key: text for text in sentences if (key := hash_of(text)) in labels}
-    return [LabelledSentence(texts[key], labels[key]) for key in labels if key in texts]
+    """Reads the lines of `training`, `calibration` or `outputs` whose sentences are given."""
+    rows = [line.rstrip("\n").split("\t") for line in read_lines(EDITS / f"{name}.tsv.xz")]
+    wanted = {key for key, *_ in rows}
+    texts = {key: text for text in sentences if (key := hash_of(text)) in wanted}
+    return [
+        LabelledSentence(texts[key], dict(map(_edit, edits)))
+        for key, *edits in rows
+        if key in texts
+    ]
 
 
 def _edit(written: str) -> tuple[Mark, EditLabel]:

@@ -29,7 +29,6 @@ def find_cuts(
         yield from ellipses(sentence)
         yield from modifiers(sentence, marks)
         yield from shorter_lists(sentence, marks)
-        yield from _articles(sentence)
         yield from _outer_clauses(sentence)
     yield from learned_cuts(sentence, marks, survival, style, rule_starts)
 
@@ -39,12 +38,6 @@ def _parentheses(sentence: Sentence, marks: Punctuation) -> Iterator[EditOption]
         is_aside = sentence.forms[opener] == "(" and sentence.space_before(opener)
         if is_aside and sentence.top_down[0].at not in range(opener, closer):
             yield cut(range(opener, closer + 1), "parenthesis")
-
-
-def _articles(sentence: Sentence) -> Iterator[EditOption]:
-    for node in sentence.nodes:
-        if (node.form, node.relation, node.head.tag) == ("the", "det", "NNS"):
-            yield cut(range(node.at, node.at + 1), "article")
 
 
 def _outer_clauses(sentence: Sentence) -> Iterator[EditOption]:
