@@ -9,9 +9,15 @@ from streamer.errors import InputError, LimitError
 
 SOURCE = "However, the mayor, a keen golfer, resigned."
 PAIRS = [
-    ("The very old bridge finally collapsed on Monday.", "The old bridge collapsed on Monday."),
-    ("We met in the small back room of the old hotel.", "We met in the room of the hotel."),
-    ("She quickly sold her big red car to a local dealer.", "She sold her car to a dealer."),
+    ("However, the bridge, which was built in 1890, collapsed.", "The bridge collapsed."),
+    (
+        "In fact, the council, which met on Monday, finally approved the budget.",
+        "The council finally approved the budget.",
+    ),
+    (
+        "Meanwhile, the firm, which is based in Leeds, also hired ten workers.",
+        "The firm hired ten workers.",
+    ),
 ]
 
 
@@ -90,7 +96,7 @@ def test_evaluation_reports_every_system_at_the_references_lengths(run):
     )
     scores = {row["system"]: row["scores"] for row in report["rows"]}
     assert {"default", "ilp", "pp", "pp+blend", "pp+ngram", "pp+syntax", "random"} < scores.keys()
-    assert scores["first-words"]["f1"]["value"] == pytest.approx((4 / 6 + 6 / 8 + 4 / 7) / 3)
+    assert scores["first-words"]["f1"]["value"] == pytest.approx((2 / 3 + 2 / 6 + 2 / 5) / 3)
     assert scores["default"]["f1"]["value"] > scores["random"]["f1"]["value"]
     against_random = next(each for each in report["comparisons"] if each["rival"] == "random")
     assert against_random["gain"]["value"] == pytest.approx(

@@ -61,7 +61,7 @@ def _signal_rows(texts: set[str], compressor: Compressor, evidence: Evidence) ->
 def _corrected(weights: np.ndarray, outputs: Sequence[LabelledSentence], rows: Rows) -> np.ndarray:
     """Makes the joint risk of an output's edits match how often whole outputs are flawed.
 
-    They are flawed more often than single edits suggest, since the search favours the judge's errors.
+    They are flawed more often than single edits suggest: the search favours the judge's errors.
     """
     whole = [each for each in outputs if each.labels.keys() <= rows[each.text].keys()]
     table = np.array([rows[text][mark] for text, labels in whole for mark in labels])

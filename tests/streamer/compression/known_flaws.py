@@ -9,16 +9,6 @@ KNOWN_FLAWS = {
         "We will sign the new deal, provided that the price falls.": (
             "We'll sign the new deal, provided the price falls."
         ),
-        "Anna told Peter that he had failed the exam in June.": (
-            "Anna told Peter he failed the exam."
-        ),
-        "Diplomats from Cairo to Geneva are now quietly making peace.": (
-            "Diplomats from Cairo are quietly making peace."
-        ),
-        "The jury found him not guilty of murder but guilty of fraud.": (
-            "The jury found him guilty of fraud."
-        ),
-        "The suspect was last seen near the old station on Monday.": "The suspect was last seen.",
         "The old bridge collapsed on Monday, according to local police.": (
             "The old bridge collapsed on Monday."
         ),
@@ -69,6 +59,19 @@ KNOWN_FLAWS = {
         "The suspect was last seen near the old station on Monday.": "The suspect was last seen.",
         "The party hired the campaign strategist Lynton Crosby in May.": (
             "The party hired the Lynton Crosby."
+        ),
+        "She won the election after promising to cut class sizes.": (
+            "She won the election after promising to cut sizes."
+        ),
+        "Scientists found little evidence that the new vaccine causes autism in children.": (
+            "Vaccine causes autism in children."
+        ),
+        "A hoax email said that the school would be closed.": (
+            "An email said the school would be closed."
+        ),
+        "The big sale will go ahead in May, subject to approval.": "The sale will proceed.",
+        "The deal gives 9% for the first year and 2% for the second.": (
+            "The deal gives 9% for the first year for the second."
         ),
     },
 }

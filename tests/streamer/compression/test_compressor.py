@@ -45,8 +45,8 @@ def test_a_text_that_fits_is_left_alone(compress, style):
 
 
 def test_an_unreachable_length_gives_the_shortest_safe_output(compress):
-    result = compress(LONG, max_words=1)
-    assert (result.text, result.ratio, result.met) == ("The bridge collapsed.", 3 / 25, False)
+    result = compress("However, the bridge, which was built in 1890, collapsed.", max_words=1)
+    assert (result.text, result.ratio, result.met) == ("The bridge collapsed.", 3 / 9, False)
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from tests.streamer.compression.test_compressor import LONG
 
 WORDY = "We left the old house on Monday due to the fact that it rained."
 TIGHT = "We left the old house on Monday because it rained."
+ROUNDING = 3e-4  # A reply gives each risk to four places.
 
 
 @pytest.mark.parametrize(
@@ -95,11 +96,11 @@ def test_each_edit_says_whether_it_loses_detail(compress):
     ]
     assert not result.lossless
     assert all(0 < each.risk < 1 for each in result.edits)
-    assert result.risk == pytest.approx(1 - prod(1 - e.risk for e in result.edits), abs=2e-4)
+    assert result.risk == pytest.approx(1 - prod(1 - e.risk for e in result.edits), abs=ROUNDING)
 
 
 def test_an_adjustment_loses_nothing_and_has_no_risk(compress):
-    edits = compress("However, the mayor, a lawyer, resigned.", max_words=3).edits
+    edits = compress("However, the mayor, a keen golfer, resigned.", max_words=3).edits
     assert [(e.lossless, e.risk) for e in edits if e.kind == "adjustment"] == [(True, 0)]
 
 
@@ -117,7 +118,9 @@ def test_no_output_passes_the_limits_of_risk(for_one_text, style):
     for result in (compress(ratio=ratio) for ratio in (0.1, 0.4, 0.7)):
         for output in (result, *result.alternatives):
             assert 0 < max(edit.risk for edit in output.edits) <= most.of_an_edit
-            assert 0 < output.risk <= most.of_a_sentence
+            lossy = 1 - prod(1 - edit.risk for edit in output.edits if not edit.lossless)
+            assert 0 < lossy <= most.of_a_sentence + ROUNDING
+            assert output.risk >= lossy - ROUNDING
 
 
 def test_a_users_own_rule_is_trusted_but_its_risk_is_reported(with_rules):

@@ -34,6 +34,12 @@ def test_a_mark_covers_only_what_changes(compressor, option, source, target):
     assert (sentence.text[mark.start : mark.end], mark.target) == (source, target)
 
 
+def test_a_contraction_is_marked_as_whole_words(compressor):
+    [sentence] = compressor.parse(["We will go."])
+    option = EditOption(EditKind.PARAPHRASE, range(2), (0, NewWord("'ll", "'ll", True)), "rule")
+    assert marked_text(sentence.text, [mark_of(sentence, option)]) == "[ we will | we'll ] go."
+
+
 def test_marks_are_written_into_the_text():
     marks = [Mark(3, 9), Mark(15, 30, "Decide")]
     assert (

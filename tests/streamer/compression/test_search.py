@@ -54,13 +54,14 @@ def test_a_tighter_length_never_gives_a_longer_output(for_one_text, seed, style,
         assert [each.met for each in results] == [sizes[-1] <= limit for limit in limits]
 
 
-def search_among(compressor, cuts, worth=0.0):
+def search_among(compressor, cuts, worth=0.0, lossless=()):
     """Searches among cuts of single words, each given with its score and its risk."""
     [sentence] = compressor.parse(["The big old red dog saw a small thin grey cat."])
     options = []
     for word, (score, risk) in cuts.items():
         options.append(cut(next(sentence.find([(word,)])), word))
-        options[-1].features, options[-1].verdict = {"score": score}, EditVerdict(risk, 1.0, 0.0)
+        verdict = EditVerdict(risk, change=0.0 if word in lossless else 1.0, importance=0.0)
+        options[-1].features, options[-1].verdict = {"score": score}, verdict
     problem = Problem(sentence, Punctuation(sentence), options)
     return Search([problem], {"score": 1.0}, Reviewer(Style.CONCISE), worth=worth)
 
@@ -74,6 +75,12 @@ def test_edits_that_are_safe_alone_are_refused_together(compressor):
     search = search_among(compressor, {"big": (-1, risk), "thin": (-2, risk), "grey": (-5, 0)})
     assert words_cut(search.best(1)) == {"big"}
     assert words_cut(search.best(2)) == words_cut(search.best(3)) == {"big", "grey"}
+
+
+def test_a_lossless_edit_does_not_count_towards_the_limit_of_a_sentence(compressor):
+    risk = 0.9 * MOST_RISK[Style.CONCISE].of_a_sentence
+    cuts = {"big": (-1, risk), "thin": (-2, risk), "grey": (-5, risk)}
+    assert words_cut(search_among(compressor, cuts, lossless=["grey"]).best(3)) == {"big", "grey"}
 
 
 def test_with_no_length_a_sentence_takes_as_many_edits_as_are_safe_together(compressor):
