@@ -7,6 +7,7 @@ from streamer.compression.decoder import Problem
 from streamer.compression.deletion.cuts import find_cuts
 from streamer.compression.deletion.model import shipped_deletion_model
 from streamer.compression.facts import Facts
+from streamer.compression.headline.guard import HeadlineGuard
 from streamer.compression.marking import Mark, mark_of
 from streamer.compression.options import EditOption
 from streamer.compression.paraphrases import place_rules
@@ -41,9 +42,12 @@ def propose(sentence: Sentence, protection: Protection, grammar: Grammar, style:
     rules = sorted(place_rules(sentence, grammar), key=lambda option: not option.is_own)
     paraphrases = list(filter(is_allowed, [*rules, *contractions(sentence)]))
     options, rule_starts = list(paraphrases), {option.span.start for option in paraphrases}
+    guard = HeadlineGuard(sentence, marks, facts.names) if style is Style.HEADLINE else None
     for share in _SHARES[style]:
         survival = shipped_deletion_model().survival(sentence, style, share)
         for option in filter(is_allowed, find_cuts(sentence, marks, survival, style, rule_starts)):
+            if guard and not guard.allows(option):
+                continue
             option.features |= cut_features(sentence, facts.names, survival, option)
             option.share = share
             options.append(option)

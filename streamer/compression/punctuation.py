@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
-from streamer.text.parsed import SUBJECTS, Sentence
+from streamer.text.parsed import SUBJECTS, Sentence, TreeNode
 
 DASHES = frozenset({"-", "--", "---", "–", "—"})
 SEPARATORS = frozenset({",", ";", ":"}) | DASHES
@@ -52,6 +52,12 @@ class Punctuation:
         return any(
             is_quote(opener) and opener < at < closer for opener, closer in self.pairs.items()
         ) or any(is_quote(mark) and (mark < at) == (mark in self.openers) for mark in self.unpaired)
+
+    def sets_off(self, node: TreeNode) -> bool:
+        """Whether commas, dashes or brackets mark the phrase as an aside."""
+        is_owner = any(node.at in owners for owners in self.owners.values())
+        is_bracketed = self._sentence.form(node.extent.start - 1) == "("
+        return is_bracketed or (is_owner and node.relation not in LISTED)
 
     def is_balanced(self, positions: Collection[int]) -> bool:
         return not any(mark in positions for mark in self.unpaired) and all(

@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator
 
+from streamer.compression.headline.coordination import coordinations
 from streamer.compression.options import EditOption, cut
 from streamer.compression.punctuation import Punctuation
 from streamer.text.parsed import SUBJECTS, Sentence, TreeNode
 
 
 def shorter_lists(sentence: Sentence, marks: Punctuation) -> Iterator[EditOption]:
-    for first in sentence.nodes:
-        if first.relation == "conj" or len(members := _members(first)) < 2:
-            continue
-        joints = [joint for member in members for joint in member.dependents("cc")]
+    for members, joints in coordinations(sentence):
+        first = members[0]
         spans = [marks.enclose(_own_extent(member)) for member in members]
         end = spans[-1].stop
         # The parser may read "B and C" in "A, B and C" as an apposition.
@@ -34,13 +33,6 @@ def shorter_lists(sentence: Sentence, marks: Punctuation) -> Iterator[EditOption
             if joint is None and at + 1 < len(members):
                 leaves_a_pair = len(members) == 3 and sentence.form(spans[at].stop + 1) == "and"
                 yield cut(range(since, spans[at].stop + leaves_a_pair), "member of a list")
-
-
-def _members(first: TreeNode) -> list[TreeNode]:
-    members = [first]
-    for member in members:
-        members.extend(each for each in member.dependents("conj") if each.extent)
-    return sorted(members, key=lambda member: member.at)
 
 
 def _own_extent(member: TreeNode) -> range:
