@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from heapq import nlargest
 
 from streamer.compression.contractions import CONTRACTION
 from streamer.compression.decoder import Candidate, Problem
@@ -134,9 +133,9 @@ class Compressor:
 
 
 def _with_fewer_pivoted(problem: Problem, weights: Weights) -> Problem:
-    pivoted = {option for option in problem.options if "pivoted_rules" in option.features}
-    candidates = (option for option in problem.options if option in pivoted)
-    dropped = pivoted - {*nlargest(_MOST_PIVOTED, candidates, lambda o: weigh(o.features, weights))}
+    pivoted = [option for option in problem.options if "pivoted_rules" in option.features]
+    pivoted.sort(key=lambda option: weigh(option.features, weights), reverse=True)
+    dropped = set(pivoted[_MOST_PIVOTED:])
     return replace(problem, options=[each for each in problem.options if each not in dropped])
 
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import pairwise, takewhile
+from itertools import takewhile
 
 from streamer.compression.names_and_numbers import find_names, find_unsplittable_spans
 from streamer.compression.options import EditOption, NewWord
@@ -37,7 +37,7 @@ class Facts:
         if not all(map(self._marks.is_balanced, (removed, *moved))):
             return "would break a pair of brackets or quotation marks"
         if not _is_abbreviation(self._sentence, option):
-            if self._splits(option):
+            if option.splits(self._joints):
                 return "would split a word, a name or a number"
             if option.added and (removed & self.names or any(map(_is_a_name, option.added))):
                 return "would change a name"
@@ -59,12 +59,6 @@ class Facts:
         if reversals(before, after):
             return "would replace a word with its opposite"
         return None
-
-    def _splits(self, option: EditOption) -> bool:
-        return any(
-            right in self._joints or (isinstance(left, int) and left + 1 in self._joints)
-            for left, right in _new_neighbours(option)
-        )
 
 
 def _governed_by(sentence: Sentence, node: TreeNode) -> Iterator[TreeNode]:
@@ -109,9 +103,3 @@ def _is_abbreviation(sentence: Sentence, option: EditOption) -> bool:
         or (len(removed) == 1 and len(new) > 2 and old.istitle() and old.startswith(new))
         or {old, new} <= {"percent", "%"}
     )
-
-
-def _new_neighbours(option: EditOption) -> Iterator[tuple[int | NewWord, int | NewWord]]:
-    """The neighbours in the output that were not neighbours in the source."""
-    line = [option.span.start - 1, *option.output(), option.span.stop]
-    return ((a, b) for a, b in pairwise(line) if not (isinstance(a, int) and b == a + 1))

@@ -35,7 +35,7 @@ def judge_edits(sentence: Sentence, options: Sequence[EditOption]) -> list[EditV
 def edit_signals(sentence: Sentence, options: Sequence[EditOption]) -> list[Features]:
     """Each option's features, with the judge's log odds that it is flawed or changes the meaning.
 
-    The judge reads edits that do not overlap in one pass.
+    The judge reads edits that do not touch in one pass.
     """
     marks = [mark_of(sentence, option) for option in options]
     logits: dict[Mark, Floats] = {}

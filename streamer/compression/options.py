@@ -1,7 +1,8 @@
 """Defines the possible edits of a sentence, among which the decoder chooses."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
 from streamer.compression.request import EditKind
@@ -87,6 +88,15 @@ class EditOption:
     def reorders(self) -> bool:
         kept = [token for token in self.output() if isinstance(token, int)]
         return kept != sorted(kept)
+
+    def splits(self, joints: Container[int]) -> bool:
+        """Whether the option parts one of these tokens from the token before it."""
+        line = [self.span.start - 1, *self.output(), self.span.stop]
+        return any(
+            right in joints or (isinstance(left, int) and left + 1 in joints)
+            for left, right in pairwise(line)
+            if not (isinstance(left, int) and right == left + 1)
+        )
 
     def output(self) -> Iterator[int | NewWord]:
         """Yields the target's symbols, with each gap expanded into the indices of its tokens."""

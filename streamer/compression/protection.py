@@ -2,7 +2,6 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
-from itertools import pairwise
 
 from streamer.compression.articles import leaves_articles_known
 from streamer.compression.options import EditOption
@@ -37,16 +36,8 @@ class Protection:
         return (
             removed.isdisjoint(self._fixed)
             and all(option.kind is EditKind.DELETION and removed.issuperset(s) for s in touched)
-            and self._parts_nothing(option)
+            and not option.splits(self._joints)
             and leaves_articles_known(self._sentence, option)
-        )
-
-    def _parts_nothing(self, option: EditOption) -> bool:
-        line = [option.span.start - 1, *option.output(), option.span.stop]
-        return not any(
-            right in self._joints or (isinstance(left, int) and left + 1 in self._joints)
-            for left, right in pairwise(line)
-            if not (isinstance(left, int) and right == left + 1)
         )
 
     def _tokens(self, span: ProtectedSpan) -> range:

@@ -55,7 +55,7 @@ def rule(request: RuleRequest, evidence: Evidence, toolkit: Toolkit) -> RuleResu
 
 def _check_length(trial: Trial) -> None:
     """Refuses a long text, since the judge's time and memory grow with its length squared."""
-    if (length := max(map(len, trial.texts()))) > MAX_JUDGED_CHARACTERS:
+    if (length := trial.characters) > MAX_JUDGED_CHARACTERS:
         raise LimitError(
             f"A side of the rule, with its gaps filled and the words around it, has {length:,} "
             f"characters; the judge takes {MAX_JUDGED_CHARACTERS:,}."

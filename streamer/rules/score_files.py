@@ -69,7 +69,7 @@ def _score(rules: Sequence[Rule], evidence: Evidence, models: Sequence[Model]) -
 
 
 def _is_too_long_to_judge(rule: Rule) -> bool:
-    return max(map(len, trial_alone(rule).texts())) > MAX_JUDGED_CHARACTERS
+    return trial_alone(rule).characters > MAX_JUDGED_CHARACTERS
 
 
 def _with_scores(rule: Rule, scores: Scores, models: Sequence[Model]) -> str:

@@ -56,6 +56,11 @@ class Trial:
         """Keeps at most `reach` words of context on each side."""
         return replace(self, left=self.left[::-1][:reach][::-1], right=self.right[:reach])
 
+    @property
+    def characters(self) -> int:
+        """This is the length of the longer text, whose square bounds the judge's work."""
+        return max(map(len, self.texts()))
+
     def texts(self) -> tuple[str, str]:
         left = self.left
         if left[-1:] in (("a",), ("an",)):  # whoever applies the rule also mends the article

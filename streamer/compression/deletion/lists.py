@@ -1,11 +1,32 @@
 """Proposes cuts that shorten a list, or a pair joined by a word such as "and"."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from streamer.compression.headline.coordination import coordinations
 from streamer.compression.options import EditOption, cut
 from streamer.compression.punctuation import Punctuation
 from streamer.text.parsed import SUBJECTS, Sentence, TreeNode
+
+
+class Coordination(NamedTuple):
+    """The head words of a list's members, and the conjunctions that join them."""
+
+    members: list[TreeNode]
+    joints: list[TreeNode]
+
+
+def coordinations(sentence: Sentence) -> Iterator[Coordination]:
+    for first in sentence.nodes:
+        if first.relation != "conj" and first.dependents("conj"):
+            members = _members(first)
+            yield Coordination(members, [cc for each in members for cc in each.dependents("cc")])
+
+
+def _members(first: TreeNode) -> list[TreeNode]:
+    members = [first]
+    for member in members:
+        members.extend(each for each in member.dependents("conj") if each.extent)
+    return sorted(members, key=lambda member: member.at)
 
 
 def shorter_lists(sentence: Sentence, marks: Punctuation) -> Iterator[EditOption]:

@@ -1,28 +1,14 @@
-"""Finds the lists in a sentence, and tells which of them may not lose a member."""
+"""Tells which of a sentence's lists may not lose a member."""
 
 from collections.abc import Iterator
 from itertools import pairwise, product
-from typing import NamedTuple
 
+from streamer.compression.deletion.lists import coordinations
 from streamer.text.parsed import SUBJECTS, Sentence, TreeNode
 
 _CORRELATIVES = set(product(("not", "n't"), ("only", "just", "merely", "simply")))
 _ADDING = {"and", "but", "&", "as", "yet", "so"}
 _PAIRING = {"between", "both", "respectively", "either", "neither", "together", "only"}
-
-
-class Coordination(NamedTuple):
-    """The head words of a list's members, and the conjunctions that join them."""
-
-    members: list[TreeNode]
-    joints: list[TreeNode]
-
-
-def coordinations(sentence: Sentence) -> Iterator[Coordination]:
-    for first in sentence.nodes:
-        if first.relation != "conj" and first.dependents("conj"):
-            members = _members(first)
-            yield Coordination(members, [cc for each in members for cc in each.dependents("cc")])
 
 
 def find_fixed_lists(sentence: Sentence) -> Iterator[tuple[TreeNode, TreeNode]]:
@@ -31,13 +17,6 @@ def find_fixed_lists(sentence: Sentence) -> Iterator[tuple[TreeNode, TreeNode]]:
         if not _can_shrink(sentence, members, joints):
             for a, b in pairwise([*members, *joints]):
                 yield from ((a, b), (b, a))
-
-
-def _members(first: TreeNode) -> list[TreeNode]:
-    members = [first]
-    for member in members:
-        members.extend(each for each in member.dependents("conj") if each.extent)
-    return sorted(members, key=lambda member: member.at)
 
 
 def _can_shrink(sentence: Sentence, members: list[TreeNode], joints: list[TreeNode]) -> bool:
