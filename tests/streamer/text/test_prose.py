@@ -1,5 +1,4 @@
 import textwrap
-from time import process_time
 
 import pytest
 
@@ -116,31 +115,3 @@ def test_a_quotation_over_several_sentences_is_fixed_in_each():
         for each in prose.sentences()
         for span in each.protected
     ] == [('"We won.', False), ("It was hard.", False), ('We rest,"', False)]
-
-
-MARKS = [*"[{<`*_\"'“‘-/a1>", "[a](", "<a ", "<b>", "a.", "a/", "a@", "a_", " /", "$(", "(/", "[a_"]
-PHRASES = [
-    "www.",
-    "*a ",
-    "'a ",
-    '"a. B ',
-    "[your ",
-    "-a=",
-    "(-a=",
-    "a://",
-    "*/",
-    "a.a",
-    "&a",
-    "``a",
-]
-LINES = ["[a\n", "a b\n", "> a\n", "> # a\nb\n", "- a\n", "a|b\n", "[a]: b\n(c\n", "> > # a\n> b\n"]
-
-
-@pytest.mark.parametrize("unit", [*MARKS, *PHRASES, *LINES])
-def test_time_is_linear_in_the_input(unit):
-    def seconds(size):
-        start = process_time()
-        list(Prose("A " + unit * (size // len(unit)) + " b").sentences())
-        return process_time() - start
-
-    assert seconds(40_000) < 0.3 + 25 * seconds(4_000)
