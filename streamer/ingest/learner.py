@@ -12,6 +12,7 @@ from streamer.ingest.accumulation import Accumulation
 from streamer.ingest.encoder import Encoder
 from streamer.ingest.maintenance import Maintenance
 from streamer.ingest.parsing import ParserPool
+from streamer.ingest.texts import Texts
 from streamer.settings import IngestSettings, Model
 from streamer.signatures.recipe import Recipe
 from streamer.signatures.sums import Projector
@@ -55,10 +56,12 @@ class Learner:
         """Whether the batch is large enough that it should be committed now."""
         return self._encoder.full or (self._parsers is not None and self._parsers.full)
 
-    def add(self, text: str) -> None:
-        self._encoder.add(text)
-        if self._parsers:
-            self._parsers.add(text)
+    def add(self, texts: Texts | str) -> None:
+        """Adds texts to the batch. A bare string has no source, and the time of the commit."""
+        for text in [texts] if isinstance(texts, str) else texts.texts:
+            self._encoder.add(text)
+            if self._parsers:
+                self._parsers.add(text)
 
     def remember(self, key: str, value: str) -> None:
         """Sets a note in the store. It is committed with the current batch, or lost with it."""

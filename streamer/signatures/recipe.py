@@ -13,6 +13,9 @@ from streamer.text.tokens import TOKENIZER
 if TYPE_CHECKING:
     from storage.state import State
 
+_EARLIER_TOKENIZERS = {"spacy-3.8/1"}
+"""Text that these cut keeps its tokens and sums. New text and queries use today's tokeniser."""
+
 
 class Recipe(Record):
     seed: int = 0
@@ -25,6 +28,8 @@ class Recipe(Record):
     @classmethod
     def of(cls, state: "State") -> Self:
         recipe = cls.model_validate(state.manifest.recipe)
+        if recipe.tokenizer in _EARLIER_TOKENIZERS:
+            recipe = recipe.model_copy(update={"tokenizer": TOKENIZER})
         recipe.require(state.folder, tokenizer=TOKENIZER)
         return recipe
 
