@@ -5,13 +5,14 @@ chunk a number, under which its tokens are cached.
 """
 
 from array import array
+from dataclasses import dataclass
 
 import numpy as np
 
 from storage.arrays import Bytes, Hashes, Ids, Ints, inline_kernel, kernel, mix
 from storage.suffixes import EDGE_ID
 from streamer.text.sentences import VOTES_TO_SPLIT, closing_vote, opening_vote
-from streamer.text.tokens import EDGE, cut
+from streamer.text.tokens import EDGE, cut, spell
 
 _INITIAL_SLOTS = 1 << 16
 _MAX_TABLE_BYTES, _ENTRY_BYTES = 64 << 20, 200
@@ -22,6 +23,20 @@ _OPENING_SHIFT, _CLOSING_SHIFT = 30, 28
 _ID_MASK = (1 << _CLOSING_SHIFT) - 1
 _LINE_END = 0  # A line feed has this chunk number, and its only token is a sentence edge.
 _LINE_FEED, _SPACE = b"\n "
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """Holds the tokens of some text. An edge token stands before and after each sentence."""
+
+    words: list[str]
+    """A word is listed once for each of its spellings."""
+    spellings: list[str]
+    """These are the same words with the capitals that they were written with."""
+    ids: Ids
+    """Each token is a position in both lists."""
+    line_ends: Ints
+    """For each line feed, this counts the sentences that had ended by then."""
 
 
 class ChunkTable:
@@ -50,15 +65,13 @@ class ChunkTable:
             self._tokenize_chunk(text[start:end].decode())
         return numbers
 
-    def expand(self, numbers: Ids) -> tuple[list[str], Ids]:
-        """Returns the distinct words of the chunks, and their tokens as positions in that list.
-
-        An edge token stands before and after each sentence.
-        """
+    def expand(self, numbers: Ids) -> Tokens:
+        """Returns the tokens of the chunks with these numbers."""
         codes, ends = np.array(self._codes), np.array(self._code_ends)
-        tokens, ids = _expand(numbers, codes, ends, len(self._ids))
-        words = list(self._ids)
-        return [words[word] for word in ids.tolist()], tokens
+        tokens, ids, line_ends = _expand(numbers, codes, ends, len(self._ids))
+        known = list(self._ids)
+        spellings = [known[word] for word in ids.tolist()]
+        return Tokens([each.lower() for each in spellings], spellings, tokens, line_ends)
 
     def _tokenize_chunk(self, text: str) -> None:
         """Caches a new chunk's tokens, splitting it at any white space that the kernel left in."""
@@ -67,7 +80,8 @@ class ChunkTable:
                 self._codes.append(EDGE_ID)
             for chunk in line.split():
                 if tokens := cut(chunk):
-                    codes = [self._ids.setdefault(token, len(self._ids)) for token in tokens]
+                    spellings = spell(chunk, tokens)
+                    codes = [self._ids.setdefault(each, len(self._ids)) for each in spellings]
                     codes[0] |= opening_vote(chunk) << _OPENING_SHIFT
                     codes[-1] |= closing_vote(tokens) << _CLOSING_SHIFT
                     self._codes.extend(codes)
@@ -122,11 +136,12 @@ def _number_chunks(text: Bytes, keys: Hashes, numbers: Ids, known: int) -> tuple
 
 
 @kernel
-def _expand(numbers: Ids, codes: Ids, code_ends: Ids, word_count: int) -> tuple[Ids, Ids]:
+def _expand(numbers: Ids, codes: Ids, code_ends: Ids, word_count: int) -> tuple[Ids, Ids, Ints]:
     """Returns the chunks' tokens, renumbered in order of first use, and each one's former id."""
     tokens = [np.uint32(EDGE_ID)]
     new_ids, old_ids = np.zeros(word_count, np.uint32), np.zeros(word_count, np.uint32)
-    used, closing = 1, 0
+    line_ends = np.empty(np.count_nonzero(numbers == _LINE_END), np.int64)
+    used, closing, lines, sentences = 1, 0, 0, 0
     for number in numbers:
         for at in range(code_ends[number - 1] if number else 0, code_ends[number]):
             code = codes[at]
@@ -134,10 +149,14 @@ def _expand(numbers: Ids, codes: Ids, code_ends: Ids, word_count: int) -> tuple[
             ends = word == EDGE_ID or closing + (code >> _OPENING_SHIFT) >= VOTES_TO_SPLIT
             if ends and tokens[-1] != EDGE_ID:
                 tokens.append(np.uint32(EDGE_ID))
+                sentences += 1
             if word != EDGE_ID:
                 if new_ids[word] == 0:
                     new_ids[word], old_ids[used] = used, word
                     used += 1
                 tokens.append(new_ids[word])
             closing = (code >> _CLOSING_SHIFT) & 3
-    return np.array(tokens), old_ids[:used]
+        if number == _LINE_END:
+            line_ends[lines] = sentences
+            lines += 1
+    return np.array(tokens), old_ids[:used], line_ends

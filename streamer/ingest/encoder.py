@@ -42,7 +42,8 @@ class Encoder:
     def take(self) -> Segment | None:
         """Returns the gathered texts as a segment, if they hold any token, and starts anew."""
         self._flush()
-        words, tokens = self._table.expand(np.concatenate(self._numbers))
+        expanded = self._table.expand(np.concatenate(self._numbers))
+        words, tokens = expanded.words, expanded.ids
         self.clear()
         if len(tokens) == 1:
             return None

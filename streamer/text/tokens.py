@@ -9,7 +9,7 @@ import unicodedata
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -98,6 +98,18 @@ def cut(chunk: str) -> Phrase:
     if _HYPHENATED.fullmatch(plain):
         return tuple(re.split("(-)", plain))
     return _cut_with_spacy(plain)
+
+
+def spell(chunk: str, forms: Phrase) -> Phrase:
+    """Gives a chunk's tokens the capitals that they have in it."""
+    if chunk.islower():
+        return forms
+    is_plain = chunk.isascii() and chunk.lower() == "".join(forms)
+    ends = accumulate(map(len, forms)) if is_plain else _original_ends(chunk, forms)
+    written = (chunk[start:end] for start, end in pairwise((0, *ends)))
+    return tuple(
+        own if own.lower() == form else form for own, form in zip(written, forms, strict=False)
+    )
 
 
 def _is_plain_word(plain: str) -> bool:

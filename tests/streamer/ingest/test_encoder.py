@@ -58,3 +58,13 @@ def test_a_text_that_is_too_long_or_not_unicode_is_refused():
         Encoder(limit=10).add("é" * 600_000)
     with pytest.raises(InputError, match="surrogate"):
         Encoder(limit=10).add("\ud800")
+
+
+def test_tokens_keep_their_capitals_and_lines_count_their_sentences():
+    table = chunks.ChunkTable()
+    tokens = table.expand(table.number("The IMF’s (imf) left. Go!\n\nNo\rway\n".encode()))
+    assert " ".join(tokens.spellings[each] or "|" for each in tokens.ids) == (
+        "| The IMF 's ( imf ) left . | Go ! | No | way |"
+    )
+    assert tokens.words == [each.lower() for each in tokens.spellings]
+    assert tokens.line_ends.tolist() == [2, 2, 4]
