@@ -1,12 +1,15 @@
 """Names the array types, and compiles hot loops (kernels) with numba."""
 
+import os
 from collections.abc import Callable
-from functools import partial
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core.config import reload_config
 from numpy.typing import NDArray
+
+from storage.caches import temporary_cache
 
 Bytes = NDArray[np.uint8]
 Ids = NDArray[np.uint32]
@@ -17,7 +20,15 @@ Mask = NDArray[np.bool_]
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_compile = partial(numba.njit, cache=True, nogil=True, fastmath=True, error_model="numpy")
+
+def _compile(function: Callable[..., Any], **options: Any) -> Any:
+    jit = numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy", **options)
+    try:
+        return jit(function)
+    except RuntimeError:  # numba can write its cache neither beside the code nor in the home.
+        os.environ["NUMBA_CACHE_DIR"] = str(temporary_cache() / "kernels")
+        reload_config()
+        return jit(function)
 
 
 def kernel(function: F) -> F:

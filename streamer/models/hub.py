@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from platformdirs import user_cache_path
-
+from storage.caches import cache_path
 from streamer.errors import InputError, UnavailableError
 
 log = logging.getLogger(__name__)
@@ -33,7 +32,7 @@ class HubModel:
                     "`streamer models fetch` makes such a folder."
                 )
             return folder
-        folder = user_cache_path("streamer") / f"{Path(self.name).name}-{self.revision[:8]}"
+        folder = cache_path(f"{Path(self.name).name}-{self.revision[:8]}")
         if self._fault(folder):
             if not fetch:
                 raise UnavailableError(

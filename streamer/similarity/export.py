@@ -1,8 +1,11 @@
 """Writes the commonest phrases' vectors or signatures for other tools."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
+from shutil import copymode
+from tempfile import TemporaryDirectory
 
 from xopen import xopen
 
@@ -37,10 +40,28 @@ def export(
     phrases = [phrase for _, phrase in sorted(wanted, reverse=True)]
     evidence = Evidence(corpus, IndexCache(state.folder, EMBEDDED))
     suffixes = [suffix.lower() for suffix in path.suffixes]
-    if suffixes[-1:] == [".parquet"]:
-        return _export_signatures(evidence, phrases[:limit], path)
-    phrases = list(islice(phrases if unfiltered else _words_and_terms(corpus, phrases), limit))
-    return _export_vectors(evidence, phrases, path, binary=".bin" in suffixes)
+    with _whole_or_not_at_all(path) as draft:
+        if suffixes[-1:] == [".parquet"]:
+            return _export_signatures(evidence, phrases[:limit], draft)
+        phrases = list(islice(phrases if unfiltered else _words_and_terms(corpus, phrases), limit))
+        return _export_vectors(evidence, phrases, draft, binary=".bin" in suffixes)
+
+
+@contextmanager
+def _whole_or_not_at_all(path: Path) -> Iterator[Path]:
+    """Yields a draft, which takes the file's place unless an error is raised."""
+    if path.exists() and not path.is_file():  # A pipe or a device must not be replaced.
+        yield path
+        return
+    target = path.resolve()
+    try:
+        with TemporaryDirectory(dir=target.parent, prefix=".export-") as scratch:
+            yield (draft := Path(scratch, path.name))
+            if target.exists():
+                copymode(target, draft)
+            draft.replace(target)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror or error}.") from None
 
 
 def _words_and_terms(corpus: Corpus, phrases: Sequence[Phrase]) -> Iterator[Phrase]:

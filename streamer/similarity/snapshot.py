@@ -12,6 +12,7 @@ from typing import Any, BinaryIO, TypeVar
 
 import numpy as np
 
+from storage.caches import is_writable
 from storage.database import store_errors
 from streamer.settings import Model
 from streamer.similarity.index import Index
@@ -48,6 +49,9 @@ class Snapshot:
         return version, None if version == known_version else self.path.read_bytes()
 
     def save(self, basis: Basis | None, index: Index | None) -> None:
+        """Replaces the file, except in a read-only store such as a mounted backup."""
+        if not is_writable(self.path.parent):
+            return
         arrays: dict[str, Any] = {}
         if index:
             arrays |= _arrays("index", index)

@@ -2,13 +2,13 @@
 
 import asyncio
 import logging
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from platformdirs import user_cache_path
-
+from storage.caches import cache_path
 from streamer.errors import UnavailableError
 
 log = logging.getLogger(__name__)
@@ -21,11 +21,13 @@ def default_pipeline() -> str | Path:
     """Returns what `spacy.load` needs: the installed package's name, or a cached copy's folder."""
     if find_spec(NAME):
         return NAME
-    folder = user_cache_path("streamer", ensure_exists=True) / f"{NAME}-{VERSION}"
+    folder = cache_path(f"{NAME}-{VERSION}")
     if not folder.exists():
         log.info("Fetching the spaCy pipeline %s (13 MB) into %s", NAME, folder.parent)
         try:
-            asyncio.run(_fetch(folder))
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            with ThreadPoolExecutor(1) as thread:  # In Jupyter, this thread has a loop running.
+                thread.submit(asyncio.run, _fetch(folder)).result()
         except Exception as error:  # rattler's errors have no common base class.
             raise UnavailableError(
                 f"Could not fetch the spaCy pipeline {NAME} ({error}). "

@@ -1,6 +1,7 @@
 """Opens a user's own language model: ARPA text, a KenLM binary, or our .npz format."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from zipfile import BadZipFile
@@ -22,6 +23,8 @@ from streamer.text.tokens import EDGE, Phrase
 _LN_10 = math.log(10)
 _SPECIAL = {"<s>": START, "</s>": END, "<unk>": UNKNOWN, "<UNK>": UNKNOWN}
 _CLOSED_VOCABULARY_UNKNOWN = "-7 <unk>"
+_SEPARATORS = " \t\r\n"  # Any other space, such as a no-break one, is part of a word.
+_FIELD = re.compile(f"[^{_SEPARATORS}]+")
 
 
 class KenLMModel:
@@ -64,7 +67,7 @@ def _read_arpa(path: Path) -> BackoffModel:
         ngrams = np.empty((len(lines), order), np.int64)
         logs = np.zeros((len(lines), 2))
         for row, line in enumerate(lines):
-            log_prob, *fields = line.split()
+            log_prob, *fields = _FIELD.findall(line)
             words = [_SPECIAL.get(word, word) for word in fields[:order]]
             if order == 1:
                 ids.setdefault(words[0], len(ids))
@@ -83,7 +86,7 @@ def _read_arpa(path: Path) -> BackoffModel:
 
 def _sections(path: Path) -> Iterator[list[str]]:
     section: list[str] | None = None
-    for line in filter(None, map(str.strip, read_lines(path))):
+    for line in filter(None, (line.strip(_SEPARATORS) for line in read_lines(path))):
         if line.startswith("\\"):
             if section:
                 yield section

@@ -12,8 +12,7 @@ from itertools import accumulate
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from platformdirs import user_cache_path
-
+from storage.caches import cache_path
 from streamer.errors import InputError, UnavailableError
 from streamer.rules.files import read_rules
 from streamer.rules.grammar.paraphrase import Origin, Paraphrase, Probabilities
@@ -88,8 +87,8 @@ def pack(path: Path) -> Path:
     status = path.stat()
     name = _digest(os.fsencode(path.resolve()))
     version = _digest(_FORMAT, TOKENIZER, status.st_size, status.st_mtime_ns)
-    folder = user_cache_path("streamer") / "grammars"
-    packed = folder / f"{name}-{version}.sqlite"
+    packed = cache_path(f"grammars/{name}-{version}.sqlite")
+    folder = packed.parent
     if packed.exists():
         return packed
     log.info("Packing %s into %s, which is done once", path, folder)

@@ -17,7 +17,7 @@ from streamer.text.tokens import tokenize
 def cache(tmp_path, monkeypatch):
     """Has every file packed, into a cache of the test's own."""
     monkeypatch.setattr(packed, "_LARGEST_UNPACKED_BYTES", 0)
-    monkeypatch.setattr(packed, "user_cache_path", lambda name: tmp_path / name)
+    monkeypatch.setattr("storage.caches.user_cache_path", lambda name: tmp_path / name)
     return tmp_path / "streamer" / "grammars"
 
 
