@@ -49,14 +49,18 @@ class Database:
                 cursor.next()
             cursor.status()
 
-    def write(self, entries: Iterable[tuple[bytes, bytes]]) -> None:
+    def write(self, entries: Iterable[tuple[bytes, bytes | None]]) -> None:
         """Writes all the entries or none, straight to a table file that is synced to disk.
 
-        A write-ahead log would write each byte twice, and make each reader replay it.
+        A value of None deletes its key. A write-ahead log would write each byte twice, and make
+        each reader replay it.
         """
         batch = rocksdict.WriteBatch(raw_mode=True)
         for key, value in entries:
-            batch.put(key, value)
+            if value is None:
+                batch.delete(key)
+            else:
+                batch.put(key, value)
         unlogged = rocksdict.WriteOptions()
         unlogged.disable_wal = True  # type: ignore[assignment,method-assign]
         with store_errors(self._path.parent):

@@ -82,8 +82,10 @@ class State:
         [value] = self._database.get([NOTE_PREFIX + key.encode()])
         return None if value is None else value.decode()
 
-    def all_notes(self) -> Iterator[tuple[str, str]]:
-        return ((key.decode(), value.decode()) for key, value in self._database.scan(NOTE_PREFIX))
+    def all_notes(self, prefix: str = "") -> Iterator[tuple[str, str]]:
+        """Yields the notes whose keys start with the prefix, in order of key."""
+        found = self._database.scan(NOTE_PREFIX + prefix.encode())
+        return ((prefix + rest.decode(), value.decode()) for rest, value in found)
 
     def close(self) -> None:
         self._database.close()

@@ -34,7 +34,7 @@ class Change:
         self.manifest = manifest.model_copy(deep=True)
         self.manifest.commit += 1
         self.mapped: dict[str, Segment] = {}
-        self.entries: dict[bytes, bytes] = {}
+        self.entries: dict[bytes, bytes | None] = {}
 
     def add_segment(self, corpus: str, entry: SegmentEntry, segment: Segment) -> None:
         listed = self.manifest.corpora[corpus]
@@ -59,7 +59,10 @@ class Change:
         for key, value in notes.items():
             self.entries[NOTE_PREFIX + key.encode()] = value.encode()
 
-    def drain(self) -> Iterator[tuple[bytes, bytes]]:
+    def drop_notes(self, keys: Iterable[str]) -> None:
+        self.entries.update((NOTE_PREFIX + key.encode(), None) for key in keys)
+
+    def drain(self) -> Iterator[tuple[bytes, bytes | None]]:
         """Yields and forgets each database entry to write, including the new manifest."""
         self.entries[MANIFEST_KEY] = self.manifest.model_dump_json().encode()
         for key in sorted(self.entries):  # RocksDB inserts sorted keys fastest.

@@ -19,6 +19,10 @@ class LimitError(InputError):
     code = "limit_exceeded"
 
 
+class TooLargeError(LimitError):
+    """A request's body is larger than the service or Kafka takes."""
+
+
 class ConflictError(InputError):
     """An idempotency key came back with other text."""
 

@@ -87,6 +87,11 @@ class Reply(Record):
         exclude_if=lambda it: not it,
         description="Marks a partial answer: the restored stores that still lack some text.",
     )
+    lacking_messages: int = Field(
+        default=0,
+        exclude_if=lambda it: not it,
+        description="Marks a partial answer: messages that only another replica has counted.",
+    )
 
     @classmethod
     def refusing(cls, request_id: JsonValue, error: StreamerError) -> Self:

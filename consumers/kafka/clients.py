@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from typing import Any
 
-from kafka import KafkaAdminClient, KafkaConsumer, KafkaProducer, TopicPartition
+from kafka import KafkaAdminClient, KafkaConsumer, TopicPartition
 from kafka.admin import ConfigResource, OffsetSpec
 from kafka.errors import KafkaError, KafkaTimeoutError, TopicAlreadyExistsError
 
 from consumers.kafka.header_names import tolerate_bad_header_names
+from consumers.kafka.waiting import Producer
 from consumers.settings import KafkaSettings
 from streamer.errors import InputError, UnavailableError
 
@@ -88,7 +89,7 @@ def open_consumer(settings: KafkaSettings, **config: Any) -> Iterator[KafkaConsu
 
 
 @contextmanager
-def open_producer(settings: KafkaSettings, **config: Any) -> Iterator[KafkaProducer]:
+def open_producer(settings: KafkaSettings, **config: Any) -> Iterator[Producer]:
     defaults = {
         "max_request_size": LARGEST_RECORD,
         "max_block_ms": _TIMEOUT_MS,
@@ -98,7 +99,7 @@ def open_producer(settings: KafkaSettings, **config: Any) -> Iterator[KafkaProdu
         "allow_auto_create_topics": False,
         "metrics_enabled": False,
     }
-    producer = KafkaProducer(**connection(settings) | defaults | config)
+    producer = Producer(**connection(settings) | defaults | config)
     try:
         yield producer
     finally:

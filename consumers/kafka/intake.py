@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from consumers.events import Committed
-from consumers.kafka.messages import IDEMPOTENCY_KEY, Reason, RefusedError, decode_message
+from consumers.kafka.keys import idempotency_key
+from consumers.kafka.messages import Reason, RefusedError, decode_message
 from storage.manifest import Batch
 from streamer.errors import ConflictError
 from streamer.ingest.learner import Learner
@@ -43,9 +44,8 @@ class Intake:
         if records and records[0].timestamp > 0:
             self._oldest_ms = min(records[0].timestamp, self._oldest_ms or records[0].timestamp)
         for record in records:
-            key = dict(record.headers).get(IDEMPOTENCY_KEY) if record.headers else None
             try:
-                add_once(self.learner, decode_message(record.value), key)
+                add_once(self.learner, decode_message(record.value), idempotency_key(record))
             except RefusedError as error:
                 self._refuse(record, error.reason)
             except ConflictError:

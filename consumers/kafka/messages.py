@@ -8,8 +8,6 @@ from pydantic_core import from_json, to_json
 from streamer.errors import InputError
 from streamer.text.limits import MAX_MESSAGE_BYTES
 
-IDEMPOTENCY_KEY = "idempotency-key"
-
 # This matches `{}`, or the start of a JSON object up to its first colon, even if it is cut short.
 _LIKE_JSON = re.compile(r'\s*\{\s*(?:"[^"]*(?:"\s*(?::|$)|$)|\}\s*$)')
 

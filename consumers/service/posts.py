@@ -9,7 +9,9 @@ from threading import BoundedSemaphore, Lock
 from typing import Protocol
 
 from consumers.cluster.peers import Peers
-from consumers.kafka.sentence_producer import SentenceProducer
+from consumers.kafka.keys import routing
+from consumers.kafka.messages import encode_message
+from consumers.kafka.sender import Sender
 from consumers.service.writer_process import Post
 from consumers.settings import ServiceSettings
 from storage.reader import Reader
@@ -85,12 +87,17 @@ class KafkaDestination:
     """
 
     def __init__(self, settings: ServiceSettings, folder: Path) -> None:
-        self._producer, self._peers = SentenceProducer(settings.kafka), Peers(settings)
+        self._producer, self._peers = Sender(settings.kafka), Peers(settings)
         self._reader, self._lock = Reader(folder), Lock()
 
     def deliver(self, post: Post) -> None:
-        if not (post.key and Receipt.of(post.key, post.text).is_in(self._note_in_any_store)):
-            self._producer.send(post.text, post.key)
+        if not (
+            post.key
+            and Receipt.of(post.key, post.text).repeats(
+                self._note_in_any_store(Receipt.of(post.key, post.text).note)
+            )
+        ):
+            self._producer.send(encode_message(post.text), **routing(post.key))
 
     def close(self) -> None:
         self._producer.close()

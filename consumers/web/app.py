@@ -16,7 +16,7 @@ from consumers.service.node import Node
 from consumers.web.access import OriginAndTokenCheck, UnauthorizedError
 from consumers.web.responses import refuse, respond
 from consumers.web.schema import Accepted, Sentences, openapi
-from streamer.errors import LimitError, StreamerError, explain
+from streamer.errors import StreamerError, TooLargeError, explain
 from streamer.records import decode_object
 from streamer.text.limits import MAX_MESSAGE_BYTES
 
@@ -27,10 +27,6 @@ _CONSOLE_HEADERS = {
 }
 _LARGEST_CALL = 256 << 20
 _NODES_ONLY = "Only the nodes of this cluster may call here."
-
-
-class TooLargeError(LimitError):
-    pass
 
 
 def make_app(node: Node) -> FastAPI:

@@ -31,6 +31,9 @@ class StoreInfo(Holdings):
     lag: dict[str, int] = Field(
         default={}, description="Messages not yet counted, by assigned `topic/partition`."
     )
+    lacking_messages: int = Field(
+        default=0, description="Messages that another replica counted, and its cluster never will."
+    )
 
 
 class InfoResult(Holdings):

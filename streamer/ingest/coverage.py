@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import Self
 
+from pydantic import Field
+
 from storage.state import State
 from streamer.records import Record
 
@@ -17,6 +19,8 @@ class Coverage(Record):
     """This maps topic names to ids. A topic that is deleted and made again gets a new id."""
     spans: dict[str, list[Span]] = {}
     """Each partition, named `topic id/number`, has its spans in order, and no two of them touch."""
+    lost: dict[str, list[Span]] = Field(default={}, exclude_if=lambda it: not it)
+    """Kafka deleted these parts of the spans before a restored store could count them again."""
     absorbed: list[str] = []
     """These are the ids of the stores that were merged into this one."""
 
@@ -24,15 +28,18 @@ class Coverage(Record):
     def of(cls, state: State) -> Self:
         return cls.model_validate_json(state.note(NOTE) or "{}")
 
+    @property
+    def held(self) -> "Coverage":
+        """These are the offsets whose text is really in the store."""
+        return Coverage(topics=self.topics, spans=self.without(Coverage(spans=self.lost)))
+
     def __or__(self, other: "Coverage") -> "Coverage":
-        spans = {
-            partition: _merge_spans(
-                [*self.spans.get(partition, ()), *other.spans.get(partition, ())]
-            )
-            for partition in self.spans | other.spans
-        }
-        absorbed = sorted({*self.absorbed, *other.absorbed})
-        return Coverage(topics=self.topics | other.topics, spans=spans, absorbed=absorbed)
+        return Coverage(
+            topics=self.topics | other.topics,
+            spans=_join(self.spans, other.spans),
+            lost=_join(self.lost, other.lost),
+            absorbed=sorted({*self.absorbed, *other.absorbed}),
+        )
 
     def without(self, other: "Coverage") -> dict[str, list[Span]]:
         """Returns the offsets that this coverage has and the other lacks, by partition."""
@@ -52,6 +59,13 @@ class Coverage(Record):
     def end(self, partition: str) -> int:
         """Returns the offset that follows the last one counted in a partition."""
         return self.spans[partition][-1][1] if partition in self.spans else 0
+
+
+def _join(first: dict[str, list[Span]], second: dict[str, list[Span]]) -> dict[str, list[Span]]:
+    return {
+        partition: _merge_spans([*first.get(partition, ()), *second.get(partition, ())])
+        for partition in first | second
+    }
 
 
 def _merge_spans(spans: list[Span]) -> list[Span]:

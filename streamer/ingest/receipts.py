@@ -1,12 +1,19 @@
 """Counts a text once, however often it is sent with the same idempotency key."""
 
-from collections.abc import Callable
+import time
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from hashlib import blake2b
+from itertools import islice, takewhile
 from typing import Self
 
+from storage.writer import Writer
 from streamer.errors import ConflictError
 from streamer.ingest.learner import Learner
+
+_RECEIPT = "receipt:"
+_DATE = "receipt-date:"  # These empty notes list the receipts from the oldest to the newest.
+_MOST_DROPPED_AT_ONCE = 50_000
 
 
 @dataclass(frozen=True)
@@ -17,24 +24,52 @@ class Receipt:
     digest: str
 
     @classmethod
-    def of(cls, key: bytes, text: str) -> Self:
-        return cls(f"receipt:{_digest(key)}", _digest(text.encode()))
+    def of(cls, key: bytes, content: str | bytes) -> Self:
+        raw = content.encode() if isinstance(content, str) else content
+        return cls(_RECEIPT + _digest(key), _digest(raw))
 
-    def is_in(self, notes: Callable[[str], str | None]) -> bool:
-        """Whether the notes hold this receipt. The same key with another text is an error."""
-        if (known := notes(self.note)) not in (None, self.digest):
+    @classmethod
+    def among(cls, notes: Iterable[tuple[str, str]]) -> Iterator[Self]:
+        return (cls(note, digest) for note, digest in notes if note.startswith(_RECEIPT))
+
+    def repeats(self, known_digest: str | None) -> bool:
+        """Whether the key was used before for this text. Its use for another text is an error."""
+        if known_digest not in (None, self.digest):
             raise ConflictError("This idempotency key was already used for other text.")
-        return known is not None
+        return known_digest is not None
+
+    def notes(self, issued: float) -> dict[str, str]:
+        return {self.note: self.digest, f"{_date(issued)}{self.note}": ""}
+
+
+def is_first_use(learner: Learner, key: bytes | None, content: str | bytes) -> bool:
+    """Whether the content is to be counted. If so, its key's receipt joins the learner's batch."""
+    if not key:
+        return True
+    receipt = Receipt.of(key, content)
+    if receipt.repeats(learner.recall(receipt.note)):
+        return False
+    for note, value in receipt.notes(time.time()).items():
+        learner.remember(note, value)
+    return True
 
 
 def add_once(learner: Learner, text: str, key: bytes | None) -> None:
-    """Adds a text to the batch, unless the store already has a receipt for its key."""
-    receipt = Receipt.of(key, text) if key else None
-    if receipt and receipt.is_in(learner.recall):
-        return
-    learner.add(text)
-    if receipt:
-        learner.remember(receipt.note, receipt.digest)
+    if is_first_use(learner, key, text):
+        learner.add(text)
+
+
+def drop_old_receipts(writer: Writer, days: float) -> None:
+    horizon = _date(time.time() - days * 86_400)
+    old = takewhile(horizon.__gt__, (note for note, _ in writer.all_notes(_DATE)))
+    if dates := list(islice(old, _MOST_DROPPED_AT_ONCE)):
+        change = writer.change()
+        change.drop_notes([*dates, *(date[len(horizon) :] for date in dates)])
+        writer.commit(change)
+
+
+def _date(seconds: float) -> str:
+    return f"{_DATE}{max(0, int(seconds)):012d}:"
 
 
 def _digest(raw: bytes) -> str:
