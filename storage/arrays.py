@@ -40,6 +40,12 @@ def inline_kernel(function: F) -> F:
     return cast(F, _compile(function, inline="always"))
 
 
+@inline_kernel
+def bit_at(bits: Bytes, at: Any) -> int:
+    """Reads one bit of an array whose bytes hold their lowest bit first."""
+    return int(bits[at >> 3] >> (at & 7)) & 1
+
+
 @kernel
 def mix(key: Any, value: Any) -> np.uint64:
     """Folds a value into a 64-bit key, with MurmurHash3's finaliser."""
@@ -52,5 +58,5 @@ def mix(key: Any, value: Any) -> np.uint64:
 def offsets_of(lengths: Any) -> Ints:
     """Returns where each run starts, and the last ends, if runs of these lengths lie end to end."""
     offsets = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=offsets[1:])
+    np.cumsum(lengths, dtype=np.int64, out=offsets[1:])
     return offsets

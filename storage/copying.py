@@ -57,7 +57,4 @@ def copy_segments(source: State, corpus: str, writer: Writer) -> list[SegmentEnt
     They are copied from memory, since the source's writer may have merged and deleted the files.
     """
     pairs = zip(source.manifest.corpora[corpus].segments, source.segments(corpus), strict=True)
-    return [
-        entry.model_copy(update={"name": writer.write_segment(segment).name})
-        for entry, segment in pairs
-    ]
+    return [writer.write_segment(segment, counted_with=[entry]) for entry, segment in pairs]

@@ -3,11 +3,15 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import cast
 
 import rocksdict
 
+from storage.caches import is_writable
 from storage.errors import DamagedStoreError, StoreError, StreamerError
+
+_CONFIG = "rocksdict-config.json"
 
 
 @contextmanager
@@ -28,12 +32,24 @@ def store_errors(folder: Path) -> Iterator[None]:
 class Database:
     def __init__(self, path: Path, *, create: bool = False, follow_in: Path | None = None) -> None:
         """Opens RocksDB to write or, given a log folder in `follow_in`, to read beside a writer."""
-        self._path = path
+        self._path, self._mirror = path, None
         access = rocksdict.AccessType.read_write()
-        if follow_in:
-            access = rocksdict.AccessType.secondary(str(follow_in))
         with store_errors(path.parent):
-            self._db = rocksdict.Rdict(str(path), _options(create), access_type=access)
+            if (
+                follow_in
+                and path.is_dir()
+                and not all(map(is_writable, (path / _CONFIG, follow_in)))
+            ):
+                # rocksdict writes in any folder that it opens, so it gets a folder of links.
+                self._mirror = TemporaryDirectory(prefix="streamer-")
+                self._link_files()
+                path, follow_in = Path(self._mirror.name), Path(self._mirror.name, follow_in.name)
+            if follow_in:
+                access = rocksdict.AccessType.secondary(str(follow_in))
+            # Without `families`, the options saved in the folder win, and they lack the filter.
+            options = _options(create)
+            families = {"default": options}
+            self._db = rocksdict.Rdict(str(path), options, families, access_type=access)
 
     def get(self, keys: list[bytes]) -> list[bytes | None]:
         with store_errors(self._path.parent):
@@ -69,6 +85,7 @@ class Database:
 
     def catch_up(self) -> None:
         with store_errors(self._path.parent):
+            self._link_files()
             self._db.try_catch_up_with_primary()
 
     def compact(self) -> None:
@@ -79,6 +96,15 @@ class Database:
         # rocksdict flushes on closing, which a secondary refuses. Nothing is ever left to flush.
         with suppress(Exception):
             self._db.close()
+        if self._mirror:
+            self._mirror.cleanup()
+
+    def _link_files(self) -> None:
+        if self._mirror:
+            for file in self._path.absolute().iterdir():
+                link = Path(self._mirror.name, file.name)
+                if file.name != _CONFIG and not link.is_symlink():
+                    link.symlink_to(file)
 
 
 def _options(create: bool) -> rocksdict.Options:

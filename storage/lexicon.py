@@ -1,4 +1,4 @@
-"""Holds the distinct words of one segment.
+"""Holds the distinct words of one segment, or the names of its sources.
 
 A word's id is the rank of its hash within the segment, so the store needs no shared vocabulary.
 """
@@ -13,8 +13,6 @@ import numpy as np
 from storage.arrays import Bytes, Hashes, Ids, Ints, kernel, offsets_of
 from storage.phrases import hash_words
 
-_SPACE = ord(" ")
-
 
 @dataclass(frozen=True)
 class Lexicon:
@@ -23,9 +21,15 @@ class Lexicon:
     text: Bytes  # The text is UTF-8, with a space after each word.
 
     @classmethod
-    def of(cls, words: Sequence[str]) -> Self:
-        text = np.frombuffer(" ".join([*words, ""]).encode(), np.uint8)
-        return cls(hash_words(words), np.append(0, np.flatnonzero(text == _SPACE) + 1), text)
+    def of(cls, words: Sequence[str], separator: str = " ") -> Self:
+        text = np.frombuffer(separator.join([*words, ""]).encode(), np.uint8)
+        offsets = np.append(0, np.flatnonzero(text == ord(separator)) + 1)
+        return cls(hash_words(words), offsets, text)
+
+    @classmethod
+    def of_names(cls, names: Sequence[str]) -> Self:
+        """Lists names, which may hold spaces. Each is followed by a line feed instead."""
+        return cls.of(names, "\n")
 
     @classmethod
     def concatenate(cls, parts: Sequence["Lexicon"]) -> Self:
@@ -40,10 +44,18 @@ class Lexicon:
 
     def sorted(self) -> tuple["Lexicon", Ids]:
         """Returns the distinct words in the order of their hashes, and each old id's new id."""
-        hashes, firsts, new_ids = np.unique(self.hashes, return_index=True, return_inverse=True)
-        offsets = offsets_of(np.diff(self.offsets)[firsts])
-        text = _gather(self.text, self.offsets, firsts)
-        return Lexicon(hashes, offsets, text), new_ids.astype(np.uint32)
+        _, firsts, new_ids = np.unique(self.hashes, return_index=True, return_inverse=True)
+        return self._take(firsts), new_ids.astype(np.uint32)
+
+    def keeping(self, ids: Ids | Ints) -> tuple["Lexicon", Ids]:
+        """Returns only the words with these ids, in their old order, and the same ids in that."""
+        used = np.zeros(len(self), bool)
+        used[ids] = True
+        new_ids = (np.cumsum(used) - 1).astype(np.uint32)
+        return self._take(np.flatnonzero(used)), new_ids[ids]
+
+    def words(self, ids: Ids | Ints) -> list[str]:
+        return [text.decode() for text in self.spell(ids, np.ones(len(ids), np.int64))]
 
     def spell(self, ids: Ids | Ints, lengths: Ints) -> list[bytes]:
         """Cuts the word ids into phrases of the given lengths, and returns each phrase's text."""
@@ -51,6 +63,10 @@ class Lexicon:
         text = _gather(self.text, self.offsets, ids).tobytes()
         cuts = offsets_of(self.offsets[ids + 1] - self.offsets[ids])[offsets_of(lengths)].tolist()
         return [text[start : end - 1] for start, end in pairwise(cuts)]
+
+    def _take(self, ids: Ints) -> "Lexicon":
+        offsets = offsets_of(np.diff(self.offsets)[ids])
+        return Lexicon(self.hashes[ids], offsets, _gather(self.text, self.offsets, ids))
 
 
 @kernel

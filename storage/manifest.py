@@ -4,7 +4,7 @@ from uuid import uuid4
 
 from pydantic import BaseModel, Field, JsonValue
 
-FORMAT = 1
+FORMAT = 2
 
 
 class SegmentEntry(BaseModel, frozen=True):
@@ -13,14 +13,16 @@ class SegmentEntry(BaseModel, frozen=True):
     checksum: int
     tokens: int
     sentences: int
-    oldest: float  # This and `newest` are the Unix times of its first and last text.
+    oldest: float  # This and `newest` are the Unix times at which its text was counted.
     newest: float
+    first_time: int  # This and `last_time` bound its texts' event times.
+    last_time: int
 
 
 class CorpusEntry(BaseModel):
     """Lists the segments of text that one model counts. The totals include expired text."""
 
-    segments: list[SegmentEntry] = []  # The oldest comes first.
+    segments: list[SegmentEntry] = []  # They are in order of `newest`.
     tokens: int = 0
     sentences: int = 0
     accumulators: int = 0
@@ -38,7 +40,7 @@ class Batch(BaseModel, frozen=True):
     """Holds text that is on disk but not yet counted, and the notes that record its origin."""
 
     segments: dict[str, SegmentEntry]  # The keys name the corpora.
-    notes: dict[str, str]
+    notes: dict[str, str | None]  # None deletes a note.
 
 
 class Manifest(BaseModel):
@@ -48,6 +50,8 @@ class Manifest(BaseModel):
     recipe: dict[str, JsonValue]  # These settings made the store. This package only keeps them.
     corpora: dict[str, CorpusEntry]
     pending: Batch | None = None
+    forgets: int = 0  # The store has been told this many times to forget some text.
+    purge_due: bool = False  # Files that are no longer in use may still hold forgotten text.
 
     def segment_entries(self) -> list[SegmentEntry]:
         return [entry for corpus in self.corpora.values() for entry in corpus.segments]

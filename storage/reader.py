@@ -5,14 +5,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from storage.caches import is_writable, temporary_cache
 from storage.database import Database
 from storage.errors import StoreError
-from storage.state import DATABASE, State, require_store
+from storage.state import DATABASE, READER_LOGS, State, require_store
 
 T = TypeVar("T")
 _ATTEMPTS = 6
-_LOGS = "reader-logs"
 
 
 class Reader(State):
@@ -20,8 +18,7 @@ class Reader(State):
 
     def __init__(self, folder: Path) -> None:
         require_store(folder)
-        logs = folder / _LOGS
-        logs = logs if is_writable(logs) else temporary_cache() / _LOGS
+        logs = folder / READER_LOGS
         super().__init__(folder, _retry(lambda: Database(folder / DATABASE, follow_in=logs)))
         self._seen: int | None = None
         self.catch_up()

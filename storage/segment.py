@@ -6,9 +6,12 @@ from typing import Self
 
 import numpy as np
 
-from storage.arrays import Bytes, Ids, Ints, Mask, offsets_of
+from storage.arrays import Bytes, Ids, Ints, Mask
+from storage.capitals import Capitals
 from storage.lexicon import Lexicon
 from storage.phrases import MAX_PHRASE_TOKENS, PhraseFilter, Phrases
+from storage.rows import TextRows
+from storage.stamps import Stamps
 from storage.suffixes import EDGE_ID, find_ranges, frequent_ranges, narrow_ranges, sort_positions
 
 _NO_FILTER = np.zeros(0, np.uint8)
@@ -40,26 +43,35 @@ class Segment:
     positions: Ids
     word_starts: Ids
     annotations: Bytes  # Each token has a row, perhaps empty, that storage does not interpret.
+    capitals: Capitals
+    stamps: Stamps
 
     @classmethod
-    def build(cls, lexicon: Lexicon, tokens: Ids, annotations: Bytes) -> Self:
-        """Indexes tokens whose ids refer to a lexicon in any order, repeats allowed."""
-        lexicon, new_ids = lexicon.sorted()
-        tokens = new_ids[tokens]
-        return cls(lexicon, tokens, *sort_positions(tokens, len(lexicon)), annotations)
+    def build(cls, rows: TextRows) -> Self:
+        """Indexes texts, of which at least one must have a token."""
+        rows = rows.in_order()
+        positions, word_starts = sort_positions(rows.tokens, len(rows.lexicon))
+        columns = rows.annotations, Capitals.pack(rows.capitals), Stamps.of(rows)
+        return cls(rows.lexicon, rows.tokens, positions, word_starts, *columns)
 
     @classmethod
     def merge(cls, parts: Sequence["Segment"]) -> Self:
-        lexicon, new_ids = Lexicon.concatenate([part.lexicon for part in parts]).sorted()
-        first_ids = offsets_of([len(part.lexicon) for part in parts])
-        bodies = (
-            new_ids[first:][part.tokens[1:]] for part, first in zip(parts, first_ids, strict=False)
+        earliest_first = sorted(parts, key=lambda part: part.stamps.first_time)
+        return cls.build(TextRows.concatenate([part.rows() for part in earliest_first]))
+
+    def rows(self) -> TextRows:
+        stamps = self.stamps
+        starts, runs = stamps.texts(np.flatnonzero(self.tokens == EDGE_ID))
+        return TextRows(
+            self.lexicon,
+            self.tokens,
+            self.annotations,
+            self.capitals.unpack(len(self.tokens)),
+            starts,
+            stamps.times()[runs],
+            stamps.sources[runs].astype(np.int64),
+            stamps.source_names,
         )
-        tokens = np.concatenate([parts[0].tokens[:1], *bodies])
-        annotations = np.concatenate(
-            [parts[0].annotations[:1], *(part.annotations[1:] for part in parts)]
-        )
-        return cls(lexicon, tokens, *sort_positions(tokens, len(lexicon)), annotations)
 
     @property
     def sentence_count(self) -> int:
@@ -67,7 +79,7 @@ class Segment:
 
     @property
     def token_count(self) -> int:
-        return len(self.tokens) - self.sentence_count - 1
+        return len(self.positions) - self.sentence_count - 1
 
     def find(self, phrases: Phrases) -> Ranges:
         """Finds where each phrase occurs, going by its first four words."""
@@ -101,11 +113,6 @@ class Segment:
         if long.any():
             counts[long] = self.search(phrases[long])[1].counts
         return counts
-
-    def occurrences(self, phrase: Phrases) -> Ids:
-        """Returns the positions in the text at which a single phrase occurs."""
-        found, ranges = self.search(phrase)
-        return found.positions[ranges.starts[0] : ranges.ends[0]]
 
     def frequent(self, floor: int, also: PhraseFilter | None = None) -> Ranges:
         """Finds the phrases that occur at least `floor` times, or at all if they are in `also`."""

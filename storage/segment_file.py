@@ -3,19 +3,23 @@
 import mmap
 import os
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from uuid import uuid4
 
 import numpy as np
 from crc32c import crc32c
 
+from storage.capitals import Capitals
 from storage.errors import DamagedStoreError
 from storage.lexicon import Lexicon
 from storage.manifest import SegmentEntry
 from storage.segment import Segment
+from storage.stamps import Stamps
 
 SUFFIX = ".segment"
 _HEADER = np.dtype([("words", "<u8"), ("tokens", "<u8"), ("text", "<u8"), ("annotation", "<u8")])
+_ALIGNMENT = 8
 
 
 def write_segment(folder: Path, segment: Segment) -> SegmentEntry:
@@ -32,6 +36,9 @@ def write_segment(folder: Path, segment: Segment) -> SegmentEntry:
         segment.annotations,
         lexicon.text,
     ]
+    for column in _columns(segment):
+        padding = -sum(array.nbytes for array in arrays) % _ALIGNMENT
+        arrays += [np.zeros(padding, "u1"), np.array([column.itemsize, len(column)], "<u8"), column]
     path, checksum = folder / f"{uuid4().hex}{SUFFIX}", 0
     with path.open("xb") as file:
         for array in arrays:
@@ -50,6 +57,8 @@ def write_segment(folder: Path, segment: Segment) -> SegmentEntry:
         sentences=segment.sentence_count,
         oldest=now,
         newest=now,
+        first_time=segment.stamps.first_time,
+        last_time=segment.stamps.last_time,
     )
 
 
@@ -74,7 +83,36 @@ def map_segment(folder: Path, entry: SegmentEntry) -> Segment:
     word_starts, ids, positions = take("<u4", words + 1), take("<u4", tokens), take("<u4", tokens)
     annotations = take("u1", tokens * annotation).reshape(tokens, annotation)
     lexicon = Lexicon(hashes, offsets, take("u1", text))
-    return Segment(lexicon, ids, positions, word_starts, annotations)
+    columns = []
+    while mapped.tell() < entry.size:
+        take("u1", -mapped.tell() % _ALIGNMENT)
+        width, count = take("<u8", 2).tolist()
+        columns.append(take(f"<u{width}", count))
+    if columns:
+        capitals, stamps = _from_columns(*columns)
+    else:  # The file was written in format 1.
+        capitals = Capitals.none(tokens)
+        stamps = Stamps.uniform(entry.first_time, tokens - 1, entry.sentences)
+    return Segment(lexicon, ids, positions, word_starts, annotations, capitals, stamps)
+
+
+def _columns(segment: Segment) -> Iterator[np.ndarray]:
+    capitals, stamps, names = segment.capitals, segment.stamps, segment.stamps.source_names
+    yield np.array([stamps.first_time, stamps.tick], "<i8")
+    yield stamps.continues
+    yield from (stamps.ticks, stamps.sources, stamps.lengths, stamps.sentences)
+    yield from (names.hashes, names.offsets, names.text)
+    yield from (capitals.marks, capitals.positions, capitals.patterns)
+
+
+def _from_columns(
+    clock: np.ndarray, continues: np.ndarray, *rest: np.ndarray
+) -> tuple[Capitals, Stamps]:
+    first_time, tick = clock.view("<i8").tolist()
+    ticks, sources, lengths, sentences, hashes, offsets, text, *capitals = rest
+    names = Lexicon(hashes, offsets.view("<i8"), text)
+    stamps = Stamps(first_time, tick, ticks, sources, lengths, sentences, names, continues)
+    return Capitals(*capitals), stamps
 
 
 def sync(path: Path) -> None:

@@ -8,18 +8,24 @@ from types import TracebackType
 from typing import Self
 
 import numpy as np
+from cachetools import LRUCache
 
 from storage.accumulators import Accumulators
 from storage.arrays import Mask
 from storage.blocks import blocks
 from storage.database import Database, store_errors
 from storage.errors import DamagedStoreError, StoreError
+from storage.excerpt import Excerpt
 from storage.manifest import FORMAT, Manifest
+from storage.migration import migrate
+from storage.scope import EVERYTHING, Scope
 from storage.segment import Segment
 from storage.segment_file import map_segment
 
 DATABASE, SEGMENTS, LAST_COMMIT = "db", "segments", "last-commit"
 MANIFEST_KEY, NOTE_PREFIX = b"manifest", b"note:"
+READER_LOGS = "reader-logs"
+_EXCERPTED_TOKENS = 1 << 28  # A kept excerpt takes about a bit for each token of its segment.
 
 
 def accumulator_prefix(corpus: str) -> bytes:
@@ -52,9 +58,18 @@ class State:
         self.folder = folder
         self._database = database
         self._mapped: dict[str, Segment] = {}
+        self._excerpts: LRUCache[tuple[object, ...], Excerpt] = LRUCache(
+            _EXCERPTED_TOKENS, getsizeof=lambda excerpt: len(excerpt.segment.tokens) + 10_000
+        )
 
     def segments(self, corpus: str) -> list[Segment]:
         return [self._mapped[entry.name] for entry in self.manifest.corpora[corpus].segments]
+
+    def excerpts(self, corpus: str, scope: Scope = EVERYTHING) -> list[Excerpt]:
+        """Returns the scope's text in each segment that has any."""
+        names = (entry.name for entry in self.manifest.corpora[corpus].segments)
+        excerpts = (self._excerpt(name, scope) for name in names)
+        return [excerpt for excerpt in excerpts if excerpt.sentence_count]
 
     def accumulators(self, corpus: str, phrases: Iterable[bytes], bits: int) -> Accumulators:
         prefix = accumulator_prefix(corpus)
@@ -90,12 +105,30 @@ class State:
     def close(self) -> None:
         self._database.close()
         self._mapped = {}
+        self._excerpts.clear()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
         self.close()
+
+    def _excerpt(self, name: str, scope: Scope) -> Excerpt:
+        """Reuses an excerpt for all scopes that choose the same runs, as "the last day" does."""
+        segment = self._mapped[name]
+        if scope == EVERYTHING:
+            return Excerpt(name, segment)
+        key = (
+            name,
+            segment.stamps.runs_between(scope.since, scope.until),
+            scope.sources,
+            scope.outside,
+        )
+        if not (excerpt := self._excerpts.get(key)):
+            runs = segment.stamps.within(scope)
+            excerpt = Excerpt(name, segment) if runs.all() else Excerpt(repr(key), segment, runs)
+            self._excerpts[key] = excerpt
+        return excerpt
 
     def _last_commit(self) -> int:
         """Reads the commit number that the writer last announced.
@@ -106,17 +139,20 @@ class State:
             text = (self.folder / LAST_COMMIT).read_bytes()
         return int(text) if text.isdigit() else 0
 
-    def _load(self, at_least: int) -> None:
+    def _load(self, at_least: int) -> int:
+        """Reads the manifest, and returns the format in which it was stored."""
         [raw] = self._database.get([MANIFEST_KEY])
         fields = json.loads(raw or "{}")
         if fields.get("commit", -1) < at_least:
             raise DamagedStoreError(f"The store in {self.folder} is damaged: it has lost commits.")
-        if fields["format"] != FORMAT:
+        stored: int = fields["format"]
+        if stored > FORMAT:
             raise StoreError(
-                f"The store in {self.folder} has format {fields['format']}, and this version of "
-                f"Streamer reads format {FORMAT}."
+                f"The store in {self.folder} has format {stored}, and this version of "
+                f"Streamer reads formats up to {FORMAT}."
             )
-        self._adopt(Manifest.model_validate(fields))
+        self._adopt(Manifest.model_validate(migrate(fields)))
+        return stored
 
     def _adopt(self, manifest: Manifest) -> None:
         """Switches to a manifest, and maps those of its segments that are not in memory yet."""
@@ -128,6 +164,8 @@ class State:
             }
         except OSError as error:
             raise DamagedStoreError(f"The store in {self.folder} is damaged: {error}") from error
+        for key in [key for key in self._excerpts if key[0] not in self._mapped]:
+            del self._excerpts[key]
         self.manifest = manifest
 
 

@@ -1,7 +1,7 @@
 """Writes a store. A lock allows one writer at a time, and every change goes through `commit`."""
 
 import fcntl
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import BinaryIO
@@ -9,7 +9,7 @@ from typing import BinaryIO
 from storage.accumulators import Accumulators
 from storage.database import Database, store_errors
 from storage.errors import StoreError
-from storage.manifest import Manifest, SegmentEntry
+from storage.manifest import FORMAT, Manifest, SegmentEntry
 from storage.segment import Segment
 from storage.segment_file import SUFFIX, map_segment, sync, write_segment
 from storage.state import (
@@ -46,18 +46,19 @@ class Change:
     def replace_segments(
         self, corpus: str, parts: list[SegmentEntry], entry: SegmentEntry, merged: Segment
     ) -> None:
-        entries = self.manifest.corpora[corpus].segments
-        first = entries.index(parts[0])
-        entries[first : first + len(parts)] = [entry]
+        listed = self.manifest.corpora[corpus]
+        kept = [each for each in listed.segments if each not in parts]
+        listed.segments = sorted([*kept, entry], key=lambda each: each.newest)
         self.mapped[entry.name] = merged
 
     def put_accumulators(self, corpus: str, phrases: Iterable[bytes], rows: Accumulators) -> None:
         prefix = accumulator_prefix(corpus)
         self.entries.update(zip([prefix + text for text in phrases], rows.encode(), strict=True))
 
-    def put_notes(self, notes: Mapping[str, str]) -> None:
+    def put_notes(self, notes: Mapping[str, str | None]) -> None:
+        """Sets notes, and deletes those whose value is None."""
         for key, value in notes.items():
-            self.entries[NOTE_PREFIX + key.encode()] = value.encode()
+            self.entries[NOTE_PREFIX + key.encode()] = None if value is None else value.encode()
 
     def drop_notes(self, keys: Iterable[str]) -> None:
         self.entries.update((NOTE_PREFIX + key.encode(), None) for key in keys)
@@ -83,15 +84,23 @@ class Writer(State):
                 self.commit(Change(first_manifest()))
                 sync(folder)
             else:
-                self._load(at_least=self._last_commit() if exists(folder) else 0)
+                stored_format = self._load(at_least=self._last_commit() if exists(folder) else 0)
                 self._announce()
+                if stored_format < FORMAT:
+                    self.commit(self.change())
             opened.pop_all()
         listed = _files(self.manifest)
         self._remove({path.name for path in (folder / SEGMENTS).glob(f"*{SUFFIX}")} - listed)
 
-    def write_segment(self, segment: Segment) -> SegmentEntry:
+    def write_segment(
+        self, segment: Segment, counted_with: Sequence[SegmentEntry] = ()
+    ) -> SegmentEntry:
+        """Writes a segment. One that is made from others keeps their age, for retention."""
         with store_errors(self.folder):
-            return write_segment(self.folder / SEGMENTS, segment)
+            entry = write_segment(self.folder / SEGMENTS, segment)
+        parts = counted_with or [entry]
+        oldest, newest = min(each.oldest for each in parts), max(each.newest for each in parts)
+        return entry.model_copy(update={"oldest": oldest, "newest": newest})
 
     def map_segment(self, entry: SegmentEntry) -> Segment:
         with store_errors(self.folder):

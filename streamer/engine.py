@@ -12,7 +12,7 @@ from streamer.errors import StateGoneError, StreamerError, UnreachableError
 from streamer.models.encoder import load_encoder
 from streamer.models.toolkit import Toolkit
 from streamer.operations import OPERATIONS
-from streamer.records import Reply, Request
+from streamer.records import Reply, Request, scope_of
 from streamer.settings import EngineSettings
 from streamer.similarity.cache import EMBEDDED, IndexCache, RefreshPolicy
 from streamer.similarity.evidence import Evidence
@@ -43,7 +43,7 @@ class Engine:
 
     def reply(self, request: Request) -> Reply:
         operation = OPERATIONS[request.op]
-        missing: list[str] = []
+        scope, missing = scope_of(request.view), list[str]()
         attempts = 0
         while True:
             try:
@@ -51,7 +51,7 @@ class Engine:
                     raise StoreError(
                         f"There is no store, and {request.op} needs one. Name its folder."
                     )
-                evidence = self.evidence(without=missing)
+                evidence = self.evidence(without=missing).through(scope)
                 return Reply(
                     id=request.id,
                     result=operation.handler(request, evidence, self.toolkit),

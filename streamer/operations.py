@@ -131,7 +131,7 @@ class Streamer(ABC):
         Lane.PARSE,
         needs_store=False,
     )
-    info = Operation(InfoRequest, InfoResult, "similarity.answers:info", Lane.QUICK)
+    info = Operation(InfoRequest, InfoResult, "similarity.info:info", Lane.QUICK)
 
     @abstractmethod
     def add(self, texts: Iterable[str]) -> None:

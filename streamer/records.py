@@ -1,16 +1,30 @@
 """Defines what all requests, results and replies have in common, whatever the transport."""
 
 from collections.abc import Sequence
+from datetime import date
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema, JsonValue, SerializeAsAny
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    GetPydanticSchema,
+    JsonValue,
+    SerializeAsAny,
+    field_validator,
+    model_validator,
+)
 from pydantic_core import from_json
 
+from storage.scope import EVERYTHING, Scope
+from storage.times import now
 from streamer.errors import InputError, LimitError, StreamerError, UnavailableError, error_of
 from streamer.settings import STREAM_MODELS, Model
 from streamer.text.limits import MAX_MESSAGE_BYTES
+from streamer.text.times import read_bound
 
 Place = Literal["left", "right", "near"]
+Period = Literal["hour", "day", "week", "month", "year"]
 
 
 def parsed_as(kind: object) -> GetPydanticSchema:
@@ -25,6 +39,52 @@ class Record(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
 
+class View(Record):
+    """Narrows the stream to a period, to some sources, or to both."""
+
+    model_config = ConfigDict(str_min_length=0)  # As in `Request`.
+
+    since: str | None = Field(
+        default=None,
+        description="Inclusive. ISO 8601, in UTC unless it says, or a span back such as `7d`.",
+    )
+    until: str | None = Field(default=None, description="Exclusive.")
+    source: str | list[str] | None = Field(default=None, description="A name, or a list of them.")
+
+    @field_validator("since", "until", mode="before")
+    @classmethod
+    def _check_time(cls, time: object) -> object:
+        time = time.isoformat() if isinstance(time, date) else time
+        if isinstance(time, str):
+            read_bound(time, now())
+        return time
+
+    @field_validator("source")
+    @classmethod
+    def _check_source(cls, source: str | list[str] | None) -> str | list[str] | None:
+        if source in ("", []) or (isinstance(source, list) and "" in source):
+            raise ValueError("should not be empty")
+        return source
+
+    @model_validator(mode="after")
+    def _check_order(self) -> Self:
+        if (scope := scope_of(self)).since > scope.until:
+            raise ValueError("`since` is later than `until`")
+        return self
+
+
+def scope_of(view: View | None) -> Scope:
+    """Returns the part of the stream that a view names at this moment."""
+    if view is None:
+        return EVERYTHING
+    time, sources = now(), [view.source] if isinstance(view.source, str) else view.source
+    return Scope(
+        read_bound(view.since, time) if view.since else EVERYTHING.since,
+        read_bound(view.until, time) if view.until else EVERYTHING.until,
+        tuple(sorted(set(sources))) if sources else None,
+    )
+
+
 class Request(Record):
     # With any bound on strings, pydantic refuses the lone surrogates that UTF-8 cannot hold.
     model_config = ConfigDict(str_min_length=0)
@@ -33,6 +93,7 @@ class Request(Record):
     allow_partial: bool = Field(
         default=False, description="In a cluster, answer even if a store cannot be reached."
     )
+    view: View | None = Field(default=None, description="Read only this part of the stream.")
     op: str = Field(default="", init=False)
 
 

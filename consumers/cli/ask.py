@@ -3,7 +3,7 @@
 import sys
 from codecs import BOM_UTF8
 from pathlib import Path
-from typing import Annotated, cast
+from typing import Annotated, Literal, cast
 
 import typer
 
@@ -23,7 +23,10 @@ from streamer.text.limits import MAX_MESSAGE_BYTES
 ModelOption = Annotated[Model | None, typer.Option(help="Default: blend.", case_sensitive=False)]
 PhraseArgument = Annotated[str, typer.Argument(help="1 to 12 tokens.")]
 RequestsFile = Annotated[Path, typer.Argument(help="One request a line; - is standard input.")]
-StoreOrService = Annotated[TargetSettings, Only({"store", "url", "token", "encoder", "pipeline"})]
+StoreOrService = Annotated[
+    TargetSettings,
+    Only({"store", "url", "token", "encoder", "pipeline", "since", "until", "source"}),
+]
 
 
 def query(
@@ -46,13 +49,21 @@ def query(
                 print_json(request if isinstance(request, Reply) else streamer.reply(request))
 
 
-def phrase(phrase: PhraseArgument, target: StoreOrService, as_json: AsJson = False) -> None:
+def phrase(
+    phrase: PhraseArgument,
+    target: StoreOrService,
+    timeline: Annotated[
+        Literal["hour", "day", "week", "month", "year"] | None,
+        typer.Option(help="Also count it in each such period."),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
     """Show a phrase's count, signature, commonest contexts and example sentences.
 
     Example: streamer phrase "the American people" --store corpus
     """
     with target.open() as streamer:
-        result = streamer.phrase(phrase)
+        result = streamer.phrase(phrase, timeline=timeline)
     print_result(result, print_phrase, as_json)
 
 

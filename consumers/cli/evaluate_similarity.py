@@ -8,11 +8,13 @@ import typer
 from consumers.cli.flags import Only
 from consumers.cli.output import AsJson, console, print_json, table
 from consumers.cli.target import EmbeddedSettings
+from consumers.cli.views import ViewSettings
 
 
 def evaluate_similarity(
     files: Annotated[list[Path], typer.Argument(help="Rows of two phrases and a rating.")],
     target: Annotated[EmbeddedSettings, Only({"store", "encoder"})],
+    view: ViewSettings,
     min_count: Annotated[int, typer.Option(help="Skip pairs with a rarer phrase.", min=0)] = 5,
     column: Annotated[
         str | None, typer.Option(help="The heading of the column of ratings.")
@@ -26,7 +28,7 @@ def evaluate_similarity(
     from streamer.evaluation import similarity
 
     with target.open() as store:
-        evidence = store.evidence()
+        evidence = store.evidence().through(view.scope())
         reports = [
             similarity.evaluate_similarity(file, evidence, min_count, column) for file in files
         ]

@@ -41,7 +41,7 @@ def with_settings(command: Callable[..., None]) -> Callable[..., None]:
             flags |= {flag.name: flag for flag in _flags(kind) if not only or flag.name in only}
         else:
             plain_parameters.append(parameter)
-    known_settings.update(flags)
+    known_settings.update(name for name, flag in flags.items() if _has_variable(flag))
 
     @wraps(command)
     def run(**values: Any) -> None:
@@ -65,12 +65,12 @@ def _flags(group: Any) -> Iterator[Parameter]:
 
 
 def _flag(field: Field[Any], panel: str) -> Parameter:
+    options = {"envvar": f"STREAMER_{field.name.upper()}", **field.metadata}
     option = typer.Option(
         "--" + field.name.replace("_", "-"),
-        envvar=f"STREAMER_{field.name.upper()}",
         show_envvar=False,
         rich_help_panel=panel,
-        **field.metadata,
+        **options,
     )
     kind: Any = field.type
     default: Any = field.default
@@ -79,6 +79,10 @@ def _flag(field: Field[Any], panel: str) -> Parameter:
     return Parameter(
         field.name, Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind, option]
     )
+
+
+def _has_variable(flag: Parameter) -> bool:
+    return get_args(flag.annotation)[1].envvar is not None
 
 
 def _settings_from_flags(group: Any, given: dict[str, Any]) -> Any:

@@ -1,5 +1,6 @@
 """Formats the results of the quick requests for people to read."""
 
+from datetime import datetime
 from typing import TYPE_CHECKING
 
 from consumers.cli.output import console, counted, score_text, table
@@ -8,7 +9,12 @@ from streamer.settings import STREAM_MODELS, Model
 if TYPE_CHECKING:
     from streamer.corpus.request import InfoResult
     from streamer.rules.request import RuleResult
-    from streamer.similarity.request import NeighborsResult, PhraseResult, SimilarityResult
+    from streamer.similarity.request import (
+        NeighborsResult,
+        PeriodCount,
+        PhraseResult,
+        SimilarityResult,
+    )
 
 _RELATIONS = {
     "same": "same meaning",
@@ -18,6 +24,7 @@ _RELATIONS = {
     "different": "different meaning or form",
 }
 _TOTALS = ("sentences", "tokens", "parsed_tokens", "retained_tokens", "accumulators", "segments")
+_SOURCES_SHOWN, _BAR_WIDTH = 20, 30
 
 
 def print_phrase(result: "PhraseResult") -> None:
@@ -30,6 +37,23 @@ def print_phrase(result: "PhraseResult") -> None:
             console().print(f"{side:9} {'  '.join(listed)}")
     for example in result.examples:
         console().print(f"- {example}", style="dim")
+    if result.timeline:
+        _print_timeline(result.timeline)
+
+
+def _print_timeline(periods: "list[PeriodCount]") -> None:
+    rows = table("from (UTC)", "count", "per million tokens", "")
+    rates = [1e6 * each.count / each.tokens for each in periods]
+    highest = max(rates) or 1
+    for each, rate in zip(periods, rates, strict=True):
+        bar = "#" * round(_BAR_WIDTH * rate / highest)
+        rows.add_row(time_text(each.start), f"{each.count:,}", f"{rate:,.1f}", bar)
+    console().print("", rows)
+
+
+def time_text(time: datetime) -> str:
+    """Writes a time in UTC to the second, and one at midnight as a date."""
+    return time.isoformat(" ", "seconds").removesuffix("+00:00").removesuffix(" 00:00:00")
 
 
 def print_similarity(result: "SimilarityResult") -> None:
@@ -86,6 +110,8 @@ def print_info(result: "InfoResult") -> None:
     facts, recipe = table("", ""), result.recipe
     for name in _TOTALS:
         facts.add_row(name.replace("_", " "), f"{getattr(result, name):,}")
+    if result.earliest and result.latest:
+        facts.add_row("time (UTC)", f"{time_text(result.earliest)} to {time_text(result.latest)}")
     facts.add_row("size", decimal(result.bytes))
     facts.add_row("models", ", ".join(result.models))
     facts.add_row("format", f"{result.format} ({recipe.bits} bits, seed {recipe.seed})")
@@ -94,3 +120,15 @@ def print_info(result: "InfoResult") -> None:
         lag = f"{sum(store.lag.values()):,}" if store.lag else ""
         stores.add_row(store.id, f"{store.tokens:,}", store.url, " ".join(store.lag), lag)
     console().print(facts, "", stores)
+    if result.sources:
+        _print_sources(result)
+
+
+def _print_sources(result: "InfoResult") -> None:
+    rows = table("source", "tokens", "from", "to")
+    for each in result.sources[:_SOURCES_SHOWN]:
+        times = time_text(each.earliest), time_text(each.latest)
+        rows.add_row(each.name or "(none)", f"{each.tokens:,}", *times)
+    console().print("", rows)
+    if (more := result.source_count - _SOURCES_SHOWN) > 0:
+        console().print(f"and {counted(more, 'smaller source')}")

@@ -8,6 +8,7 @@ import typer
 
 from consumers.cli.output import progress_bar
 from consumers.cli.target import EmbeddedSettings, StoreSettings
+from consumers.cli.views import ViewSettings
 from streamer.errors import InputError
 from streamer.settings import Model
 
@@ -17,6 +18,7 @@ def score_rules(
         Path, typer.Argument(help="PPDB lines or two columns, plain or compressed; - for stdin.")
     ],
     target: StoreSettings,
+    view: ViewSettings,
     output: Annotated[
         Path, typer.Option("--output", "-o", help="A name in .gz or .xz compresses.")
     ] = Path("-"),
@@ -48,7 +50,7 @@ def score_rules(
         write_lines(output) as write,
         progress_bar() as bar,
     ):
-        evidence = store.evidence()
+        evidence = store.evidence().through(view.scope())
         recipe = evidence.corpus.recipe
         models = list(dict.fromkeys(model or recipe.lsh_models))
         if missing := [each for each in models if each not in [*recipe.models, Model.BLEND]]:

@@ -7,6 +7,7 @@ import typer
 
 from consumers.cli.output import AsJson, console, print_outcome
 from consumers.cli.target import StoreSettings
+from consumers.cli.views import ViewSettings
 
 
 def verify(target: StoreSettings, as_json: AsJson = False) -> None:
@@ -81,6 +82,7 @@ def export(
         ),
     ],
     target: StoreSettings,
+    view: ViewSettings,
     min_count: Annotated[int, typer.Option(help="Leave out rarer phrases.", min=1)] = 5,
     limit: Annotated[int, typer.Option(help="Keep this many of the commonest.", min=1)] = 200_000,
     words: Annotated[bool, typer.Option("--words", help="Single tokens only.")] = False,
@@ -98,7 +100,13 @@ def export(
 
     with console(stderr=True).status("Exporting"), Reader(target.store) as reader:
         count = export.export(
-            reader, file, min_count=min_count, limit=limit, words_only=words, unfiltered=unfiltered
+            reader,
+            file,
+            min_count=min_count,
+            limit=limit,
+            words_only=words,
+            unfiltered=unfiltered,
+            scope=view.scope(),
         )
     print_outcome(f"Wrote {count:,} phrases to {file}.", {"phrases": count}, as_json)
 

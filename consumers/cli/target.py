@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from consumers.cli.views import ViewSettings
 from streamer.settings import EngineSettings, Settings, setting
 
 if TYPE_CHECKING:
@@ -42,14 +43,16 @@ class TargetSettings(Settings):
     """A command asks the service at `url` if that is set, and otherwise opens the store."""
 
     embedded: EmbeddedSettings = field(default_factory=EmbeddedSettings)
+    view: ViewSettings = field(default_factory=ViewSettings)
     url: str | None = setting(None, "Ask the service at this address instead of a store.")
     token: str | None = setting(None, "The service's token. Prefer STREAMER_TOKEN.", secret=True)
 
     def open(self, *, store_needed: bool = True) -> "Streamer":
-        from consumers.cli.replay_warning import ReplayWarningStreamer
+        from consumers.cli.asking import CommandStreamer
 
+        view = self.view.view()
         if not self.url:
-            return ReplayWarningStreamer(self.embedded.open(store_needed=store_needed))
+            return CommandStreamer(self.embedded.open(store_needed=store_needed), view)
         from consumers.client import Client
 
-        return ReplayWarningStreamer(Client(self.url, token=self.token))
+        return CommandStreamer(Client(self.url, token=self.token), view)

@@ -56,7 +56,7 @@ class Membership:
     def settle_pending(self) -> None:
         """Applies a batch that a crash interrupted if the ledger has it, and otherwise drops it."""
         if batch := self.learner.writer.manifest.pending:
-            if Coverage.model_validate_json(batch.notes[coverage.NOTE]).without(self.claimed):
+            if Coverage.model_validate_json(batch.notes[coverage.NOTE] or "").without(self.claimed):
                 self.learner.hold(None)
             else:
                 self.learner.apply(batch)

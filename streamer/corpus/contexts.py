@@ -9,8 +9,8 @@ import numpy as np
 from cachetools import LRUCache
 
 from storage.arrays import Floats, Hashes, Ids, Ints, kernel, offsets_of
+from storage.excerpt import Excerpt
 from storage.phrases import Phrases
-from storage.segment import Segment
 from storage.suffixes import EDGE_ID
 from streamer.records import Place
 
@@ -37,22 +37,22 @@ class ContextCounts:
     counts: Floats
 
     @classmethod
-    def in_segment(cls, segment: Segment, phrases: Phrases, limit: int) -> Self:
+    def in_excerpt(cls, excerpt: Excerpt, phrases: Phrases, limit: int) -> Self:
         """Reads at most `limit` occurrences of a phrase, evenly spread, and scales their counts.
 
         A segment never changes, so text that arrives later does not shift this sample.
         """
-        found, ranges = segment.search(phrases)
+        found, ranges = excerpt.search(phrases)
         offsets, ids, counts = _count(
             found.tokens,
             found.positions,
-            len(segment.lexicon),
+            len(found.lexicon),
             ranges.starts,
             ranges.ends,
             ranges.lengths,
             limit,
         )
-        return cls(ranges.counts, offsets, segment.lexicon.hashes[ids], counts)
+        return cls(ranges.counts, offsets, found.lexicon.hashes[ids], counts)
 
     @classmethod
     def concatenate(cls, parts: list[Self]) -> Self:
@@ -64,25 +64,26 @@ class ContextCounts:
         )
 
 
-def count_contexts(name: str, segment: Segment, phrases: Phrases, limit: int) -> ContextCounts:
+def count_contexts(excerpt: Excerpt, phrases: Phrases, limit: int) -> ContextCounts:
     """Counts the words around each phrase in a segment, and caches those of frequent phrases."""
-    common = np.flatnonzero(segment.counts(phrases) >= _CACHED_FROM).tolist()
+    common = np.flatnonzero(excerpt.counts(phrases) >= _CACHED_FROM).tolist()
     if not common or limit < _CACHED_FROM:
-        return ContextCounts.in_segment(segment, phrases, limit)
+        return ContextCounts.in_excerpt(excerpt, phrases, limit)
     parts, fingerprints = [], phrases.fingerprints().tolist()
     for before, row in pairwise([-1, *common, len(phrases)]):
         if before + 1 < row:
-            parts.append(ContextCounts.in_segment(segment, phrases[before + 1 : row], limit))
+            parts.append(ContextCounts.in_excerpt(excerpt, phrases[before + 1 : row], limit))
         if row < len(phrases):
-            parts.append(_cached((name, fingerprints[row], limit), segment, phrases[row : row + 1]))
+            parts.append(_cached(excerpt, fingerprints[row], limit, phrases[row : row + 1]))
     return ContextCounts.concatenate(parts)
 
 
-def _cached(key: tuple[str, int, int], segment: Segment, phrase: Phrases) -> ContextCounts:
+def _cached(excerpt: Excerpt, fingerprint: int, limit: int, phrase: Phrases) -> ContextCounts:
+    key = excerpt.key, fingerprint, limit
     with _cache_lock:
         counted = _cache.get(key)
     if counted is None:
-        counted = ContextCounts.in_segment(segment, phrase, limit=key[-1])
+        counted = ContextCounts.in_excerpt(excerpt, phrase, limit)
         with _cache_lock:
             _cache[key] = counted
     return counted

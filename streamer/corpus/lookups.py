@@ -3,12 +3,17 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
 from storage.accumulators import Accumulators
 from storage.arrays import Hashes, Ints
+from storage.excerpt import Excerpt
+from storage.lexicon import Lexicon
 from storage.phrases import Phrases, decode_phrase, encode_phrase
+from storage.rows import TextRows
+from storage.scope import EVERYTHING, Scope
 from storage.segment import Segment
 from storage.state import size_on_disk
 from storage.suffixes import EDGE_ID
@@ -16,6 +21,10 @@ from streamer.corpus.contexts import ContextCounts, count_contexts
 from streamer.corpus.request import StoreInfo
 from streamer.corpus.shard import LOOKUPS as LOOKUPS
 from streamer.corpus.shard import LocalShard, lookup
+from streamer.corpus.spellings import CapitalCounts
+from streamer.corpus.tallies import Tally, by_period, by_source
+from streamer.corpus.view_sums import sum_excerpts
+from streamer.records import Period
 from streamer.settings import Model
 from streamer.signatures.sums import Projector
 from streamer.text.tokens import Phrase
@@ -28,9 +37,10 @@ _EXAMPLE_REACH = 60
 
 @dataclass(frozen=True)
 class Totals:
-    tokens: int  # This and `sentences` count only the retained text.
+    tokens: int  # This and `sentences` count only the retained text that is in scope.
     sentences: int
     tokens_ever: int
+    forgets: int
     replaying: tuple[str, ...]  # These stores, by id, still lack text that they had counted.
 
     def __add__(self, other: "Totals") -> "Totals":
@@ -38,16 +48,34 @@ class Totals:
             self.tokens + other.tokens,
             self.sentences + other.sentences,
             self.tokens_ever + other.tokens_ever,
+            self.forgets + other.forgets,
             self.replaying + other.replaying,
         )
 
 
 @lookup()
+def scoped(shard: LocalShard, scope: Scope, name: str, arguments: tuple[Any, ...]) -> Any:
+    """Runs another lookup on only the text in a scope."""
+    return shard.through(scope).run(LOOKUPS[name], *arguments)
+
+
+@lookup()
 def totals(shard: LocalShard) -> Totals:
     manifest = shard.state.manifest
-    text = manifest.corpora[Model.NGRAM]
     replaying = (manifest.id,) if shard.state.note(REPLAYING_NOTE) else ()
-    return Totals(text.retained_tokens, text.retained_sentences, text.tokens, replaying)
+    return Totals(
+        sum(excerpt.token_count for excerpt in shard.excerpts),
+        sum(excerpt.sentence_count for excerpt in shard.excerpts),
+        manifest.corpora[Model.NGRAM].tokens,
+        manifest.forgets,
+        replaying,
+    )
+
+
+@lookup()
+def excerpt_keys(shard: LocalShard) -> tuple[str, ...]:
+    """Names the text in scope, for a cache. The names change when that text does."""
+    return tuple(excerpt.key for excerpt in shard.excerpts)
 
 
 @lookup()
@@ -74,17 +102,22 @@ def note(shard: LocalShard, key: str) -> str | None:
 
 @lookup()
 def counts(shard: LocalShard, phrases: Phrases) -> Ints:
-    found = (segment.counts(phrases) for segment in shard.segments)
+    found = (excerpt.counts(phrases) for excerpt in shard.excerpts)
     return sum(found, np.zeros(len(phrases), np.int64))
 
 
 @lookup()
 def accumulators(shard: LocalShard, model: Model, phrases: Sequence[Phrase]) -> Accumulators:
     """Returns each phrase's count and sums. Those of a rare phrase are computed from the text."""
+    projector = Projector(model, shard.recipe)
+    if shard.scope != EVERYTHING:
+        is_text = model == Model.NGRAM
+        excerpts = shard.excerpts if is_text else shard.state.excerpts(model, shard.scope)
+        return sum_excerpts(projector, excerpts, Phrases.of(phrases))
     rows = shard.state.accumulators(model, map(encode_phrase, phrases), shard.recipe.bits)
     if len(rare := np.flatnonzero(rows.counts == 0)):
         wanted = Phrases.of([phrases[row] for row in rare.tolist()])
-        rows[rare] = Projector(model, shard.recipe).total(shard.state.segments(model), wanted)
+        rows[rare] = projector.total(shard.state.segments(model), wanted)
     return rows
 
 
@@ -102,17 +135,31 @@ def accumulated_phrases(shard: LocalShard, floor: int) -> tuple[tuple[int, Phras
 @lookup()
 def contexts(shard: LocalShard, phrases: Phrases, limit: int) -> tuple[ContextCounts, ...]:
     """Counts the words around each phrase in each segment, from up to `limit` occurrences there."""
-    entries = shard.state.manifest.corpora[Model.NGRAM].segments
-    return tuple(
-        count_contexts(entry.name, segment, phrases, limit)
-        for entry, segment in zip(entries, shard.segments, strict=True)
-    )
+    return tuple(count_contexts(excerpt, phrases, limit) for excerpt in shard.excerpts)
+
+
+@lookup()
+def capitals(shard: LocalShard, phrases: Phrases) -> tuple[CapitalCounts, ...]:
+    return tuple(CapitalCounts.in_excerpt(excerpt, phrases) for excerpt in shard.excerpts)
+
+
+@lookup()
+def timeline(shard: LocalShard, phrase: Phrase, period: Period) -> Tally:
+    """Counts the phrase, and all tokens, in each period that has any text."""
+    wanted = Phrases.of([phrase])
+    return sum((by_period(excerpt, wanted, period) for excerpt in shard.excerpts), Tally.empty())
+
+
+@lookup()
+def sources(shard: LocalShard) -> Tally:
+    """Counts each source's sentences and tokens, and bounds their times."""
+    return sum(map(by_source, shard.excerpts), Tally.empty())
 
 
 @lookup(combine=lambda first, second: tuple(dict.fromkeys(first + second)))
 def examples(shard: LocalShard, phrase: Phrase, limit: int) -> tuple[str, ...]:
     """Returns up to `limit` sentences with the phrase from each store, the newest segment first."""
-    sentences = islice(_sentences(shard.segments, Phrases.of([phrase]), 4 * limit), 16 * limit)
+    sentences = islice(_sentences(shard.excerpts, Phrases.of([phrase]), 4 * limit), 16 * limit)
     return tuple(dict.fromkeys(sentences))[:limit]
 
 
@@ -123,26 +170,22 @@ def _first_spellings(first: Sequence[str], second: Sequence[str]) -> list[str]:
 @lookup(combine=_first_spellings)
 def spell(shard: LocalShard, words: Hashes) -> Sequence[str]:
     """Returns the word behind each hash. An edge and an unknown word are both empty."""
-    spelled = [""] * len(words)
-    missing = np.arange(len(words))
-    for lexicon in (segment.lexicon for segment in shard.segments):
-        ids = np.searchsorted(lexicon.hashes, words[missing]) % len(lexicon)
-        known = lexicon.hashes[ids] == words[missing]
-        texts = lexicon.spell(ids[known], np.ones(known.sum(), np.int64))
-        for row, text in zip(missing[known].tolist(), texts, strict=True):
-            spelled[row] = text.decode()
-        if not len(missing := missing[~known]):
-            break
-    return spelled
+    return _spell(words, [excerpt.segment.lexicon for excerpt in shard.excerpts])
+
+
+@lookup(combine=_first_spellings)
+def source_names(shard: LocalShard, sources: Hashes) -> Sequence[str]:
+    return _spell(sources, [excerpt.segment.stamps.source_names for excerpt in shard.excerpts])
 
 
 @lookup(combine=np.union1d)
 def common_words(shard: LocalShard, limit: int) -> Hashes:
     """Returns the words that are among the `limit` commonest of any segment."""
     words = np.zeros(0, np.uint64)
-    for segment in shard.segments:
-        commonest = np.argsort(np.diff(segment.word_starts), kind="stable")[-limit:]
-        words = np.union1d(words, segment.lexicon.hashes[commonest])
+    for segment in map(Excerpt.indexed, shard.excerpts):
+        counts = np.diff(segment.word_starts)
+        commonest = np.argsort(counts, kind="stable")[-limit:]
+        words = np.union1d(words, segment.lexicon.hashes[commonest[counts[commonest] > 0]])
     return words
 
 
@@ -154,9 +197,9 @@ def common_phrases(shard: LocalShard, corpus_floor: int, corpus_tokens: int) -> 
     """
     tokens = totals.read(shard).tokens
     floor = 1 + (corpus_floor - 1) * tokens // max(1, corpus_tokens)
-    small = [each for each in shard.segments if each.token_count * floor < 2 * tokens]
-    segments = [each for each in shard.segments if each.token_count * floor >= 2 * tokens]
-    segments += [Segment.merge(small)] if small else []
+    small = [each.rows() for each in shard.excerpts if each.token_count * floor < 2 * tokens]
+    segments = [each.indexed() for each in shard.excerpts if each.token_count * floor >= 2 * tokens]
+    segments += [Segment.build(TextRows.concatenate(small))] if small else []
     # Each segment first gets 1 of the floor, if there is enough: most phrases occur once.
     least = int(floor > len(segments))
     spare = floor - 1 - least * len(segments)
@@ -167,9 +210,22 @@ def common_phrases(shard: LocalShard, corpus_floor: int, corpus_tokens: int) -> 
     return found
 
 
-def _sentences(segments: Sequence[Segment], phrase: Phrases, each: int) -> Iterator[str]:
-    for segment in reversed(segments):
-        positions = segment.occurrences(phrase)
+def _spell(hashes: Hashes, lexicons: Sequence[Lexicon]) -> list[str]:
+    spelled = [""] * len(hashes)
+    missing = np.arange(len(hashes))
+    for lexicon in lexicons:
+        ids = np.searchsorted(lexicon.hashes, hashes[missing]) % len(lexicon)
+        known = lexicon.hashes[ids] == hashes[missing]
+        for row, text in zip(missing[known].tolist(), lexicon.words(ids[known]), strict=True):
+            spelled[row] = text
+        if not len(missing := missing[~known]):
+            break
+    return spelled
+
+
+def _sentences(excerpts: Sequence[Excerpt], phrase: Phrases, each: int) -> Iterator[str]:
+    for excerpt in reversed(excerpts):
+        segment, positions = excerpt.segment, excerpt.occurrences(phrase)
         for position in positions[:: max(1, len(positions) // each)][:each].tolist():
             before = segment.tokens[max(0, position - _EXAMPLE_REACH) : position]
             after = segment.tokens[position : position + _EXAMPLE_REACH]

@@ -1,5 +1,6 @@
 """Defines the `info` request, which asks what a store or each store of a cluster holds."""
 
+from datetime import datetime
 from typing import Literal
 
 from pydantic import Field
@@ -36,9 +37,24 @@ class StoreInfo(Holdings):
     )
 
 
-class InfoResult(Holdings):
-    """Describes each store, and gives the totals of their holdings."""
+class SourceInfo(Record):
+    name: str | None = Field(description="Null for the text that has no source.")
+    sentences: int
+    tokens: int
+    earliest: datetime
+    latest: datetime
 
+
+class InfoResult(Holdings):
+    """Describes each store, and gives the totals of their holdings.
+
+    A view narrows the totals of sentences and tokens, the span of time and the sources.
+    """
+
+    earliest: datetime | None = Field(description="The time of the earliest retained text.")
+    latest: datetime | None
+    source_count: int
+    sources: list[SourceInfo] = Field(description="The 1,000 with the most tokens, largest first.")
     format: int
     recipe: Recipe
     models: list[Model]

@@ -6,7 +6,8 @@ from functools import reduce
 from operator import add
 from typing import Any, Concatenate, Generic, ParamSpec, Protocol, TypeVar
 
-from storage.segment import Segment
+from storage.excerpt import Excerpt
+from storage.scope import EVERYTHING, Scope
 from storage.state import State
 from streamer.settings import Model
 from streamer.signatures.recipe import Recipe
@@ -28,13 +29,24 @@ class Shard(Protocol):
 class LocalShard:
     """Runs lookups on a store on this machine's disk."""
 
-    def __init__(self, state: State) -> None:
-        self.state = state
+    def __init__(self, state: State, scope: Scope = EVERYTHING) -> None:
+        self.state, self.scope = state, scope
         self.recipe = Recipe.of(state)
+        self._excerpts: tuple[int, list[Excerpt]] = -1, []
+        self._last_scoped: LocalShard | None = None
 
     @property
-    def segments(self) -> list[Segment]:
-        return self.state.segments(Model.NGRAM)
+    def excerpts(self) -> list[Excerpt]:
+        """Returns the text that is in scope, from each segment that has any."""
+        if (commit := self.state.manifest.commit) != self._excerpts[0]:
+            self._excerpts = commit, self.state.excerpts(Model.NGRAM, self.scope)
+        return self._excerpts[1]
+
+    def through(self, scope: Scope) -> "LocalShard":
+        """Returns this shard for one scope. A request asks many times, so the last is kept."""
+        if not self._last_scoped or self._last_scoped.scope != scope:
+            self._last_scoped = LocalShard(self.state, scope)
+        return self._last_scoped
 
     def run(self, lookup: "Lookup[..., T]", *arguments: Any) -> T:
         return lookup.read(self, *arguments)

@@ -1,10 +1,14 @@
-"""Gathers texts and turns them into a segment."""
+"""Gathers texts and turns them into tokens."""
+
+from array import array
+from dataclasses import replace
 
 import numpy as np
 
 from storage.arrays import Ids
+from storage.capitals import pattern_of
 from storage.lexicon import Lexicon
-from storage.segment import Segment
+from storage.rows import TextRows
 from streamer.errors import InputError, LimitError
 from streamer.ingest.chunks import ChunkTable
 from streamer.text.limits import MAX_MESSAGE_BYTES
@@ -23,6 +27,10 @@ class Encoder:
         self._buffer = bytearray()
         self._numbers: list[Ids] = []
         self._size = 0
+        self._lines = array("q")  # Each text has this many.
+
+    def __len__(self) -> int:
+        return len(self._lines)
 
     def add(self, text: str) -> None:
         try:
@@ -36,21 +44,26 @@ class Encoder:
         self._buffer += raw
         self._buffer += b"\n"
         self._size += len(raw)
+        self._lines.append(raw.count(b"\n") + 1)
         if len(self._buffer) >= _BUFFER_BYTES or self._size >= self._limit:
             self._flush()
 
-    def take(self) -> Segment | None:
-        """Returns the gathered texts as a segment, if they hold any token, and starts anew."""
+    def take(self) -> TextRows:
+        """Returns a row for each gathered text, even an empty one, and starts anew."""
         self._flush()
-        expanded = self._table.expand(np.concatenate(self._numbers))
-        words, tokens = expanded.words, expanded.ids
+        tokens = self._table.expand(np.concatenate(self._numbers))
+        sentence_ends = tokens.line_ends[np.cumsum(self._lines, dtype=np.int64) - 1]
         self.clear()
-        if len(tokens) == 1:
-            return None
-        return Segment.build(Lexicon.of(words), tokens, np.zeros((len(tokens), 0), np.uint8))
+        rows = TextRows.of_sentences(Lexicon.of(tokens.words), tokens.ids)
+        patterns = np.fromiter(map(pattern_of, tokens.spellings, tokens.words), np.uint16)
+        times, sources = np.zeros((2, len(sentence_ends)), np.int64)
+        starts = rows.starts[np.append(0, sentence_ends)]
+        capitals = patterns[tokens.ids]
+        return replace(rows, capitals=capitals, starts=starts, times=times, sources=sources)
 
     def clear(self) -> None:
         self.full, self._buffer, self._numbers, self._size = False, bytearray(), [], 0
+        self._lines = array("q")
         if self._table.full:
             self._table = ChunkTable()
 

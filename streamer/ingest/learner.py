@@ -5,12 +5,18 @@ from pathlib import Path
 from types import TracebackType
 from typing import Self
 
+import numpy as np
+
 from storage.manifest import Batch
+from storage.rows import TextRows
+from storage.segment import Segment
+from storage.times import now
 from storage.writer import Writer
 from streamer.errors import InputError
 from streamer.ingest.accumulation import Accumulation
 from streamer.ingest.encoder import Encoder
 from streamer.ingest.maintenance import Maintenance
+from streamer.ingest.origins import Origins
 from streamer.ingest.parsing import ParserPool
 from streamer.ingest.texts import Texts
 from streamer.settings import IngestSettings, Model
@@ -26,9 +32,9 @@ class Learner:
 
     def __init__(self, folder: Path, settings: IngestSettings, pipeline: str | None = None) -> None:
         limit = min(settings.batch_tokens, settings.threshold * _TOKENS_PER_THRESHOLD)
-        self._encoder = Encoder(limit)
+        self._encoder, self._origins = Encoder(limit), Origins()
         self._parsers: ParserPool | None = None
-        self._notes: dict[str, str] = {}
+        self._notes: dict[str, str | None] = {}
         with ExitStack() as opened:
             wanted: dict[str, object] = {**settings.fixed}
             if share := settings.fixed.get("syntax_share"):
@@ -58,13 +64,15 @@ class Learner:
 
     def add(self, texts: Texts | str) -> None:
         """Adds texts to the batch. A bare string has no source, and the time of the commit."""
-        for text in [texts] if isinstance(texts, str) else texts.texts:
+        texts = texts if isinstance(texts, Texts) else Texts([texts])
+        self._origins.begin(len(self._encoder), texts.time, texts.source)
+        for text in texts.texts:
             self._encoder.add(text)
             if self._parsers:
                 self._parsers.add(text)
 
-    def remember(self, key: str, value: str) -> None:
-        """Sets a note in the store. It is committed with the current batch, or lost with it."""
+    def remember(self, key: str, value: str | None) -> None:
+        """Sets a note, or with None deletes it. It is committed or lost with the current batch."""
         self._notes[key] = value
 
     def recall(self, key: str) -> str | None:
@@ -79,16 +87,11 @@ class Learner:
 
     def prepare(self) -> Batch:
         """Writes the gathered text to disk. It counts once the batch is applied."""
-        segments = {
-            Model.NGRAM: self._encoder.take(),
-            Model.SYNTAX: self._parsers.take() if self._parsers else None,
+        entries = {
+            str(model): self.writer.write_segment(Segment.build(rows))
+            for model, rows in self._take_rows().items()
         }
         notes, self._notes = self._notes, {}
-        entries = {
-            str(model): self.writer.write_segment(segment)
-            for model, segment in segments.items()
-            if segment
-        }
         return Batch(segments=entries, notes=notes)
 
     def hold(self, batch: Batch | None) -> None:
@@ -116,6 +119,7 @@ class Learner:
     def discard(self) -> None:
         """Forgets what was gathered since the last commit."""
         self._encoder.clear()
+        self._origins = Origins()
         self._notes = {}
         if self._parsers:
             self._parsers.clear()
@@ -133,6 +137,16 @@ class Learner:
 
     def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
         self.close()
+
+    def _take_rows(self) -> dict[Model, TextRows]:
+        """Takes the gathered text for each model that has any, with its times and sources."""
+        origins, self._origins, time = self._origins, Origins(), now()
+        taken, rows = {}, self._encoder.take()
+        if len(rows.tokens) > 1:
+            taken[Model.NGRAM] = origins.stamp(rows, np.arange(len(rows)), time)
+        if parses := self._parsers and self._parsers.take():
+            taken[Model.SYNTAX] = origins.stamp(parses.rows, parses.texts, time)
+        return taken
 
     def _start_parsers(
         self, opened: ExitStack, pipeline: str | None, share: float, workers: int

@@ -60,15 +60,15 @@ class Maintenance:
         for model in self._accumulations:
             entries = self._writer.manifest.corpora[model].segments
             if parts := choose_merge(entries, self._retention):
-                segments = self._writer.segments(model)[entries.index(parts[0]) :][: len(parts)]
+                listed = self._writer.segments(model)
+                segments = [listed[entries.index(part)] for part in parts]
                 self._running = self._thread.submit(self._merge, model, parts, segments)
                 return
 
     def _merge(
         self, model: Model, parts: list[SegmentEntry], segments: list[Segment]
     ) -> _MergedSegment:
-        entry = self._writer.write_segment(Segment.merge(segments))
-        entry = entry.model_copy(update={"oldest": parts[0].oldest, "newest": parts[-1].newest})
+        entry = self._writer.write_segment(Segment.merge(segments), counted_with=parts)
         merged = self._writer.map_segment(entry)
         return _MergedSegment(
             model, parts, entry, merged, merged.frequent(self._accumulations[model].threshold)

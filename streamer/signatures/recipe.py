@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from pydantic import field_validator
+
 from storage.errors import StoreError
 from storage.manifest import CorpusEntry, Manifest
 from streamer.errors import InputError
@@ -25,11 +27,14 @@ class Recipe(Record):
     syntax_share: float = 0
     from_counts: bool = False
 
+    @field_validator("tokenizer")
+    @classmethod
+    def _upgraded(cls, tokenizer: str) -> str:
+        return TOKENIZER if tokenizer in _EARLIER_TOKENIZERS else tokenizer
+
     @classmethod
     def of(cls, state: "State") -> Self:
         recipe = cls.model_validate(state.manifest.recipe)
-        if recipe.tokenizer in _EARLIER_TOKENIZERS:
-            recipe = recipe.model_copy(update={"tokenizer": TOKENIZER})
         recipe.require(state.folder, tokenizer=TOKENIZER)
         return recipe
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from storage.accumulators import Accumulators
+from storage.excerpt import Excerpt
 from storage.phrases import Phrases
 from storage.segment import Ranges, Segment
 from streamer.settings import Model
@@ -24,7 +25,7 @@ class Projector:
         pool = make_pool(self.recipe.seed, self.recipe.bits)
         _ADD_CONTEXTS[self.model](rows.sums, pool, segment, ranges)
 
-    def total(self, segments: Iterable[Segment], phrases: Phrases) -> Accumulators:
+    def total(self, segments: Iterable[Segment | Excerpt], phrases: Phrases) -> Accumulators:
         """Adds up each phrase's count and sums over the segments, as its accumulator would."""
         rows = Accumulators.zeros(len(phrases), self.recipe.bits)
         for segment in segments if len(phrases) else ():

@@ -1,19 +1,22 @@
-"""Answers the `phrase`, `similarity`, `neighbors` and `info` requests."""
+"""Answers the `phrase`, `similarity` and `neighbors` requests."""
 
 from collections.abc import Iterator
 from functools import cache
-from itertools import chain, islice
+from itertools import chain, compress, islice
 
 import numpy as np
 
-from storage.manifest import FORMAT
+from storage.blocks import blocks
 from storage.phrases import Phrases
+from storage.scope import EVERYTHING
+from storage.times import moment_of
 from streamer.corpus import lookups
 from streamer.corpus.contexts import LEFT, PLACES, RIGHT, ContextCounts
-from streamer.corpus.request import Holdings, InfoRequest, InfoResult
 from streamer.errors import InputError, LimitError
 from streamer.models.toolkit import Toolkit
+from streamer.records import Period
 from streamer.settings import STREAM_MODELS, Model
+from streamer.similarity.candidates import floor_for
 from streamer.similarity.evidence import Evidence
 from streamer.similarity.index import Index
 from streamer.similarity.request import (
@@ -21,6 +24,7 @@ from streamer.similarity.request import (
     Neighbor,
     NeighborsRequest,
     NeighborsResult,
+    PeriodCount,
     PhraseRequest,
     PhraseResult,
     SimilarityRequest,
@@ -32,6 +36,8 @@ from streamer.text.limits import MAX_LOOKUP_TOKENS, MAX_RULE_TOKENS
 from streamer.text.tokens import Phrase, show_phrase, tokenize
 
 _CONTEXTS_A_SIDE, _CONTEXT_SAMPLE, _EXAMPLES = 10, 1 << 16, 5
+_MOST_PERIODS = 10_000
+_ROWS_COUNTED_AT_ONCE = 256
 
 
 def phrase(request: PhraseRequest, evidence: Evidence, _: Toolkit) -> PhraseResult:
@@ -45,6 +51,7 @@ def phrase(request: PhraseRequest, evidence: Evidence, _: Toolkit) -> PhraseResu
         syntax_signature=hexes.get(Model.SYNTAX),
         contexts=list(_contexts(phrase, evidence)),
         examples=list(lookups.examples(evidence.corpus, phrase, _EXAMPLES)[:_EXAMPLES]),
+        timeline=_timeline(phrase, request.timeline, evidence) if request.timeline else None,
     )
 
 
@@ -75,8 +82,10 @@ def neighbors(request: NeighborsRequest, evidence: Evidence, _: Toolkit) -> Neig
     phrase = _read_phrase(request.phrase, evidence, MAX_LOOKUP_TOKENS)
     if (model := Model(request.model or evidence.best_model)) not in evidence.models:
         raise InputError(f"This store has no {model} model, only {', '.join(evidence.models)}.")
-    index = evidence.index()
-    shortlist = list(dict.fromkeys(_shortlist(request, phrase, model, index, evidence)))
+    index, least = evidence.index(), request.min_count
+    if evidence.corpus.scope != EVERYTHING:
+        least = max(least, floor_for(evidence.corpus))
+    shortlist = list(dict.fromkeys(_shortlist(request, phrase, model, index, evidence, least)))
     scores = evidence.scores([(phrase, other) for other in shortlist], [model])
     count, *counts = _counts([phrase, *shortlist], evidence)
     neighbors = [
@@ -94,12 +103,6 @@ def neighbors(request: NeighborsRequest, evidence: Evidence, _: Toolkit) -> Neig
     )
 
 
-def info(request: InfoRequest, evidence: Evidence, _: Toolkit) -> InfoResult:
-    stores, recipe = list(lookups.stores(evidence.corpus)), evidence.corpus.recipe
-    totals = {name: sum(getattr(store, name) for store in stores) for name in Holdings.model_fields}
-    return InfoResult(**totals, format=FORMAT, recipe=recipe, models=evidence.models, stores=stores)
-
-
 def _read_phrase(text: str, evidence: Evidence, limit: int) -> Phrase:
     """Tokenises a query. An export's `climate_change` is two words, unless the stream has it."""
     if not (phrase := tokenize(text)):
@@ -113,14 +116,21 @@ def _read_phrase(text: str, evidence: Evidence, limit: int) -> Phrase:
 
 
 def _shortlist(
-    request: NeighborsRequest, phrase: Phrase, model: Model, index: Index, evidence: Evidence
+    request: NeighborsRequest,
+    phrase: Phrase,
+    model: Model,
+    index: Index,
+    evidence: Evidence,
+    least: int,
 ) -> Iterator[Phrase]:
     """Yields the nearest phrases in the index, and a few more, since its distances are rough."""
-    common = np.count_nonzero(index.counts >= request.min_count)
+    common = np.count_nonzero(index.counts >= least)
+    corpus = evidence.corpus
+    knows_other_text = corpus.scope != EVERYTHING or index.forgets < corpus.totals.forgets
 
     @cache
     def is_bound() -> bool:
-        return not are_free(evidence.corpus, [phrase])[0]
+        return not are_free(corpus, [phrase])[0]
 
     def is_wanted(row: int) -> bool:
         if (other := index.phrase(row)) == phrase or request.unfiltered:
@@ -133,8 +143,31 @@ def _shortlist(
         [code] = evidence.model(name).codes([phrase])
         if code.any():
             distances = evidence.model(name).distances(index.codes[name][:common], code)
-            wanted = map(index.phrase, filter(is_wanted, index.nearest(distances)))
-            yield from islice(wanted, request.k + request.k // 4 + spare)
+            wanted = (index.phrase(row) for row in index.nearest(distances) if is_wanted(row))
+            seen = _seen(wanted, least, evidence) if knows_other_text else wanted
+            yield from islice(seen, request.k + request.k // 4 + spare)
+
+
+def _seen(phrases: Iterator[Phrase], least: int, evidence: Evidence) -> Iterator[Phrase]:
+    """Keeps the phrases that the corpus has often enough, for an index that knows other text."""
+    for block in blocks(phrases, _ROWS_COUNTED_AT_ONCE):
+        yield from compress(block, (count >= least for count in evidence.corpus.counts(block)))
+
+
+def _timeline(phrase: Phrase, period: Period, evidence: Evidence) -> list[PeriodCount]:
+    if evidence.corpus.recipe.from_counts:
+        raise InputError("A store made from counts has no times, so gives no timeline.")
+    tally = lookups.timeline(evidence.corpus, phrase, period)
+    if len(tally.keys) > _MOST_PERIODS:
+        raise LimitError(
+            f"The timeline has {len(tally.keys):,} periods; the limit is {_MOST_PERIODS:,}. "
+            "Ask for longer ones, or for a view."
+        )
+    rows = zip(tally.keys.tolist(), tally.counts.tolist(), tally.tokens.tolist(), strict=True)
+    return [
+        PeriodCount(start=moment_of(start), count=count, tokens=tokens)
+        for start, count, tokens in rows
+    ]
 
 
 def _counts(phrases: list[Phrase], evidence: Evidence) -> list[int]:

@@ -6,6 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from cachetools import LRUCache
+
+from streamer.corpus import lookups
 from streamer.corpus.corpus import Corpus
 from streamer.settings import Model
 from streamer.similarity.index import Index
@@ -17,6 +20,7 @@ log = logging.getLogger(__name__)
 
 _LARGE_STORE = 1_000_000
 _SMALL_STORE = 20_000  # Up to this many tokens, the basis and index are rebuilt after each commit.
+_VIEW_INDEXES = 8
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,7 @@ class IndexCache:
         self._policy = policy
         self._basis: Basis | None = None
         self._index: Index | None = None
+        self._view_indexes: LRUCache[tuple[object, ...], Index] = LRUCache(_VIEW_INDEXES)
 
     def basis(self, corpus: Corpus) -> Basis:
         saved = self._snapshot.basis() if self._snapshot else None
@@ -82,6 +87,15 @@ class IndexCache:
         if self._snapshot and self._policy.saves_index and not (saved and saved.tokens > tokens):
             self._snapshot.save(basis, self._index)
         return self._index
+
+    def view_index(
+        self, corpus: Corpus, basis: Basis, models: Mapping[Model, SimilarityModel]
+    ) -> Index:
+        """Returns an index of just the text in a view, which is kept until that text changes."""
+        key = basis.tokens, corpus.totals.forgets, lookups.excerpt_keys(corpus)
+        if key not in self._view_indexes:
+            self._view_indexes[key] = Index.build(corpus, models, basis.tokens, earlier=None)
+        return self._view_indexes[key]
 
     def _is_fresh_enough(self, index: Index, corpus: Corpus) -> bool:
         recent = time.time() - index.built_at < self._policy.index_seconds

@@ -30,7 +30,7 @@ class Candidates:
 
     @classmethod
     def for_index(cls, corpus: Corpus) -> Self:
-        floor = max(_LOWEST_FLOOR, corpus.tokens // _TOKENS_PER_FLOOR)
+        floor = floor_for(corpus)
         counted = frequent_phrases(corpus, floor)
         listable = ((count, phrase) for count, phrase in counted if is_listable(phrase))
         best = heapq.nlargest(_MOST_CANDIDATES, listable, key=itemgetter(0))
@@ -38,6 +38,10 @@ class Candidates:
         floor = int(counts[-1]) + 1 if len(best) == _MOST_CANDIDATES else floor
         kept = np.count_nonzero(counts >= floor)
         return cls([phrase for _, phrase in best[:kept]], counts[:kept], floor)
+
+
+def floor_for(corpus: Corpus) -> int:
+    return max(_LOWEST_FLOOR, corpus.tokens // _TOKENS_PER_FLOOR)
 
 
 def frequent_phrases(corpus: Corpus, floor: int) -> Iterator[tuple[int, Phrase]]:

@@ -6,6 +6,7 @@ from itertools import chain
 
 import numpy as np
 
+from storage.scope import EVERYTHING, Scope
 from streamer.corpus.corpus import Corpus
 from streamer.models.encoder import PhraseEncoder, load_encoder
 from streamer.records import Scores
@@ -19,6 +20,7 @@ from streamer.similarity.protocol import PairTable, SimilarityModel
 from streamer.text.phrase_pairs import PhrasePair
 
 _DECIMALS = 12
+_INDEXED_VIEW = 100_000  # A view of up to this many tokens gets a neighbour index of its own.
 
 _MODELS: dict[Model, Callable[["Evidence"], SimilarityModel]] = {
     Model.NGRAM: lambda evidence: evidence.lsh[Model.NGRAM],
@@ -44,6 +46,16 @@ class Evidence:
             name: LshModel(self.corpus, name) for name in self.corpus.recipe.lsh_models
         }
 
+    def through(self, scope: Scope) -> "Evidence":
+        """Returns the evidence of only the text in a scope. `~scope` gives all the other text.
+
+        The `ppmi` basis stays the whole stream's, so that vectors can be compared between scopes.
+        """
+        corpus = self.corpus.through(scope)
+        return (
+            self if corpus is self.corpus else Evidence(corpus, self._cache, encoder=self._encoder)
+        )
+
     @property
     def models(self) -> list[Model]:
         return self.corpus.recipe.models
@@ -62,15 +74,23 @@ class Evidence:
 
     @cached_property
     def ppmi(self) -> PpmiModel:
-        return PpmiModel(self.corpus, self._cache.basis(self.corpus))
+        return PpmiModel(self.corpus, self._cache.basis(self.corpus.whole))
 
     def model(self, name: Model) -> SimilarityModel:
         return _MODELS[name](self)
 
     def index(self) -> Index:
-        """Returns the neighbour index, and builds it first if the cached one is too old."""
+        """Returns the neighbour index, and builds it first if the cached one is too old.
+
+        A large view uses the whole stream's, so its rows may be rarer in the view, or absent.
+        """
         basis = self.ppmi.basis if Model.PPMI in self.models else None
-        return self._cache.index(self.corpus, basis, {m: self.model(m) for m in self.models})
+        models = {name: self.model(name) for name in self.models}
+        if self.corpus.scope == EVERYTHING:
+            return self._cache.index(self.corpus, basis, models)
+        if self.corpus.tokens <= _INDEXED_VIEW:
+            return self._cache.view_index(self.corpus, self.ppmi.basis, models)
+        return self.through(EVERYTHING).index()
 
     def scores(
         self, pairs: Sequence[PhrasePair], models: Sequence[Model] = STREAM_MODELS

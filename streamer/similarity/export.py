@@ -12,6 +12,7 @@ from xopen import xopen
 from storage.arrays import Floats
 from storage.blocks import blocks
 from storage.phrases import Phrases
+from storage.scope import EVERYTHING, Scope
 from storage.state import State
 from streamer.corpus.corpus import Corpus
 from streamer.errors import InputError
@@ -32,9 +33,10 @@ def export(
     limit: int,
     words_only: bool,
     unfiltered: bool = False,
+    scope: Scope = EVERYTHING,
 ) -> int:
     """Writes the commonest phrases first, in the format that the file's suffix names."""
-    corpus = Corpus.of(state)
+    corpus = Corpus.of(state).through(scope)
     counted = frequent_phrases(corpus, min_count)
     wanted = [each for each in counted if len(each[1]) == 1 or not words_only]
     phrases = [phrase for _, phrase in sorted(wanted, reverse=True)]

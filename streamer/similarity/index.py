@@ -38,6 +38,7 @@ class Index:
     coded_counts: Ints  # Each phrase had this count when its codes were computed.
     are_terms: Mask
     codes: dict[Model, Bytes]
+    forgets: int = 0  # The stream had forgotten text this many times.
 
     @classmethod
     def build(
@@ -89,6 +90,7 @@ class Index:
             coded_counts,
             whole,
             codes,
+            corpus.totals.forgets,
         )
 
     def phrase(self, row: int) -> Phrase:

@@ -1,10 +1,11 @@
 """Defines the `phrase`, `similarity` and `neighbors` requests, and their results."""
 
+from datetime import datetime
 from typing import Annotated, Literal
 
 from pydantic import Field
 
-from streamer.records import ModelName, Place, Record, Request, Scores, SharedContext
+from streamer.records import ModelName, Period, Place, Record, Request, Scores, SharedContext
 from streamer.settings import Model
 from streamer.text.limits import MAX_NEIGHBORS, MAX_PHRASE_CHARACTERS
 
@@ -16,6 +17,13 @@ class PhraseRequest(Request):
 
     op: Literal["phrase"] = "phrase"
     phrase: Text = Field(kw_only=False, description="1 to 12 tokens.")
+    timeline: Period | None = Field(default=None, description="Also count it in each such period.")
+
+
+class PeriodCount(Record):
+    start: datetime
+    count: int
+    tokens: int = Field(description="Of all the period's text, to turn the count into a rate.")
 
 
 class Context(Record):
@@ -31,6 +39,9 @@ class PhraseResult(Record):
     syntax_signature: str | None
     contexts: list[Context] = Field(description="The commonest adjacent words on each side.")
     examples: list[str] = Field(description="Sentences, as normalised.")
+    timeline: list[PeriodCount] | None = Field(
+        default=None, description="Each period that has any text, in order, if asked for."
+    )
 
 
 class SimilarityRequest(Request):

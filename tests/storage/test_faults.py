@@ -126,7 +126,7 @@ def test_a_later_format_is_refused(folder):
         change = writer.change()
         change.manifest.format += 1
         writer.commit(change)
-    with pytest.raises(StoreError, match="has format 2"):
+    with pytest.raises(StoreError, match="has format 3"):
         Reader(folder)
 
 

@@ -1,7 +1,9 @@
 from collections import Counter
+from random import Random
 from uuid import uuid4
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -9,6 +11,7 @@ from storage.accumulators import Accumulators
 from storage.lexicon import Lexicon
 from storage.manifest import SegmentEntry
 from storage.phrases import PhraseFilter, Phrases
+from storage.rows import TextRows
 from storage.segment import Segment
 from storage.segment_policy import LARGEST_SEGMENT, Retention, choose_merge
 
@@ -19,8 +22,7 @@ SENTENCES = st.lists(
 
 def build(sentences):
     words = ["", *(word for sentence in sentences for word in [*sentence, ""])]
-    tokens = np.arange(len(words), dtype=np.uint32)
-    return Segment.build(Lexicon.of(words), tokens, np.zeros((len(words), 0), np.uint8))
+    return Segment.build(TextRows.of_sentences(*Lexicon.of(words).sorted()))
 
 
 def ngrams(sentences):
@@ -62,19 +64,34 @@ def test_an_accumulator_widens_only_when_it_must():
     assert decoded.sums[:, -1].tolist() == [*peaks, 0]
 
 
-def test_merging_keeps_segments_few_bounded_and_seldom_rewritten():
-    def entry(size):
-        return SegmentEntry(
-            name=uuid4().hex, size=size, checksum=0, tokens=0, sentences=0, oldest=0, newest=0
-        )
+def merged(batches):
+    """Merges batches with these times. Returns the entries, and how often text was copied."""
+
+    def entry(size, first, last):
+        unused = dict.fromkeys(["checksum", "tokens", "sentences", "oldest", "newest"], 0)
+        return SegmentEntry(name=uuid4().hex, size=size, first_time=first, last_time=last, **unused)
 
     entries, written = [], 0
-    for _ in range(3_000):
-        entries.append(entry(200_000))
+    for time in batches:
+        entries.append(entry(200_000, time, time))
         while parts := choose_merge(entries, Retention()):
-            first, size = entries.index(parts[0]), sum(part.size for part in parts)
-            entries[first : first + len(parts)] = [entry(size)]
+            size, at = sum(part.size for part in parts), max(map(entries.index, parts))
+            first, last = min(p.first_time for p in parts), max(p.last_time for p in parts)
+            entries[at] = entry(size, first, last)
+            entries = [each for each in entries if each not in parts]
             written += size
-    assert len(entries) < 20
+    return entries, written / sum(each.size for each in entries)
+
+
+@pytest.mark.parametrize("times", [range(3_000), Random(0).sample(range(3_000), 3_000)])
+def test_merging_keeps_segments_few_bounded_and_seldom_rewritten(times):
+    entries, copies = merged(times)
+    assert len(entries) < (20 if isinstance(times, range) else 30)
     assert max(each.size for each in entries) <= LARGEST_SEGMENT
-    assert written < 6 * sum(each.size for each in entries)
+    assert copies < 6
+
+
+def test_merging_keeps_an_archive_apart_from_the_live_text_that_arrives_with_it():
+    entries, _ = merged(time for at in range(500) for time in (at, 10**6 + at))
+    mixed = [each for each in entries if each.first_time < 10**6 <= each.last_time]
+    assert sum(each.size for each in mixed) < 0.1 * sum(each.size for each in entries)

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from storage.excerpt import Excerpt
 from storage.phrases import Phrases, hash_words
 from streamer.corpus.contexts import ContextCounts, count_contexts
 from tests.storage.test_segment import build
@@ -47,13 +48,15 @@ def as_plain(counted, sentences):
 )
 def test_counts_equal_their_definition(sentences, phrases):
     phrases = [*phrases, sentences[0][:12], sentences[-1][-6:]]
-    counted = ContextCounts.in_segment(build(sentences), Phrases.of(phrases), limit=1_000)
+    counted = ContextCounts.in_excerpt(
+        Excerpt("", build(sentences)), Phrases.of(phrases), limit=1_000
+    )
     assert list(as_plain(counted, sentences)) == [plain_contexts(sentences, p) for p in phrases]
 
 
 def test_a_sample_is_spread_evenly_and_scaled_to_all_occurrences():
     sentences = [("a", "b")] * 300 + [("a", "c")] * 100
-    counted = ContextCounts.in_segment(build(sentences), Phrases.of([("a",)]), limit=8)
+    counted = ContextCounts.in_excerpt(Excerpt("", build(sentences)), Phrases.of([("a",)]), limit=8)
     assert list(as_plain(counted, sentences)) == [plain_contexts(sentences, ("a",))]
 
 
@@ -62,5 +65,5 @@ def test_common_phrases_from_the_cache_keep_their_places_among_rare_ones(order):
     sentences = [("a", "b")] * 1_000 + [("c", "a", "d"), ("d", "b")]
     name, segment, phrases = uuid4().hex, build(sentences), [(word,) for word in order]
     for _ in range(2):
-        counted = count_contexts(name, segment, Phrases.of(phrases), limit=10_000)
+        counted = count_contexts(Excerpt(name, segment), Phrases.of(phrases), limit=10_000)
         assert list(as_plain(counted, sentences)) == [plain_contexts(sentences, p) for p in phrases]

@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -24,20 +23,20 @@ PIECES = [
 ]
 
 
-def spelled(segment):
-    ones = np.ones(len(segment.tokens), np.int64)
-    return [word.decode() for word in segment.lexicon.spell(segment.tokens, ones)]
+def spelled(rows):
+    return rows.lexicon.words(rows.tokens)
 
 
 @given(st.lists(st.lists(st.sampled_from(PIECES), max_size=25).map("".join), max_size=4))
 def test_the_fast_path_equals_the_tokeniser_and_the_splitter(texts):
-    encoder, expected = Encoder(limit=1_000), [""]
+    encoder, expected, ends = Encoder(limit=1_000), [""], [0]
     for text in texts:
         encoder.add(text)
         for sentence in split_sentences(text):
             expected += [*tokenize(sentence), ""]
-    segment = encoder.take()
-    assert (spelled(segment) if segment else [""]) == expected
+        ends.append(len(expected) - 1)
+    rows = encoder.take()
+    assert (spelled(rows), rows.starts.tolist()) == (expected, ends)
 
 
 def test_ever_new_words_end_the_batch_and_empty_the_table(monkeypatch):

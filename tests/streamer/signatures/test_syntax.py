@@ -4,9 +4,10 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from storage.errors import StoreError
+from storage.segment import Segment
 from streamer import IngestSettings, Model, Store
 from streamer.corpus import lookups
-from streamer.ingest.parsing import annotated_segment, is_parsed
+from streamer.ingest.parsing import annotated_rows, is_parsed
 from streamer.signatures.syntax import NODE, features, label_code
 from streamer.text.constituents import category
 from streamer.text.parser import forms
@@ -86,14 +87,14 @@ def test_figure_six():
         *("dep-det-R-investment", "dep-det-R-NN", "dep-amod-R-investment", "dep-amod-R-NN"),
         *("syn-gov-NP", "syn-miss-L-NN"),
     }
-    assert kernel_features(annotated_segment([(words, doc)]), 3, 5) == sorted(
+    assert kernel_features(Segment.build(annotated_rows([(words, doc)])), 3, 5) == sorted(
         key for _, key in named
     )
 
 
 def test_the_kernel_equals_the_definition_on_real_parses(parser):
     for doc in parser.parse(sentences(25), entities=False):
-        segment = annotated_segment([(forms(doc), doc)])
+        segment = Segment.build(annotated_rows([(forms(doc), doc)]))
         for start in range(len(doc)):
             for end in range(start + 1, min(start + 4, len(doc)) + 1):
                 keys = [key for _, key in plain_features(doc, forms(doc), start, end)]

@@ -1,4 +1,4 @@
-"""Warns when an answer comes from a store that is still replaying its text from Kafka.
+"""Adds a command's view to its requests, and warns when an answer lacks some text.
 
 Commands print only a reply's result, which does not say so.
 """
@@ -7,21 +7,23 @@ from collections.abc import Iterable
 
 from consumers.cli.output import console
 from streamer.operations import Streamer
-from streamer.records import Reply, Request
+from streamer.records import Reply, Request, View
 
 
-class ReplayWarningStreamer(Streamer):
+class CommandStreamer(Streamer):
     """Wraps a store or a client, and names each replaying store once on standard error."""
 
-    def __init__(self, streamer: Streamer) -> None:
-        self._streamer = streamer
+    def __init__(self, streamer: Streamer, view: View | None) -> None:
+        self._streamer, self._view = streamer, view
         self._named: set[str] = set()
 
     def add(self, texts: Iterable[str]) -> None:
         self._streamer.add(texts)
 
     def reply(self, request: Request) -> Reply:
-        reply = self._streamer.reply(request)
+        reply = self._streamer.reply(
+            request.model_copy(update={"view": request.view or self._view})
+        )
         if stores := sorted(set(reply.replaying_stores) - self._named):
             self._named.update(stores)
             message = f"answers lack text that these stores still replay: {', '.join(stores)}."

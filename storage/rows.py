@@ -1,0 +1,106 @@
+"""Holds tokenised texts in the form in which they are joined, sorted and filtered."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from storage.arrays import Bytes, Ids, Ints, Mask, kernel, offsets_of
+from storage.capitals import Patterns
+from storage.lexicon import Lexicon
+from storage.suffixes import EDGE_ID
+
+
+@dataclass(frozen=True)
+class TextRows:
+    """Each text is a row, with a time and a source. Both lexicons may have repeats."""
+
+    lexicon: Lexicon
+    tokens: Ids  # An edge comes first, and another follows each sentence.
+    annotations: Bytes
+    capitals: Patterns
+    starts: Ints  # These are the positions of the edge before each text, and of the last edge.
+    times: Ints
+    sources: Ints
+    source_names: Lexicon
+
+    @classmethod
+    def of_sentences(cls, lexicon: Lexicon, tokens: Ids) -> Self:
+        """Makes each sentence a text, with no capitals, no source and a time of 0."""
+        starts = np.flatnonzero(tokens == EDGE_ID)
+        times, sources = np.zeros((2, len(starts) - 1), np.int64)
+        annotations, capitals = np.zeros((len(tokens), 0), np.uint8), np.zeros(len(tokens), "u2")
+        names = Lexicon.of_names([""])
+        return cls(lexicon, tokens, annotations, capitals, starts, times, sources, names)
+
+    @classmethod
+    def concatenate(cls, parts: Sequence["TextRows"]) -> Self:
+        def join(columns: Sequence[NDArray[Any]]) -> NDArray[Any]:
+            return np.concatenate([columns[0][:1], *(column[1:] for column in columns)])
+
+        lexicon, words = _unite([part.lexicon for part in parts])
+        names, sources = _unite([part.source_names for part in parts])
+        return cls(
+            lexicon,
+            join([ids[part.tokens] for part, ids in zip(parts, words, strict=True)]),
+            join([part.annotations for part in parts]),
+            join([part.capitals for part in parts]),
+            offsets_of(np.concatenate([np.diff(part.starts) for part in parts])),
+            np.concatenate([part.times for part in parts]),
+            np.concatenate(
+                [ids[part.sources] for part, ids in zip(parts, sources, strict=True)], dtype="i8"
+            ),
+            names,
+        )
+
+    def __len__(self) -> int:
+        return len(self.times)
+
+    def __getitem__(self, chosen: Ints | Mask) -> "TextRows":
+        """Picks texts, and keeps no word or source's name that only the others had."""
+        starts, ends = self.starts[:-1][chosen], self.starts[1:][chosen]
+        positions = _positions_after_edges(starts, ends)
+        lexicon, tokens = self.lexicon.keeping(self.tokens[positions])
+        names, sources = self.source_names.keeping(self.sources[chosen])
+        return TextRows(
+            lexicon,
+            tokens,
+            self.annotations.take(positions, axis=0),
+            self.capitals[positions],
+            offsets_of(ends - starts),
+            self.times[chosen],
+            sources.astype(np.int64),
+            names,
+        )
+
+    def in_order(self) -> "TextRows":
+        """Drops empty texts, and sorts the texts by time and the lexicons by hash."""
+        rows = self
+        if not np.diff(self.starts).all() or (np.diff(self.times) < 0).any():
+            filled = np.flatnonzero(np.diff(self.starts))
+            rows = self[filled[np.argsort(self.times[filled], kind="stable")]]
+        names, sources = rows.source_names.sorted()
+        rows = replace(rows, source_names=names, sources=sources[rows.sources].astype(np.int64))
+        if (rows.lexicon.hashes[1:] > rows.lexicon.hashes[:-1]).all():
+            return rows
+        lexicon, words = rows.lexicon.sorted()
+        return replace(rows, lexicon=lexicon, tokens=words[rows.tokens])
+
+
+def _unite(lexicons: Sequence[Lexicon]) -> tuple[Lexicon, list[Ids]]:
+    """Returns one sorted lexicon, and for each of the given ones its words' new ids."""
+    united, ids = Lexicon.concatenate(lexicons).sorted()
+    return united, np.split(ids, offsets_of([len(each) for each in lexicons])[1:-1])
+
+
+@kernel
+def _positions_after_edges(starts: Ints, ends: Ints) -> Ids:
+    """Lists position 0, and then the positions from after each start up to and with its end."""
+    positions, size = np.zeros(1 + (ends - starts).sum(), np.uint32), 1
+    for text in range(len(starts)):
+        for position in range(starts[text] + 1, ends[text] + 1):
+            positions[size] = position
+            size += 1
+    return positions
