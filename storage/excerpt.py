@@ -56,6 +56,12 @@ class Excerpt:
         indexed = self._ready()
         return indexed.counts(phrases) if indexed else self.search(phrases)[1].counts
 
+    def word_counts(self) -> Ints:
+        """Counts each word of the segment's lexicon, in time that grows with the excerpt alone."""
+        if indexed := self._ready():
+            return np.diff(indexed.word_starts).astype(np.int64)
+        return _count_words(self.segment.tokens, *self._spans, len(self.segment.lexicon))
+
     def occurrences(self, phrase: Phrases) -> Ids:
         """Returns the positions in the segment at which a single phrase occurs."""
         found, ranges = self.search(phrase)
@@ -99,10 +105,23 @@ class Excerpt:
 
     @cached_property
     def _marks(self) -> Bytes:
-        """Has a bit for each position. A sentence owns the edge before it, and all own the last."""
+        return _mark_spans(*self._spans)
+
+    @property
+    def _spans(self) -> tuple[Ints, Ints]:
+        """Bounds the positions held. A sentence owns the edge before it, and all own the last."""
         changes = np.flatnonzero(np.diff(self.runs, prepend=False, append=False))
         bounds, last = self.segment.stamps.starts()[changes], len(self.segment.tokens) - 1
-        return _mark_spans(np.append(bounds[::2], last), np.append(bounds[1::2], last + 1))
+        return np.append(bounds[::2], last), np.append(bounds[1::2], last + 1)
+
+
+@kernel
+def _count_words(tokens: Ids, starts: Ints, ends: Ints, word_count: int) -> Ints:
+    counts = np.zeros(word_count, np.int64)
+    for span in range(len(starts)):
+        for token in tokens[starts[span] : ends[span]]:
+            counts[token] += 1
+    return counts
 
 
 @kernel

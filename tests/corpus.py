@@ -7,6 +7,7 @@ from itertools import product
 from hypothesis import strategies as st
 
 from consumers.cli.demo import speech_files
+from storage.phrases import hash_words
 from storage.scope import Scope
 from streamer import IngestSettings, Model
 from streamer.corpus import lookups
@@ -66,6 +67,7 @@ def observed(corpus):
     return {
         "totals": (corpus.tokens, corpus.sentences),
         "counts": corpus.counts([*phrases, ("", "ant"), ("bee", "")]),
+        "words": lookups.word_counts(corpus, hash_words(["cow", "x", "ant"])).tolist(),
         "sums": (rows.counts.tolist(), rows.sums.tolist()),
         "frequent": [sorted(frequent_phrases(corpus, floor)) for floor in (1, 3)],
         "examples": sorted(lookups.examples(corpus, ("bee",), 1_000)),

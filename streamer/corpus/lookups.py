@@ -107,6 +107,18 @@ def counts(shard: LocalShard, phrases: Phrases) -> Ints:
 
 
 @lookup()
+def word_counts(shard: LocalShard, words: Hashes) -> Ints:
+    """Counts words as `counts` does, but faster for a large part of the vocabulary."""
+    found, order = np.zeros(len(words), np.int64), np.argsort(words)
+    ascending = words[order]
+    for excerpt in shard.excerpts:
+        hashes = excerpt.segment.lexicon.hashes
+        ids = np.searchsorted(hashes, ascending) % len(hashes)
+        found[order] += excerpt.word_counts()[ids] * (hashes[ids] == ascending)
+    return found
+
+
+@lookup()
 def accumulators(shard: LocalShard, model: Model, phrases: Sequence[Phrase]) -> Accumulators:
     """Returns each phrase's count and sums. Those of a rare phrase are computed from the text."""
     projector = Projector(model, shard.recipe)
@@ -182,10 +194,10 @@ def source_names(shard: LocalShard, sources: Hashes) -> Sequence[str]:
 def common_words(shard: LocalShard, limit: int) -> Hashes:
     """Returns the words that are among the `limit` commonest of any segment."""
     words = np.zeros(0, np.uint64)
-    for segment in map(Excerpt.indexed, shard.excerpts):
-        counts = np.diff(segment.word_starts)
+    for excerpt in shard.excerpts:
+        counts, lexicon = excerpt.word_counts(), excerpt.segment.lexicon
         commonest = np.argsort(counts, kind="stable")[-limit:]
-        words = np.union1d(words, segment.lexicon.hashes[commonest[counts[commonest] > 0]])
+        words = np.union1d(words, lexicon.hashes[commonest[counts[commonest] > 0]])
     return words
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from cachetools import LRUCache
 
+from storage.scope import EVERYTHING
 from streamer.corpus import lookups
 from streamer.corpus.corpus import Corpus
 from streamer.settings import Model
@@ -20,7 +21,7 @@ log = logging.getLogger(__name__)
 
 _LARGE_STORE = 1_000_000
 _SMALL_STORE = 20_000  # Up to this many tokens, the basis and index are rebuilt after each commit.
-_VIEW_INDEXES = 8
+_VIEW_BASES, _VIEW_INDEXES = 32, 4
 
 
 @dataclass(frozen=True)
@@ -51,16 +52,22 @@ class IndexCache:
         self._policy = policy
         self._basis: Basis | None = None
         self._index: Index | None = None
-        self._view_indexes: LRUCache[tuple[object, ...], Index] = LRUCache(_VIEW_INDEXES)
+        self._viewed: Basis | None = None  # What is kept for views comes from this basis.
+        self._view_bases: LRUCache[tuple[str, ...], Basis] = LRUCache(_VIEW_BASES)
+        self._view_indexes: LRUCache[tuple[str, ...], Index] = LRUCache(_VIEW_INDEXES)
 
     def basis(self, corpus: Corpus) -> Basis:
-        saved = self._snapshot.basis() if self._snapshot else None
-        for basis in filter(None, [saved, self._basis]):
-            growth = self._policy.basis_growth if basis.tokens > _SMALL_STORE else 1
-            if corpus.totals.tokens_ever <= growth * basis.tokens:
-                return basis
-        self._basis = Basis.learn(corpus)
-        return self._basis
+        """Returns the whole stream's basis, with its weights adapted to the corpus's view."""
+        basis = self._whole_basis(corpus.whole)
+        if corpus.scope == EVERYTHING:
+            return basis
+        if basis is not self._viewed:
+            self._viewed = basis
+            self._view_bases.clear()
+            self._view_indexes.clear()
+        if (key := lookups.excerpt_keys(corpus)) not in self._view_bases:
+            self._view_bases[key] = basis.for_view(corpus)
+        return self._view_bases[key]
 
     def save_basis(self, corpus: Corpus) -> None:
         """Saves a fresh basis alone. The first search for neighbours then builds the index."""
@@ -92,10 +99,18 @@ class IndexCache:
         self, corpus: Corpus, basis: Basis, models: Mapping[Model, SimilarityModel]
     ) -> Index:
         """Returns an index of just the text in a view, which is kept until that text changes."""
-        key = basis.tokens, corpus.totals.forgets, lookups.excerpt_keys(corpus)
-        if key not in self._view_indexes:
+        if (key := lookups.excerpt_keys(corpus)) not in self._view_indexes:
             self._view_indexes[key] = Index.build(corpus, models, basis.tokens, earlier=None)
         return self._view_indexes[key]
+
+    def _whole_basis(self, corpus: Corpus) -> Basis:
+        saved = self._snapshot.basis() if self._snapshot else None
+        for basis in filter(None, [saved, self._basis]):
+            growth = self._policy.basis_growth if basis.tokens > _SMALL_STORE else 1
+            if corpus.totals.tokens_ever <= growth * basis.tokens:
+                return basis
+        self._basis = Basis.learn(corpus)
+        return self._basis
 
     def _is_fresh_enough(self, index: Index, corpus: Corpus) -> bool:
         recent = time.time() - index.built_at < self._policy.index_seconds

@@ -20,7 +20,7 @@ from streamer.similarity.protocol import PairTable, SimilarityModel
 from streamer.text.phrase_pairs import PhrasePair
 
 _DECIMALS = 12
-_INDEXED_VIEW = 100_000  # A view of up to this many tokens gets a neighbour index of its own.
+_INDEXED_VIEW = 500_000  # A view of up to this many tokens gets a neighbour index of its own.
 
 _MODELS: dict[Model, Callable[["Evidence"], SimilarityModel]] = {
     Model.NGRAM: lambda evidence: evidence.lsh[Model.NGRAM],
@@ -74,7 +74,7 @@ class Evidence:
 
     @cached_property
     def ppmi(self) -> PpmiModel:
-        return PpmiModel(self.corpus, self._cache.basis(self.corpus.whole))
+        return PpmiModel(self.corpus, self._cache.basis(self.corpus))
 
     def model(self, name: Model) -> SimilarityModel:
         return _MODELS[name](self)

@@ -1,7 +1,7 @@
 """Learns the space of `ppmi` vectors, by a truncated SVD of the commonest words' contexts."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
@@ -43,6 +43,7 @@ class Basis:
     words: Hashes  # The basis was learned from the contexts of these words.
     word_counts: Ints
     word_vectors: NDArray[np.float16]
+    forgets: int = 0  # The stream had forgotten text this many times.
     derived: dict[str, Any] = field(default_factory=dict)
     """Other models cache here what they compute from this basis, so that it expires with it."""
 
@@ -59,7 +60,7 @@ class Basis:
             each.strongest(_BASIS_CONTEXTS)
             for each in weigh_blocks(corpus, contexts, words[chosen])
         ]
-        tokens = corpus.totals.tokens_ever
+        tokens, forgets = corpus.totals.tokens_ever, corpus.totals.forgets
         if not any(len(block.values) for block in blocks):
             nothing = np.zeros((len(contexts), 1), np.int8)
             return cls(
@@ -71,6 +72,7 @@ class Basis:
                 contexts.words[:0],
                 counts[:0],
                 np.zeros((0, 1), np.float16),
+                forgets,
             )
         matrix = _by_column(blocks, len(contexts))
         emphasis = (np.minimum(counts[chosen], 100_000) ** _FREQUENCY_POWER).astype(np.float32)
@@ -92,7 +94,16 @@ class Basis:
             contexts.words[chosen],
             counts[chosen],
             normalized(projected).astype(np.float16),
+            forgets,
         )
+
+    def for_view(self, corpus: Corpus) -> Self:
+        """Keeps the space, but weighs each context against how common it is in this corpus.
+
+        Against the whole stream, all of a view's words would look alike for sharing its topics.
+        """
+        counts = lookups.word_counts(corpus, self.contexts.words).clip(1)
+        return replace(self, contexts=Contexts(self.contexts.words, counts))
 
     def vectors(self, corpus: Corpus, phrases: Phrases) -> Floats:
         """Projects each phrase's contexts to a unit vector, or to zeros if it has none."""

@@ -1,5 +1,7 @@
 from datetime import UTC, date, datetime, timedelta
+from itertools import combinations
 from pathlib import Path
+from statistics import mean
 from tempfile import TemporaryDirectory
 
 import pytest
@@ -96,6 +98,17 @@ def test_a_word_means_in_each_view_what_it_means_there(tmp_path):
             assert near.score > far.score + 0.3
             assert store.neighbors("zorp", view=view).neighbors[0].phrase == meant
         assert store.similarity("zorp", "years", view={"source": "plain"}).unknown == ["zorp"]
+
+
+def test_words_do_not_look_alike_for_sharing_a_view_s_style(tmp_path):
+    lines = sentences(9_000)
+    styled = [" ".join(f"{word} um{len(word)}" for word in line.split()) for line in lines[::12]]
+    with Store(
+        learn(tmp_path, [[Texts(lines, source="plain"), Texts(styled, source="old")]])
+    ) as store:
+        pairs = combinations(["congress", "world", "future", "economy", "law", "people"], 2)
+        scores = [store.similarity(*pair, model="ppmi", view={"source": "old"}) for pair in pairs]
+    assert mean(each.score for each in scores) < 0.1
 
 
 def test_the_syntax_model_follows_a_view(tmp_path):
