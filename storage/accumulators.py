@@ -55,6 +55,9 @@ class Accumulators:
     def __add__(self, other: "Accumulators") -> "Accumulators":
         return Accumulators(self.counts + other.counts, self.sums + other.sums)
 
+    def __sub__(self, other: "Accumulators") -> "Accumulators":
+        return Accumulators(self.counts - other.counts, self.sums - other.sums)
+
 
 @cache
 def _layout(width: int, bits: int) -> np.dtype:

@@ -46,10 +46,7 @@ class Database:
                 path, follow_in = Path(self._mirror.name), Path(self._mirror.name, follow_in.name)
             if follow_in:
                 access = rocksdict.AccessType.secondary(str(follow_in))
-            # Without `families`, the options saved in the folder win, and they lack the filter.
-            options = _options(create)
-            families = {"default": options}
-            self._db = rocksdict.Rdict(str(path), options, families, access_type=access)
+            self._db = _open(path, access, create=create)
 
     def get(self, keys: list[bytes]) -> list[bytes | None]:
         with store_errors(self._path.parent):
@@ -92,6 +89,18 @@ class Database:
         with store_errors(self._path.parent):
             self._db.compact_range(None, None)
 
+    def purge(self) -> None:
+        """Rewrites every file that may hold a deleted key, or an earlier value."""
+        everything = rocksdict.CompactOptions()
+        everything.set_bottommost_level_compaction(rocksdict.BottommostLevelCompaction.force())
+        with store_errors(self._path.parent):
+            self._db.compact_range(None, None, everything)
+            # RocksDB's manifest and log name old files' first and last keys, until it reopens.
+            self._db.close()
+            self._db = _open(self._path, rocksdict.AccessType.read_write(), create=False)
+            for log in self._path.glob("LOG.old.*"):
+                log.unlink()
+
     def close(self) -> None:
         # rocksdict flushes on closing, which a secondary refuses. Nothing is ever left to flush.
         with suppress(Exception):
@@ -105,6 +114,12 @@ class Database:
                 link = Path(self._mirror.name, file.name)
                 if file.name != _CONFIG and not link.is_symlink():
                     link.symlink_to(file)
+
+
+def _open(path: Path, access: rocksdict.AccessType, *, create: bool) -> rocksdict.Rdict:
+    options = _options(create)
+    # Unless the family is named, the options saved in the folder win, and they lack the filter.
+    return rocksdict.Rdict(str(path), options, {"default": options}, access_type=access)
 
 
 def _options(create: bool) -> rocksdict.Options:

@@ -1,6 +1,7 @@
 """Writes a store. A lock allows one writer at a time, and every change goes through `commit`."""
 
 import fcntl
+from bisect import insort
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import BinaryIO
 
 from storage.accumulators import Accumulators
 from storage.database import Database, store_errors
+from storage.derived import discard_derived
 from storage.errors import StoreError
 from storage.manifest import FORMAT, Manifest, SegmentEntry
 from storage.segment import Segment
@@ -17,6 +19,7 @@ from storage.state import (
     LAST_COMMIT,
     MANIFEST_KEY,
     NOTE_PREFIX,
+    READER_LOGS,
     SEGMENTS,
     State,
     accumulator_prefix,
@@ -30,30 +33,44 @@ _LOCK = "writer.lock"
 class Change:
     """Collects the segments, accumulators and notes that one commit will write."""
 
-    def __init__(self, manifest: Manifest) -> None:
+    def __init__(
+        self, manifest: Manifest, database: Database, mapped: Mapping[str, Segment]
+    ) -> None:
+        self._database = database
         self.manifest = manifest.model_copy(deep=True)
         self.manifest.commit += 1
-        self.mapped: dict[str, Segment] = {}
+        self.mapped = dict(mapped)
         self.entries: dict[bytes, bytes | None] = {}
+
+    def segments(self, corpus: str) -> list[Segment]:
+        """Returns the segments that the store will have after the change so far."""
+        return [self.mapped[entry.name] for entry in self.manifest.corpora[corpus].segments]
+
+    def accumulators(self, corpus: str, phrases: Iterable[bytes], bits: int) -> Accumulators:
+        """Returns the accumulators that the store will have after the change so far."""
+        return Accumulators.decode(self._read(corpus, phrases)[1], bits)
 
     def add_segment(self, corpus: str, entry: SegmentEntry, segment: Segment) -> None:
         listed = self.manifest.corpora[corpus]
-        listed.segments.append(entry)
+        insort(listed.segments, entry, key=lambda each: each.newest)
         listed.tokens += entry.tokens
         listed.sentences += entry.sentences
         self.mapped[entry.name] = segment
 
-    def replace_segments(
-        self, corpus: str, parts: list[SegmentEntry], entry: SegmentEntry, merged: Segment
-    ) -> None:
+    def remove_segment(self, corpus: str, entry: SegmentEntry) -> None:
         listed = self.manifest.corpora[corpus]
-        kept = [each for each in listed.segments if each not in parts]
-        listed.segments = sorted([*kept, entry], key=lambda each: each.newest)
-        self.mapped[entry.name] = merged
+        listed.segments.remove(entry)
+        listed.tokens -= entry.tokens
+        listed.sentences -= entry.sentences
 
     def put_accumulators(self, corpus: str, phrases: Iterable[bytes], rows: Accumulators) -> None:
         prefix = accumulator_prefix(corpus)
         self.entries.update(zip([prefix + text for text in phrases], rows.encode(), strict=True))
+
+    def drop_accumulators(self, corpus: str, phrases: Iterable[bytes]) -> None:
+        keys, values = self._read(corpus, phrases)
+        self.manifest.corpora[corpus].accumulators -= sum(value is not None for value in values)
+        self.entries.update(dict.fromkeys(keys))
 
     def put_notes(self, notes: Mapping[str, str | None]) -> None:
         """Sets notes, and deletes those whose value is None."""
@@ -69,6 +86,13 @@ class Change:
         for key in sorted(self.entries):  # RocksDB inserts sorted keys fastest.
             yield key, self.entries.pop(key)
 
+    def _read(
+        self, corpus: str, phrases: Iterable[bytes]
+    ) -> tuple[list[bytes], list[bytes | None]]:
+        prefix = accumulator_prefix(corpus)
+        keys = [prefix + text for text in phrases]
+        return keys, list(map(self.entries.get, keys, self._database.get(keys)))
+
 
 class Writer(State):
     def __init__(self, folder: Path, first_manifest: Callable[[], Manifest] | None = None) -> None:
@@ -81,16 +105,17 @@ class Writer(State):
             super().__init__(folder, Database(folder / DATABASE, create=new))
             opened.callback(self.close)
             if new and first_manifest:
-                self.commit(Change(first_manifest()))
+                self.commit(Change(first_manifest(), self._database, {}))
                 sync(folder)
             else:
                 stored_format = self._load(at_least=self._last_commit() if exists(folder) else 0)
                 self._announce()
                 if stored_format < FORMAT:
                     self.commit(self.change())
+            self._remove_unlisted()
+            if self.manifest.purge_due:
+                self._purge()
             opened.pop_all()
-        listed = _files(self.manifest)
-        self._remove({path.name for path in (folder / SEGMENTS).glob(f"*{SUFFIX}")} - listed)
 
     def write_segment(
         self, segment: Segment, counted_with: Sequence[SegmentEntry] = ()
@@ -107,7 +132,7 @@ class Writer(State):
             return map_segment(self.folder / SEGMENTS, entry)
 
     def change(self) -> Change:
-        return Change(self.manifest)
+        return Change(self.manifest, self._database, self._mapped)
 
     def commit(self, change: Change) -> None:
         before = _files(self.manifest) if change.manifest.commit > 1 else set()
@@ -116,6 +141,8 @@ class Writer(State):
         self._adopt(change.manifest)
         self._announce()
         self._remove(before - _files(self.manifest))
+        if self.manifest.purge_due:
+            self._purge()
 
     def compact(self) -> None:
         """Frees the disk space that old values of accumulators still take up."""
@@ -131,6 +158,24 @@ class Writer(State):
             draft = self.folder / f"{LAST_COMMIT}.draft"
             draft.write_text(str(self.manifest.commit))
             draft.replace(self.folder / LAST_COMMIT)
+
+    def _purge(self) -> None:
+        """Rids the folder of forgotten text. If cut short, the next writer does it again."""
+        self._remove_unlisted()
+        discard_derived(self.folder, self.manifest.forgets)
+        self._database.purge()
+        with store_errors(self.folder):
+            for log in (self.folder / READER_LOGS).glob("*"):
+                log.unlink(missing_ok=True)
+            for folder in (self.folder, self.folder / SEGMENTS, self.folder / DATABASE):
+                sync(folder)
+        change = self.change()
+        change.manifest.purge_due = False
+        self.commit(change)
+
+    def _remove_unlisted(self) -> None:
+        names = {path.name for path in (self.folder / SEGMENTS).glob(f"*{SUFFIX}")}
+        self._remove(names - _files(self.manifest))
 
     def _remove(self, names: Iterable[str]) -> None:
         for name in names:
@@ -155,7 +200,7 @@ def _lock(folder: Path) -> BinaryIO:
             lock.close()
             raise StoreError(
                 f"Another process is writing the store in {folder}, and a store has one writer. "
-                "Stop that process, or send the text to it."
+                "Stop that process, or send the text to it. `forget` can reach it with --url."
             ) from None
         (folder / SEGMENTS).mkdir(exist_ok=True)
     return lock

@@ -1,6 +1,7 @@
 """Answers a request from the latest committed state, whatever transport it came by."""
 
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -37,6 +38,7 @@ class Engine:
     ) -> None:
         self.toolkit, self._join = Toolkit(settings), join
         self._encoder = partial(load_encoder, settings.encoder, fetch=fetch_encoder)
+        self._quotes = not settings.no_examples
         self._cache = IndexCache(folder, refresh)
         self._reader = Reader(folder) if folder else None
         self._shard = LocalShard(self._reader) if self._reader else None
@@ -70,7 +72,8 @@ class Engine:
         if not (self._reader and self._shard):
             return Evidence(cache=self._cache, encoder=self._encoder)
         self._reader.catch_up()
-        return Evidence(self._join(self._shard, without), self._cache, encoder=self._encoder)
+        corpus = replace(self._join(self._shard, without), quotes=self._quotes)
+        return Evidence(corpus, self._cache, encoder=self._encoder)
 
     def close(self) -> None:
         if self._reader:

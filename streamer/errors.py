@@ -29,6 +29,10 @@ class ConflictError(InputError):
     code = "conflict"
 
 
+class ForbiddenError(StreamerError):
+    code = "forbidden"
+
+
 class UnavailableError(StreamerError):
     """Something that the job needs cannot be reached now."""
 
@@ -63,6 +67,7 @@ _BY_CODE = {
         ConflictError,
         DamagedStoreError,
         DeadlineError,
+        ForbiddenError,
         InputError,
         LimitError,
         StoreError,

@@ -13,7 +13,7 @@ from typing import Annotated, Any, Generic, ParamSpec, Self, TypeVar, cast
 from pydantic import Field, TypeAdapter, ValidationError
 
 from streamer.compression.request import CompressRequest, CompressResult
-from streamer.corpus.request import InfoRequest, InfoResult
+from streamer.corpus.request import ForgetRequest, ForgetResult, InfoRequest, InfoResult
 from streamer.errors import InputError, explain
 from streamer.records import Record, Reply, Request, decode_object
 from streamer.repair.request import RepairRequest, RepairResult
@@ -132,6 +132,7 @@ class Streamer(ABC):
         needs_store=False,
     )
     info = Operation(InfoRequest, InfoResult, "similarity.info:info", Lane.QUICK)
+    forget = Operation(ForgetRequest, ForgetResult, "forgetting:preview", Lane.SEARCH)
 
     @abstractmethod
     def add(self, texts: Iterable[str]) -> None:

@@ -17,7 +17,7 @@ from pydantic import (
 from pydantic_core import from_json
 
 from storage.scope import EVERYTHING, Scope
-from storage.times import now
+from storage.times import moment_of, now
 from streamer.errors import InputError, LimitError, StreamerError, UnavailableError, error_of
 from streamer.settings import STREAM_MODELS, Model
 from streamer.text.limits import MAX_MESSAGE_BYTES
@@ -50,6 +50,14 @@ class View(Record):
     )
     until: str | None = Field(default=None, description="Exclusive.")
     source: str | list[str] | None = Field(default=None, description="A name, or a list of them.")
+
+    def pinned(self) -> Self:
+        """Returns the view with each span replaced by the time that it names now."""
+        time, bounds = now(), self.model_dump(include={"since", "until"}, exclude_none=True)
+        fixed = {
+            name: moment_of(read_bound(text, time)).isoformat() for name, text in bounds.items()
+        }
+        return self.model_copy(update=fixed)
 
     @field_validator("since", "until", mode="before")
     @classmethod

@@ -1,13 +1,17 @@
 """Embeds a store in a Python program."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from threading import Lock
 
+from streamer.corpus.request import ForgetRequest, ForgetResult
 from streamer.engine import Engine
-from streamer.errors import InputError
+from streamer.errors import InputError, StreamerError
+from streamer.forgetting import result_of, selection_of
 from streamer.ingest.learner import Learner
+from streamer.ingest.orders import forget_here
 from streamer.operations import Streamer
 from streamer.records import Reply, Request
 from streamer.settings import EngineSettings, IngestSettings
@@ -55,7 +59,12 @@ class Store(Streamer):
 
     def reply(self, request: Request) -> Reply:
         with self._lock:
-            return self._engine.reply(request)
+            if not isinstance(request, ForgetRequest) or request.dry_run:
+                return self._engine.reply(request)
+            try:
+                return Reply(id=request.id, result=self._forget(request))
+            except StreamerError as error:
+                return Reply.refusing(request.id, error)
 
     def evidence(self) -> Evidence:
         """Returns the latest committed state, for many lookups. It lasts until the next call."""
@@ -69,6 +78,26 @@ class Store(Streamer):
             with learner:
                 learner.finish()
                 prepare_for_requests(learner.writer)
+
+    def _forget(self, request: ForgetRequest) -> ForgetResult:
+        selection = selection_of(request, self.evidence().corpus)
+        with self._writing() as learner:
+            amount = forget_here(learner, selection)
+        return result_of(amount, self.evidence().corpus, dry_run=False)
+
+    @contextmanager
+    def _writing(self) -> Iterator[Learner]:
+        if self._folder is None:
+            raise InputError("A store needs a folder to keep text in.")
+        learner = self._learner = self._learner or Learner(
+            self._folder, self._ingest_settings, self._engine_settings.pipeline
+        )
+        try:
+            yield learner
+        except BaseException:  # Even after Ctrl-C, only the disk knows how far a commit got.
+            self._learner = None
+            learner.close()
+            raise
 
     @cached_property
     def _engine(self) -> Engine:

@@ -1,6 +1,7 @@
 """Real text for tests, and a check that a store or a service holds exactly some text."""
 
 import random
+from contextlib import suppress
 from functools import cache
 from itertools import product
 
@@ -74,6 +75,18 @@ def observed(corpus):
         "capitals": corpus.spellings(phrases[:12]),
         "tallies": [column.tolist() for tally in tallies for column in vars(tally).values()],
     }
+
+
+def files_holding(folder, traces):
+    """The files with any of these bytes or strings, the strings also in hexadecimal."""
+    raw = [each if isinstance(each, bytes) else each.encode() for each in traces]
+    raw += [each.hex().encode() for each in raw]
+    found = []
+    for path in folder.rglob("*"):
+        with suppress(IsADirectoryError, FileNotFoundError):
+            content = path.read_bytes()
+            found += [path] * any(each in content or each in content.lower() for each in raw)
+    return found
 
 
 def assert_holds(streamer, texts, probes=60):

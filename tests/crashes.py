@@ -8,7 +8,7 @@ from pathlib import Path
 import storage
 
 _STORAGE = str(Path(storage.__file__).parent)
-_FILES = ("writer.py", "database.py", "segment_file.py", "purge.py")
+_FILES = ("writer.py", "database.py", "segment_file.py", "derived.py")
 
 
 def crashes(folder, work):

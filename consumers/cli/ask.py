@@ -25,7 +25,9 @@ PhraseArgument = Annotated[str, typer.Argument(help="1 to 12 tokens.")]
 RequestsFile = Annotated[Path, typer.Argument(help="One request a line; - is standard input.")]
 StoreOrService = Annotated[
     TargetSettings,
-    Only({"store", "url", "token", "encoder", "pipeline", "since", "until", "source"}),
+    Only(
+        {"store", "url", "token", "encoder", "pipeline", "no_examples", "since", "until", "source"}
+    ),
 ]
 
 

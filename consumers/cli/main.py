@@ -18,6 +18,7 @@ from consumers.cli import (
     evaluate_compression,
     evaluate_repair,
     evaluate_similarity,
+    forget,
     frames,
     grammar,
     ingest,
@@ -100,6 +101,7 @@ _add_commands("Ask", repair.repair, repair.summarize, ask.query)
 _add_commands(
     "Operate", ask.info, stores.verify, stores.backup, stores.restore, stores.merge, stores.export
 )
+_add_commands("Operate", forget.forget)
 _add_group(
     "Operate",
     "dead-letters",

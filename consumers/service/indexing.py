@@ -34,8 +34,7 @@ class Indexer:
             return
         self._copied_version, content = leader.snapshot(self._copied_version)
         if content:
-            with Snapshot(self._reader.folder).replacing() as file:
-                file.write(content)
+            Snapshot(self._reader.folder).copy(content)
 
 
 _indexer = cache(Indexer)

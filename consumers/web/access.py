@@ -9,11 +9,7 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from consumers.web.responses import refuse
-from streamer.errors import StreamerError
-
-
-class ForbiddenError(StreamerError):
-    code = "forbidden"
+from streamer.errors import ForbiddenError, StreamerError
 
 
 class UnauthorizedError(StreamerError):

@@ -19,6 +19,7 @@ from storage.state import size_on_disk
 from storage.suffixes import EDGE_ID
 from streamer.corpus.contexts import ContextCounts, count_contexts
 from streamer.corpus.request import StoreInfo
+from streamer.corpus.selection import Amount, Selection
 from streamer.corpus.shard import LOOKUPS as LOOKUPS
 from streamer.corpus.shard import LocalShard, lookup
 from streamer.corpus.spellings import CapitalCounts
@@ -163,12 +164,19 @@ def timeline(shard: LocalShard, phrase: Phrase, period: Period) -> Tally:
 
 
 @lookup()
+def selected(shard: LocalShard, selection: Selection) -> Amount:
+    """Measures the text that forgetting would remove."""
+    segments = shard.state.segments(Model.NGRAM)
+    return sum((Amount.selected(selection, segment) for segment in segments), Amount())
+
+
+@lookup()
 def sources(shard: LocalShard) -> Tally:
     """Counts each source's sentences and tokens, and bounds their times."""
     return sum(map(by_source, shard.excerpts), Tally.empty())
 
 
-@lookup(combine=lambda first, second: tuple(dict.fromkeys(first + second)))
+@lookup(combine=lambda first, second: tuple(dict.fromkeys(first + second)), quotes=True)
 def examples(shard: LocalShard, phrase: Phrase, limit: int) -> tuple[str, ...]:
     """Returns up to `limit` sentences with the phrase from each store, the newest segment first."""
     sentences = islice(_sentences(shard.excerpts, Phrases.of([phrase]), 4 * limit), 16 * limit)

@@ -1,4 +1,4 @@
-"""Defines the `info` request, which asks what a store or each store of a cluster holds."""
+"""Defines the `info` request, which asks what the stores hold, and the `forget` request."""
 
 from datetime import datetime
 from typing import Literal
@@ -8,6 +8,7 @@ from pydantic import Field
 from streamer.records import Record, Request
 from streamer.settings import Model
 from streamer.signatures.recipe import Recipe
+from streamer.text.limits import MAX_PHRASE_CHARACTERS
 
 
 class InfoRequest(Request):
@@ -59,3 +60,23 @@ class InfoResult(Holdings):
     recipe: Recipe
     models: list[Model]
     stores: list[StoreInfo]
+
+
+class ForgetRequest(Request):
+    """Removes for good the texts that are in the view and contain the phrase. Give one or both."""
+
+    op: Literal["forget"] = "forget"
+    containing: str | None = Field(
+        default=None, max_length=MAX_PHRASE_CHARACTERS, description="Whole tokens, in any case."
+    )
+    dry_run: bool = Field(default=False, description="Only say how much would be removed.")
+
+
+class ForgetResult(Record):
+    texts: int
+    sentences: int
+    tokens: int
+    dry_run: bool
+    expired_tokens: int = Field(
+        description="Retention has dropped this many, which stay in frequent phrases' sums."
+    )

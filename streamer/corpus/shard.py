@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from operator import add
-from typing import Any, Concatenate, Generic, ParamSpec, Protocol, TypeVar
+from typing import Any, Concatenate, Generic, ParamSpec, Protocol, TypeVar, cast
 
 from storage.excerpt import Excerpt
 from storage.scope import EVERYTHING, Scope
@@ -58,24 +58,28 @@ class Shards:
 
     parts: Sequence[Shard]
     map: Callable[..., Iterable[Any]] = map
+    quotes: bool = True  # If this is off, a lookup that quotes the text gives nothing.
 
 
 @dataclass(frozen=True)
 class Lookup(Generic[P, T]):
     read: Callable[Concatenate[LocalShard, P], T]
     combine: Callable[[T, T], T]
+    quotes: bool  # It answers with a tuple of the stream's own sentences.
 
     @property
     def name(self) -> str:
         return self.read.__name__
 
     def __call__(self, shards: Shards, /, *arguments: P.args, **_: P.kwargs) -> T:
+        if self.quotes and not shards.quotes:
+            return cast(T, ())
         answers: Iterable[T] = shards.map(lambda shard: shard.run(self, *arguments), shards.parts)
         return reduce(self.combine, answers)
 
 
 def lookup(
-    combine: Callable[[Any, Any], Any] = add,
+    combine: Callable[[Any, Any], Any] = add, *, quotes: bool = False
 ) -> Callable[[Callable[Concatenate[LocalShard, P], T]], Lookup[P, T]]:
     """Turns a function of one shard into a function of a corpus, by combining the answers.
 
@@ -83,7 +87,7 @@ def lookup(
     """
 
     def register(read: Callable[Concatenate[LocalShard, P], T]) -> Lookup[P, T]:
-        made = Lookup(read, combine)
+        made = Lookup(read, combine, quotes)
         LOOKUPS[made.name] = made
         return made
 

@@ -21,13 +21,13 @@ def verify(state: State) -> Verification:
     accumulators = recomputed = 0
     for model in recipe.lsh_models:
         corpus, found = state.manifest.corpora[model], 0
-        forgot = corpus.retained_tokens < corpus.tokens
+        expired = corpus.retained_tokens < corpus.tokens
         for texts, stored in state.all_accumulators(model, recipe.bits):
             phrases = Phrases.of(list(map(decode_phrase, texts)))
             fresh = Projector(model, recipe).total(state.segments(model), phrases)
             whole = stored.counts == fresh.counts
             agree = (whole & (stored.sums == fresh.sums).all(axis=1)) | (
-                forgot & (stored.counts > fresh.counts)
+                expired & (stored.counts > fresh.counts)
             )
             if not agree.all():
                 phrase = texts[agree.argmin()].decode()

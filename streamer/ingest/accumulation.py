@@ -29,7 +29,7 @@ class Accumulation:
         """Adds a new segment's contexts to the accumulators, before the store lists it."""
         for ranges in _blocks(segment.frequent(self.threshold, also=self._promoted)):
             texts = segment.spell(ranges)
-            rows = self._writer.accumulators(self._model, texts, self._bits)
+            rows = change.accumulators(self._model, texts, self._bits)
             new = (rows.counts == 0) & (ranges.counts >= self.threshold)
             kept = new | (rows.counts > 0)
             rows[new] = self._start_accumulators(change, segment.phrases(ranges[new]))
@@ -37,6 +37,16 @@ class Accumulation:
                 rows, ranges, texts = rows[kept], ranges[kept], list(compress(texts, kept))
             self._projector.add(rows, segment, ranges)
             change.put_accumulators(self._model, texts, rows)
+
+    def subtract(self, change: Change, gone: Segment) -> None:
+        """Takes removed text's contexts out of the accumulators, and deletes those left empty."""
+        for ranges in _blocks(gone.frequent(len(gone.tokens), also=self._promoted)):
+            texts, taken = gone.spell(ranges), Accumulators.zeros(len(ranges), self._bits)
+            rows = change.accumulators(self._model, texts, self._bits)
+            self._projector.add(taken, gone, ranges)
+            left = rows.counts > taken.counts
+            change.put_accumulators(self._model, compress(texts, left), (rows - taken)[left])
+            change.drop_accumulators(self._model, compress(texts, ~left & (rows.counts > 0)))
 
     def promote(self, change: Change, merged: Segment, frequent: Ranges) -> None:
         """Starts accumulators for the phrases that a merge has made frequent."""
@@ -50,7 +60,7 @@ class Accumulation:
         """Returns the first sums for newly promoted phrases, from the segments already stored."""
         self._promoted.add(phrases)
         change.manifest.corpora[self._model].accumulators += len(phrases)
-        return self._projector.total(self._writer.segments(self._model), phrases)
+        return self._projector.total(change.segments(self._model), phrases)
 
 
 def _blocks(ranges: Ranges) -> Iterator[Ranges]:

@@ -11,13 +11,15 @@ from storage.manifest import Batch
 from storage.rows import TextRows
 from storage.segment import Segment
 from storage.times import now
-from storage.writer import Writer
+from storage.writer import Change, Writer
+from streamer.corpus.selection import Selection
 from streamer.errors import InputError
 from streamer.ingest.accumulation import Accumulation
 from streamer.ingest.encoder import Encoder
 from streamer.ingest.maintenance import Maintenance
 from streamer.ingest.origins import Origins
 from streamer.ingest.parsing import ParserPool
+from streamer.ingest.removal import Removal, Retraction
 from streamer.ingest.texts import Texts
 from streamer.settings import IngestSettings, Model
 from streamer.signatures.recipe import Recipe
@@ -35,6 +37,8 @@ class Learner:
         self._encoder, self._origins = Encoder(limit), Origins()
         self._parsers: ParserPool | None = None
         self._notes: dict[str, str | None] = {}
+        self._selections: list[Selection | None] = []
+        self._retractions: list[Retraction] = []
         with ExitStack() as opened:
             wanted: dict[str, object] = {**settings.fixed}
             if share := settings.fixed.get("syntax_share"):
@@ -71,6 +75,22 @@ class Learner:
             if self._parsers:
                 self._parsers.add(text)
 
+    def forget(self, selection: Selection | None) -> None:
+        """Has the next commit remove the selected texts of earlier commits, leaving no trace.
+
+        With None it removes no text, but still outdates what a cluster has derived from its text.
+        """
+        self._selections.append(selection)
+
+    def retract(self, texts: Texts) -> None:
+        """Has the next commit take back one earlier copy of each text. Old files may keep it."""
+        encoder = Encoder(limit=0)
+        for text in texts.texts:
+            encoder.add(text)
+            rows = encoder.take()
+            words = rows.lexicon.hashes[rows.tokens[:-1]]
+            self._retractions.append(Retraction(words, texts.time, texts.source))
+
     def remember(self, key: str, value: str | None) -> None:
         """Sets a note, or with None deletes it. It is committed or lost with the current batch."""
         self._notes[key] = value
@@ -81,7 +101,7 @@ class Learner:
 
     def commit(self) -> Batch:
         batch = self.prepare()
-        if batch.segments or batch.notes:
+        if batch.segments or batch.notes or self._selections or self._retractions:
             self.apply(batch)
         return batch
 
@@ -105,7 +125,7 @@ class Learner:
 
     def apply(self, batch: Batch) -> None:
         """Makes a prepared batch count: its segments, sums and notes are committed together."""
-        change = self.writer.change()
+        change = self._begin_change()
         for name, entry in batch.segments.items():
             segment = self.writer.map_segment(entry)
             self._accumulations[Model(name)].absorb(change, segment)
@@ -117,10 +137,10 @@ class Learner:
         self.maintenance.step()
 
     def discard(self) -> None:
-        """Forgets what was gathered since the last commit."""
+        """Drops what was gathered since the last commit."""
         self._encoder.clear()
         self._origins = Origins()
-        self._notes = {}
+        self._notes, self._selections, self._retractions = {}, [], []
         if self._parsers:
             self._parsers.clear()
 
@@ -137,6 +157,20 @@ class Learner:
 
     def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
         self.close()
+
+    def _begin_change(self) -> Change:
+        """Starts a change with the removals that are due."""
+        selections, retractions = self._selections, self._retractions
+        if not (selections or retractions):
+            return self.writer.change()
+        self._selections, self._retractions = [], []
+        self.maintenance.finish_merge()  # It would bring the text back.
+        change = self.writer.change()
+        removal = Removal(self.writer, self._accumulations, change)
+        removal.remove([each for each in selections if each], retractions)
+        change.manifest.forgets += len(selections)
+        change.manifest.purge_due = bool(selections)
+        return change
 
     def _take_rows(self) -> dict[Model, TextRows]:
         """Takes the gathered text for each model that has any, with its times and sources."""

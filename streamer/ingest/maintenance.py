@@ -26,7 +26,7 @@ class _MergedSegment:
 
 
 class Maintenance:
-    """One merge at a time runs in a thread. Commits happen only in `step` and `finish`."""
+    """One merge at a time runs in a thread. Only the caller's thread commits."""
 
     def __init__(
         self, writer: Writer, accumulations: Mapping[Model, Accumulation], settings: IngestSettings
@@ -42,7 +42,7 @@ class Maintenance:
     def step(self) -> None:
         """Commits a merge that has finished and starts the next, without waiting for either."""
         if self._running is None or self._running.done():
-            self._finish_merge()
+            self.finish_merge()
             self._drop_expired()
             self._start_merge()
 
@@ -50,8 +50,20 @@ class Maintenance:
         """Merges and drops segments until none is due, and waits for that."""
         self.step()
         while self._running:
-            self._finish_merge()
+            self.finish_merge()
             self.step()
+
+    def finish_merge(self) -> None:
+        """Waits for the merge that is running, if any, and commits it."""
+        if self._running is None:
+            return
+        merge, self._running = self._running.result(), None
+        change = self._writer.change()
+        self._accumulations[merge.model].promote(change, merge.segment, merge.frequent)
+        for part in merge.parts:
+            change.remove_segment(merge.model, part)
+        change.add_segment(merge.model, merge.entry, merge.segment)
+        self._writer.commit(change)
 
     def close(self) -> None:
         self._thread.shutdown()
@@ -73,15 +85,6 @@ class Maintenance:
         return _MergedSegment(
             model, parts, entry, merged, merged.frequent(self._accumulations[model].threshold)
         )
-
-    def _finish_merge(self) -> None:
-        if self._running is None:
-            return
-        merge, self._running = self._running.result(), None
-        change = self._writer.change()
-        self._accumulations[merge.model].promote(change, merge.segment, merge.frequent)
-        change.replace_segments(merge.model, merge.parts, merge.entry, merge.segment)
-        self._writer.commit(change)
 
     def _drop_expired(self) -> None:
         for model in self._accumulations:

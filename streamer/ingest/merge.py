@@ -12,6 +12,7 @@ from streamer.corpus import lookups
 from streamer.corpus.corpus import Corpus
 from streamer.ingest import bookmarks, coverage
 from streamer.ingest.coverage import Coverage
+from streamer.ingest.orders import Obeyed
 from streamer.settings import Model
 from streamer.signatures.recipe import Recipe
 
@@ -31,7 +32,13 @@ def merge_stores(source: Writer, target: Writer, *, again: bool = False) -> None
         raise StoreError(
             f"{source.folder} and {target.folder} have counted some of the same Kafka offsets."
         )
+    if theirs.spans and ours.spans and Obeyed.all_in(source).keys() != Obeyed.all_in(target).keys():
+        raise StoreError(
+            f"{source.folder} and {target.folder} have not forgotten the same text. "
+            "Serve each with the brokers until it is ready, and then merge them."
+        )
     change = target.change()
+    change.manifest.forgets += source.manifest.forgets
     change.manifest.pending = None  # If that batch counts, it is read again from Kafka.
     _add_notes(change, source, target, again=again)
     for model in recipe.lsh_models:

@@ -32,6 +32,7 @@ class RefreshPolicy:
     index_seconds: float
     index_tokens: int  # The index of a store with fewer tokens is never left stale.
     saves_index: bool = True
+    awaits_relearning: bool = False  # After a large store forgets, another process relearns both.
 
 
 EAGER = RefreshPolicy(basis_growth=1.25, index_seconds=0, index_tokens=0)
@@ -39,7 +40,11 @@ EAGER = RefreshPolicy(basis_growth=1.25, index_seconds=0, index_tokens=0)
 EMBEDDED = RefreshPolicy(basis_growth=2, index_seconds=30, index_tokens=_LARGE_STORE)
 """This policy suits a store inside a program, where no other process refreshes the snapshot."""
 SERVED = RefreshPolicy(
-    basis_growth=8, index_seconds=float("inf"), index_tokens=_SMALL_STORE, saves_index=False
+    basis_growth=8,
+    index_seconds=float("inf"),
+    index_tokens=_SMALL_STORE,
+    saves_index=False,
+    awaits_relearning=True,
 )
 """This policy suits a service's requests, which leave rebuilding to its background process."""
 
@@ -79,19 +84,23 @@ class IndexCache:
         self, corpus: Corpus, basis: Basis | None, models: Mapping[Model, SimilarityModel]
     ) -> Index:
         saved = self._snapshot.index() if self._snapshot else None
-        basis_tokens = basis.tokens if basis else 0
+        basis_tokens, forgets = (basis.tokens, basis.forgets) if basis else (0, 0)
         fitting = [
-            index for index in (saved, self._index) if index and index.basis_tokens == basis_tokens
+            index
+            for index in (saved, self._index)
+            if index and index.basis_tokens == basis_tokens and index.forgets >= forgets
         ]
         latest = max(fitting, key=lambda index: index.tokens, default=None)
         if latest and self._is_fresh_enough(latest, corpus):
+            self._index = latest
             return latest
         if not latest and self._policy is EMBEDDED and corpus.tokens > _LARGE_STORE:
             log.info("Indexing neighbours. This happens once, and again as the store grows.")
         tokens = corpus.totals.tokens_ever
         self._index = Index.build(corpus, models, basis_tokens, earlier=latest)
         # A saved index of more text than this store has is the cluster's, so it is not replaced.
-        if self._snapshot and self._policy.saves_index and not (saved and saved.tokens > tokens):
+        is_clusters = saved and saved.tokens > tokens and saved.forgets >= forgets
+        if self._snapshot and self._policy.saves_index and not is_clusters:
             self._snapshot.save(basis, self._index)
         return self._index
 
@@ -105,9 +114,14 @@ class IndexCache:
 
     def _whole_basis(self, corpus: Corpus) -> Basis:
         saved = self._snapshot.basis() if self._snapshot else None
+        totals = corpus.totals
         for basis in filter(None, [saved, self._basis]):
             growth = self._policy.basis_growth if basis.tokens > _SMALL_STORE else 1
-            if corpus.totals.tokens_ever <= growth * basis.tokens:
+            may_wait = self._policy.awaits_relearning and corpus.tokens > _LARGE_STORE
+            if totals.tokens_ever <= growth * basis.tokens and (
+                basis.forgets >= totals.forgets or may_wait
+            ):
+                self._basis = basis
                 return basis
         self._basis = Basis.learn(corpus)
         return self._basis

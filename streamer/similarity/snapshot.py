@@ -3,17 +3,17 @@
 The file is a cache: if it is missing or damaged, its content is worked out again.
 """
 
-import fcntl
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import fields
+from io import BytesIO
 from pathlib import Path
-from typing import Any, BinaryIO, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
 from storage.caches import is_writable
-from storage.database import store_errors
+from storage.derived import replace_derived
 from streamer.settings import Model
 from streamer.similarity.index import Index
 from streamer.similarity.ppmi.basis import Basis
@@ -44,9 +44,9 @@ class Snapshot:
         """Returns the file's version, and its bytes unless the caller has that version."""
         try:
             version = self._version()
+            return version, None if version == known_version else self.path.read_bytes()
         except FileNotFoundError:
             return 0, None
-        return version, None if version == known_version else self.path.read_bytes()
 
     def save(self, basis: Basis | None, index: Index | None) -> None:
         """Replaces the file, except in a read-only store such as a mounted backup."""
@@ -58,21 +58,17 @@ class Snapshot:
             arrays |= {f"codes.{model}": codes for model, codes in index.codes.items()}
         if basis:
             arrays |= _arrays("basis", basis) | _arrays("contexts", basis.contexts)
-        with self.replacing() as file:
-            np.savez(file, **arrays)
-        self._basis, self._index = basis, index
-        self._read = dict.fromkeys(["basis", "index"], self._version())
+        forgets = basis.forgets if basis else 0
+        if replace_derived(self.path, forgets, lambda file: np.savez(file, **arrays)):
+            self._basis, self._index = basis, index
+            with suppress(FileNotFoundError):  # The store may have just forgotten something.
+                self._read = dict.fromkeys(["basis", "index"], self._version())
 
-    @contextmanager
-    def replacing(self) -> Iterator[BinaryIO]:
-        draft = self.path.with_suffix(".draft")
-        with store_errors(self.path.parent), self.path.with_suffix(".lock").open("ab") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            with draft.open("wb") as file:
-                yield file
-            draft.replace(self.path)
-            for outdated in set(self.path.parent.glob("derived-*.npz")) - {self.path}:
-                outdated.unlink()
+    def copy(self, content: bytes) -> None:
+        """Replaces the file with the content of another node's."""
+        with np.load(BytesIO(content)) as arrays:
+            forgets = int(arrays.get("basis.forgets", 0))
+        replace_derived(self.path, forgets, lambda file: file.write(content))
 
     def _version(self) -> int:
         status = self.path.stat()
@@ -89,7 +85,8 @@ class Snapshot:
             return None
 
     def _read_basis(self, arrays: Any) -> Basis:
-        if self._basis and self._basis.tokens == arrays["basis.tokens"]:
+        learned_at = arrays["basis.tokens"], arrays.get("basis.forgets", 0)
+        if self._basis and (self._basis.tokens, self._basis.forgets) == learned_at:
             return self._basis
         contexts = Contexts(**_fields("contexts", arrays))
         return Basis(**_fields("basis", arrays), contexts=contexts)

@@ -3,7 +3,7 @@
 import re
 from datetime import datetime
 
-from storage.times import EARLIEST, SECOND, time_of
+from storage.times import EARLIEST, LATEST, SECOND, time_of
 
 _SECONDS = {"s": 1, "m": 60, "h": 3_600, "d": 86_400, "w": 604_800, "y": 31_536_000}
 _LONG_SPAN = 60 * SECOND
@@ -24,7 +24,7 @@ def read_bound(text: str, now: int) -> int:
             return time_of(datetime(int(month[1]), int(month[2] or 1), 1))
         # Python takes any character between date and time, and would misread epoch milliseconds.
         if _DATE_AND_TIME.fullmatch(text):
-            return time_of(datetime.fromisoformat(text.upper()))
+            return min(LATEST, max(EARLIEST, time_of(datetime.fromisoformat(text.upper()))))
     except ValueError:
         pass
     raise ValueError(

@@ -1,0 +1,99 @@
+"""Records what was forgotten, so that messages which are read again from Kafka stay forgotten."""
+
+from collections.abc import Iterable, Mapping
+from typing import Self
+from uuid import uuid4
+
+from pydantic import Field
+
+from storage.state import State
+from storage.times import SECOND, now
+from streamer.corpus import lookups
+from streamer.corpus.corpus import Corpus
+from streamer.corpus.selection import Amount, Selection
+from streamer.ingest import coverage
+from streamer.ingest.coverage import Coverage
+from streamer.ingest.learner import Learner
+from streamer.records import Record
+
+NOTE_PREFIX = "forget:"
+
+
+class Order(Record):
+    """Tells every store of a topic to forget some of the text that was sent before the order."""
+
+    id: str = Field(default_factory=lambda: uuid4().hex[:16])
+    time: int = Field(default_factory=now)
+    selection: Selection
+    ends: dict[str, int]
+    """In each partition, named as in `Coverage`, the order covers the offsets before this one."""
+
+    def reaching(self, ends: Mapping[str, int]) -> Self:
+        farthest = {key: max(end, self.ends.get(key, 0)) for key, end in ends.items()}
+        return self.model_copy(update={"ends": self.ends | farthest})
+
+
+class Obeyed(Record):
+    """A store keeps this note for each order that it has carried out."""
+
+    order: Order
+    amount: Amount
+
+    @classmethod
+    def all_in(cls, state: State) -> dict[str, Self]:
+        notes = (cls.model_validate_json(note) for _, note in state.all_notes(NOTE_PREFIX))
+        return {each.order.id: each for each in notes}
+
+
+def obey(learner: Learner, orders: Iterable[Order]) -> list[Obeyed]:
+    """Carries out orders in one commit. A store that is newer than an order only notes it."""
+    state, done = learner.writer, []
+    counted = Coverage.of(state)
+    for order in orders:
+        amount = Amount()
+        if is_due := _holds_earlier_text(state, counted, order):
+            amount = lookups.selected(Corpus.of(state), order.selection)
+        learner.forget(order.selection if is_due else None)
+        # The store may have read a little past the order. A replay must then forget that too.
+        order = order.reaching(_ends(counted)) if amount.texts else order
+        done.append(Obeyed(order=order, amount=amount))
+        learner.remember(NOTE_PREFIX + order.id, done[-1].model_dump_json())
+    learner.commit()
+    return done
+
+
+def forget_here(learner: Learner, selection: Selection) -> Amount:
+    """Forgets in one store. One that has read from Kafka keeps an order, to publish when served."""
+    state = learner.writer
+    amount, counted = lookups.selected(Corpus.of(state), selection), Coverage.of(state)
+    if pending := state.manifest.pending:  # If that batch counts, it is read again from Kafka.
+        counted |= Coverage.model_validate_json(pending.notes[coverage.NOTE] or "")
+        learner.hold(None)
+    if counted.spans:
+        # Other stores may get the order much later, and must keep what is written meanwhile.
+        last = max([now(), *(entry.last_time for entry in state.manifest.segment_entries())])
+        bounded = selection.model_copy(update={"until": min(selection.until, last + 1)})
+        order = Order(selection=bounded, ends=_ends(counted))
+        note = Obeyed(order=order, amount=amount).model_dump_json()
+        learner.remember(NOTE_PREFIX + order.id, note)
+    expired = any(each.retained_tokens < each.tokens for each in state.manifest.corpora.values())
+    if amount.texts or counted.spans or expired:
+        learner.forget(selection)
+        learner.commit()
+    return amount
+
+
+def _ends(counted: Coverage) -> dict[str, int]:
+    return {
+        partition: counted.end(partition) for partition, spans in counted.spans.items() if spans
+    }
+
+
+def _holds_earlier_text(state: State, counted: Coverage, order: Order) -> bool:
+    return any(
+        entry.oldest * SECOND <= order.time for entry in state.manifest.segment_entries()
+    ) or any(
+        start < min(end, order.ends.get(partition, 0))
+        for partition, spans in counted.spans.items()
+        for start, end in spans
+    )
