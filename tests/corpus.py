@@ -38,7 +38,9 @@ def sentences(count):
     """From the latest State of the Union addresses."""
     found = []
     for speech in reversed(speech_files()):
-        found += split_sentences(speech.read_text(encoding="utf-8"))
+        # Out of its paragraph, a rare one would be split again.
+        split = split_sentences(speech.read_text(encoding="utf-8"))
+        found += [each for each in split if len(split_sentences(each)) == 1]
         if len(found) >= count:
             return found[:count]
     raise ValueError(count)

@@ -1,7 +1,7 @@
 """Tokenises quickly, by having Python cut each distinct chunk into tokens only once.
 
 A chunk is a run of bytes between spaces or line feeds. A compiled hash table gives each distinct
-chunk a number, under which its tokens are cached.
+chunk a number, under which its pieces are cached, with their tokens and their traits.
 """
 
 from array import array
@@ -9,19 +9,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from storage.arrays import Bytes, Hashes, Ids, Ints, inline_kernel, kernel, mix
+from storage.arrays import Bytes, Hashes, Ids, Ints, Mask, inline_kernel, kernel, mix
 from storage.suffixes import EDGE_ID
-from streamer.text.sentences import VOTES_TO_SPLIT, closing_vote, opening_vote
-from streamer.text.tokens import EDGE, cut, spell
+from streamer.text.boundaries import shipped_model
+from streamer.text.sentences import describe_pieces
+from streamer.text.tokens import EDGE, cut_piece, spell
+from streamer.text.traits import LINE_END
 
 _INITIAL_SLOTS = 1 << 16
-_MAX_TABLE_BYTES, _ENTRY_BYTES = 64 << 20, 200
+_MAX_TABLE_BYTES, _ENTRY_BYTES = 80 << 20, 200
 
-# A cached token is a code: its word's id, and in the top bits its chunk's votes on whether a
-# sentence opens or closes there. `streamer.text.sentences` explains the votes.
-_OPENING_SHIFT, _CLOSING_SHIFT = 30, 28
-_ID_MASK = (1 << _CLOSING_SHIFT) - 1
-_LINE_END = 0  # A line feed has this chunk number, and its only token is a sentence edge.
+_LINE_END = 0  # A line feed has this number, both as a chunk and as a piece.
 _LINE_FEED, _SPACE = b"\n "
 
 
@@ -46,20 +44,24 @@ class ChunkTable:
         self._keys = np.zeros(_INITIAL_SLOTS, np.uint64)
         self._numbers = np.zeros(_INITIAL_SLOTS, np.uint32)
         self._ids = {EDGE: EDGE_ID}
-        self._codes, self._code_ends = array("I", [EDGE_ID]), array("I", [1])
+        self._model = shipped_model()
+        # Each chunk has a run of pieces, and each piece has its traits and a run of words.
+        self._chunk_starts, self._piece_starts = array("I", [0, 1]), array("I", [0, 0])
+        self._traits, self._words = array("I", LINE_END), array("I")
         self._size = 0
 
     @property
     def full(self) -> bool:
-        return self._size > _MAX_TABLE_BYTES
+        return self._size + self._traits.itemsize * len(self._traits) > _MAX_TABLE_BYTES
 
     def number(self, text: bytes) -> Ids:
         """Returns the number of each chunk in UTF-8 text, which must end with a line feed."""
+        known = len(self._chunk_starts) - 1
         # The hash table stays at most half full, even if every chunk of the text is new.
-        while len(self._keys) < 2 * len(self._code_ends) + len(text):
+        while len(self._keys) < 2 * known + len(text):
             self._keys, self._numbers = _grow(self._keys, self._numbers)
         numbers, new_starts, new_ends = _number_chunks(
-            np.frombuffer(text, np.uint8), self._keys, self._numbers, len(self._code_ends)
+            np.frombuffer(text, np.uint8), self._keys, self._numbers, known
         )
         for start, end in zip(new_starts.tolist(), new_ends.tolist(), strict=True):
             self._tokenize_chunk(text[start:end].decode())
@@ -67,26 +69,38 @@ class ChunkTable:
 
     def expand(self, numbers: Ids) -> Tokens:
         """Returns the tokens of the chunks with these numbers."""
-        codes, ends = np.array(self._codes), np.array(self._code_ends)
-        tokens, ids, line_ends = _expand(numbers, codes, ends, len(self._ids))
+        pieces = _list_pieces(numbers, np.array(self._chunk_starts))
+        traits = np.frombuffer(self._traits, np.uint32).reshape(-1, len(LINE_END))
+        starts = np.zeros(len(pieces), np.bool_)
+        starts[self._model.find_starts(traits, pieces)] = True
+        tokens, ids, line_ends = _list_tokens(
+            pieces, starts, np.array(self._words), np.array(self._piece_starts), len(self._ids)
+        )
         known = list(self._ids)
         spellings = [known[word] for word in ids.tolist()]
         return Tokens([each.lower() for each in spellings], spellings, tokens, line_ends)
 
     def _tokenize_chunk(self, text: str) -> None:
-        """Caches a new chunk's tokens, splitting it at any white space that the kernel left in."""
-        for index, line in enumerate(f"{text} ".splitlines()):
-            if index:
-                self._codes.append(EDGE_ID)
-            for chunk in line.split():
-                if tokens := cut(chunk):
-                    spellings = spell(chunk, tokens)
-                    codes = [self._ids.setdefault(each, len(self._ids)) for each in spellings]
-                    codes[0] |= opening_vote(chunk) << _OPENING_SHIFT
-                    codes[-1] |= closing_vote(tokens) << _CLOSING_SHIFT
-                    self._codes.extend(codes)
-        self._code_ends.append(len(self._codes))
+        """Caches a new chunk's pieces, splitting it at any white space that the kernel left in."""
+        if text.isprintable():
+            self._add_pieces(text)
+        else:
+            for index, line in enumerate(f"{text} ".splitlines()):
+                if index:
+                    self._piece_starts.append(len(self._words))
+                    self._traits.extend(LINE_END)
+                for chunk in line.split():
+                    self._add_pieces(chunk)
+        self._chunk_starts.append(len(self._piece_starts) - 1)
         self._size += _ENTRY_BYTES + 4 * len(text)
+
+    def _add_pieces(self, chunk: str) -> None:
+        ids, words = self._ids, self._words
+        for _, piece, traits in describe_pieces(chunk, self._model.lexicon):
+            for spelling in spell(piece, cut_piece(piece)):
+                words.append(ids.setdefault(spelling, len(ids)))
+            self._piece_starts.append(len(words))
+            self._traits.extend(traits)
 
 
 @inline_kernel
@@ -136,27 +150,46 @@ def _number_chunks(text: Bytes, keys: Hashes, numbers: Ids, known: int) -> tuple
 
 
 @kernel
-def _expand(numbers: Ids, codes: Ids, code_ends: Ids, word_count: int) -> tuple[Ids, Ids, Ints]:
-    """Returns the chunks' tokens, renumbered in order of first use, and each one's former id."""
-    tokens = [np.uint32(EDGE_ID)]
-    new_ids, old_ids = np.zeros(word_count, np.uint32), np.zeros(word_count, np.uint32)
-    line_ends = np.empty(np.count_nonzero(numbers == _LINE_END), np.int64)
-    used, closing, lines, sentences = 1, 0, 0, 0
+def _list_pieces(numbers: Ids, chunk_starts: Ids) -> Ids:
+    """Returns the numbers of the chunks' pieces, after that of a line end."""
+    size = 1
     for number in numbers:
-        for at in range(code_ends[number - 1] if number else 0, code_ends[number]):
-            code = codes[at]
-            word = code & _ID_MASK
-            ends = word == EDGE_ID or closing + (code >> _OPENING_SHIFT) >= VOTES_TO_SPLIT
-            if ends and tokens[-1] != EDGE_ID:
-                tokens.append(np.uint32(EDGE_ID))
-                sentences += 1
-            if word != EDGE_ID:
-                if new_ids[word] == 0:
-                    new_ids[word], old_ids[used] = used, word
-                    used += 1
-                tokens.append(new_ids[word])
-            closing = (code >> _CLOSING_SHIFT) & 3
-        if number == _LINE_END:
+        size += chunk_starts[number + 1] - chunk_starts[number]
+    pieces, size = np.full(size, _LINE_END, np.uint32), 1
+    for number in numbers:
+        for piece in range(chunk_starts[number], chunk_starts[number + 1]):
+            pieces[size] = piece
+            size += 1
+    return pieces
+
+
+@kernel
+def _list_tokens(
+    pieces: Ids, starts: Mask, words: Ids, piece_starts: Ids, word_count: int
+) -> tuple[Ids, Ids, Ints]:
+    """Returns the tokens, renumbered in order of first use, their former ids, and the line ends."""
+    size = 1
+    for piece in pieces:
+        size += piece_starts[piece + 1] - piece_starts[piece] + 1
+    tokens, size = np.empty(size, np.uint32), 1
+    tokens[0] = EDGE_ID
+    new_ids, old_ids = np.zeros(word_count, np.uint32), np.zeros(word_count, np.uint32)
+    line_ends = np.empty(np.count_nonzero(pieces == _LINE_END), np.int64)
+    used, lines, sentences = 1, 0, 0
+    for place, piece in enumerate(pieces):
+        first, last = piece_starts[piece], piece_starts[piece + 1]
+        # Only a line break has no token.
+        if (starts[place] or first == last) and tokens[size - 1] != EDGE_ID:
+            tokens[size] = EDGE_ID
+            size, sentences = size + 1, sentences + 1
+        for at in range(first, last):
+            word = words[at]
+            if new_ids[word] == 0:
+                new_ids[word], old_ids[used] = used, word
+                used += 1
+            tokens[size] = new_ids[word]
+            size += 1
+        if piece == _LINE_END:
             line_ends[lines] = sentences
             lines += 1
-    return np.array(tokens), old_ids[:used], line_ends
+    return tokens[:size].copy(), old_ids[:used], line_ends[1:]

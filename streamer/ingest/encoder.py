@@ -12,6 +12,7 @@ from storage.rows import TextRows
 from streamer.errors import InputError, LimitError
 from streamer.ingest.chunks import ChunkTable
 from streamer.text.limits import MAX_MESSAGE_BYTES
+from streamer.text.wrapping import unwrap
 
 _BUFFER_BYTES = 1 << 16
 _BYTES_PER_TOKEN = 5
@@ -41,6 +42,8 @@ class Encoder:
             raise InputError("A text holds half of a surrogate pair.") from None
         if len(raw) > MAX_MESSAGE_BYTES:
             raise LimitError("A text may hold 1 MiB at most.")
+        if "\n" in text:
+            raw = unwrap(text).encode()
         self._buffer += raw
         self._buffer += b"\n"
         self._size += len(raw)

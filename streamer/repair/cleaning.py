@@ -31,7 +31,6 @@ _DETOKENIZE = [
         (r" (['’]) ?(s|t|re|ve|ll|d|m)\b", r"\1\2"),
     ]
 ]
-_RUN_ON = re.compile(r"(?:(?<=[a-z]{2}[.?!])|(?<=[a-z]{2}[.?!]”))(?=“?[A-Z][a-z]*[ ',’])")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _INNER_LETTERS = re.compile(r"(?<=[\w,][ -])[^\W\d_]+")
 _OPENING = re.compile(r"^\W*\w")
@@ -56,11 +55,6 @@ def clean(sentences: Sequence[str]) -> list[str]:
     loose = sum(len(_LOOSE_MARK.findall(sentence)) for sentence in plain)
     tight = sum(len(_TIGHT_MARK.findall(sentence)) for sentence in plain)
     return [_detokenize(sentence) for sentence in plain] if loose > tight else plain
-
-
-def separate_sentences(text: str) -> str:
-    """Restores the space that a web page's markup took with it: "last year.Since then"."""
-    return _RUN_ON.sub(" ", text)
 
 
 def usual_cases(sentences: Iterable[str]) -> dict[str, str]:

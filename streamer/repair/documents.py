@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from streamer.errors import InputError, LimitError
-from streamer.repair.cleaning import clean, clean_translations, separate_sentences
+from streamer.repair.cleaning import clean, clean_translations
 from streamer.text.english import foreign_words, is_english, is_in_another_script
 from streamer.text.limits import (
     MAX_DOCUMENTS,
@@ -17,8 +17,9 @@ from streamer.text.limits import (
 )
 from streamer.text.parsed import Sentence
 from streamer.text.parser import Parser
-from streamer.text.sentences import split_sentences
+from streamer.text.sentences import locate_sentences
 from streamer.text.tokens import tokenize
+from streamer.text.wrapping import unwrap
 
 # A poor translation keeps some words of its source, so only a text that is clearly foreign is left
 # out. It takes less to tell that beside a translation of the same sentence into plain English.
@@ -81,8 +82,8 @@ def read_documents(
 
 def _versions(given: str | Mapping[str, Sequence[str]], label: str) -> Mapping[str, Sequence[str]]:
     if isinstance(given, str):
-        text = separate_sentences("\n".join(clean(given.splitlines())))
-        return {PLAIN: split_sentences(text)}
+        text = "\n".join(clean(unwrap(given).splitlines()))
+        return {PLAIN: [text[place] for place in locate_sentences(text)]}
     if len(given) > MAX_TRANSLATIONS:
         raise LimitError(
             f"{label}{len(given)} translations were given; the limit is {MAX_TRANSLATIONS}."

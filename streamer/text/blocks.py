@@ -52,6 +52,14 @@ def find_paragraphs(text: str) -> Iterator[list[Line]]:
         yield from (list(filter(None, run)) for is_prose, run in groupby(lines, bool) if is_prose)
 
 
+def plain_lines(text: str) -> Iterator[Line | None]:
+    """Yields the lines of a text without parsing it as Markdown, and None between paragraphs."""
+    for is_filled, rows in groupby(_LINE.finditer(text), lambda row: bool(row[1].strip("> \t"))):
+        if is_filled:
+            yield from _lines(text, [row.span(1) for row in rows], is_html=False)
+        yield None
+
+
 def _text_blocks(text: str) -> Iterator[tuple[slice, bool]]:
     """Yields the rows of each block that may hold prose, and whether the block is HTML."""
     tokens = _markdown().parse(text)

@@ -7,6 +7,7 @@ import spacy
 from spacy.tokens import Doc
 
 from streamer.errors import InputError, LimitError
+from streamer.text.common_words import common_words
 from streamer.text.limits import MAX_PARSED_TOKENS
 from streamer.text.pipeline import default_pipeline
 from streamer.text.tokens import Phrase, locate_tokens
@@ -53,9 +54,10 @@ class Parser:
             raise LimitError(
                 f"A sentence has {len(tokens):,} tokens; the parser takes {MAX_PARSED_TOKENS:,}."
             )
+        words = [sentence[token.start : token.end] or token.form for token in tokens]
         doc = Doc(
             self._nlp.vocab,
-            words=[sentence[token.start : token.end] or token.form for token in tokens],
+            words=_in_usual_case(words) if sentence.isupper() else words,
             spaces=[sentence[token.end : token.end + 1].isspace() for token in tokens],
             sent_starts=[index == 0 for index in range(len(tokens))],
             user_data={"forms": tuple(token.form for token in tokens)},
@@ -64,6 +66,15 @@ class Parser:
             if token.form in _NORMS:
                 doc[index].norm_ = _NORMS[token.form]
         return doc
+
+
+def _in_usual_case(words: list[str]) -> list[str]:
+    """Leaves capitals only on what may be names. spaCy finds few verbs among words in capitals."""
+    usual = [
+        each.lower() if each.lower() in common_words() or not each.isalpha() else each.title()
+        for each in words
+    ]
+    return [usual[0].capitalize(), *usual[1:]]
 
 
 def forms(doc: Doc) -> Phrase:

@@ -10,10 +10,11 @@ from streamer.text.blocks import find_paragraphs
 from streamer.text.markup import find_literals
 from streamer.text.protected import ProtectedSpan, find_protected
 from streamer.text.sentences import locate_sentences
-from streamer.text.tokens import is_word
+from streamer.text.tokens import FOOTNOTE_MARKS, is_word
 from streamer.text.wrapping import find_wraps
 
 _EMPHASIS_MARKER = re.compile(r"[*_~]")
+_FOOTNOTE_MARKS = re.compile(FOOTNOTE_MARKS)
 _STOP_BEFORE_TAG = re.compile(r"(?<=[.!?])</\w+>")
 
 
@@ -90,10 +91,12 @@ def _without_markup(text: str) -> str:
     """Disguises markup as words and quotation marks, among which sentence ends can be found."""
     characters = list(_EMPHASIS_MARKER.sub('"', text))
     for span in find_literals(text):
-        # The tokeniser would not cut a stop from a very long word.
-        words = "Xx" + " " * (len(span) - 4) + "xx"
+        if _FOOTNOTE_MARKS.fullmatch(text, span.start, span.stop):
+            continue
+        # In quotes, the word cannot be taken for an abbreviation.
+        word = '"Xa'.ljust(len(span), "a")[: len(span) - 1] + '"'
         is_closer = _STOP_BEFORE_TAG.fullmatch(text, span.start, span.stop)
-        characters[span.start : span.stop] = ")" * len(span) if is_closer else words[: len(span)]
+        characters[span.start : span.stop] = ")" * len(span) if is_closer else word
     return "".join(characters)
 
 

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, groupby, pairwise
 from operator import or_
 
-from streamer.text.blocks import Line
+from streamer.text.blocks import Line, plain_lines
 from streamer.text.word_lists import word_set
 
 # Editors and mail programs wrap at these widths.
@@ -19,6 +19,20 @@ _CLOSED = re.compile(r"[.!?…:][\"'”’)\]*_]{0,4}$")
 _BROKEN_WORD = re.compile(r"\w(?:--?|—)$")
 _LABEL = re.compile(r"[*_]{0,2}\w[\w-]*(?: \w+)?[*_]{0,2}:[*_]{0,2}\s")
 _OPENERS = "\"'“‘([*_`"
+# Most texts have no line that could be wrapped, and this search is quicker than reading them.
+_OPEN_LINE = re.compile(r"\n(?<![.!?\n]\n)(?<![.!?\n]\r\n)[ \t]*+\S")
+
+
+def unwrap(text: str) -> str:
+    """Joins the lines of a plain text that only wrap a paragraph."""
+    if not _OPEN_LINE.search(text):
+        return text
+    parts, copied = [], 0
+    for is_prose, lines in groupby(plain_lines(text), bool):
+        for span, glue in find_wraps(list(filter(None, lines))) if is_prose else ():
+            parts += [text[copied : span.start], glue]
+            copied = span.stop
+    return "".join([*parts, text[copied:]])
 
 
 def find_wraps(lines: Sequence[Line]) -> Iterator[tuple[range, str]]:
@@ -35,6 +49,8 @@ def find_wraps(lines: Sequence[Line]) -> Iterator[tuple[range, str]]:
     }
     # Once a paragraph is known to be wrapped, its other full lines are wrapped too.
     for at, (line, after) in reversed(pairs.items()) if wraps else ():
+        if at in wraps:
+            continue
         goes_on = stops[at + 1] or at + 1 in wraps or not _CLOSED.search(line.text)
         if goes_on and width < _USUAL_WIDTHS.stop and _is_full(line, after, width):
             wraps.add(at)

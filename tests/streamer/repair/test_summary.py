@@ -1,3 +1,5 @@
+import textwrap
+
 import pytest
 
 from streamer.compression.length import count_words
@@ -133,3 +135,76 @@ def test_tie_between_reports_does_not_change_a_rank(summarize):
     for order in (reports, reports[::-1]):
         first = summarize(*order).sentences[0]
         assert first.text == first.source.text
+
+
+STORM = [
+    "A storm flooded the harbour district of Port Ellis on Monday.",
+    "Firefighters rescued twelve people from their homes.",
+    "The council closed the coast road until Friday.",
+    "Engineers said the sea wall had cracked in three places.",
+    "Repairs will cost about four million pounds.",
+]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[2] ".join(STORM),
+        "¹ ".join(STORM),
+        "[citation needed] ".join(STORM),
+        "".join(STORM),
+        textwrap.fill(" ".join(STORM), 50),
+    ],
+)
+def test_footnotes_spaces_and_wrapped_lines_do_not_change_a_summary(summarize, text):
+    clean = summarize(" ".join(STORM), max_words=25).text
+    assert summarize(text, max_words=25).text == clean
+    assert clean.startswith(STORM[0])
+
+
+def test_text_in_capitals_keeps_its_lead(summarize):
+    assert summarize(" ".join(STORM).upper(), max_words=25).text.startswith(STORM[0].upper())
+
+
+@pytest.mark.parametrize(
+    ("sentences", "max_words"),
+    [
+        (
+            [
+                "The company will pay no tax on sales to the govt. if the order is placed "
+                "before June.",
+                "Its shares rose on the news.",
+            ],
+            15,
+        ),
+        (
+            [
+                "The Dept. of Transport closed the coast road on Monday after a storm.",
+                "Repairs will cost about four million pounds.",
+            ],
+            100,
+        ),
+        (
+            [
+                "The firm will move its factory to the U.S.",
+                "Workers at the old plant called a strike for next week.",
+                "Talks resume on Friday.",
+            ],
+            10,
+        ),
+        (
+            [
+                "The ferry sank off the coast at dawn on Monday.",
+                "40 people were saved by a passing trawler.",
+                "3 of the crew are still missing.",
+            ],
+            12,
+        ),
+    ],
+)
+def test_a_summary_is_made_from_whole_single_sentences(summarize, sentences, max_words):
+    text = " ".join(sentences)
+    assert sentences[0] in [each.source.text for each in summarize(text).sentences]
+    result = summarize(text, max_words=max_words)
+    assert {each.source.text for each in result.sentences} <= set(sentences)
+    assert "no tax" not in result.text or "if the order" in result.text

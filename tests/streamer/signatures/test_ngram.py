@@ -1,5 +1,6 @@
 import math
 from collections import Counter
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -89,8 +90,9 @@ def test_rows_are_normal_and_independent():
 
 def test_the_estimate_tracks_the_exact_cosine(speeches_store):
     contexts = reference.contexts(map(tokenize, sentences(20_000)))
-    phrases = sorted(contexts, key=lambda phrase: -contexts[phrase].total())[:1500:25]
-    pairs = [(a, b) for a in phrases for b in phrases if a < b]
+    phrases = sorted(contexts, key=lambda phrase: -contexts[phrase].total())[:1500]
+    # Pairs that share a phrase err together, so a mean needs many phrases with few pairs each.
+    pairs = [*pairwise(phrases), *zip(phrases[:750], phrases[750:], strict=True)]
 
     def cosine(a: Counter, b: Counter):
         return sum(a[key] * b[key] for key in a) / math.hypot(*a.values()) / math.hypot(*b.values())

@@ -102,15 +102,15 @@ def test_the_kernel_equals_the_definition_on_real_parses(parser):
 
 
 def test_a_parsed_share_sums_to_the_reference_through_restarts(tmp_path, parser):
-    texts = [*sentences(120), "a very long list , " * 250]
+    texts = [*sentences(240), "a very long list , " * 250]
     for part, options in [
-        (texts[60:], IngestSettings(syntax_share=0.5, threshold=2, batch_tokens=300, parsers=2)),
-        (texts[:60], IngestSettings(threshold=5)),  # the store remembers its share
+        (texts[120:], IngestSettings(syntax_share=0.5, threshold=2, batch_tokens=300, parsers=2)),
+        (texts[:120], IngestSettings(threshold=5)),  # the store remembers its share
     ]:
         with Store(tmp_path, ingest=options) as store:
             store.add(part)
     chosen = [text for text in texts if is_parsed(tokenize(text), 0.5)]
-    assert 40 < len(chosen) < 80
+    assert 90 < len(chosen) < 150
     phrases = [("the",), ("of", "the"), ("america",)]
     expected = np.zeros((len(phrases), 256), np.int64)
     for doc in parser.parse(chosen, entities=False):
