@@ -14,7 +14,7 @@ from threading import Event, Thread
 import numpy as np
 
 from benchmarks.measure import memory, say
-from consumers.kafka.sentence_producer import SentenceProducer
+from consumers.kafka.sender import Sender
 from streamer import StreamerError
 from tests.broker import Broker
 from tests.corpus import sentences
@@ -35,9 +35,9 @@ def main():
 
     def feed():
         chance = random.Random(0)
-        with closing(SentenceProducer(topics.settings)) as producer:
+        with closing(Sender(topics.settings)) as producer:
             while not done.wait(0.1):
-                producer.send("\n".join(noisy(chance) for _ in range(40)))
+                producer.send("\n".join(noisy(chance) for _ in range(40)).encode())
 
     def ask(seed):
         chance, client = random.Random(seed), node.client

@@ -105,6 +105,73 @@ class IngestSettings(Settings):
         return {name: value for name, value in given.items() if value is not None}
 
 
+class FileFormat(StrEnum):
+    TEXT = "text"
+    JSONL = "jsonl"
+    JSON = "json"
+    CSV = "csv"
+    TSV = "tsv"
+    HTML = "html"
+
+
+class Overlap(StrEnum):
+    """What to do with a file that may or may not be one that was counted under another name."""
+
+    ASK = "ask"
+    SKIP = "skip"
+    COUNT = "count"
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadingSettings(Settings):
+    """These settings say where a record's text, time and source are, and how it is encoded."""
+
+    format: FileFormat | None = setting(
+        None,
+        "Default: by the first line and the suffix. With text, nothing is JSON.",
+        case_sensitive=False,
+    )
+    field: tuple[str, ...] = setting(
+        (), "The field or column with the text, such as post.body. Repeatable. Default: text."
+    )
+    time_field: str | None = setting(None, "The same for the time; '' for none. Default: time.")
+    source_field: str | None = setting(
+        None, "The same for the source; '' for none. Default: source."
+    )
+    time: str | None = setting(None, "One time for all texts, such as 2024-01-31.")
+    source: str | None = setting(None, "One source for all texts.")
+    time_format: str | None = setting(None, "The layout of times, such as '%d/%m/%Y %H:%M'.")
+    encoding: str | None = setting(None, "Such as cp1252 or utf-16. Default: UTF-8.")
+    schema_registry: str | None = setting(
+        None, "The registry's URL, for Avro in Confluent's framing.", secret=True
+    )
+    paragraphs: bool = setting(False, "Join all lines up to an empty one, wrapped or not.")
+
+    def __post_init__(self) -> None:
+        names = [self.field] if isinstance(self.field, str) else self.field or ()
+        object.__setattr__(self, "field", tuple(dict.fromkeys(filter(None, names))))
+        super().__post_init__()
+        try:
+            "a".encode(self.encoding or "utf-8")
+        except (LookupError, ValueError):
+            raise InputError(f"There is no encoding {self.encoding!r}.") from None
+        if self.schema_registry and not self.schema_registry.startswith(("http://", "https://")):
+            raise InputError("schema_registry: the URL must start with http:// or https://.")
+
+    @property
+    def text_fields(self) -> tuple[str, ...]:
+        return self.field or ("text",)
+
+    @property
+    def time_path(self) -> str:
+        """The field that holds the time. One time for all texts leaves none, unless it is named."""
+        return ("" if self.time else "time") if self.time_field is None else self.time_field
+
+    @property
+    def source_path(self) -> str:
+        return ("" if self.source else "source") if self.source_field is None else self.source_field
+
+
 @dataclass(frozen=True, kw_only=True)
 class EngineSettings(Settings):
     """These settings name the models and files that answer requests, beside the store."""

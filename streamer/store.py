@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from threading import Lock
+from typing import Any, Unpack
+from warnings import warn
 
 from streamer.corpus.request import ForgetRequest, ForgetResult
 from streamer.engine import Engine
@@ -12,6 +14,8 @@ from streamer.errors import InputError, StreamerError
 from streamer.forgetting import result_of, selection_of
 from streamer.ingest.learner import Learner
 from streamer.ingest.orders import forget_here
+from streamer.ingest.reading.objects import ReadingOptions, read_objects, records_of, settings_of
+from streamer.ingest.reading.records import RecordReader
 from streamer.operations import Streamer
 from streamer.records import Reply, Request
 from streamer.settings import EngineSettings, IngestSettings
@@ -38,8 +42,12 @@ class Store(Streamer):
         self._learner: Learner | None = None
         self._lock = Lock()
 
-    def add(self, texts: Iterable[str]) -> None:
-        """Commits a batch at a time. If this raises, earlier batches stay counted."""
+    def add(self, texts: Iterable[Any], **options: Unpack[ReadingOptions]) -> None:
+        """Counts strings, records or a data frame's rows, and warns of any that it left out.
+
+        It commits a batch at a time. If this raises, earlier batches stay counted.
+        """
+        reader = RecordReader(settings_of(options))
         if self._folder is None:
             raise InputError("A store needs a folder to keep text in.")
         with self._lock:
@@ -47,8 +55,8 @@ class Store(Streamer):
                 self._folder, self._ingest_settings, self._engine_settings.pipeline
             )
             try:
-                for text in [texts] if isinstance(texts, str) else texts:
-                    learner.add(text)
+                for batch in read_objects(records_of(texts), reader):
+                    learner.add(batch)
                     if learner.full:
                         learner.commit()
                 learner.commit()
@@ -56,6 +64,8 @@ class Store(Streamer):
                 self._learner = None
                 learner.close()
                 raise
+        for line in reader.problems.describe():
+            warn(line, stacklevel=2)
 
     def reply(self, request: Request) -> Reply:
         with self._lock:

@@ -1,16 +1,15 @@
 """Implements `streamer dead-letters`, which lists and resends refused Kafka messages."""
 
-import codecs
 import json
 from base64 import b64encode
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Annotated
 
 import typer
 
 from consumers.cli.output import AsJson, counted, print_outcome
 from consumers.settings import KafkaSettings
-from streamer.errors import InputError
+from streamer.settings import FileFormat, ReadingSettings
 
 
 def list_letters(kafka: KafkaSettings, as_json: AsJson = False) -> None:
@@ -30,12 +29,9 @@ def list_letters(kafka: KafkaSettings, as_json: AsJson = False) -> None:
 
 def replay(
     kafka: KafkaSettings,
-    encoding: Annotated[
-        str | None, typer.Option(help="Read not_utf8 letters in this encoding.")
-    ] = None,
-    field: Annotated[str | None, typer.Option(help="Read this field of no_text letters.")] = None,
+    reading: ReadingSettings,
     as_text: Annotated[
-        bool, typer.Option("--as-text", help="Read broken_json letters as plain text.")
+        bool, typer.Option("--as-text", help="Read broken_json and unknown_format as plain text.")
     ] = False,
     as_json: AsJson = False,
 ) -> None:
@@ -45,14 +41,9 @@ def replay(
 
     Example: streamer dead-letters replay --encoding cp1252 --brokers 127.0.0.1:9092
     """
-    from consumers.kafka.dead_letters import replay_dead_letters
+    from consumers.kafka.dead_letters import Mender, replay_dead_letters
 
-    try:
-        codecs.lookup(encoding or "utf-8")
-    except LookupError:
-        raise InputError(f"There is no encoding {encoding!r}.") from None
-    replayed, left = replay_dead_letters(
-        kafka, lambda letter: letter.mended(encoding=encoding, field=field, as_text=as_text)
-    )
+    mender = Mender(replace(reading, format=FileFormat.TEXT) if as_text else reading)
+    replayed, left = replay_dead_letters(kafka, mender)
     summary = f"Replayed {counted(replayed, 'letter')}; these options cannot mend {left:,}."
     print_outcome(summary, {"replayed": replayed, "left": left}, as_json)

@@ -15,8 +15,7 @@ from consumers.cli.output import console
 from consumers.cli.results import print_neighbors, print_phrase, print_rule, print_similarity
 from consumers.settings import HttpSettings, ServiceSettings
 from streamer.errors import StreamerError
-from streamer.ingest.formats import FileSettings
-from streamer.settings import EngineSettings, IngestSettings
+from streamer.settings import EngineSettings, IngestSettings, Overlap, ReadingSettings
 
 if TYPE_CHECKING:
     from streamer.operations import Streamer
@@ -80,7 +79,7 @@ def _ingest(folder: Path) -> None:
         console(stderr=True).status("Streaming the speeches (a first run also compiles)"),
         Learner(folder, IngestSettings()) as learner,
     ):
-        ingest_files(learner, speeches, FileSettings(), again=False, watch=lambda *_: None)
+        ingest_files(learner, speeches, ReadingSettings(), overlap=Overlap.COUNT)
         learner.finish()
         prepare_for_requests(learner.writer)
         tokens = learner.writer.manifest.corpora["ngram"].tokens

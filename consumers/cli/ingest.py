@@ -4,8 +4,10 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from socket import gethostname
 from threading import Event, Thread
-from typing import TYPE_CHECKING, Annotated, BinaryIO
+from typing import TYPE_CHECKING, Annotated
+from uuid import uuid4
 
 import typer
 
@@ -14,24 +16,32 @@ from consumers.cli.output import AsJson, console, counted, print_outcome, progre
 from consumers.cli.target import EmbeddedSettings
 from consumers.settings import KafkaSettings
 from streamer.errors import InputError
-from streamer.ingest.formats import FileSettings
-from streamer.settings import IngestSettings
+from streamer.settings import IngestSettings, Overlap, ReadingSettings
 
 if TYPE_CHECKING:
-    from streamer.ingest.files import Watch
+    from streamer.ingest.files import Outcome
+    from streamer.ingest.reading.inputs import Watch
 
 Files = Annotated[
     list[Path],
-    typer.Argument(help="Text, JSON Lines, CSV or TSV, perhaps compressed; - is standard input."),
+    typer.Argument(help="Text, JSON, CSV, HTML, Avro, Parquet or archives; - is standard input."),
+]
+Again = Annotated[bool, typer.Option("--again", help="Count what was counted before.")]
+OverlapChoice = Annotated[
+    Overlap,
+    typer.Option(
+        help="For a file that holds one counted under another name: skip that, or count all."
+    ),
 ]
 
 
 def ingest(
     files: Files,
     target: Annotated[EmbeddedSettings, Only({"store", "pipeline"})],
-    reading: FileSettings,
+    reading: ReadingSettings,
     settings: IngestSettings,
-    again: Annotated[bool, typer.Option("--again", help="Count what was counted before.")] = False,
+    again: Again = False,
+    overlap: OverlapChoice = Overlap.ASK,
     index: Annotated[
         bool, typer.Option("--index", help="Index neighbours now, not at their first search.")
     ] = False,
@@ -56,7 +66,9 @@ def ingest(
     with Learner(target.store, settings, target.engine.pipeline) as learner:
         before = learner.writer.manifest.corpora["ngram"]
         with _watching_files() as watch:
-            skipped = ingest_files(learner, files, reading, again=again, watch=watch)
+            outcome = ingest_files(
+                learner, files, reading, again=again, overlap=overlap, watch=watch
+            )
         with console(stderr=True).status("Finishing"):
             learner.finish()
             prepare_for_requests(learner.writer, index=index)
@@ -65,9 +77,7 @@ def ingest(
     summary = (
         f"Added {counted(sentences, 'sentence')} ({counted(tokens, 'token')}) to {target.store}."
     )
-    if skipped:
-        summary += f" Skipped {counted(skipped, 'text')} counted before; --again counts all."
-    print_outcome(summary, {"sentences": sentences, "tokens": tokens, "skipped": skipped}, as_json)
+    _report(summary, {"sentences": sentences, "tokens": tokens}, outcome, as_json)
 
 
 def _ingest_counts(
@@ -94,31 +104,44 @@ def _ingest_counts(
 
 
 def produce(
-    files: Files, kafka: KafkaSettings, reading: FileSettings, as_json: AsJson = False
+    files: Files,
+    kafka: KafkaSettings,
+    reading: ReadingSettings,
+    again: Again = False,
+    overlap: OverlapChoice = Overlap.ASK,
+    as_json: AsJson = False,
 ) -> None:
-    """Send files to the sentences topic, many lines to a message.
+    """Send files to the sentences topic. What was already sent of a file is skipped.
 
     Example: streamer produce speeches.txt.gz --brokers 127.0.0.1:9092
     """
-    from contextlib import closing
-
     from consumers.kafka.clients import SENTENCES
-    from consumers.kafka.sentence_producer import SentenceProducer, pack
-    from streamer.ingest.files import file_texts
+    from consumers.kafka.sentence_producer import open_sentence_producer
+    from streamer.ingest.bookmarks.notes import digest
+    from streamer.ingest.files import ingest_files
 
     _require_files(files)
-    with closing(SentenceProducer(kafka)) as producer, _watching_files() as watch:
-        # Read the files once to find errors before sending, since a send cannot be resumed.
-        for path in files:
-            if path.is_file():
-                for _ in file_texts(path, reading, watch):
-                    pass
-        texts = (text for path in files for text in file_texts(path, reading, watch))
-        # A pipe may be slow, and its lines should not wait for others.
-        count = producer.send_all(pack(texts) if all(map(Path.is_file, files)) else texts)
+    # A second run on the same files stops the first, while any number of pipes may send at once.
+    paths = [gethostname(), *map(os.path.realpath, files)]
+    name = digest(paths) if all(map(Path.is_file, files)) else uuid4().hex
+    with open_sentence_producer(kafka, name) as producer, _watching_files() as watch:
+        outcome = ingest_files(producer, files, reading, again=again, overlap=overlap, watch=watch)
     topic = kafka.topic(SENTENCES)
-    summary = f"Sent {counted(count, 'message')} to {topic}."
-    print_outcome(summary, {"messages": count, "topic": topic}, as_json)
+    summary = f"Sent {counted(producer.messages, 'message')} to {topic}."
+    _report(summary, {"messages": producer.messages, "topic": topic}, outcome, as_json)
+
+
+def _report(summary: str, facts: dict[str, object], outcome: "Outcome", as_json: bool) -> None:
+    """Prints what was added, with all that was skipped, left out or doubted."""
+    if outcome.skipped:
+        summary += (
+            f" Skipped {counted(outcome.skipped, 'text')} counted before; --again counts all."
+        )
+    warnings = outcome.problems.describe()
+    facts |= {"skipped": outcome.skipped}
+    if warnings:
+        facts |= {"problems": outcome.problems.counts, "warnings": warnings}
+    print_outcome("\n".join([summary, *warnings]), facts, as_json)
 
 
 def _require_files(files: list[Path]) -> None:
@@ -133,9 +156,9 @@ def _watching_files() -> Iterator["Watch"]:
     """Shows a progress bar that polls the open file's position, so that reading is not slowed."""
     done, descriptors = Event(), [-1]
 
-    def watch(path: Path, file: BinaryIO) -> None:
-        descriptors[0] = file.fileno()
-        bar.reset(task, description=path.name, total=os.fstat(file.fileno()).st_size or None)
+    def watch(path: Path, descriptor: int) -> None:
+        descriptors[0] = descriptor
+        bar.reset(task, description=path.name, total=os.fstat(descriptor).st_size or None)
 
     def follow() -> None:
         while not done.wait(0.2):

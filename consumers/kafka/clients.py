@@ -17,6 +17,7 @@ from streamer.errors import InputError, UnavailableError
 
 SENTENCES, REQUESTS, REPLIES = "sentences", "requests", "replies"
 DEAD_LETTERS, LEDGER = "dead-letters", "ledger"
+BOOKMARKS = "bookmarks"
 LARGEST_RECORD = 16 << 20
 """Topics accept larger messages than Streamer does, so that it can say why it refuses one."""
 
@@ -130,9 +131,9 @@ def create_topics(admin: KafkaAdminClient, settings: KafkaSettings, names: Seque
         if (topic := settings.topic(name)) in existing:
             continue
         configs = {"max.message.bytes": str(LARGEST_RECORD)}
-        if name == LEDGER:
+        if name in (LEDGER, BOOKMARKS):
             configs |= {"cleanup.policy": "compact", "segment.bytes": str(1 << 20)}
-        partitions = 1 if name in (LEDGER, DEAD_LETTERS) else settings.partitions
+        partitions = 1 if name in (LEDGER, DEAD_LETTERS, BOOKMARKS) else settings.partitions
         with suppress(TopicAlreadyExistsError):  # Another node may have created it first.
             admin.create_topics({topic: {"num_partitions": partitions, "configs": configs}})
     admin.wait_for_topics([settings.topic(name) for name in names])

@@ -1,30 +1,28 @@
 """Keeps refused messages in the dead-letter topic, and sends them again once they are mended."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from types import SimpleNamespace
 from typing import Any, Self
 
 from kafka import TopicPartition
 
 from consumers.kafka.clients import (
     DEAD_LETTERS,
+    LARGEST_RECORD,
     SENTENCES,
     kafka_errors,
     open_consumer,
     open_producer,
 )
 from consumers.kafka.intake import Refusal
-from consumers.kafka.messages import (
-    Reason,
-    RefusedError,
-    decode_message,
-    encode_message,
-    text_field,
-)
-from consumers.kafka.sentence_producer import pack
+from consumers.kafka.messages import ALREADY_READ, MessageReader
+from consumers.kafka.sentence_producer import send_texts
 from consumers.settings import KafkaSettings
-from streamer.text.limits import MAX_MESSAGE_BYTES
-from streamer.text.sentences import split_sentences
+from streamer.ingest.reading.problems import Reason, RefusedError
+from streamer.ingest.texts import Texts
+from streamer.settings import FileFormat, ReadingSettings
 
 _REPLAYED = ("replayed", b"true")
 
@@ -35,15 +33,18 @@ class DeadLetter:
     origin_topic: str
     origin_partition: int
     origin_offset: int
+    origin_timestamp: int
     value: bytes | None
     truncated: bool
+    is_already_read: bool
 
     @classmethod
     def of(cls, refusal: Refusal, largest_value: int) -> Self:
         record = refusal.record
         value = record.value and record.value[:largest_value]
-        origin = record.topic, record.partition, record.offset
-        return cls(refusal.reason, *origin, value, truncated=value != record.value)
+        origin = record.topic, record.partition, record.offset, record.timestamp
+        is_already_read = ALREADY_READ in (record.headers or ())
+        return cls(refusal.reason, *origin, value, value != record.value, is_already_read)
 
     @classmethod
     def from_record(cls, record: Any) -> Self:
@@ -53,8 +54,10 @@ class DeadLetter:
             headers.get("origin-topic", ""),
             int(headers.get("origin-partition", -1)),
             int(headers.get("origin-offset", -1)),
+            int(headers.get("origin-timestamp", record.timestamp)),
             record.value,
             truncated="truncated" in headers,
+            is_already_read=ALREADY_READ in record.headers,
         )
 
     @property
@@ -68,29 +71,45 @@ class DeadLetter:
             "origin-topic": self.origin_topic,
             "origin-partition": self.origin_partition,
             "origin-offset": self.origin_offset,
+            "origin-timestamp": self.origin_timestamp,
             **({"truncated": "true"} if self.truncated else {}),
         }
-        return [(name, str(value).encode()) for name, value in headers.items()]
+        own = [(name, str(value).encode()) for name, value in headers.items()]
+        return [*own, ALREADY_READ] if self.is_already_read else own
 
-    def mended(self, *, encoding: str | None, field: str | None, as_text: bool) -> str | None:
-        """Returns the message's text if an option fixes the reason for its refusal, or None.
+    @property
+    def original(self) -> SimpleNamespace:
+        """The record as it stood in its own topic."""
+        return SimpleNamespace(
+            topic=self.origin_topic,
+            partition=self.origin_partition,
+            offset=self.origin_offset,
+            timestamp=self.origin_timestamp,
+            value=self.value,
+            headers=[ALREADY_READ] if self.is_already_read else [],
+        )
 
-        A message that was too large, or whose idempotency key was already used, needs no option.
-        """
-        if self.value is None or self.truncated:
-            return None
-        try:
-            match self.reason:
-                case Reason.NOT_UTF8 if encoding:
-                    return decode_message(self.value.decode(encoding).encode())
-                case Reason.NO_TEXT if field:
-                    return text_field(self.value.decode("utf-8-sig"), field)
-                case Reason.BROKEN_JSON if as_text:
-                    return self.value.decode("utf-8-sig")
-                case Reason.TOO_LARGE | Reason.KEY_CONFLICT:
-                    return decode_message(self.value, limit=len(self.value))
-        except (UnicodeError, RefusedError):
-            pass
+
+class Mender:
+    """Reads letters again. One run may mend several kinds, so an option serves only its own."""
+
+    def __init__(self, settings: ReadingSettings) -> None:
+        self._settings = settings
+        self._readers: dict[ReadingSettings, MessageReader] = {}
+
+    def __call__(self, letter: DeadLetter) -> list[Texts] | None:
+        """Returns a letter's texts, or None if it still cannot be read."""
+        settings = self._settings
+        if letter.reason not in (Reason.NOT_UTF8, Reason.UNKNOWN_SCHEMA):
+            settings = replace(settings, encoding=None)
+        attempts = [replace(settings, format=None), replace(settings, format=None, field=())]
+        if letter.reason in (Reason.BROKEN_JSON, Reason.UNKNOWN_FORMAT):
+            attempts += [settings] * (settings.format is FileFormat.TEXT)
+        for attempt in () if letter.truncated else attempts:
+            if attempt not in self._readers:
+                self._readers[attempt] = MessageReader(attempt, limit=LARGEST_RECORD)
+            with suppress(RefusedError):
+                return self._readers[attempt].read(letter.original)
         return None
 
 
@@ -103,7 +122,7 @@ def read_dead_letters(settings: KafkaSettings) -> Iterator[DeadLetter]:
 
 
 def replay_dead_letters(
-    settings: KafkaSettings, mend: Callable[[DeadLetter], str | None]
+    settings: KafkaSettings, mend: Callable[[DeadLetter], list[Texts] | None]
 ) -> tuple[int, int]:
     """Resends the letters that can be mended, and returns how many were sent and are left.
 
@@ -117,14 +136,11 @@ def replay_dead_letters(
     ):
         producer.init_transactions()
         for letter in read_dead_letters(settings):
-            text = mend(letter)
-            values = list(map(encode_message, pack(split_sentences(text or ""))))
-            if text is None or any(len(value) > MAX_MESSAGE_BYTES for value in values):
+            if (texts := mend(letter)) is None:
                 left += 1
                 continue
             producer.begin_transaction()
-            for value in values:
-                producer.send(sentences, value)
+            send_texts(producer, sentences, texts)
             producer.send(letters, key=letter.origin.encode(), headers=[_REPLAYED])
             producer.commit_transaction()
             replayed += 1

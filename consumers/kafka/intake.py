@@ -7,11 +7,13 @@ from typing import Any
 
 from consumers.events import Committed
 from consumers.kafka.keys import idempotency_key
-from consumers.kafka.messages import Reason, RefusedError, decode_message
+from consumers.kafka.messages import MessageReader
 from storage.manifest import Batch
 from streamer.errors import ConflictError
 from streamer.ingest.learner import Learner
+from streamer.ingest.reading.problems import Reason, RefusedError
 from streamer.ingest.receipts import add_once
+from streamer.settings import ReadingSettings
 
 _MOST_REFUSALS, _MOST_REFUSED_BYTES = 10_000, 32 << 20
 
@@ -25,6 +27,7 @@ class Refusal:
 @dataclass
 class Intake:
     learner: Learner
+    messages: MessageReader = field(default_factory=lambda: MessageReader(ReadingSettings()))
     started: float = field(default_factory=time.monotonic)
     refusals: list[Refusal] = field(default_factory=list)
     _refused_bytes: int = 0
@@ -45,11 +48,12 @@ class Intake:
             self._oldest_ms = min(records[0].timestamp, self._oldest_ms or records[0].timestamp)
         for record in records:
             try:
-                add_once(self.learner, decode_message(record.value), idempotency_key(record))
+                add_once(self.learner, self.messages.read(record), idempotency_key(record))
             except RefusedError as error:
-                self._refuse(record, error.reason)
-            except ConflictError:
-                self._refuse(record, Reason.KEY_CONFLICT)
+                self._refuse(record, error)
+            except ConflictError as error:
+                self._refuse(record, RefusedError(str(error), Reason.KEY_CONFLICT))
+        self.messages.log_problems()
 
     def committed(self, batch: Batch, seconds: float) -> Committed:
         """Builds the event that reports this batch's commit to the main process."""
@@ -57,8 +61,9 @@ class Intake:
         reasons = Counter(str(refusal.reason) for refusal in self.refusals)
         return Committed.of(batch, seconds, freshness, reasons)
 
-    def _refuse(self, record: Any, reason: Reason) -> None:
-        self.refusals.append(Refusal(record, reason))
+    def _refuse(self, record: Any, error: RefusedError) -> None:
+        self.messages.note_refusal(record, error)
+        self.refusals.append(Refusal(record, error.reason))
         self._refused_bytes += len(record.value or b"")
 
 

@@ -1,60 +1,92 @@
-"""Encodes and decodes the messages of a sentences topic, which hold plain text or JSON."""
+"""Reads the messages of a sentences topic, and writes those that carry posts and files."""
 
-import re
-from enum import StrEnum
+import logging
+import time
+from collections.abc import Sequence
+from typing import Any
 
-from pydantic_core import from_json, to_json
+from pydantic import BaseModel, TypeAdapter, ValidationError
+from pydantic_core import to_json
 
+from storage.times import LATEST
 from streamer.errors import InputError
+from streamer.ingest.reading.problems import Problems, Reason, RefusedError
+from streamer.ingest.reading.records import RecordReader
+from streamer.ingest.texts import Texts
+from streamer.settings import ReadingSettings
 from streamer.text.limits import MAX_MESSAGE_BYTES
 
-# This matches `{}`, or the start of a JSON object up to its first colon, even if it is cut short.
-_LIKE_JSON = re.compile(r'\s*\{\s*(?:"[^"]*(?:"\s*(?::|$)|$)|\}\s*$)')
+log = logging.getLogger(__name__)
+
+ALREADY_READ = ("streamer-texts", b"1")
+"""This header marks texts that were read where they came in, so no node's settings change them."""
+
+_SECONDS_BETWEEN_LOGS = 60.0
 
 
-class Reason(StrEnum):
-    NULL = "null"
-    TOO_LARGE = "too_large"
-    NOT_UTF8 = "not_utf8"
-    BROKEN_JSON = "broken_json"
-    NO_TEXT = "no_text"
-    KEY_CONFLICT = "key_conflict"
+class _Packed(BaseModel):
+    text: list[str]
+    time: int | None = None
+    source: str = ""
 
 
-class RefusedError(InputError):
-    def __init__(self, reason: Reason) -> None:
-        super().__init__(reason)
-        self.reason = reason
-
-
-def decode_message(value: bytes | None, *, limit: int = MAX_MESSAGE_BYTES) -> str:
-    if value is None:
-        raise RefusedError(Reason.NULL)
-    if len(value) > limit:
-        raise RefusedError(Reason.TOO_LARGE)
-    try:
-        text = value.decode().removeprefix("\ufeff")
-    except UnicodeError:
-        raise RefusedError(Reason.NOT_UTF8) from None
-    if "\0" in text:  # A zero byte means UTF-16 or a binary format.
-        raise RefusedError(Reason.NOT_UTF8)
-    return text_field(text, "text") if _LIKE_JSON.match(text) else text
-
-
-def text_field(document: str, field: str) -> str:
-    try:
-        fields = from_json(document)
-    except ValueError:
-        raise RefusedError(Reason.BROKEN_JSON) from None
-    if not isinstance(fields, dict) or not isinstance(text := fields.get(field), str):
-        raise RefusedError(Reason.NO_TEXT)
-    return text
+_PACKS = TypeAdapter(list[_Packed])
 
 
 def encode_message(text: str) -> bytes:
-    """Encodes a text as UTF-8, wrapped in JSON if it would be mistaken for JSON or binary data."""
-    return (
-        to_json({"text": text})
-        if _LIKE_JSON.match(text.removeprefix("\ufeff")) or "\0" in text
-        else text.encode()
-    )
+    return to_json({"text": text})
+
+
+def encode_texts(batches: Sequence[Texts]) -> bytes:
+    """Returns the value of a message with the header `ALREADY_READ`."""
+    packs = [_Packed(text=list(each.texts), time=each.time, source=each.source) for each in batches]
+    return _PACKS.dump_json(packs, exclude_defaults=True)
+
+
+class MessageReader:
+    """Finds the texts of Kafka's records, and logs what was wrong with them."""
+
+    def __init__(self, settings: ReadingSettings, *, limit: int = MAX_MESSAGE_BYTES) -> None:
+        self._reader, self._limit = RecordReader(settings), limit
+        self._next_log = 0.0
+
+    def read(self, record: Any) -> list[Texts]:
+        """Returns a record's texts, which by default have its timestamp and its topic's name."""
+        stamp = record.timestamp * 1000 if 0 <= record.timestamp * 1000 <= LATEST else None
+        if record.value is None:
+            raise RefusedError("it has no value.", Reason.NULL)
+        if record.headers and ALREADY_READ in record.headers:
+            return _decode_texts(record.value, stamp, record.topic)
+        if len(record.value) > self._limit:
+            message = "it is over 1 MiB. `streamer dead-letters replay` sends it in parts."
+            raise RefusedError(message, Reason.TOO_LARGE)
+        return self._reader.read(record.value, _place(record), stamp, record.topic)
+
+    def note_refusal(self, record: Any, error: RefusedError) -> None:
+        self._reader.problems.note(error.reason, _place(record), str(error))
+
+    def log_problems(self) -> None:
+        """Logs a line for each kind of problem since the last time, at most once a minute."""
+        if self._reader.problems.counts and time.monotonic() >= self._next_log:
+            for line in self._reader.problems.describe():
+                log.warning("%s", line)
+            self._reader.problems = Problems()
+            self._next_log = time.monotonic() + _SECONDS_BETWEEN_LOGS
+
+
+def _decode_texts(value: bytes, stamp: int | None, topic: str) -> list[Texts]:
+    try:
+        packs = _PACKS.validate_json(value)
+        if any(len(text.encode()) > MAX_MESSAGE_BYTES for each in packs for text in each.text):
+            raise InputError
+        return [
+            Texts(each.text, stamp if each.time is None else each.time, each.source or topic)
+            for each in packs
+        ]
+    except (ValidationError, InputError):
+        message = f"it has the header {ALREADY_READ[0]}, which only Streamer's own messages may."
+        raise RefusedError(message) from None
+
+
+def _place(record: Any) -> str:
+    return f"{record.topic}/{record.partition}/{record.offset}"

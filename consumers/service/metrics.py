@@ -7,9 +7,9 @@ from pathlib import Path
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
 from consumers.events import Committed, KafkaStatus
-from consumers.kafka.messages import Reason
 from storage.state import size_on_disk
 from streamer.corpus.request import StoreInfo
+from streamer.ingest.reading.problems import Reason
 from streamer.operations import OPERATIONS
 from streamer.records import Reply
 

@@ -1,81 +1,114 @@
-"""Adds the texts of files to a store, skipping those that it has already counted."""
+"""Adds the texts of files to a store or a topic, skipping those that it has already counted."""
 
-import io
-import os
-import select
-import sys
+import pickle
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
-from typing import Any, BinaryIO
+from tempfile import SpooledTemporaryFile
+from typing import Protocol
 
 from streamer.errors import InputError
-from streamer.ingest.bookmarks import Bookmark
-from streamer.ingest.formats import FileSettings, read_texts
-from streamer.ingest.learner import Learner
-from streamer.text.files import read_lines
-
-Watch = Callable[[Path, BinaryIO], None]
-"""This callback gets each file as it is opened, and may follow its position to show progress."""
+from streamer.ingest.bookmarks.matching import Match, Survey
+from streamer.ingest.bookmarks.notes import Notes
+from streamer.ingest.bookmarks.tracking import Tracker
+from streamer.ingest.reading.inputs import InputFile, Watch, open_inputs
+from streamer.ingest.reading.problems import Problems, RefusedError
+from streamer.ingest.reading.records import Passage, RecordReader
+from streamer.ingest.texts import Texts
+from streamer.settings import Overlap, ReadingSettings
 
 _MAX_BATCH_SECONDS = 10.0
-_QUIET_PIPE_SECONDS = 0.5
+_SPOOLED_BYTES = 32 << 20
 
 
-def file_texts(
-    path: Path, settings: FileSettings, watch: Watch, on_quiet: Callable[[], None] = lambda: None
-) -> Iterator[str]:
-    """Yields the texts of a file. If it is a pipe, `on_quiet` is called whenever it pauses."""
-    with _open(path) as file:
-        watch(path, file)
-        stream = (
-            file if file.seekable() else io.BufferedReader(_PipeReader(file.fileno(), on_quiet))
-        )
-        yield from read_texts(path, read_lines(stream, str(path)), settings)
+class Destination(Notes, Protocol):
+    """Takes texts and notes, and commits them together. A `Learner` is one."""
+
+    @property
+    def full(self) -> bool: ...
+
+    def add(self, texts: Texts, /) -> None: ...
+
+    def commit(self) -> object: ...
+
+
+@dataclass
+class Outcome:
+    problems: Problems
+    skipped: int = 0
+    """How many lines or records were counted before."""
 
 
 def ingest_files(
-    learner: Learner, paths: Sequence[Path], settings: FileSettings, *, again: bool, watch: Watch
-) -> int:
-    """Commits the files' texts, and returns how many it skipped as already counted."""
-    skipped, due = 0, time.monotonic() + _MAX_BATCH_SECONDS
-
-    def commit() -> None:
-        nonlocal due
-        bookmark.save()
-        learner.commit()
-        due = time.monotonic() + _MAX_BATCH_SECONDS
-
-    for path in paths:
-        bookmark = Bookmark(learner)
-        for text in bookmark.unread(file_texts(path, settings, watch, commit), again=again):
-            learner.add(text)
-            if learner.full or time.monotonic() > due:
-                commit()
-        bookmark.save()
-        skipped += bookmark.skipped
-    learner.commit()
-    return skipped
-
-
-class _PipeReader(io.RawIOBase):
-    """This stream calls `on_quiet` when its pipe pauses, so that what came can be committed."""
-
-    def __init__(self, descriptor: int, on_quiet: Callable[[], None]) -> None:
-        self._descriptor, self._on_quiet = descriptor, on_quiet
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        if not select.select([self._descriptor], [], [], _QUIET_PIPE_SECONDS)[0]:
-            self._on_quiet()
-        return os.readv(self._descriptor, [buffer])
+    destination: Destination,
+    paths: Sequence[Path],
+    settings: ReadingSettings,
+    *,
+    again: bool = False,
+    overlap: Overlap = Overlap.ASK,
+    watch: Watch = lambda path, descriptor: None,
+) -> Outcome:
+    """Commits the files' texts. With `again`, that includes those that were counted before."""
+    reader = RecordReader(settings)
+    outcome = Outcome(reader.problems)
+    due = time.monotonic() + _MAX_BATCH_SECONDS
+    for file in (file for path in paths for file in open_inputs(path, reader, watch)):
+        with _surveyed(file, reader, destination, is_needed=not again) as (survey, passages):
+            if survey is None:
+                continue
+            tracker = Tracker(
+                Match() if again else survey.match(overlap), survey.fresh, destination
+            )
+            for passage in passages:
+                if passage and (unread := tracker.unread(passage)).parts:
+                    destination.add(_finished(unread, reader, file))
+                if passage is None or destination.full or time.monotonic() > due:
+                    tracker.save()
+                    destination.commit()
+                    due = time.monotonic() + _MAX_BATCH_SECONDS
+            tracker.finish(is_cut_short=file.is_cut_short)
+            outcome.skipped += tracker.skipped
+    destination.commit()
+    return outcome
 
 
-def _open(path: Path) -> AbstractContextManager[BinaryIO]:
+def _finished(passage: Passage, reader: RecordReader, file: InputFile) -> Texts:
     try:
-        return nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb")
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+        return reader.finish(passage, source=file.source)
+    except RefusedError as error:
+        raise InputError(f"{passage.place}: {error}") from None
+
+
+@contextmanager
+def _surveyed(
+    file: InputFile, reader: RecordReader, notes: Notes, *, is_needed: bool
+) -> Iterator[tuple[Survey | None, Iterator[Passage | None]]]:
+    """Gives a survey of the file, unless it is empty, and then all its passages from the first.
+
+    A file is read twice. A pipe cannot be, so what the survey reads of it is spooled.
+    """
+    passages = file.passages(reader if file.is_pipe else reader.apart())
+    survey, count = None, 0
+    with SpooledTemporaryFile(_SPOOLED_BYTES) as spool:
+        for passage in passages:
+            if file.is_pipe:
+                pickle.dump(passage, spool)
+                count += 1
+            if passage:
+                survey = survey or Survey(file, reader, notes, passage)
+                survey.follow(passage)
+            if survey and not (is_needed and survey.wants_more(is_paused=passage is None)):
+                break
+        if file.is_pipe:
+            spool.seek(0)
+            yield survey, chain((pickle.load(spool) for _ in range(count)), passages)
+        elif survey:
+            passages.close()
+            yield survey, file.passages(reader)
+        else:
+            deque(file.passages(reader))  # This notes why nothing could be read.
+            yield None, iter(())

@@ -10,7 +10,8 @@ from storage.phrases import decode_phrase
 from storage.writer import Change, Writer
 from streamer.corpus import lookups
 from streamer.corpus.corpus import Corpus
-from streamer.ingest import bookmarks, coverage
+from streamer.ingest import coverage
+from streamer.ingest.bookmarks import notes
 from streamer.ingest.coverage import Coverage
 from streamer.ingest.orders import Obeyed
 from streamer.settings import Model
@@ -67,10 +68,10 @@ def _add_notes(change: Change, source: Writer, target: Writer, *, again: bool) -
     for key, value in source.all_notes():
         if (own := target.note(key)) is None:
             change.put_notes({key: value})
-        elif key.startswith((bookmarks.REACH_PREFIX, bookmarks.LAST_LENGTHS_PREFIX)):
-            change.put_notes({key: bookmarks.join_numbers(own, value)})
-        elif key.startswith(bookmarks.MARK_PREFIX) and not again:
+        elif key.startswith((notes.VERSION, notes.MARK)) and not again:
             raise StoreError(
                 f"{source.folder} and {target.folder} have ingested some of the same file. "
                 "To count it twice, merge with --again."
             )
+        else:
+            change.put_notes({key: notes.merged_note(key, own, value)})

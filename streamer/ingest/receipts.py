@@ -1,7 +1,7 @@
 """Counts a text once, however often it is sent with the same idempotency key."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
 from itertools import islice, takewhile
@@ -10,6 +10,7 @@ from typing import Self
 from storage.writer import Writer
 from streamer.errors import ConflictError
 from streamer.ingest.learner import Learner
+from streamer.ingest.texts import Texts
 
 _RECEIPT = "receipt:"
 _DATE = "receipt-date:"  # These empty notes list the receipts from the oldest to the newest.
@@ -54,9 +55,16 @@ def is_first_use(learner: Learner, key: bytes | None, content: str | bytes) -> b
     return True
 
 
-def add_once(learner: Learner, text: str, key: bytes | None) -> None:
-    if is_first_use(learner, key, text):
-        learner.add(text)
+def add_once(learner: Learner, batches: Sequence[Texts] | str, key: bytes | None) -> None:
+    batches = [Texts([batches])] if isinstance(batches, str) else batches
+    if not key or is_first_use(learner, key, content_of(batches)):
+        for texts in batches:
+            learner.add(texts)
+
+
+def content_of(batches: Sequence[Texts]) -> str:
+    """Returns what a key stands for: the texts of a post or a message, whenever it is sent."""
+    return "\n".join(text for each in batches for text in each.texts)
 
 
 def drop_old_receipts(writer: Writer, days: float) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from streamer.errors import InputError
-from streamer.ingest.formats import FileFormat, FileSettings, read_texts
+from streamer.ingest.reading.records import join_paragraphs
 from streamer.repair.request import Translations
 from streamer.text.files import read_lines
 
@@ -42,8 +42,9 @@ def read_translations(files: Mapping[str, Path]) -> Translations:
 def read_document(path: Path, *, paragraphs: bool) -> str | Translations:
     """Reads a file as one text, or the files in a folder as translations of one text."""
     if not path.is_dir():
-        settings = FileSettings(format=FileFormat.TEXT, paragraphs=paragraphs)
-        return "\n".join(read_texts(path, read_lines(path), settings))
+        text = "".join(read_lines(path))
+        lines = (join_paragraphs(text) if paragraphs else text).split("\n")
+        return "\n".join(filter(None, map(str.strip, lines)))
     files = [file for file in sorted(path.glob("[!.]*")) if file.is_file()]
     if not files:
         raise InputError(f"The folder {path} holds no translations.")

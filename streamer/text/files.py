@@ -2,10 +2,11 @@
 
 import sys
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from io import TextIOWrapper
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO, BinaryIO
 
 from xopen import xopen
 
@@ -13,28 +14,40 @@ from streamer.errors import InputError, LimitError, StreamerError
 from streamer.text.limits import MAX_MESSAGE_BYTES
 
 
-def read_lines(source: Path | BinaryIO, name: str | None = None) -> Iterator[str]:
-    """Yields the lines of a UTF-8 file, each with its line feed. Errors call the file `name`."""
-    name = name or str(source)
-    number = 0
-    with (
-        _read_errors(name),
-        xopen(
-            _path_or_stdin(source), "rt", encoding="utf-8-sig", errors="surrogateescape", threads=0
-        ) as file,
-    ):
-        try:
-            while line := file.readline(MAX_MESSAGE_BYTES + 1):
-                number += 1
-                if len(line.encode()) > MAX_MESSAGE_BYTES:
-                    raise LimitError(f"{name}, line {number}: a line may hold 1 MiB at most.")
-                if "\0" in line:
-                    raise UnicodeError
-                yield line
-        except UnicodeError:
-            raise InputError(
-                f"{name}, line {number}: not UTF-8 text. Save it as UTF-8, or unpack it."
-            ) from None
+def read_lines(path: Path) -> Iterator[str]:
+    """Yields the lines of a UTF-8 file, each with its line feed."""
+    with read_errors(str(path)), xopen(_path_or_stdin(path), "rb", threads=0) as stream:
+        advice = "Save it as UTF-8, or unpack it."
+        yield from whole_lines(decode_pieces(stream, str(path), None, advice), str(path))
+
+
+def decode_pieces(stream: IO[bytes], name: str, encoding: str | None, advice: str) -> Iterator[str]:
+    """Yields a stream's lines, of which a very long one comes in pieces. It leaves it open."""
+    file = TextIOWrapper(stream, encoding or "utf-8", errors="surrogateescape")
+    number = 1
+    try:
+        with read_errors(name):
+            try:
+                piece = file.readline(MAX_MESSAGE_BYTES + 1).removeprefix("\ufeff")
+                while piece:
+                    if "\0" in piece or not (piece.isascii() or piece.encode()):
+                        raise UnicodeError
+                    yield piece
+                    number += piece[-1] == "\n"
+                    piece = file.readline(MAX_MESSAGE_BYTES + 1)
+            except UnicodeError:
+                problem = f"not {encoding or 'UTF-8'} text. {advice}"
+                raise InputError(f"{name}, line {number}: {problem}") from None
+    finally:
+        if not stream.closed:
+            file.detach()
+
+
+def whole_lines(pieces: Iterable[str], name: str) -> Iterator[str]:
+    for number, line in enumerate(pieces, 1):
+        if len(line) > MAX_MESSAGE_BYTES // 4 and len(line.encode()) > MAX_MESSAGE_BYTES:
+            raise LimitError(f"{name}, line {number}: a line may hold 1 MiB at most.")
+        yield line
 
 
 def read_raw_lines(path: Path, limit: int) -> Iterator[bytes]:
@@ -45,7 +58,7 @@ def read_raw_lines(path: Path, limit: int) -> Iterator[bytes]:
     first = True
     # Text mode knows every line ending, and Latin-1 gives each byte back as it was.
     with (
-        _read_errors(str(path)),
+        read_errors(str(path)),
         xopen(_path_or_stdin(path), "rt", encoding="latin-1", threads=0) as file,
     ):
         while line := file.readline(limit + 1):
@@ -58,12 +71,12 @@ def read_raw_lines(path: Path, limit: int) -> Iterator[bytes]:
                 line = file.readline(limit)
 
 
-def _path_or_stdin(source: Path | BinaryIO) -> Path | BinaryIO:
+def _path_or_stdin(source: Path) -> Path | BinaryIO:
     return sys.stdin.buffer if source == Path("-") else source
 
 
 @contextmanager
-def _read_errors(name: str) -> Iterator[None]:
+def read_errors(name: str) -> Iterator[None]:
     try:
         yield
     except StreamerError:

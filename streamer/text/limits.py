@@ -1,6 +1,7 @@
 """Sets the documented limits on the size of input."""
 
 MAX_MESSAGE_BYTES = 1 << 20
+MAX_DOCUMENT_CHARACTERS = 64 << 20
 MAX_PARSED_TOKENS = 1_000
 MAX_COMPRESSED_TOKENS = 200
 MAX_PHRASE_CHARACTERS = 10_000

@@ -15,9 +15,9 @@ from streamer import IngestSettings, Store
 from streamer.corpus.verify import verify
 from streamer.ingest.coverage import Coverage
 from streamer.ingest.files import ingest_files
-from streamer.ingest.formats import FileSettings
 from streamer.ingest.learner import Learner
 from streamer.ingest.receipts import add_once
+from streamer.settings import ReadingSettings
 from tests.corpus import assert_holds
 from tests.crashes import crashes
 from tests.service import STREAMER
@@ -52,7 +52,7 @@ def test_format_1_opens_whole_and_goes_on(tmp_path):
     with Learner(folder, IngestSettings()) as learner:
         add_once(learner, POSTED, b"key")
         learner.add("And the new text.")
-        ingest_files(learner, [file], FileSettings(), again=False, watch=lambda *_: None)
+        ingest_files(learner, [file], ReadingSettings())
     with Store(folder) as store:
         assert_holds(store, [file.read_text(), POSTED, "And the new text."])
 

@@ -10,9 +10,9 @@ from streamer import IngestSettings, Store
 from streamer.corpus.verify import verify
 from streamer.ingest.coverage import NOTE, Coverage
 from streamer.ingest.files import ingest_files
-from streamer.ingest.formats import FileSettings
 from streamer.ingest.learner import Learner
 from streamer.ingest.merge import merge_stores
+from streamer.settings import ReadingSettings
 from streamer.similarity.export import export
 from tests.corpus import assert_holds, sentences
 
@@ -93,6 +93,6 @@ def test_merge_refuses_a_file_that_both_stores_have(tmp_path):
     (tmp_path / "text").write_text("The same file.")
     for name in "ab":
         with Learner(tmp_path / name, IngestSettings()) as learner:
-            ingest_files(learner, [tmp_path / "text"], FileSettings(), again=False, watch=print)
+            ingest_files(learner, [tmp_path / "text"], ReadingSettings())
     with pytest.raises(StoreError, match="--again"):
         merge(tmp_path / "a", tmp_path / "b")

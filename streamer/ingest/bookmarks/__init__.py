@@ -1,0 +1,1 @@
+"""Remembers which lines of which files are counted, so that none is counted twice."""

@@ -1,0 +1,48 @@
+"""Identifies a file by where it is, and finds where a rotated log used to be."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from streamer.ingest.bookmarks.notes import Bookmark, digest
+from streamer.ingest.reading.inputs import STANDARD_INPUT, InputFile
+
+STREAM = "-"
+"""All pipes have this place, so it says little about what comes through one."""
+
+_COMPRESSION = re.compile(r"\.(?:gz|bz2|xz|zst)$", re.IGNORECASE)
+_ROTATION = re.compile(r"[._-](?:\d[\dT:_-]*|old|bak)(?=\.|$)")
+_START_BYTES = 4096
+
+
+def place_of(file: InputFile) -> str:
+    return STREAM if file.is_pipe or file.path == STANDARD_INPUT else _place(file.path)
+
+
+def start_of(file: InputFile) -> tuple[int, str]:
+    start = b"" if file.start is None else os.pread(file.descriptor, _START_BYTES, file.start)
+    return len(start), digest(start)
+
+
+def was_rotated(bookmark: Bookmark, file: InputFile) -> bool:
+    """Whether the file's name is the bookmark's with a number, and its own has gone from there."""
+    for former in _former_paths(file.path):
+        if _place(former) == bookmark.place:
+            with suppress(OSError), former.open("rb") as there:
+                length, start = bookmark.start
+                return digest(there.read(length)) != start
+            return True
+    return False
+
+
+def _former_paths(path: Path) -> Iterator[Path]:
+    """Yields app.log for app.log.1, app.log-20240131.gz and app-2024-01-31.log."""
+    name = _COMPRESSION.sub("", path.name)
+    for mark in _ROTATION.finditer(name):
+        yield path.parent / (name[: mark.start()] + name[mark.end() :])
+
+
+def _place(path: Path) -> str:
+    return digest(_COMPRESSION.sub("", os.path.realpath(path)))

@@ -1,0 +1,1 @@
+"""Finds the texts, times and sources in records, messages and files."""

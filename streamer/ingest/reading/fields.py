@@ -1,0 +1,83 @@
+"""Finds the values at a path, such as `post.body`, in a record of nested objects and lists."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from math import isnan
+from typing import Any, NamedTuple
+
+from streamer.ingest.reading.payloads import unpack
+from streamer.ingest.reading.problems import RefusedError
+from streamer.text.tables import find_column
+
+_NAME = re.compile(r"[\w@$-]{1,40}")
+_DEEPEST_SUGGESTION = 4
+
+
+class Found(NamedTuple):
+    value: Any
+    positions: tuple[int, ...]
+    """Where the value stands in each list on the way, which pairs it with its own time."""
+
+
+def find(record: object, path: str, positions: tuple[int, ...] = ()) -> Iterator[Found]:
+    """Yields the values at a path, in any letter case. A list gives those of all its items.
+
+    A name may itself hold dots, a number picks one item, and JSON inside a string is opened.
+    """
+    if isinstance(record, list | tuple):
+        step, _, rest = path.partition(".")
+        if step.isdecimal():
+            for item in record[int(step) : int(step) + 1]:
+                yield from find(item, rest, positions)
+        else:
+            for position, item in enumerate(record):
+                yield from find(item, path, (*positions, position))
+    elif not path:
+        if not is_missing(record):
+            yield Found(record, positions)
+    elif isinstance(record, Mapping):
+        name = path
+        while name and (key := _key(record, name)) is None:
+            name = name.rpartition(".")[0]
+        if name:
+            yield from find(record[key], path[len(name) + 1 :], positions)
+    elif isinstance(record, str):
+        with suppress(RefusedError):
+            if (inner := unpack(record)) is not record:
+                yield from find(inner, path, positions)
+
+
+def is_missing(value: object) -> bool:
+    """Whether a value is None, or one of the marks that a data frame has for an empty cell."""
+    if isinstance(value, float):
+        return isnan(value)
+    return value is None or type(value).__name__ in ("NAType", "NaTType")
+
+
+def suggest_field(record: object) -> str:
+    """Returns a sentence that names the option for the field with the most words."""
+    words, path = max(_fields_with_words(record, ()), default=(0, ""))
+    return f"Try --field {path}." if words else "Name the field with --field."
+
+
+def _fields_with_words(value: object, path: tuple[str, ...]) -> Iterator[tuple[int, str]]:
+    if isinstance(value, str):
+        with suppress(RefusedError):
+            value = unpack(value)
+    if isinstance(value, str):
+        yield len(value.split()), ".".join(path)
+    elif isinstance(value, list):
+        for item in value[:1]:
+            yield from _fields_with_words(item, path)
+    elif isinstance(value, Mapping) and len(path) < _DEEPEST_SUGGESTION:
+        # A key that is not a plain name may be users' text, which no message repeats.
+        for key in filter(_NAME.fullmatch, map(str, value)):
+            yield from _fields_with_words(value.get(key), (*path, key))
+
+
+def _key(record: Mapping[Any, object], name: str) -> Any:
+    if name in record:
+        return name
+    column = find_column(list(map(str, record)), name)
+    return None if column is None else list(record)[column]

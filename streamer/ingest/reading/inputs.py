@@ -1,0 +1,179 @@
+"""Opens a file, a pipe or each file of an archive, and reads its passages."""
+
+import os
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from io import BufferedReader
+from itertools import chain
+from pathlib import Path, PurePosixPath
+from typing import Any, TypeVar
+
+from xopen import xopen
+
+from streamer.errors import InputError
+from streamer.ingest.reading import binary_files
+from streamer.ingest.reading.formats import READERS, detect_format
+from streamer.ingest.reading.pipes import with_pauses
+from streamer.ingest.reading.plain_text import read_plain_text
+from streamer.ingest.reading.problems import Reason, RefusedError
+from streamer.ingest.reading.records import Passage, RecordReader
+from streamer.settings import FileFormat
+from streamer.text.files import decode_pieces, read_errors, whole_lines
+
+T = TypeVar("T")
+
+Watch = Callable[[Path, int], None]
+"""This callback gets each file's descriptor, and may follow its position to show progress."""
+
+STANDARD_INPUT = Path("-")
+_ENCODING_ADVICE = "Name its encoding with --encoding, such as cp1252 or utf-16."
+_OTHER_FILES = (b"%PDF", b"\xff\xd8\xff")  # These are binary, though no zero byte need come early.
+
+
+@dataclass
+class InputFile:
+    """An open file. Unless it is a pipe, its passages can be read more than once."""
+
+    path: Path
+    descriptor: int
+    start: int | None
+    """Where its bytes start, which is None for a pipe."""
+    is_member: bool = False
+    is_cut_short: bool = False
+    """Whether the last reading ended without a line feed."""
+
+    @property
+    def is_pipe(self) -> bool:
+        return self.start is None
+
+    @property
+    def source(self) -> str:
+        """The file's name, as the source of its texts. A stream has none of its own."""
+        is_named = self.path != STANDARD_INPUT and not self.is_pipe
+        return _printable(self.path.name) if is_named else ""
+
+    def open(self) -> BufferedReader:
+        """Returns the bytes from their start, decompressed."""
+        if self.start is None:
+            return self._pipe
+        os.lseek(self.descriptor, self.start, os.SEEK_SET)
+        return self._decompressed()
+
+    def head(self) -> bytes:
+        with read_errors(str(self.path)):
+            return self.open().peek(binary_files.HEAD_BYTES)[: binary_files.HEAD_BYTES]
+
+    def passages(self, reader: RecordReader) -> Generator[Passage | None, None, None]:
+        """Yields the passages that hold text, and None whenever a pipe pauses."""
+        for passage in self._read(reader):
+            if passage is not None:
+                passage.parts = list(filter(None, passage.parts))
+            if passage is None or passage.parts:
+                yield passage
+
+    @cached_property
+    def _pipe(self) -> BufferedReader:
+        return self._decompressed()
+
+    def _decompressed(self) -> BufferedReader:
+        stream: Any = xopen(os.fdopen(self.descriptor, "rb", closefd=False), "rb", threads=0)
+        return stream if isinstance(stream, BufferedReader) else BufferedReader(stream)
+
+    def _read(self, reader: RecordReader) -> Iterator[Passage | None]:
+        settings, name = reader.settings, str(self.path)
+        if read_binary := binary_files.binary_reader(self.head(), reader):
+            records = _guarded(enumerate(read_binary(self.open(), reader), 1), name)
+            return self._paced(self._from_records(records, "record", reader))
+        pieces = decode_pieces(self.open(), name, settings.encoding, _ENCODING_ADVICE)
+        empty, first = 0, ""
+        while not first.strip() and (first := next(pieces, "")):
+            empty += not first.strip()
+        if not first:
+            return iter(())
+        pieces = self._noting_the_end(chain(("\n" for _ in range(empty)), [first], pieces))
+        file_format = settings.format or detect_format(self.path, first, settings)
+        if file_format is FileFormat.TEXT:
+            return read_plain_text(name, self._paced(whole_lines(pieces, name)), reader)
+        row = READERS[file_format]
+        lines = pieces if row.has_long_lines else whole_lines(pieces, name)
+        return self._paced(self._from_records(row.read(self.path, lines, settings), "line", reader))
+
+    def _from_records(
+        self, records: Iterator[tuple[int, object]], unit: str, reader: RecordReader
+    ) -> Iterator[Passage]:
+        """Finds the passages of numbered records. A field that none of them has is an error."""
+        first, any_read = None, False
+        missing_time, missing_source = reader.settings.time_field, reader.settings.source_field
+        for number, record in records:
+            place = f"{self.path}, {unit} {number}"
+            passages = reader.find_or_note(record, place)
+            any_read = any_read or bool(passages)
+            first = first or (record, place)
+            for passage in passages:
+                missing_time = missing_time if passage.time is None else None
+                missing_source = missing_source if passage.source is None else None
+                yield passage
+        if any_read and (missing := missing_time or missing_source):
+            raise InputError(f"{self.path}: no record has the field {missing!r}.")
+        if first and not any_read and not self.is_member:
+            try:
+                reader.find(*first)
+            except RefusedError as error:
+                raise InputError(f"{first[1]}: {error}") from None
+
+    def _noting_the_end(self, pieces: Iterator[str]) -> Iterator[str]:
+        piece = ""
+        for piece in pieces:
+            yield piece
+        self.is_cut_short = not piece.endswith("\n")
+
+    def _paced(self, items: Iterator[T]) -> Iterator[T | None]:
+        return with_pauses(items) if self.is_pipe else items
+
+
+def open_inputs(path: Path, reader: RecordReader, watch: Watch) -> Iterator[InputFile]:
+    """Yields the file, or those inside it if it is an archive. Each is open until the next."""
+    with _opened(path) as file:
+        watch(path, file.descriptor)
+        if not (members_of := binary_files.archive_reader(file.head())):
+            yield file
+            return
+        with read_errors(str(path)):
+            for name, stream in members_of(file.open()):
+                inner = PurePosixPath(_printable(name).lstrip("/"))
+                with binary_files.seekable_copy(stream) as copy:
+                    member = InputFile(path / inner, copy.fileno(), 0, is_member=True)
+                    if cause := _why_not_read(member, inner, reader):
+                        reader.problems.note(Reason.UNKNOWN_FORMAT, str(member.path), cause)
+                    else:
+                        yield member
+
+
+def _why_not_read(member: InputFile, name: PurePosixPath, reader: RecordReader) -> str | None:
+    if any(part.startswith(".") and part != ".." for part in name.parts):
+        return "it is a hidden file."
+    if binary_files.archive_reader(head := member.head()):
+        return "it is an archive within an archive. Unpack it."
+    is_wide = head.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
+    is_binary = (b"\0" in head and not is_wide) or head.startswith(_OTHER_FILES)
+    return "it is not text." if is_binary and not binary_files.binary_reader(head, reader) else None
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[InputFile]:
+    with read_errors(str(path)):
+        file = os.fdopen(os.dup(0), "rb", 0) if path == STANDARD_INPUT else path.open("rb", 0)
+    with file:
+        yield InputFile(path, file.fileno(), file.tell() if file.seekable() else None)
+
+
+def _guarded(items: Iterator[T], name: str) -> Iterator[T]:
+    with read_errors(name):
+        yield from items
+
+
+def _printable(name: str) -> str:
+    return "".join(each if each.isprintable() else "?" for each in name)

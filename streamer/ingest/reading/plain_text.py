@@ -1,0 +1,151 @@
+"""Reads a text file a block of lines at a time, and tells which lines only wrap a paragraph."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import groupby, pairwise
+
+from streamer.errors import InputError, LimitError
+from streamer.ingest.reading.columns import is_table
+from streamer.ingest.reading.payloads import OPENERS, unpack
+from streamer.ingest.reading.problems import RefusedError
+from streamer.ingest.reading.records import Passage, RecordReader
+from streamer.settings import FileFormat
+from streamer.text.blocks import Line
+from streamer.text.limits import MAX_MESSAGE_BYTES
+from streamer.text.wrapping import find_wraps
+
+# A block ends with the first sentence after this many characters, or else at the second number.
+_BLOCK, _LONGEST_BLOCK = 1 << 14, 1 << 17
+_WIDTHS = range(25, 133)
+_FULL = 0.85
+_CLOSED = re.compile(r"[.!?…][\"'”’)\]]{0,3}\s*$")
+_SENTENCE_END = re.compile(r"[.!?][\"'”’)\]]{0,3}(?:\s|$)")
+_LIST_ITEM = re.compile(r"\s*(?:[-*•#]+|\d{1,2}[.)])\s")
+_FEW_LINES = 20
+
+
+def read_plain_text(
+    name: str, lines: Iterable[str | None], reader: RecordReader
+) -> Iterator[Passage | None]:
+    """Yields the passages of a file's lines. None stands for a pause, and is passed on."""
+    if reader.settings.paragraphs:
+        yield from _paragraphs(name, lines)
+        return
+    number, width = 1, None
+    for block, is_paused in _blocks(lines):
+        if number == 1 and not reader.settings.format and is_table(block):
+            raise InputError(
+                f"{name} looks like a table. Use --format csv, and name the column with --field. "
+                "To count every cell, use --format text."
+            )
+        found = _wrapping_width(block, was_wrapped=bool(width))
+        # A few last lines are too little to judge by.
+        width = found or (width if len(block) < _FEW_LINES else None)
+        yield from (
+            _wrapped(name, number, block, width) if width else _apart(name, number, block, reader)
+        )
+        number += len(block)
+        if is_paused:
+            yield None
+
+
+def _blocks(lines: Iterable[str | None]) -> Iterator[tuple[list[str], bool]]:
+    block, size = [], 0
+    for line in lines:
+        if line is not None:
+            block.append(line)
+            size += len(line)
+            if size < _BLOCK or (size < _LONGEST_BLOCK and line.strip() and not _is_closed(line)):
+                continue
+        yield block, line is None
+        block, size = [], 0
+    yield block, False
+
+
+def _apart(name: str, first: int, block: list[str], reader: RecordReader) -> Iterator[Passage]:
+    """Takes each line as a text, or as a record if it is one, as in a log of both."""
+    lines, start = list(map(str.strip, block)), 0
+    opening = [at for at, line in enumerate(lines) if line[:1] in OPENERS]
+    for at in opening if reader.settings.format is not FileFormat.TEXT else ():
+        if not _is_prose(lines[at]):
+            yield _run(name, first + start, lines[start:at])
+            yield from reader.find_or_note(lines[at], f"{name}, line {first + at}")
+            start = at + 1
+    yield _run(name, first + start, lines[start:])
+
+
+def _run(name: str, first: int, lines: list[str]) -> Passage:
+    return Passage(list(filter(None, lines)), f"{name}, from line {first}")
+
+
+def _is_prose(line: str) -> bool:
+    try:
+        return unpack(line) is line
+    except RefusedError:
+        return False
+
+
+def _wrapping_width(block: list[str], *, was_wrapped: bool) -> int | None:
+    """Returns the width at which the lines were wrapped, unless they could be texts of their own.
+
+    Wrapped sentences break in the middle, only at the margin, and still end with a stop.
+    """
+    lines = [line.rstrip() for line in block]
+    filled = len(lines) - lines.count("")
+    small = [pair for pair in pairwise(lines) if pair[1].lstrip()[:1].islower() and pair[0]]
+    if 10 * len(small) <= filled:
+        return None
+    # Where even the first line starts small, small letters do not show that a sentence goes on.
+    if not was_wrapped and (text := " ".join(lines).strip())[0].islower():
+        inner_stops = sum(". " in line for line in lines)
+        if not _is_closed(text) or 6 * inner_stops < filled:
+            return None
+    width = sorted(map(len, lines))[len(lines) * 97 // 100]
+    broken = [(line, after) for line, after in small if not _is_closed(line)]
+    at_the_margin = sum(_is_full(line, after, width) for line, after in broken)
+    ends = sum(bool(_SENTENCE_END.search(line)) for line in lines)
+    is_wrapped = 10 * at_the_margin > max(filled, 8 * len(broken)) and 12 * ends >= filled
+    return width if is_wrapped and width in _WIDTHS else None
+
+
+def _wrapped(name: str, first: int, block: list[str], width: int) -> Iterator[Passage]:
+    place = f"{name}, from line {first}"
+    for is_filled, group in groupby(map(str.rstrip, block), key=bool):
+        if is_filled:
+            rows = list(group)
+            lines = [
+                Line(at, at, row.lstrip(), row[: -len(row.lstrip())], bool(_LIST_ITEM.match(row)))
+                for at, row in enumerate(rows)
+            ]
+            wraps = {span.start for span, _ in find_wraps(lines)}
+            parts = []
+            for at, line in enumerate(lines):
+                parts.append(line.text)
+                may_join = at + 1 < len(rows) and not lines[at + 1].is_apart
+                if not (may_join and (at in wraps or _is_full(rows[at], rows[at + 1], width))):
+                    yield Passage(parts, place, is_wrapped=True)
+                    parts = []
+
+
+def _paragraphs(name: str, lines: Iterable[str | None]) -> Iterator[Passage | None]:
+    parts, size = [], 0
+    for line in lines:
+        if line is None:
+            yield None
+        elif line := line.strip():
+            parts.append(line)
+            if (size := size + len(line) + 1) > MAX_MESSAGE_BYTES:
+                raise LimitError(f"{name}: a paragraph is over 1 MiB. Empty lines end paragraphs.")
+        else:
+            yield Passage(parts, name, is_wrapped=True)
+            parts, size = [], 0
+    yield Passage(parts, name, is_wrapped=True)
+
+
+def _is_full(line: str, after: str, width: int) -> bool:
+    """Whether the line is within the width, and the next word would hardly have fitted on it."""
+    return len(line) <= width / _FULL and len(line) + 1 + len(after.split()[0]) > _FULL * width
+
+
+def _is_closed(line: str) -> bool:
+    return bool(_CLOSED.search(line.rstrip()[-4:]))

@@ -1,0 +1,231 @@
+import gzip
+import json
+import random
+from collections import Counter
+from hashlib import sha256
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from streamer import IngestSettings, Store
+from streamer.errors import InputError
+from streamer.ingest.bookmarks.fingerprints import among
+from streamer.ingest.files import ingest_files
+from streamer.ingest.learner import Learner
+from streamer.settings import Overlap, ReadingSettings
+from tests.corpus import assert_holds, sentences
+from tests.reading import Collector, piped
+
+
+def text_of(lines):
+    return "".join(f"{line}\n" for line in lines)
+
+
+def log_lines(seed, count=1_000, kinds=5):
+    chance = random.Random(seed)
+    return [f"Event {chance.randrange(kinds)} happened." for _ in range(count)]
+
+
+@pytest.fixture
+def collector():
+    return Collector()
+
+
+@pytest.fixture
+def ingest(tmp_path, collector):
+    """Writes a file, ingests it, and gives the texts that this added."""
+
+    def ingest(name, content=None, *, again=False, overlap=Overlap.ASK, **settings):
+        content = text_of(content) if isinstance(content, list) else content
+        before, options = len(collector.texts), {"again": again, "overlap": overlap}
+        if name == "-":
+            with piped(content) as path:
+                ingest_files(collector, [path], ReadingSettings(**settings), **options)
+        else:
+            if content is not None:
+                (tmp_path / name).write_bytes(
+                    content if isinstance(content, bytes) else content.encode()
+                )
+            ingest_files(collector, [tmp_path / name], ReadingSettings(**settings), **options)
+        return collector.texts[before:]
+
+    return ingest
+
+
+@given(st.lists(st.integers(0, 5)), st.lists(st.integers(0, 5)))
+def test_each_old_line_accounts_for_the_first_new_one_like_it(old, new):
+    left, expected = Counter(old), []
+    for line in new:
+        expected.append(left[line] > 0)
+        left[line] -= 1
+    assert among(np.array(new, np.uint64), np.array(old, np.uint64)).tolist() == expected
+
+
+def test_a_repeated_file_is_skipped_under_any_name_unless_asked_for(ingest):
+    texts = sentences(60)
+    assert ingest("a.txt", "\n".join(texts)) == texts
+    assert ingest("b.txt", "\r\n".join(texts) + "\r\n") == []
+    assert ingest("c.gz", gzip.compress(text_of(texts).encode())) == []
+    assert ingest("-", texts) == []
+    assert ingest("start.txt", texts[:30]) == []
+    assert ingest("a.txt", again=True) == texts
+
+
+@pytest.mark.parametrize("name", ["a.txt", "-"])
+def test_a_grown_file_continues_and_counts_its_repeated_lines(ingest, name):
+    texts = sentences(300)
+    ingest(name, texts[:2])
+    assert ingest(name, texts) == texts[2:]
+    assert ingest(name, texts + texts[:5]) == texts[:5]
+
+
+@pytest.mark.parametrize("at", [0, 0.5, 1])
+@pytest.mark.parametrize(
+    "lines",
+    [sentences(3), sentences(500), log_lines(0), ["The same."] * 50, ["Tick.", "Tock."] * 50],
+    ids=["short", "prose", "log", "constant", "periodic"],
+)
+def test_of_an_edited_file_only_the_new_lines_count(ingest, lines, at):
+    at = int(at * (len(lines) - 1))
+    assert ingest("a.txt", lines) == lines
+    assert ingest("a.txt", [*lines[:at], "Edited.", *lines[at + 1 :]]) == ["Edited."]
+    assert ingest("a.txt", [*lines[:at], "Added.", *lines[at:]]) == ["Added."]
+    assert ingest("a.txt", [*lines[:at], *lines[at + 1 :]]) == []
+    assert ingest("a.txt", lines) == []
+
+
+def test_a_file_that_is_sorted_or_that_slides_over_a_stream_adds_only_new_lines(ingest):
+    texts = list(dict.fromkeys(sentences(400)))
+    ingest("a.txt", texts[:100])
+    assert ingest("a.txt", sorted(texts[:100])) == []
+    assert ingest("a.txt", texts[90:200]) == texts[100:200]
+
+
+@pytest.mark.parametrize("kinds", [2, 20, 300, 1_000])
+def test_a_new_log_at_the_old_path_counts_whole_though_its_lines_were_seen(ingest, kinds):
+    for day in range(3):
+        lines = ["Started.", *log_lines(day, kinds=kinds)]
+        assert ingest("app.log", lines) == lines
+
+
+@pytest.mark.parametrize("rotated", ["app.log.1", "app.log-20240131.gz", "app-2024-01-31.log"])
+@pytest.mark.parametrize("is_new_first", [False, True])
+def test_a_rotated_log_goes_on_where_it_was(ingest, tmp_path, rotated, is_new_first):
+    old, new = log_lines(0), log_lines(1)
+    ingest("app.log", old[:900])
+    (tmp_path / "app.log").write_text(text_of(new))
+    content = text_of(old).encode()
+    content = gzip.compress(content) if rotated.endswith("gz") else content
+    early = ingest("app.log") if is_new_first else []
+    assert ingest(rotated, content) == old[900:]
+    assert early + ingest("app.log") == new
+
+
+@pytest.mark.parametrize("size", [1, 100])
+@pytest.mark.parametrize(("choice", "counted"), [(Overlap.SKIP, 0), (Overlap.COUNT, 1)])
+def test_the_user_says_whether_a_file_that_begins_with_another_is_that_file(
+    ingest, size, choice, counted
+):
+    texts = sentences(size + 5)
+    ingest("a.txt", texts[:size])
+    with pytest.raises(InputError, match=r"a-2\.txt begins with the whole text.*--overlap"):
+        ingest("a-2.txt", texts)
+    assert ingest("a-2.txt", overlap=choice) == texts[:size] * counted + texts[size:]
+    assert ingest("a-2.txt") == []
+
+
+def test_an_edited_copy_is_asked_about(ingest):
+    ingest("a.txt", sentences(100))
+    with pytest.raises(InputError, match="nearly the same"):
+        ingest("b.txt", ["A new title.", *sentences(100)[1:]])
+    assert ingest("b.txt", overlap=Overlap.SKIP) == ["A new title."]
+
+
+def test_files_that_only_start_alike_are_both_counted(ingest):
+    for name, lines in enumerate([["Hi.", "One.", "Bye."], ["Hi.", "Two.", "Bye."], ["Hi."]]):
+        assert ingest(str(name), lines) == lines
+
+
+def test_a_copy_with_a_source_of_its_own_is_another_file(ingest):
+    assert ingest("a.txt", ["Hi."], source="a") == ingest("b.txt", ["Hi."], source="b") == ["Hi."]
+    assert ingest("a.txt", source="c") == []
+
+
+def test_a_record_with_another_time_is_another_text(ingest):
+    def records(days):
+        return [json.dumps({"text": "All well.", "time": f"2024-01-{day}"}) for day in days]
+
+    assert len(ingest("a.jsonl", records(range(10, 20)))) == 10
+    assert len(ingest("a.jsonl", records(range(15, 30)))) == 10
+    with pytest.raises(InputError, match="times or sources read otherwise"):
+        ingest("a.jsonl", time_field="")
+
+
+def test_a_second_field_adds_only_its_own_texts(ingest):
+    records = [json.dumps({"a": f"Title {n}.", "b": f"Body {n}."}) for n in range(5)]
+    ingest("a.jsonl", records, field="a")
+    assert ingest("a.jsonl", field=["a", "b"]) == [f"Body {n}." for n in range(5)]
+
+
+def test_a_half_written_record_waits_until_it_is_whole(ingest):
+    whole = '{"text": "First."}\n{"text": "The cats sleep."}\n'
+    assert ingest("a.jsonl", whole[:-10]) == ["First."]
+    assert ingest("a.jsonl", whole) == ["The cats sleep."]
+
+
+@pytest.mark.parametrize("start", ["", "First.\n"])
+def test_of_a_line_that_cannot_be_taken_back_only_the_rest_counts(ingest, start):
+    ingest("a.txt", f"{start}The cats")
+    assert ingest("a.txt", f"{start}The cats sleep all") == ["sleep all"]
+    assert ingest("a.txt", f"{start}The cats sleep all day.\nLast.") == ["day.", "Last."]
+
+
+def test_notes_hold_no_text_and_no_name(ingest, collector):
+    ingest("secret.txt", "A secret line.\nA secret cut sh", source="secret")
+    assert collector.notes
+    assert "secret" not in str(collector.notes)
+
+
+def leave_old_mark(collector, lines):
+    """Writes the notes that the first release left after a commit at the end of these lines."""
+
+    def key(kind, data):
+        return f"file-{kind}:{sha256(data.encode()).hexdigest()[:32]}"
+
+    collector.remember(key("mark", "".join(f"\n{line}" for line in lines)), "1")
+    collector.remember(key("reach", lines[0]), str(len(lines)))
+    last = str(1 + len(lines[-1].encode()))
+    collector.remember(key("endings", "".join(f"\n{line}" for line in lines[:-1])), last)
+
+
+@pytest.mark.parametrize("name", ["a.txt", "-"])
+def test_marks_of_format_1_are_followed_and_replaced(ingest, collector, name):
+    texts = sentences(300)
+    leave_old_mark(collector, [*texts[:200], "The cats"])
+    lines = [*texts[:200], "The cats sleep.", *texts[200:]]
+    assert ingest(name, lines) == ["sleep.", *texts[200:]]
+    assert ingest(name, ["Edited.", *lines[1:]]) == ["Edited."]
+
+
+def test_an_edit_that_marks_of_format_1_cannot_follow_is_asked_about(ingest, collector):
+    texts = sentences(100)
+    leave_old_mark(collector, texts)
+    with pytest.raises(InputError, match="earlier version"):
+        ingest("a.txt", [*texts[:50], "Edited.", *texts[51:]])
+    assert ingest("b.txt", [texts[0], "Another file."]) == [texts[0], "Another file."]
+
+
+def test_an_interrupted_run_resumes(tmp_path):
+    def ingest(content):
+        (tmp_path / "file").write_bytes(content)
+        with Learner(tmp_path / "store", IngestSettings(batch_tokens=200)) as learner:
+            return ingest_files(learner, [tmp_path / "file"], ReadingSettings()).skipped
+
+    texts = sentences(900)
+    with pytest.raises(InputError, match="line 701"):
+        ingest(text_of(texts[:700]).encode() + b"\xff")
+    assert 0 < ingest(text_of(texts).encode()) <= 700
+    with Store(tmp_path / "store") as store:
+        assert_holds(store, texts, probes=10)
