@@ -1,14 +1,19 @@
 """What the tests of reading share: a destination in memory, a pipe and a schema registry."""
 
+import gzip
 import io
 import json
 import os
+import tarfile
+import zipfile
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from threading import Thread
 
 import fastavro
+
+from storage.times import now
 
 POST = {
     "type": "record",
@@ -22,12 +27,13 @@ POST = {
 
 
 class Collector:
-    """Keeps what `ingest_files` commits, each text with its time and source."""
+    """Keeps what `ingest_files` commits, each text with its source and any time of its own."""
 
     full = False
 
     def __init__(self):
         self.stamped, self.notes, self._waiting = [], {}, []
+        self._started = now()
         self.remember, self.recall = self.notes.__setitem__, self.notes.get
 
     @property
@@ -35,7 +41,8 @@ class Collector:
         return [text for text, _, _ in self.stamped]
 
     def add(self, batch):
-        self._waiting += [(text, batch.time, batch.source) for text in batch.texts]
+        time = None if self._started <= batch.time <= now() else batch.time
+        self._waiting += [(text, time, batch.source) for text in batch.texts]
 
     def commit(self):
         self.stamped += self._waiting
@@ -56,6 +63,21 @@ def piped(content):
         yield Path(f"/dev/fd/{output}")
     finally:
         os.close(output)
+
+
+def tar_file(members):
+    with tarfile.open(fileobj=(file := io.BytesIO()), mode="w") as archive:
+        for name, content in members.items():
+            (entry := tarfile.TarInfo(name)).size = len(content)
+            archive.addfile(entry, io.BytesIO(content))
+    return gzip.compress(file.getvalue(), mtime=0)
+
+
+def zip_file(members):
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        for name, content in members.items():
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    return file.getvalue()
 
 
 def avro(schema, record):

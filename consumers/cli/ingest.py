@@ -42,6 +42,9 @@ def ingest(
     settings: IngestSettings,
     again: Again = False,
     overlap: OverlapChoice = Overlap.ASK,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Forget each file's earlier version first.")
+    ] = False,
     index: Annotated[
         bool, typer.Option("--index", help="Index neighbours now, not at their first search.")
     ] = False,
@@ -64,20 +67,22 @@ def ingest(
         _ingest_counts(files, target, settings, min_count, as_json)
         return
     with Learner(target.store, settings, target.engine.pipeline) as learner:
-        before = learner.writer.manifest.corpora["ngram"]
         with _watching_files() as watch:
             outcome = ingest_files(
-                learner, files, reading, again=again, overlap=overlap, watch=watch
+                learner, files, reading, again=again, replace=replace, overlap=overlap, watch=watch
             )
         with console(stderr=True).status("Finishing"):
             learner.finish()
             prepare_for_requests(learner.writer, index=index)
-        after = learner.writer.manifest.corpora["ngram"]
-    sentences, tokens = after.sentences - before.sentences, after.tokens - before.tokens
+    sentences, tokens = learner.added_sentences, learner.added_tokens
     summary = (
         f"Added {counted(sentences, 'sentence')} ({counted(tokens, 'token')}) to {target.store}."
     )
-    _report(summary, {"sentences": sentences, "tokens": tokens}, outcome, as_json)
+    facts: dict[str, object] = {"sentences": sentences, "tokens": tokens}
+    if replace:
+        summary += f" Forgot {counted(outcome.replaced, 'text')} of earlier versions."
+        facts["replaced"] = outcome.replaced
+    _report(summary, facts, outcome, as_json)
 
 
 def _ingest_counts(

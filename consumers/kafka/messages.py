@@ -3,6 +3,8 @@
 import logging
 import time
 from collections.abc import Sequence
+from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
@@ -39,7 +41,10 @@ def encode_message(text: str) -> bytes:
 
 def encode_texts(batches: Sequence[Texts]) -> bytes:
     """Returns the value of a message with the header `ALREADY_READ`."""
-    packs = [_Packed(text=list(each.texts), time=each.time, source=each.source) for each in batches]
+    packs = [
+        _Packed(text=[text for each in group for text in each.texts], time=moment, source=source)
+        for (moment, source), group in groupby(batches, attrgetter("time", "source"))
+    ]
     return _PACKS.dump_json(packs, exclude_defaults=True)
 
 

@@ -11,12 +11,13 @@ from pathlib import Path
 from tempfile import SpooledTemporaryFile
 from typing import Protocol
 
-from streamer.errors import InputError
 from streamer.ingest.bookmarks.matching import Match, Survey
 from streamer.ingest.bookmarks.notes import Notes
+from streamer.ingest.bookmarks.replacing import forget_old_version
 from streamer.ingest.bookmarks.tracking import Tracker
+from streamer.ingest.learner import Learner
 from streamer.ingest.reading.inputs import InputFile, Watch, open_inputs
-from streamer.ingest.reading.problems import Problems, RefusedError
+from streamer.ingest.reading.problems import Problems
 from streamer.ingest.reading.records import Passage, RecordReader
 from streamer.ingest.texts import Texts
 from streamer.settings import Overlap, ReadingSettings
@@ -41,6 +42,8 @@ class Outcome:
     problems: Problems
     skipped: int = 0
     """How many lines or records were counted before."""
+    replaced: int = 0
+    """How many texts of the files' old versions were forgotten."""
 
 
 def ingest_files(
@@ -49,38 +52,40 @@ def ingest_files(
     settings: ReadingSettings,
     *,
     again: bool = False,
+    replace: bool = False,
     overlap: Overlap = Overlap.ASK,
     watch: Watch = lambda path, descriptor: None,
 ) -> Outcome:
-    """Commits the files' texts. With `again`, that includes those that were counted before."""
+    """Commits the files' texts. With `again`, that includes those that were counted before.
+
+    With `replace`, which only a store can do, each file's earlier version is forgotten.
+    """
     reader = RecordReader(settings)
     outcome = Outcome(reader.problems)
+    learner = destination if isinstance(destination, Learner) else None
     due = time.monotonic() + _MAX_BATCH_SECONDS
     for file in (file for path in paths for file in open_inputs(path, reader, watch)):
         with _surveyed(file, reader, destination, is_needed=not again) as (survey, passages):
             if survey is None:
                 continue
-            tracker = Tracker(
-                Match() if again else survey.match(overlap), survey.fresh, destination
-            )
+            gone = forget_old_version(learner, survey, file.path) if learner and replace else None
+            match = Match() if again or gone is not None else survey.match(overlap)
+            if match.fragment:
+                destination.commit()  # Only what is committed can be taken back.
+            retract = learner.retract if learner else None
+            tracker = Tracker(file, reader, match, survey.fresh, destination, retract)
             for passage in passages:
-                if passage and (unread := tracker.unread(passage)).parts:
-                    destination.add(_finished(unread, reader, file))
+                if passage and (texts := tracker.unread(passage)):
+                    destination.add(texts)
                 if passage is None or destination.full or time.monotonic() > due:
                     tracker.save()
                     destination.commit()
                     due = time.monotonic() + _MAX_BATCH_SECONDS
-            tracker.finish(is_cut_short=file.is_cut_short)
+            tracker.finish()
             outcome.skipped += tracker.skipped
+            outcome.replaced += gone or 0
     destination.commit()
     return outcome
-
-
-def _finished(passage: Passage, reader: RecordReader, file: InputFile) -> Texts:
-    try:
-        return reader.finish(passage, source=file.source)
-    except RefusedError as error:
-        raise InputError(f"{passage.place}: {error}") from None
 
 
 @contextmanager

@@ -36,6 +36,7 @@ class Learner:
         limit = min(settings.batch_tokens, settings.threshold * _TOKENS_PER_THRESHOLD)
         self._encoder, self._origins = Encoder(limit), Origins()
         self._parsers: ParserPool | None = None
+        self.added_sentences = self.added_tokens = 0
         self._notes: dict[str, str | None] = {}
         self._selections: list[Selection | None] = []
         self._retractions: list[Retraction] = []
@@ -134,6 +135,9 @@ class Learner:
         if change.manifest.pending == batch:
             change.manifest.pending = None
         self.writer.commit(change)
+        if added := batch.segments.get(Model.NGRAM):
+            self.added_sentences += added.sentences
+            self.added_tokens += added.tokens
         self.maintenance.step()
 
     def discard(self) -> None:

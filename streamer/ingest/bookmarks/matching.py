@@ -73,11 +73,16 @@ class Survey:
             else "",
         )
         """The bookmark that the file gets if it is new."""
-        self._here = Bookmark.under([PLACE + self.fresh.place], notes)
-        self._candidates = {each.id: each for each in self._here}
+        self.here = Bookmark.under([PLACE + self.fresh.place], notes)
+        """The bookmarks of what was last read at the file's path."""
+        self._candidates = {each.id: each for each in self.here}
         self._old = OldMarks(notes, reader, first)
         self._prints = array("Q")
         self._finished: set[str] = set()  # These bookmarks' last lines have since grown.
+
+    @property
+    def has_old_marks(self) -> bool:
+        return self._old.reach > 0
 
     def wants_more(self, *, is_paused: bool) -> bool:
         """Whether more passages could show the file to be one that was counted."""
@@ -141,7 +146,7 @@ class Survey:
     def _may_be(self, bookmark: Bookmark) -> bool:
         """Whether the user has not set the two files apart, by giving each a time or a source."""
         stamps = {bookmark.stamp, self.fresh.stamp}
-        is_here = bookmark in self._here and self.fresh.place != places.STREAM
+        is_here = bookmark in self.here and self.fresh.place != places.STREAM
         return is_here or len(stamps) == 1 or "" in stamps
 
     def _compare(self, bookmark: Bookmark, old: Prints, new: Prints) -> _Verdict:
@@ -150,14 +155,14 @@ class Survey:
         is_copied = share * size >= _FEWEST_COPIED and share >= _COPIED
         if self.fresh.place == bookmark.place == places.STREAM:
             is_same = is_grown or is_copied or overlap(old, new) >= _FEWEST_SLID
-        elif bookmark in self._here or places.was_rotated(bookmark, self._file):
+        elif bookmark in self.here or places.was_rotated(bookmark, self._file):
             is_same = share >= _EDITED or overlap(old, new) >= _FEWEST_SLID
         else:
             is_same = is_copied and bool(among(new, old).all())
         if is_same:
             return _Verdict.SAME
         is_restamped = bookmark.stamp_fields != self.fresh.stamp_fields
-        if is_restamped and bookmark.opening == self.fresh.opening and bookmark in self._here:
+        if is_restamped and bookmark.opening == self.fresh.opening and bookmark in self.here:
             raise InputError(
                 f"{self._file.path} was counted with its times or sources read otherwise. "
                 "Use --replace to count it anew, or --again to count it twice."

@@ -4,6 +4,8 @@ Notes hold only hashes, so that forgetting a text or a source need not touch the
 """
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
 from hashlib import sha256
 from typing import NamedTuple, Protocol, Self
 from uuid import uuid4
@@ -12,7 +14,10 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from storage.blocks import slices
+from storage.phrases import hash_words
+from storage.times import EARLIEST, LATEST
 from streamer.ingest.bookmarks.fingerprints import Prints, among, pack, unpack
+from streamer.ingest.texts import Texts
 
 # Each key ends with an id or a digest. All but the first two hold the ids of bookmarks.
 BOOKMARK, LINES = "file:", "file-lines:"
@@ -22,7 +27,7 @@ MARK, REACH, LAST_LENGTHS = "file-mark:", "file-reach:", "file-endings:"
 
 # A file under another name is found by these of its lines, if one is still near its start.
 ANCHORS, ANCHOR_REACH = (0, 3, 15), 64
-_MOST_LISTED = 4
+_MOST_LISTED, _MOST_SOURCES = 4, 100
 _LINES_PER_NOTE = 1 << 15
 
 
@@ -38,6 +43,26 @@ class Fragment(NamedTuple):
     position: int
     length: int
     fingerprint: int
+    source: str | None
+    """The digest of its source, if it was counted as a text of its own that can be taken back."""
+
+
+@dataclass
+class Extent:
+    """Says among which times and sources a file's texts are, and how many they are."""
+
+    texts: int = 0
+    since: int = LATEST
+    until: int = EARLIEST
+    sources: tuple[int, ...] | None = ()
+    """The hashes of the sources, or None if there are too many to list."""
+
+    def include(self, batch: Texts) -> None:
+        assert batch.time is not None
+        self.texts += len(batch.texts)
+        self.since, self.until = min(self.since, batch.time), max(self.until, batch.time + 1)
+        if self.sources is not None and (source := _hash(batch.source)) not in self.sources:
+            self.sources = (*self.sources, source) if len(self.sources) < _MOST_SOURCES else None
 
 
 class Bookmark(BaseModel):
@@ -53,6 +78,7 @@ class Bookmark(BaseModel):
     stamp_fields: str
     stamp: str
     """The digest of `--time` and `--source`, if either was given."""
+    extent: Extent = Field(default_factory=Extent)
     lines: int = 0
     removed: int = 0
     """How many of the lines, which come first, the file no longer has."""
@@ -106,6 +132,11 @@ class Bookmark(BaseModel):
 
 def anchor_key(fingerprint: int) -> str:
     return f"{ANCHOR}{fingerprint:x}"
+
+
+@lru_cache(_MOST_SOURCES)
+def _hash(source: str) -> int:
+    return int(hash_words([source])[0])
 
 
 def digest(value: object) -> str:

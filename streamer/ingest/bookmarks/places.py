@@ -28,7 +28,7 @@ def start_of(file: InputFile) -> tuple[int, str]:
 
 def was_rotated(bookmark: Bookmark, file: InputFile) -> bool:
     """Whether the file's name is the bookmark's with a number, and its own has gone from there."""
-    for former in _former_paths(file.path):
+    for former in former_paths(file):
         if _place(former) == bookmark.place:
             with suppress(OSError), former.open("rb") as there:
                 length, start = bookmark.start
@@ -37,11 +37,11 @@ def was_rotated(bookmark: Bookmark, file: InputFile) -> bool:
     return False
 
 
-def _former_paths(path: Path) -> Iterator[Path]:
+def former_paths(file: InputFile) -> Iterator[Path]:
     """Yields app.log for app.log.1, app.log-20240131.gz and app-2024-01-31.log."""
-    name = _COMPRESSION.sub("", path.name)
+    name = _COMPRESSION.sub("", file.path.name)
     for mark in _ROTATION.finditer(name):
-        yield path.parent / (name[: mark.start()] + name[mark.end() :])
+        yield file.path.parent / (name[: mark.start()] + name[mark.end() :])
 
 
 def _place(path: Path) -> str:

@@ -1,73 +1,105 @@
 """Follows one reading of a file: leaves out the counted lines, and bookmarks the others."""
 
 from array import array
+from collections.abc import Callable
 from dataclasses import replace
 from hashlib import sha256
 from itertools import compress
 
+from storage.times import now
+from streamer.errors import InputError
+from streamer.ingest.bookmarks import places
 from streamer.ingest.bookmarks.fingerprints import fingerprints
 from streamer.ingest.bookmarks.matching import Match
-from streamer.ingest.bookmarks.notes import PLACE, VERSION, Bookmark, Fragment, Notes
-from streamer.ingest.reading.records import Passage
+from streamer.ingest.bookmarks.notes import PLACE, VERSION, Bookmark, Fragment, Notes, digest
+from streamer.ingest.reading.inputs import InputFile
+from streamer.ingest.reading.problems import RefusedError
+from streamer.ingest.reading.records import Passage, RecordReader
+from streamer.ingest.texts import Texts
 
 
 class Tracker:
-    def __init__(self, match: Match, fresh: Bookmark, notes: Notes) -> None:
+    def __init__(
+        self,
+        file: InputFile,
+        reader: RecordReader,
+        match: Match,
+        fresh: Bookmark,
+        notes: Notes,
+        retract: Callable[[Texts], None] | None,
+    ) -> None:
+        """`retract` takes back a counted text, if the destination can."""
         self.skipped = 0
-        self.bookmark = match.bookmark or fresh
-        self._match, self._place, self._notes = match, fresh.place, notes
+        self._file, self._reader, self._notes, self._retract = file, reader, notes, retract
+        self._match, self._bookmark, self._place = match, match.bookmark or fresh, fresh.place
         self._position, self._version = 0, sha256()
         self._added: list[int] = []
-        self._last_counted: Fragment | None = None
+        self._last: Fragment | None = None
+        # Each file has a moment of its own, by which `--replace` tells it from others.
+        self._moment: int | None = None
 
-    def unread(self, passage: Passage) -> Passage:
+    def unread(self, passage: Passage) -> Texts | None:
         """Returns what is new in the next passage. The caller must add it before any `save`."""
-        parts, start = passage.parts, self._position
-        prints = fingerprints(parts, passage.time, passage.source)
+        prints = fingerprints(passage.parts, passage.time, passage.source)
         self._version.update(array("Q", prints))
-        self._position += len(parts)
-        is_new = [True] * len(parts)
+        start, self._position = self._position, self._position + len(prints)
+        is_new, left = [True] * len(prints), passage
         if start < len(self._match.known):
-            known = self._match.known[start : self._position]
+            known, parts = self._match.known[start : self._position], list(passage.parts)
             is_new[: len(known)] = (~known).tolist()
-            parts = list(parts)
             if (cut := self._match.fragment) and start <= cut[0] < self._position:
                 at = cut[0] - start
-                is_new[at], parts[at] = True, _rest(parts[at], cut[1])
-                self.bookmark.drop_fragment(self._notes)
+                is_new[at], parts[at] = True, self._complete(passage, parts[at], cut[1])
             self.skipped += is_new.count(False)
-            passage_left = replace(passage, parts=list(compress(parts, is_new)))
-        else:
-            passage_left = passage
+            left = replace(passage, parts=list(compress(parts, is_new)))
         # A new bookmark also takes in the lines that the marks of format 1 covered.
         self._added += compress(prints, is_new) if self._match.bookmark else prints
-        last = self._position - 1, len(passage.parts[-1]), prints[-1]
-        self._last_counted = Fragment(*last) if is_new[-1] else None
-        return passage_left
+        self._last = None
+        if not left.parts:
+            return None
+        self._moment = self._moment or now()
+        texts = self._finish(left, self._moment, self._file.source)
+        self._bookmark.extent.include(texts)
+        if is_new[-1]:
+            is_alone = left.parts[-1] == passage.parts[-1] and not passage.is_wrapped
+            source = texts.source if is_alone else None
+            self._last = Fragment(self._position - 1, len(passage.parts[-1]), prints[-1], source)
+        return texts
 
     def save(self) -> None:
         """Puts the lines so far into the next commit."""
         if self._added:
-            self.bookmark.save(self._added, self._notes)
-            self._added = []
-        if self._notes.recall(PLACE + self._place) != self.bookmark.id:
-            self._notes.remember(PLACE + self._place, self.bookmark.id)
+            self._bookmark.save(self._added, self._notes)
+        if self._notes.recall(PLACE + self._place) != self._bookmark.id:
+            self._notes.remember(PLACE + self._place, self._bookmark.id)
+        self._added, self._moment = [], None
 
-    def finish(self, *, is_cut_short: bool) -> None:
-        if is_cut_short and self._last_counted:
-            self.bookmark.fragment = self._last_counted
-        self.bookmark.save(self._added, self._notes)
-        self._added = []
-        if (current := self._match.prints) is not None and len(current) == self._position:
-            self.bookmark.reorder(current, self._notes)
+    def finish(self) -> None:
+        bookmark, last = self._bookmark, self._last
+        if self._file.is_cut_short and last:
+            bookmark.fragment = last._replace(source=digest(last.source))
         self.save()
-        self.bookmark.list_under(VERSION + self._version.hexdigest()[:32], self._notes)
+        bookmark.save([], self._notes)
+        if (current := self._match.prints) is not None and len(current) == self._position:
+            bookmark.reorder(current, self._notes)
+        bookmark.list_under(VERSION + self._version.hexdigest()[:32], self._notes)
 
+    def _complete(self, passage: Passage, line: str, counted: int) -> str:
+        """Returns what to count of a line whose start was counted: all, if that can be undone."""
+        fragment = self._bookmark.fragment
+        self._bookmark.drop_fragment(self._notes)
+        begun = replace(passage, parts=[line[:counted]])
+        for name in [self._file.source, *(each.name for each in places.former_paths(self._file))]:
+            texts = self._finish(begun, None, name)
+            if self._retract and fragment and digest(texts.source) == fragment.source:
+                self._retract(replace(texts, time=passage.time))
+                self._bookmark.extent.texts -= 1
+                return line
+        is_between_words = line[counted].isspace()
+        return line[counted if is_between_words else line.rfind(" ", 0, counted) + 1 :].lstrip()
 
-def _rest(line: str, counted: int) -> str:
-    """Returns the end of a line whose start was counted, with all of any word that was cut."""
-    return (
-        line[counted:].lstrip()
-        if line[counted].isspace()
-        else line[line.rfind(" ", 0, counted) + 1 :]
-    )
+    def _finish(self, passage: Passage, time: int | None, source: str) -> Texts:
+        try:
+            return self._reader.finish(passage, time, source)
+        except RefusedError as error:
+            raise InputError(f"{passage.place}: {error}") from None

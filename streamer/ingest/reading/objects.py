@@ -57,14 +57,16 @@ def require_record(record: object) -> None:
         raise InputError(f"A text must be a str or a mapping, not {type(record).__name__}.")
 
 
-def read_objects(records: Iterable[object], reader: RecordReader) -> Iterator[Texts]:
+def read_objects(
+    records: Iterable[object], reader: RecordReader, time: int | None = None, source: str = ""
+) -> Iterator[Texts]:
     """Yields the records' texts. Those without any are noted, unless none has any."""
     first_without, any_read = None, False
     for index, record in enumerate(records):
         require_record(record)
         place = f"texts[{index}]"
         try:
-            yield from reader.read(record, place)
+            yield from reader.read(record, place, time, source)
             any_read = True
         except RefusedError as error:
             placed = RefusedError(f"{place}: {error}", error.reason)

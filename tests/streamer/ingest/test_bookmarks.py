@@ -217,15 +217,64 @@ def test_an_edit_that_marks_of_format_1_cannot_follow_is_asked_about(ingest, col
     assert ingest("b.txt", [texts[0], "Another file."]) == [texts[0], "Another file."]
 
 
-def test_an_interrupted_run_resumes(tmp_path):
-    def ingest(content):
-        (tmp_path / "file").write_bytes(content)
+@pytest.fixture
+def ingest_to_store(tmp_path):
+    def ingest(files, *, replace=False, **settings):
+        for name, content in files.items():
+            (tmp_path / name).write_bytes(content.encode(errors="surrogateescape"))
         with Learner(tmp_path / "store", IngestSettings(batch_tokens=200)) as learner:
-            return ingest_files(learner, [tmp_path / "file"], ReadingSettings()).skipped
+            paths = [tmp_path / name for name in files]
+            return ingest_files(learner, paths, ReadingSettings(**settings), replace=replace)
 
+    return ingest
+
+
+@pytest.fixture
+def holds(tmp_path):
+    def holds(texts):
+        with Store(tmp_path / "store") as store:
+            assert_holds(store, texts, probes=10)
+
+    return holds
+
+
+def test_an_interrupted_run_resumes(ingest_to_store, holds):
     texts = sentences(900)
     with pytest.raises(InputError, match="line 701"):
-        ingest(text_of(texts[:700]).encode() + b"\xff")
-    assert 0 < ingest(text_of(texts).encode()) <= 700
-    with Store(tmp_path / "store") as store:
-        assert_holds(store, texts, probes=10)
+        ingest_to_store({"a": text_of(texts[:700]) + "\udcff"})
+    assert 0 < ingest_to_store({"a": text_of(texts)}).skipped <= 700
+    holds(texts)
+
+
+@pytest.mark.parametrize("header", ["", "text\n"])
+def test_a_line_that_was_half_written_counts_once_and_whole(ingest_to_store, holds, header):
+    name, lines = "a.csv" if header else "a.log", ["The ca", "The cats sleep all day.", "Last."]
+    content = header + text_of(lines)
+    for end in ("\nThe ca", "The cats sl", "all day."):
+        ingest_to_store({name: content[: content.rindex(end) + len(end)]})
+    ingest_to_store(
+        {f"{name}.1": content, name: f"{header}New.\n"}, format="csv" if header else None
+    )
+    holds([*lines, "New."])
+
+
+def test_replacing_a_file_leaves_the_store_as_if_it_had_only_the_new_version(
+    ingest_to_store, holds
+):
+    old, other, new = sentences(90)[:30], sentences(90)[20:60], sentences(90)[25:]
+    ingest_to_store({"a": text_of(old), "b": text_of(other)}, source="news")
+    assert ingest_to_store({"a": text_of(new)}, replace=True).replaced == 30
+    holds(other + new)
+    assert ingest_to_store({"a": text_of(new), "b": text_of(other)}).skipped == len(other + new)
+    assert ingest_to_store({"a": text_of(old), "c": "New."}, replace=True).replaced == len(new)
+    holds([*other, *old, "New."])
+
+
+def test_replacing_refuses_to_take_another_files_text_along(ingest_to_store, holds):
+    ingest_to_store({"a": "One.", "b": "Two."}, source="news", time="2024-01-31")
+    with pytest.raises(InputError, match="same source and times"):
+        ingest_to_store({"a": "Three."}, replace=True)
+    ingest_to_store({"copy": "One."})
+    with pytest.raises(InputError, match="under another name"):
+        ingest_to_store({"copy": "Four."}, replace=True)
+    holds(["One.", "Two."])

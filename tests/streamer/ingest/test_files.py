@@ -4,9 +4,7 @@ import io
 import json
 import lzma
 import os
-import tarfile
 import textwrap
-import zipfile
 from datetime import datetime
 from pathlib import Path
 
@@ -23,7 +21,7 @@ from streamer.ingest.reading.formats import READERS
 from streamer.settings import FileFormat, ReadingSettings
 from streamer.text.sentences import split_sentences
 from tests.corpus import sentences
-from tests.reading import Collector, piped
+from tests.reading import Collector, piped, tar_file, zip_file
 
 TEXTS = ['He said "yes, now".', "Café; naïve."]
 RECORDS = [{"id": number, "text": text} for number, text in enumerate(TEXTS)]
@@ -56,21 +54,6 @@ def avro_file(records):
 
 def parquet_file(records):
     pyarrow.parquet.write_table(pa.Table.from_pylist(records), file := io.BytesIO())
-    return file.getvalue()
-
-
-def tar_file(members):
-    with tarfile.open(fileobj=(file := io.BytesIO()), mode="w:gz") as archive:
-        for name, content in members.items():
-            (entry := tarfile.TarInfo(name)).size = len(content)
-            archive.addfile(entry, io.BytesIO(content))
-    return file.getvalue()
-
-
-def zip_file(members):
-    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
     return file.getvalue()
 
 

@@ -1,0 +1,43 @@
+"""Forgets the version of a file that a store holds, so that a new one can take its place."""
+
+from pathlib import Path
+
+from streamer.corpus import lookups
+from streamer.corpus.corpus import Corpus
+from streamer.corpus.selection import Selection
+from streamer.errors import InputError
+from streamer.ingest.bookmarks import places
+from streamer.ingest.bookmarks.matching import Survey
+from streamer.ingest.bookmarks.notes import BOOKMARK, LINES
+from streamer.ingest.learner import Learner
+
+_BY_HAND = "Remove its text with `streamer forget`, and ingest it with --again."
+
+
+def forget_old_version(learner: Learner, survey: Survey, name: Path) -> int | None:
+    """Has the next commit remove the file's texts, and returns how many, or None if it is new.
+
+    They are found by their sources and times, so it refuses if other texts have those too.
+    """
+    if survey.fresh.place == places.STREAM:
+        raise InputError("--replace needs a file, since a pipe has no earlier version.")
+    if not survey.here:
+        if survey.has_old_marks:
+            raise InputError(f"{name} was counted before texts had sources, so it must stay.")
+        return None
+    bookmark, extent = survey.here[0], survey.here[0].extent
+    if bookmark.place != survey.fresh.place:
+        raise InputError(f"{name} was counted under another name. {_BY_HAND}")
+    learner.commit()
+    selection = Selection(
+        since=extent.since, until=extent.until, sources=extent.sources, phrase=None
+    )
+    found = lookups.selected(Corpus.of(learner.writer), selection).texts
+    if found > extent.texts:
+        raise InputError(f"Other texts have the same source and times as {name}. {_BY_HAND}")
+    if found:
+        learner.forget(selection)
+    for block in range(bookmark.blocks):
+        learner.remember(f"{LINES}{bookmark.id}:{block}", None)
+    learner.remember(BOOKMARK + bookmark.id, None)
+    return found
