@@ -68,7 +68,7 @@ _FEATURES = [
 ]
 _OFFSETS = {"l3": -3, "l2": -2, "l1": -1, "r1": 0, "r2": 1}
 _DISTANCES = [2, 3, 4, 6, 10]
-_GAPS_AT_ONCE = 1 << 12
+_GAPS_AT_ONCE = 1 << 10
 
 
 @dataclass(frozen=True)
@@ -120,22 +120,23 @@ class Gaps:
         first = self._stops[np.searchsorted(self._stops, places - 1) - 1] + 1
         near = np.clip(places[:, None] + list(_OFFSETS.values()), before[:, None], after[:, None])
         read = self._pieces[np.column_stack([near, first, before + 1])]
-        rows = self._table[read].reshape(len(places), -1)
+        traits = self._table.take(read, axis=0).reshape(len(places), -1)
         distance = np.searchsorted(_DISTANCES, places - first, side="right").astype(np.uint32)
-        columns, factors = _hashing()
-        keys: Codes = np.column_stack([rows, distance])[:, columns] @ factors
+        rows, factors = _hashing()
+        keys: Codes = np.einsum("fpg,fp->gf", np.vstack([traits.T, distance])[rows], factors)
         return keys >> np.uint32(32 - SLOT_BITS)
 
 
 @cache
 def _hashing() -> tuple[Places, Codes]:
-    """Returns the columns that features read, and what each feature multiplies them by."""
+    """Returns the traits that each feature joins, and the factors that hash them. 0 pads a row."""
     pieces = [*_OFFSETS, "first", "line"]
-    names = [f"{piece}.{trait}" for piece in pieces for trait in Traits._fields]
-    factors = np.zeros((len(names) + 1, len(_FEATURES)), np.uint32)
+    names = [*(f"{piece}.{trait}" for piece in pieces for trait in Traits._fields), "distance"]
+    parts = [["l1.stop", *feature.split()] for feature in _FEATURES]
+    rows = np.zeros((len(parts), max(map(len, parts))), np.intp)
+    factors = np.zeros(rows.shape, np.uint32)
     for number, feature in enumerate(_FEATURES):
-        for name in ["l1.stop", *feature.split()]:
-            row = [*names, "distance"].index(name)
-            factors[row, number] = crc32(f"{name} in {feature}".encode()) | 1
-    columns = np.flatnonzero(factors.any(axis=1))
-    return columns, np.asfortranarray(factors[columns])
+        for at, name in enumerate(parts[number]):
+            rows[number, at] = names.index(name)
+            factors[number, at] = crc32(f"{name} in {feature}".encode()) | 1
+    return rows, factors
