@@ -1,6 +1,6 @@
 """Offers the Python API of a running service, over HTTP."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import httpx
 from pydantic_core import PydanticSerializationError, to_json
@@ -11,17 +11,36 @@ from streamer.operations import OPERATIONS, Streamer
 from streamer.records import Record, Reply, Request
 from streamer.text.limits import MAX_MESSAGE_BYTES
 
+_CONNECT_SECONDS = 5
+_NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout)
+
 
 class Client(Streamer):
+    """Takes one address, or several of nodes that read the same topics.
+
+    It stays with an address until that fails, and then tries each of the others. Text is sent again
+    only if that cannot count it twice: with an idempotency key, or if it never reached a node.
+    """
+
     def __init__(
-        self, url: str = "http://127.0.0.1:8000", *, token: str | None = None, timeout: float = 150
+        self,
+        url: str | Sequence[str] = "http://127.0.0.1:8000",
+        *,
+        token: str | None = None,
+        timeout: float = 150,
     ) -> None:
-        self._url = url if "://" in url else f"http://{url}"
+        given = filter(None, map(str.strip, url.split(",") if isinstance(url, str) else url))
+        if not (urls := [each if "://" in each else f"http://{each}" for each in given]):
+            raise InputError("Name the service's address.")
         headers = {"Content-Type": "application/json"}
         if token:
             headers["Authorization"] = f"Bearer {token}"
         try:
-            self._http = httpx.Client(base_url=self._url, headers=headers, timeout=timeout)
+            self._urls = [str(httpx.URL(each)).rstrip("/") for each in urls]
+            self._http = httpx.Client(
+                headers=headers,
+                timeout=httpx.Timeout(timeout, connect=min(timeout, _CONNECT_SECONDS)),
+            )
         except (httpx.InvalidURL, UnicodeError):
             raise InputError("The service's address or token is malformed.") from None
 
@@ -29,32 +48,47 @@ class Client(Streamer):
         """Sends texts in requests of up to 1 MiB. A repeat with the same key counts only once."""
         for part, body in enumerate(_bodies([texts] if isinstance(texts, str) else texts)):
             headers = {"Idempotency-Key": f"{idempotency_key}/{part}"} if idempotency_key else {}
-            response = self._post("/v1/sentences", body, headers)
+            response = self._post("/v1/sentences", body, headers, repeatable=bool(headers))
             if not response.is_success:
                 self._decode(response).unwrap()
 
     def reply(self, request: Request) -> Reply:
-        response = self._post("/v1/query", request.model_dump_json().encode(), {})
+        response = self._post("/v1/query", request.model_dump_json().encode(), {}, repeatable=True)
         return self._decode(response, OPERATIONS[request.op].result)
 
     def close(self) -> None:
         self._http.close()
 
-    def _post(self, path: str, body: bytes, headers: dict[str, str]) -> httpx.Response:
-        try:
-            return self._http.post(path, content=body, headers=headers)
-        # The error's own message would repeat the token.
-        except (httpx.LocalProtocolError, UnicodeError):
-            raise InputError("The token or the idempotency key is malformed.") from None
-        except httpx.HTTPError as error:
-            raise UnavailableError(f"Cannot reach the service at {self._url}: {error}.") from None
+    def _post(
+        self, path: str, body: bytes, headers: dict[str, str], *, repeatable: bool
+    ) -> httpx.Response:
+        urls, refusal, failures = self._urls, None, []
+        for place, url in enumerate(urls):
+            try:
+                response = self._http.post(url + path, content=body, headers=headers)
+            # The error's own message would repeat the token.
+            except (httpx.LocalProtocolError, UnicodeError):
+                raise InputError("The token or the idempotency key is malformed.") from None
+            except httpx.HTTPError as error:
+                failures.append(f"{url}: {error}")
+                go_on = repeatable or isinstance(error, _NEVER_SENT)
+            else:
+                if response.status_code not in (502, 503):
+                    return response
+                refusal, go_on = response, repeatable
+            self._urls = [*urls[place + 1 :], *urls[: place + 1]]
+            if not go_on:
+                break
+        if refusal:
+            return refusal
+        raise UnavailableError(f"Cannot reach the service at {'; nor at '.join(failures)}.")
 
     def _decode(self, response: httpx.Response, result: type[Record] = Record) -> Reply:
         try:
             return Reply.decode(response.content, result)
         except (ValueError, TypeError):
             raise UnavailableError(
-                f"{self._url} answered with status {response.status_code}, not as Streamer does."
+                f"{response.url} answered with status {response.status_code}, not as Streamer does."
             ) from None
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import Self
 
 from storage.manifest import Batch
@@ -33,12 +34,32 @@ class Committed:
         return cls(sentences, tokens, seconds, freshness, refusals)
 
 
+class Cause(StrEnum):
+    """Each member is a reason for a node not to be ready. docs/operations.md explains them."""
+
+    STARTING = "starting"
+    UNREACHABLE = "unreachable"
+    DENIED = "denied"
+    STALLED = "stalled"
+    REFUSED = "refused"
+    REPLAYING = "replaying"
+    REQUESTS = "requests"
+
+
+@dataclass(frozen=True)
+class Problem:
+    cause: Cause
+    message: str
+
+
 @dataclass(frozen=True)
 class KafkaStatus:
     connected: bool
     # The keys are the assigned partitions.
     lag: dict[tuple[str, int], int] = field(default_factory=dict)
-    replaying: bool = False
+    problem: Problem | None = None
+    caught_up: bool = False  # The cluster has counted all that the topics held a moment ago.
+    lacking: int | None = None  # Only other replicas will ever hold this many messages.
 
 
 @dataclass(frozen=True)

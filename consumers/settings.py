@@ -24,6 +24,9 @@ class KafkaSettings(Settings):
     tls_ca: Path | None = setting(None, "Certificates to trust instead of the system's.")
     tls_cert: Path | None = setting(None, "A client certificate.")
     tls_key: Path | None = setting(None, "The client certificate's key.")
+    tls_key_password: str | None = setting(
+        None, "For an encrypted key. Prefer STREAMER_TLS_KEY_PASSWORD.", secret=True
+    )
     sasl_mechanism: SaslMechanism = setting(
         SaslMechanism.SCRAM_SHA_512, "Used when a SASL user is named.", case_sensitive=False
     )
@@ -45,6 +48,7 @@ class ConsumerSettings(Settings):
     accept_gaps: bool = setting(False, "Go on although Kafka no longer has some messages.")
     session_timeout: float = setting(15, "Seconds until a silent node loses its partitions.", min=1)
     poll_interval: float = setting(300, "Seconds that one batch is first allowed.", min=1)
+    key_days: float = setting(7, "Days that an idempotency key is remembered.", min=0.00001)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,7 +59,7 @@ class HttpSettings(Settings):
     port: int = setting(8000, "Port to listen on.", min=0, max=65535)
     token: str | None = setting(None, "Bearer token for /v1. Prefer STREAMER_TOKEN.", secret=True)
     deadline: float = setting(60, "Seconds that a request may take, waiting included.", min=0.001)
-    workers: int = setting(1, "Processes for compress, repair and summarize.", min=1)
+    workers: int = setting(1, "Processes for each size of compress, repair and summarize.", min=1)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -39,6 +39,10 @@ class UnavailableError(StreamerError):
     code = "unavailable"
 
 
+class ParserDiedError(UnavailableError):
+    """Trying again cannot help, because the learner has lost its parsers."""
+
+
 class BusyError(UnavailableError):
     code = "busy"
 

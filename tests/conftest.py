@@ -98,6 +98,24 @@ def topics(broker):
         yield made
 
 
+@pytest.fixture
+def consumer(tmp_path, topics):
+    """Makes sentence consumers on `topics`, each in a thread and with a store of its own."""
+    from tests.consumer import Consumer
+
+    made = []
+
+    def make(folder=None, **settings):
+        made.append(
+            Consumer(folder or tmp_path / f"store-{len(made)}", topics.settings, **settings)
+        )
+        return made[-1]
+
+    yield make
+    for each in made:
+        each.stop()
+
+
 @contextmanager
 def _service_maker(folder):
     from streamer.models.encoder import MINILM

@@ -16,6 +16,7 @@ CACHE = user_cache_path("streamer") / "programs"
 
 CONDA_FORGE = {
     "java": ["openjdk 17.*", "maven"],
+    "javac": ["openjdk 17.*", "maven"],
     "keytool": ["openjdk 17.*", "maven"],
     "mvn": ["openjdk 17.*", "maven"],
     "docker-compose": ["docker-compose"],

@@ -99,6 +99,10 @@ class Service:
         with suppress(httpx.TransportError):
             return self.http.get(path).is_success
 
+    def causes(self):
+        """Why it is not ready."""
+        return self.http.get("/readyz").json().get("causes", [])
+
     def wait(self, condition, seconds=TIMEOUT):
         def check():
             assert self.running, self.log[-3000:]

@@ -16,6 +16,7 @@ class CommandStreamer(Streamer):
     def __init__(self, streamer: Streamer, view: View | None) -> None:
         self._streamer, self._view = streamer, view
         self._named: set[str] = set()
+        self._said_lacking = False
 
     def add(self, texts: Iterable[str]) -> None:
         self._streamer.add(texts)
@@ -27,6 +28,10 @@ class CommandStreamer(Streamer):
         if stores := sorted(set(reply.replaying_stores) - self._named):
             self._named.update(stores)
             message = f"answers lack text that these stores still replay: {', '.join(stores)}."
+            console(stderr=True).print(f"Warning: {message}")
+        if reply.lacking_messages and not self._said_lacking:
+            self._said_lacking = True
+            message = f"answers lack {reply.lacking_messages:,} messages that another replica has."
             console(stderr=True).print(f"Warning: {message}")
         return reply
 

@@ -31,14 +31,23 @@ class _Lease:
 class ShardHost:
     """Serves the local store, and keeps recent commits open so a request's calls all read one."""
 
-    def __init__(self, folder: Path, annotate: Callable[[StoreInfo], StoreInfo]) -> None:
-        self._folder, self._annotate = folder, annotate
+    def __init__(
+        self,
+        folder: Path,
+        annotate: Callable[[StoreInfo], StoreInfo],
+        is_replaying: Callable[[], bool] = bool,
+    ) -> None:
+        self._folder, self._annotate, self._is_replaying = folder, annotate, is_replaying
         self._leases: list[_Lease] = []
         self._background: Reader | None = None
         self._threads = {pinned: ThreadPoolExecutor(1, "host") for pinned in (True, False)}
 
     def submit(self, body: bytes) -> Future[bytes]:
         call: wire.Call = wire.unpack(body)
+        if call.method == wire.IS_REPLAYING:
+            answer: Future[bytes] = Future()
+            answer.set_result(wire.pack(wire.Answer(0, self._is_replaying())))
+            return answer
         return self._threads[call.pinned].submit(lambda: wire.pack(self._answer(call)))
 
     def close(self) -> None:

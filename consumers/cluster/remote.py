@@ -32,6 +32,9 @@ class RemoteShard:
         """Fetches the version of the node's `ppmi` basis and index, and their file if it is new."""
         return cast(tuple[int, bytes | None], self._call(wire.SNAPSHOT, known_version))
 
+    def is_replaying(self) -> bool:
+        return bool(self._call(wire.IS_REPLAYING))
+
     def _call(self, method: str, *arguments: object) -> Any:
         body = wire.pack(wire.Call(method, arguments, self._commit, self._pinned))
         nonce = secrets.token_hex(16)

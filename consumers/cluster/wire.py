@@ -19,7 +19,9 @@ from streamer.records import Record
 PATH = "/cluster"
 NONCE, ADMISSION, SIGNATURE = "streamer-nonce", "streamer-admission", "streamer-signature"
 SNAPSHOT = "snapshot"
-"""This call fetches a node's `ppmi` basis and neighbour index. All other calls are lookups."""
+"""This call fetches a node's `ppmi` basis and neighbour index."""
+IS_REPLAYING = "is-replaying"
+"""This call shows that a node is up, and reads no store. All other calls are lookups."""
 
 
 @dataclass(frozen=True)

@@ -1,45 +1,41 @@
 """Opens Kafka clients with shared connection settings, and creates the topics that they need."""
 
-import logging
-import ssl
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from typing import Any
 
 from kafka import KafkaAdminClient, KafkaConsumer, TopicPartition
 from kafka.admin import ConfigResource, OffsetSpec
-from kafka.errors import KafkaError, KafkaTimeoutError, TopicAlreadyExistsError
+from kafka.errors import (
+    InvalidConfigurationError,
+    KafkaError,
+    PolicyViolationError,
+    TopicAlreadyExistsError,
+    TopicAuthorizationFailedError,
+    UnknownTopicOrPartitionError,
+    for_code,
+)
 
+from consumers.kafka.failures import describe_failure
 from consumers.kafka.header_names import tolerate_bad_header_names
+from consumers.kafka.tls import tls_context
 from consumers.kafka.waiting import Producer
 from consumers.settings import KafkaSettings
 from streamer.errors import InputError, UnavailableError
 
 SENTENCES, REQUESTS, REPLIES = "sentences", "requests", "replies"
-DEAD_LETTERS, LEDGER = "dead-letters", "ledger"
+DEAD_LETTERS, LEDGER, RECEIPTS = "dead-letters", "ledger", "receipts"
 BOOKMARKS = "bookmarks"
 LARGEST_RECORD = 16 << 20
 """Topics accept larger messages than Streamer does, so that it can say why it refuses one."""
 
 _TIMEOUT_MS = 10_000
+_PARTITIONED = {SENTENCES, REQUESTS, REPLIES}
+_COMPACTED = {LEDGER, BOOKMARKS}
+# A managed Kafka bounds these sizes. Each pair is tried in turn, and the last leaves them unset.
+# Small segments are compacted soon, which keeps a topic quick to read from its start.
+_MESSAGE_AND_SEGMENT_BYTES = [(LARGEST_RECORD, 1 << 20), (8 << 20, 50 << 20), (None, None)]
 
-
-class _ConnectionLog(logging.Handler):
-    """Captures why a connection failed, which kafka-python only logs before it raises a timeout."""
-
-    cause: Exception | None = None
-
-    def emit(self, record: logging.LogRecord) -> None:
-        for argument in record.args or ():
-            if isinstance(argument, Exception) and not isinstance(argument, KafkaTimeoutError):
-                self.cause = argument
-
-
-_connection_log = _ConnectionLog()
-_manager_log = logging.getLogger("kafka.net.manager")
-_manager_log.addHandler(_connection_log)
-_manager_log.setLevel(logging.WARNING)
-_manager_log.propagate = False
 tolerate_bad_header_names()
 
 
@@ -53,8 +49,8 @@ def connection(settings: KafkaSettings) -> dict[str, Any]:
         "reconnect_backoff_max_ms": 1_000,
         "security_protocol": "PLAINTEXT",
     }
-    if settings.tls or settings.tls_ca or settings.tls_cert:
-        config |= {"security_protocol": "SSL", "ssl_context": _tls_context(settings)}
+    if context := tls_context(settings):
+        config |= {"security_protocol": "SSL", "ssl_context": context}
     if settings.sasl_username:
         if not settings.sasl_password:
             raise InputError("A SASL user needs a password: set STREAMER_SASL_PASSWORD.")
@@ -80,6 +76,7 @@ def open_consumer(settings: KafkaSettings, **config: Any) -> Iterator[KafkaConsu
         "allow_auto_create_topics": False,
         "metadata_max_age_ms": 5_000,  # New partitions are noticed within this time.
         "fetch_max_bytes": LARGEST_RECORD,
+        "request_timeout_ms": _TIMEOUT_MS,
         "metrics_enabled": False,
     }
     consumer = KafkaConsumer(**connection(settings) | defaults | config)
@@ -115,48 +112,75 @@ def kafka_errors(settings: KafkaSettings) -> Iterator[None]:
         raise UnavailableError(describe_failure(settings, error)) from error
 
 
-def describe_failure(settings: KafkaSettings, error: KafkaError) -> str:
-    cause, _connection_log.cause = _connection_log.cause, None
-    message = f"Cannot use Kafka at {settings.brokers}: {error}" + (f" ({cause})" if cause else "")
-    # A broker that refuses a login hangs up, often before the client has read why.
-    return message + (
-        ". Check the SASL user and password" if cause and settings.sasl_username else ""
+def create_topics(
+    admin: KafkaAdminClient,
+    settings: KafkaSettings,
+    names: Sequence[str],
+    configs: Mapping[str, object] | None = None,
+) -> None:
+    """Creates the topics that do not exist yet, with the brokers' default replication factor."""
+    topics = {settings.topic(name): name for name in names}
+    for found in admin.describe_topics(list(topics)):
+        topic, name = found["name"], topics[found["name"]]
+        if found["error_code"] == TopicAuthorizationFailedError.errno:
+            raise TopicAuthorizationFailedError(f"no DESCRIBE on the topic {topic}")
+        if found["error_code"] == UnknownTopicOrPartitionError.errno:
+            partitions = settings.partitions if name in _PARTITIONED else 1
+            _create_topic(admin, topic, partitions, configs or {}, compact=name in _COMPACTED)
+    admin.wait_for_topics(list(topics))
+
+
+def _create_topic(
+    admin: KafkaAdminClient,
+    topic: str,
+    partitions: int,
+    configs: Mapping[str, object],
+    *,
+    compact: bool,
+) -> None:
+    for message_bytes, segment_bytes in _MESSAGE_AND_SEGMENT_BYTES:
+        wanted = {
+            **configs,
+            "cleanup.policy": "compact" if compact else "delete",
+            "max.message.bytes": message_bytes,
+            "segment.bytes": segment_bytes if compact else None,
+        }
+        given = {name: str(value) for name, value in wanted.items() if value}
+        request = {topic: {"num_partitions": partitions, "configs": given}}
+        [outcome] = admin.create_topics(request, raise_errors=False)["topics"]
+        code, why = outcome["error_code"], outcome["error_message"]
+        if code in (0, TopicAlreadyExistsError.errno):  # Another node may have created it first.
+            return
+        if code not in (PolicyViolationError.errno, InvalidConfigurationError.errno):
+            raise for_code(code)(f"the topic {topic} is missing, and CREATE failed: {why}")
+    raise InputError(
+        f"The brokers will not create the topic {topic} ({why}). Create it yourself, with "
+        f"cleanup.policy={wanted['cleanup.policy']}."
     )
 
 
-def create_topics(admin: KafkaAdminClient, settings: KafkaSettings, names: Sequence[str]) -> None:
-    """Creates the topics that do not exist yet, with the brokers' default replication factor."""
-    existing = set(admin.list_topics())
-    for name in names:
-        if (topic := settings.topic(name)) in existing:
-            continue
-        configs = {"max.message.bytes": str(LARGEST_RECORD)}
-        if name in (LEDGER, BOOKMARKS):
-            configs |= {"cleanup.policy": "compact", "segment.bytes": str(1 << 20)}
-        partitions = 1 if name in (LEDGER, DEAD_LETTERS, BOOKMARKS) else settings.partitions
-        with suppress(TopicAlreadyExistsError):  # Another node may have created it first.
-            admin.create_topics({topic: {"num_partitions": partitions, "configs": configs}})
-    admin.wait_for_topics([settings.topic(name) for name in names])
+def topic_setting(admin: KafkaAdminClient, topic: str, name: str) -> str:
+    resource = ConfigResource("TOPIC", topic, [name])
+    # kafka-python ignores this reply's error code, and leaves the settings empty.
+    if not (configs := admin.describe_configs([resource], config_filter="all")["topic"][topic]):
+        require_permission(admin, topic, "DESCRIBE_CONFIGS")
+        raise KafkaError(f"the brokers give no {name} for the topic {topic}")
+    return str(configs[name]["value"])
+
+
+def require_permission(admin: KafkaAdminClient, topic: str, operation: str) -> None:
+    """Finds out now that an operation is denied, which might otherwise show only much later."""
+    [found] = admin.describe_topics([topic])
+    if (allowed := found.get("authorized_operations")) and operation not in allowed:
+        raise TopicAuthorizationFailedError(f"no {operation} on the topic {topic}")
 
 
 def largest_value(admin: KafkaAdminClient, topic: str) -> int:
     """Returns how many bytes a message's value may have in a topic, leaving room for the rest."""
-    resource = ConfigResource("TOPIC", topic, ["max.message.bytes"])
-    configs = admin.describe_configs([resource], config_filter="all")["topic"][topic]
-    return min(int(configs["max.message.bytes"]["value"]), LARGEST_RECORD) - 4096
+    return min(int(topic_setting(admin, topic, "max.message.bytes")), LARGEST_RECORD) - 4096
 
 
 def high_watermark(admin: KafkaAdminClient, partition: TopicPartition) -> int:
     """Returns a partition's end offset, including records of transactions that are still open."""
     offset: int = admin.list_partition_offsets({partition: OffsetSpec.LATEST})[partition].offset
     return offset
-
-
-def _tls_context(settings: KafkaSettings) -> ssl.SSLContext:
-    try:
-        context = ssl.create_default_context(cafile=settings.tls_ca)
-        if settings.tls_cert:
-            context.load_cert_chain(settings.tls_cert, settings.tls_key)
-    except OSError as error:
-        raise InputError(f"Cannot load the TLS files: {error}") from None
-    return context

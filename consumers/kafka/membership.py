@@ -1,7 +1,11 @@
 """Checks against the ledger whether a store may consume, and which offsets belong to it."""
 
+import math
 import secrets
+from collections.abc import Collection
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 
 from consumers.kafka.ledger import Ledger, LedgerEntry, require_disjoint
 from storage.errors import StoreError
@@ -40,6 +44,21 @@ class Membership:
     @property
     def claimed_by_all(self) -> Coverage:
         return self.ledger.coverage([entry.store for entry in self.others]) | self.claimed
+
+    def lacking(self, topic_ids: Collection[str]) -> int:
+        """Counts the offsets that other replicas hold, and that this cluster will never read."""
+        ours = [self.claimed, *(entry.coverage for entry in self.others)]
+        theirs = [entry.coverage for entry in self.ledger.entries.values()]
+        held, held_elsewhere = (
+            reduce(or_, (each.held for each in coverages), Coverage())
+            for coverages in (ours, theirs)
+        )
+        claimed, count = self.claimed_by_all, 0
+        for partition, spans in held_elsewhere.without(held).items():
+            is_read = partition.partition("/")[0] in topic_ids
+            passed = claimed.end(partition) if is_read else math.inf
+            count += sum(end - start for start, end in spans if start < passed)
+        return count
 
     def entry(self, claimed: Coverage) -> LedgerEntry:
         earlier = self.ledger.entries.get(self.store)

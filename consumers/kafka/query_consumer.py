@@ -1,26 +1,35 @@
 """Reads the requests topic, and sends at least one reply for each to the replies topic."""
 
 import logging
+import time
 from collections import defaultdict, deque
-from collections.abc import Callable
-from concurrent.futures import FIRST_COMPLETED, Future, wait
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
+from queue import Empty, SimpleQueue
 from threading import Event
 from typing import Any
 
-from kafka import KafkaConsumer, KafkaProducer, OffsetAndMetadata, TopicPartition
+from kafka import ConsumerRebalanceListener, KafkaConsumer, OffsetAndMetadata, TopicPartition
 from kafka.errors import KafkaError
 
+from consumers.events import Cause, Problem
 from consumers.kafka import clients
+from consumers.kafka.failures import describe_failure
 from consumers.kafka.group import GroupWatch
-from consumers.settings import KafkaSettings
-from streamer.errors import LimitError
+from consumers.kafka.standing import Standing
+from consumers.kafka.topic_checks import require_cleanup_policy
+from consumers.kafka.waiting import Producer
+from consumers.settings import ServiceSettings
+from streamer.errors import LimitError, UnavailableError
 from streamer.records import Reply
 
 log = logging.getLogger(__name__)
 
-_MOST_IN_FLIGHT = 24
-_MOST_UNCOMMITTED = 10_000
+# Reading this far ahead lets a short request overtake the long ones before it.
+_MOST_UNCOMMITTED, _MOST_UNCOMMITTED_BYTES = 10_000, 64 << 20
+_DOUBT_SECONDS = 5
 _TOO_LARGE = LimitError("The reply is larger than the replies topic takes. Use HTTP.")
 
 
@@ -31,89 +40,138 @@ class _Job:
     sent: Any = None  # This is the producer's future for the reply.
 
 
+@dataclass
 class QueryConsumer:
     """Answers requests from Kafka, in one consumer group with all the other nodes.
 
-    A slow request delays the commit of offsets, but not the replies to later requests.
+    A slow request delays the commit of offsets, but not the replies to later requests. A node joins
+    the group anew whenever its standing changes, and leaves its unanswered requests to the group.
     """
 
-    def __init__(
-        self, settings: KafkaSettings, store: str, submit: Callable[[bytes], Future[Reply]]
-    ) -> None:
-        self._settings, self._store, self._submit = settings, store, submit
+    settings: ServiceSettings
+    store: str
+    submit: Callable[[bytes], Future[Reply]]
+    standing: Callable[[], Standing | None]  # It is None until the node knows.
+    report: Callable[[Problem | None], None]
+    _doubted: bool = False  # A request has failed, perhaps because a store of the cluster is down.
 
     def run(self, stopping: Event) -> None:
-        while not stopping.is_set():
+        while not stopping.wait(0.05):
             try:
-                self._session(stopping)
+                if standing := self._standing():
+                    self._session(standing, stopping)
             except KafkaError as error:
-                log.warning("%s; retrying", clients.describe_failure(self._settings, error))
+                cause = describe_failure(self.settings.kafka, error)
+                self.report(Problem(Cause.REQUESTS, f"Requests on Kafka go unanswered. {cause}"))
                 stopping.wait(1)
 
-    def _session(self, stopping: Event) -> None:
-        settings = self._settings
+    def _standing(self) -> Standing | None:
+        standing = self.standing()
+        return replace(standing, store_down=True) if standing and self._doubted else standing
+
+    def _session(self, standing: Standing, stopping: Event) -> None:
+        kafka = self.settings.kafka
         group = {
-            "group_id": settings.topic("queries"),
-            "group_instance_id": self._store,
-            "session_timeout_ms": 10_000,
-            "heartbeat_interval_ms": 1_000,
+            "group_id": kafka.topic("queries"),
+            "group_instance_id": self.store,
+            "partition_assignment_strategy": [standing.assignor()],
+            "session_timeout_ms": int(self.settings.consumer.session_timeout * 1000),
+            "heartbeat_interval_ms": 500,
         }
         with (
-            clients.open_admin(settings) as admin,
-            clients.open_consumer(settings, **group) as consumer,
-            clients.open_producer(settings) as producer,
+            clients.open_admin(kafka) as admin,
+            clients.open_consumer(kafka, **group) as consumer,
+            clients.open_producer(kafka) as producer,
         ):
-            clients.create_topics(admin, settings, [clients.REQUESTS, clients.REPLIES])
-            replies = settings.topic(clients.REPLIES)
-            jobs = _Jobs(consumer, producer, replies, clients.largest_value(admin, replies))
-            requests = [settings.topic(clients.REQUESTS)]
-            watch = GroupWatch(admin, settings.topic("queries"), self._store, requests)
-            watch.subscribe(consumer)
-            while not stopping.is_set():
-                watch.check()
-                jobs.receive(self._submit)
-                jobs.send_replies()
+            clients.create_topics(admin, kafka, [clients.REQUESTS, clients.REPLIES])
+            for name in (clients.REQUESTS, clients.REPLIES):
+                require_cleanup_policy(admin, kafka, name)
+            replies, requests = kafka.topic(clients.REPLIES), kafka.topic(clients.REQUESTS)
+            clients.require_permission(admin, requests, "READ")
+            clients.require_permission(admin, replies, "WRITE")
+            watch = GroupWatch(admin, consumer, [requests])
+            watch.leave()  # A static member that only returns would keep its old assignment.
+            largest = clients.largest_value(admin, replies)
+            with closing(_Jobs(consumer, producer, replies, largest)) as jobs:
+                watch.subscribe(jobs)
+                while not stopping.is_set() and self._standing() == standing:
+                    watch.check()
+                    jobs.receive(self.submit)
+                    self._reply(jobs, standing)
+                    if offsets := jobs.take_finished():
+                        consumer.commit_async(offsets)
+                producer.flush(timeout=2)
                 if offsets := jobs.take_finished():
-                    consumer.commit_async(offsets)
-            jobs.send_replies()
-            producer.flush(timeout=2)
-            consumer.commit(jobs.take_finished(), timeout_ms=2_000)
+                    with suppress(KafkaError):  # Then these requests are answered once more.
+                        consumer.commit(offsets, timeout_ms=2_000)
             consumer.close(autocommit=False, timeout_ms=1_000)
             watch.leave()
 
+    def _reply(self, jobs: "_Jobs", standing: Standing) -> None:
+        if jobs.assigned_at is not None:
+            self.report(None)
+            self._doubted &= time.monotonic() - jobs.assigned_at < _DOUBT_SECONDS
+        for job in jobs.answered():
+            if self.settings.consumer.cluster and not standing.store_down and _lacks_a_store(job):
+                self._doubted = True  # A whole replica gets the request, if there is one.
+            else:
+                jobs.send_reply(job)
 
-class _Jobs:
+
+def _lacks_a_store(job: _Job) -> bool:
+    reply = job.reply.result()
+    return bool(reply.missing_stores or (reply.error and reply.error.code == UnavailableError.code))
+
+
+class _Jobs(ConsumerRebalanceListener):  # type: ignore[misc]
     """Tracks requests from when they are polled until their offsets may be committed."""
 
     def __init__(
-        self, consumer: KafkaConsumer, producer: KafkaProducer, replies: str, largest_reply: int
+        self, consumer: KafkaConsumer, producer: Producer, replies: str, largest_reply: int
     ) -> None:
+        self.assigned_at: float | None = None
         self._consumer, self._producer = consumer, producer
         self._replies, self._largest_reply = replies, largest_reply
-        self._uncommitted: dict[TopicPartition, deque[_Job]] = defaultdict(deque)
-        self._running: list[_Job] = []
+        self._forget()
+
+    def on_partitions_revoked(self, revoked: object) -> None:
+        """Stops the work on requests that their partitions' next owner will read again."""
+        self.assigned_at = None
+        self.close()
+
+    def on_partitions_assigned(self, assigned: list[TopicPartition]) -> None:
+        self.assigned_at = time.monotonic()
+        if assigned:
+            log.info("Answering requests from %d partitions", len(assigned))
+        else:
+            log.info("Other nodes answer the requests topic")
 
     def receive(self, submit: Callable[[bytes], Future[Reply]]) -> None:
-        uncommitted = sum(map(len, self._uncommitted.values()))
-        room = min(_MOST_IN_FLIGHT - len(self._running), _MOST_UNCOMMITTED - uncommitted)
-        polled = self._consumer.poll(0 if self._running else 100, room) if room > 0 else {}
+        count, partitions = sum(map(len, self._uncommitted.values())), self._consumer.assignment()
+        full = count >= _MOST_UNCOMMITTED or self._bytes >= _MOST_UNCOMMITTED_BYTES
+        (self._consumer.pause if full else self._consumer.resume)(*partitions)
+        polled = self._consumer.poll(0 if count else 100, max_records=50)
         for partition, records in polled.items():
-            jobs = [_Job(record, submit(record.value or b"")) for record in records]
-            self._uncommitted[partition] += jobs
-            self._running += jobs
-        wait([job.reply for job in self._running], timeout=0.005, return_when=FIRST_COMPLETED)
+            for record in records:
+                self._start(partition, _Job(record, submit(record.value or b"")))
+        self._patience = 0.005 if count and not polled else 0
 
-    def send_replies(self) -> None:
-        for job in [job for job in self._running if job.reply.done()]:
-            self._running.remove(job)
-            reply, key, headers = job.reply.result(), job.record.key, job.record.headers
-            room = self._largest_reply - len(key or b"") - max(0, job.record.serialized_header_size)
-            if len(value := reply.encode()) > room:
-                value = Reply.refusing(reply.id, _TOO_LARGE).encode()
-            if len(value) > room:  # Its id, key or headers alone do not fit.
-                value, key, headers = Reply.refusing(None, _TOO_LARGE).encode(), None, []
-            headers = [(name, content or b"") for name, content in headers]
-            job.sent = self._producer.send(self._replies, value, key=key, headers=headers)
+    def answered(self) -> Iterator[_Job]:
+        with suppress(Empty):
+            yield self._answered.get(timeout=self._patience)
+            for _ in range(self._answered.qsize()):
+                yield self._answered.get()
+
+    def send_reply(self, job: _Job) -> None:
+        reply, key, headers = job.reply.result(), job.record.key, job.record.headers
+        room = self._largest_reply - len(key or b"") - max(0, job.record.serialized_header_size)
+        if len(value := reply.encode()) > room:
+            value = Reply.refusing(reply.id, _TOO_LARGE).encode()
+        if len(value) > room:  # Its id, key or headers alone do not fit.
+            value, key, headers = Reply.refusing(None, _TOO_LARGE).encode(), None, []
+        headers = [(name, content or b"") for name, content in headers]
+        job.sent = self._producer.send(self._replies, value, key=key, headers=headers)
+        job.reply = Future()  # A slow request before it must not keep this reply in memory.
 
     def take_finished(self) -> dict[TopicPartition, OffsetAndMetadata]:
         """Drops the oldest requests whose replies are delivered, and returns offsets to commit."""
@@ -121,5 +179,29 @@ class _Jobs:
         for partition, jobs in self._uncommitted.items():
             while jobs and jobs[0].sent and jobs[0].sent.is_done:
                 jobs[0].sent.get()
-                offsets[partition] = OffsetAndMetadata(jobs.popleft().record.offset + 1)
-        return {each: offsets[each] for each in offsets.keys() & self._consumer.assignment()}
+                record = jobs.popleft().record
+                self._bytes -= _size(record)
+                offsets[partition] = OffsetAndMetadata(record.offset + 1)
+        return offsets
+
+    def close(self) -> None:
+        for jobs in self._uncommitted.values():
+            for job in jobs:
+                job.reply.cancel()
+        self._forget()
+
+    def _start(self, partition: TopicPartition, job: _Job) -> None:
+        answered = self._answered
+        self._uncommitted[partition].append(job)
+        self._bytes += _size(job.record)
+        job.reply.add_done_callback(lambda _: answered.put(job))
+
+    def _forget(self) -> None:
+        self._uncommitted: dict[TopicPartition, deque[_Job]] = defaultdict(deque)
+        self._answered: SimpleQueue[_Job] = SimpleQueue()
+        self._bytes, self._patience = 0, 0.0
+
+
+def _size(record: Any) -> int:
+    sizes = record.serialized_key_size, record.serialized_value_size, record.serialized_header_size
+    return sum(max(0, size) for size in sizes)

@@ -5,6 +5,7 @@ Any error from Kafka ends the session. The next one recovers just as after a cra
 
 import logging
 import time
+from collections import Counter
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from threading import Event
@@ -13,22 +14,27 @@ from typing import Any
 from kafka import ConsumerRebalanceListener, KafkaConsumer, TopicPartition
 from kafka.errors import CommitFailedError, KafkaError
 
-from consumers.events import KafkaStatus, Report
+from consumers.events import Cause, KafkaStatus, Problem, Report
 from consumers.kafka import clients
+from consumers.kafka.failures import DENIAL, describe_failure
 from consumers.kafka.group import GroupWatch
-from consumers.kafka.intake import Intake, records_at_once
+from consumers.kafka.intake import records_at_once
 from consumers.kafka.ledger import StoppingError
+from consumers.kafka.progress import Progress, RefusalRuns
 from consumers.kafka.replay import replay
 from consumers.kafka.session import Session
 from consumers.settings import ServiceSettings
+from streamer.errors import ParserDiedError, UnavailableError
 from streamer.ingest import coverage
 from streamer.ingest.learner import Learner
+from streamer.ingest.receipts import Receipt, drop_old_receipts
 
 log = logging.getLogger(__name__)
 
 # A batch lasts the first number of seconds when caught up, and the second when behind.
 _SHORTEST_BATCH, _LONGEST_BATCH = 0.5, 5.0
 _IDLE_CHECK = 1.0
+_SESSIONS_TO_A_STALL = 4
 
 
 class SentenceConsumer:
@@ -44,6 +50,8 @@ class SentenceConsumer:
         self._report, self._stopping = report, stopping
         self._poll_interval = settings.consumer.poll_interval
         self._slowest_handling = 0.0
+        self._refusals = RefusalRuns()
+        self._failed = False
 
     def run(self) -> None:
         while not self._stopping():
@@ -51,19 +59,36 @@ class SentenceConsumer:
                 with ExitStack() as stack, suppress(StoppingError):
                     self._consume(stack, self._recover(stack))
             except KafkaError as error:
-                log.warning("%s; retrying", clients.describe_failure(self._settings.kafka, error))
-                self._report(KafkaStatus(connected=False))
-                # Kafka would drop this node after every batch that outlasts the poll interval.
-                self._poll_interval = max(self._poll_interval, 2 * self._slowest_handling)
-                time.sleep(0.5)
+                self._retry_after(describe_failure(self._settings.kafka, error))
+            except ParserDiedError:
+                raise
+            except UnavailableError as error:  # A schema registry may be down.
+                self._retry_after(str(error))
+
+    def _retry_after(self, failure: str) -> None:
+        store = self._learner.writer.manifest.id
+        message = f"The store {store} counts nothing, and is retrying. {failure}"
+        problem = Problem(Cause.DENIED if DENIAL in failure else Cause.UNREACHABLE, message)
+        self._report(KafkaStatus(connected=False, problem=problem))
+        # Kafka would drop this node after every batch that outlasts the poll interval.
+        self._poll_interval = max(self._poll_interval, 2 * self._slowest_handling)
+        self._failed = True
+        time.sleep(0.5)
 
     def _recover(self, stack: ExitStack) -> Session:
         self._learner.discard()
         session = Session(stack, self._learner, self._settings, self._url, self._stopping)
         session.register()
-        replay(session.member, session.topics, self._settings.kafka, self._report, self._stopping)
-        self._report(KafkaStatus(connected=True))
+        replay(session, self._settings.kafka, self._report, self._stopping)
         return session
+
+    def _report_status(self, status: KafkaStatus) -> None:
+        # A failure that comes back with the first messages must not seem to end in between.
+        if not self._failed:
+            self._report(status)
+        self._failed = False
+        if status.caught_up:  # Until then, a repeat may still be waiting in the topic.
+            drop_old_receipts(self._learner.writer, self._settings.consumer.key_days)
 
     def _consume(self, stack: ExitStack, session: Session) -> None:
         options, store = self._settings.consumer, session.member.store
@@ -80,9 +105,11 @@ class SentenceConsumer:
             )
         )
         rebalances = _Rebalances(consumer)
-        watch = GroupWatch(session.admin, options.cluster or store, store, session.topics.names)
-        watch.subscribe(consumer, rebalances)
-        batches = _Batches(session, consumer, rebalances, self._report)
+        watch = GroupWatch(session.admin, consumer, session.topics.names)
+        watch.subscribe(rebalances)
+        stall_seconds = _SESSIONS_TO_A_STALL * options.session_timeout
+        progress = Progress(session, self._refusals, stall_seconds, self._report_status)
+        batches = _Batches(session, consumer, rebalances, progress, self._report)
         while not self._stopping():
             watch.check()
             records = consumer.poll(timeout_ms=100)
@@ -101,29 +128,38 @@ class _Batches:
     """Gathers polled records into batches, and commits each batch when it is full or old enough."""
 
     def __init__(
-        self, session: Session, consumer: KafkaConsumer, rebalances: "_Rebalances", report: Report
+        self,
+        session: Session,
+        consumer: KafkaConsumer,
+        rebalances: "_Rebalances",
+        progress: Progress,
+        report: Report,
     ) -> None:
         self._session, self._consumer = session, consumer
-        self._rebalances, self._report = rebalances, report
+        self._rebalances, self._progress, self._report = rebalances, progress, report
         self._learner, self._topics = session.member.learner, session.topics
         self._generation: Any = None
         self._starts: dict[TopicPartition, int] = {}
-        self._intake = Intake(self._learner)
+        self._hurried = False
+        self._empty_the_batch()
 
     def handle_poll(self, records: dict[TopicPartition, list[Any]]) -> None:
         """Handles the result of one poll: a rebalance, new records or an idle moment."""
         if self._rebalances.happened.is_set():
             self._take_over()
             return
-        intake = self._intake
-        for partition_records in records.values():
+        intake, receipts = self._intake, self._session.receipts
+        for partition, partition_records in records.items():
+            receipts.expect(partition_records)
             intake.add(partition_records)
-        if intake.age < _SHORTEST_BATCH and not intake.full:
+            self._messages[partition.topic] += len(partition_records)
+        full = intake.full or receipts.full or (self._hurried and bool(records))
+        if intake.age < _SHORTEST_BATCH and not full:
             return
         positions = self._positions()
         if positions != self._starts:
             behind = records and any(self._lag(positions).values())
-            if intake.full or not behind or intake.age >= _LONGEST_BATCH:
+            if full or not behind or intake.age >= _LONGEST_BATCH:
                 self._commit()
         elif intake.age >= _IDLE_CHECK:
             self._topics.require_unchanged()  # This also notices a broker that is down.
@@ -156,7 +192,7 @@ class _Batches:
             consumer.seek(partition, self._starts[partition])
         consumer.resume(*partitions)
         log.info("Reading %d partitions", len(partitions))
-        self._intake = Intake(self._learner)
+        self._empty_the_batch()
         self._commit()  # This shows the group's lag at once, and records any accepted gap.
 
     def _commit(self) -> None:
@@ -168,15 +204,32 @@ class _Batches:
         learner.remember(coverage.NOTE, counted.model_dump_json())
         batch = learner.prepare()
         learner.hold(batch)
-        self._session.claim(counted, self._intake.refusals, positions, self._generation)
+        refusals, receipts = self._intake.refusals, list(Receipt.among(batch.notes.items()))
+        self._hurried = False
+        if not self._session.claim(counted, refusals, positions, self._generation, receipts):
+            self._read_again()
+            return
         learner.apply(batch)
+        self._progress.refusals.note(self._messages, refusals)
         self._report(self._intake.committed(batch, time.monotonic() - began))
         self._begin_batch(positions)
 
     def _begin_batch(self, positions: dict[TopicPartition, int]) -> None:
         self._starts = positions
-        self._intake = Intake(self._learner)
-        self._report(KafkaStatus(connected=True, lag=self._lag(positions)))
+        self._empty_the_batch()
+        self._progress.report(positions, self._lag(positions))
+
+    def _read_again(self) -> None:
+        """Drops a batch that holds a key which another store has counted meanwhile."""
+        self._learner.hold(None)
+        for partition, start in self._starts.items():
+            self._consumer.seek(partition, start)
+        self._empty_the_batch()
+        self._hurried = True  # A batch of the usual length would lose the same race again.
+
+    def _empty_the_batch(self) -> None:
+        self._intake = self._session.begin_batch()
+        self._messages: Counter[str] = Counter()
 
     def _positions(self) -> dict[TopicPartition, int]:
         positions = {each: self._consumer.position(each, timeout_ms=5_000) for each in self._starts}

@@ -1,13 +1,16 @@
 """Tracks the topics that sentences are read from, and detects messages that Kafka has lost."""
 
+import logging
 from collections.abc import Iterable, Sequence
 
 from kafka import KafkaAdminClient, KafkaConsumer, TopicPartition
-from kafka.errors import UnknownTopicOrPartitionError
+from kafka.errors import UnknownTopicOrPartitionError, for_code
 
 from consumers.kafka.clients import high_watermark
-from streamer.errors import StreamerError
+from streamer.errors import InputError, StreamerError
 from streamer.ingest.coverage import Coverage, Span
+
+log = logging.getLogger(__name__)
 
 
 class GapError(StreamerError):
@@ -28,12 +31,12 @@ class Topics:
 
     def partition(self, key: str) -> TopicPartition | None:
         found = next((each for each in self._partitions if self.key(each) == key), None)
-        if found or self._accept_gaps:
-            return found
-        raise GapError(
-            f"This store must replay messages of a topic (id/partition {key}) that is gone, or "
-            f"that --topic no longer names. {_GO_ON}"
-        )
+        if not found:
+            self._gap(
+                f"This store must replay messages of a topic (id/partition {key}) that is gone, "
+                "or that --topic no longer names."
+            )
+        return found
 
     def coverage(self, spans: Iterable[tuple[TopicPartition, Span]]) -> Coverage:
         return Coverage(topics=self.ids, spans={self.key(each): [span] for each, span in spans})
@@ -44,15 +47,21 @@ class Topics:
             each for each in self._partitions if self.ids[each.topic] not in known.topics.values()
         ]
         beginnings = consumer.beginning_offsets(new) if new else {}
+        if expired := sum(beginnings.values()):
+            log.warning("This store lacks %d messages that were deleted before it began", expired)
         return self.coverage((each, (offset, offset)) for each, offset in beginnings.items())
+
+    def ends(self, consumer: KafkaConsumer) -> dict[str, int]:
+        """Returns the offset up to which each partition can be read now."""
+        return {self.key(each): end for each, end in consumer.end_offsets(self._partitions).items()}
 
     def require_same(self, known: Coverage) -> None:
         """Raises an error if a counted topic has been recreated, unless gaps are accepted."""
         for name, topic_id in self.ids.items():
-            if known.topics.get(name, topic_id) != topic_id and not self._accept_gaps:
-                raise GapError(
+            if known.topics.get(name, topic_id) != topic_id:
+                self._gap(
                     f"The topic {name} was deleted and created again, with any messages that this "
-                    f"store had not counted yet. {_GO_ON}"
+                    "store had not counted yet."
                 )
 
     def require_unchanged(self) -> None:
@@ -60,7 +69,8 @@ class Topics:
 
         The next connection reports that to the user.
         """
-        if self._describe()[0] != self.ids:
+        ids, self._partitions = self._describe()
+        if ids != self.ids:
             raise UnknownTopicOrPartitionError("a topic was deleted and created again")
 
     def readable_from(self, consumer: KafkaConsumer, partition: TopicPartition, offset: int) -> int:
@@ -72,17 +82,28 @@ class Topics:
                 "messages. Create the topic again, then start once with --accept-gaps."
             )
         beginning: int = consumer.beginning_offsets([partition])[partition]
-        if offset < beginning and not self._accept_gaps:
-            raise GapError(
+        if offset < beginning:
+            self._gap(
                 f"There is a gap in {name}: offsets {offset} to {beginning - 1} were deleted "
-                f"before this store counted them. {_GO_ON}"
+                "before this store counted them."
             )
         return max(offset, beginning)
 
+    def _gap(self, what_is_lost: str) -> None:
+        if not self._accept_gaps:
+            raise GapError(f"{what_is_lost} {_GO_ON}")
+        log.warning("%s Going on without them, as --accept-gaps allows.", what_is_lost)
+
     def _describe(self) -> tuple[dict[str, str], list[TopicPartition]]:
         topics = self._admin.describe_topics(self.names)
-        if missing := [topic["name"] for topic in topics if topic["error_code"]]:
-            raise UnknownTopicOrPartitionError(f"cannot read the topic {', '.join(missing)}")
+        for topic in topics:
+            if topic["error_code"]:
+                raise for_code(topic["error_code"])(f"cannot read the topic {topic['name']}")
+            if not str(topic.get("topic_id") or "").strip("0-"):
+                raise InputError(
+                    f"The brokers give the topic {topic['name']} no id, without which its offsets "
+                    "cannot be told from another topic's. Streamer needs Kafka 2.8 or later."
+                )
         partitions = [
             TopicPartition(topic["name"], partition["partition_index"])
             for topic in topics

@@ -1,84 +1,23 @@
-"""Queues each kind of request in its own lane, so that slow requests never hold up quick ones."""
+"""Puts each request in a lane for its kind and size, so that long ones never hold up short ones."""
 
-import logging
 import time
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, closing, suppress
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
-from queue import SimpleQueue
-from threading import Lock
+from threading import Event
 
 from consumers.service import workers
+from consumers.service.lanes import Answerer, Job, LaneQueue
 from consumers.service.metrics import UNKNOWN_OP, Metrics
 from consumers.settings import ServiceSettings
-from streamer.corpus.request import InfoResult, StoreInfo
 from streamer.engine import Engine
-from streamer.errors import BusyError, DeadlineError, StreamerError
 from streamer.operations import OPERATIONS, Lane, decode_request
 from streamer.records import Reply, Request
 
-log = logging.getLogger(__name__)
-
-Answerer = Callable[[Request, float], Reply]
-"""An answerer replies to a request, given the seconds that are left until its deadline."""
-
-_MOST_IN_PROGRESS = 64
-
-
-class InternalError(StreamerError):
-    code = "internal_error"
-
-
-class LaneQueue:
-    """Runs one lane's requests with a deadline, and refuses new ones when too many are waiting."""
-
-    def __init__(self, name: str, answerers: Sequence[Answerer], deadline: float) -> None:
-        self.in_progress = 0
-        self._deadline, self._lock = deadline, Lock()
-        self._threads = ThreadPoolExecutor(len(answerers), name)
-        self._idle: SimpleQueue[Answerer] = SimpleQueue()
-        for answerer in answerers:
-            self._idle.put(answerer)
-
-    def submit(self, request: Request) -> Future[Reply]:
-        with self._lock:
-            if self.in_progress >= _MOST_IN_PROGRESS:
-                error = BusyError(
-                    "The service is busy: too many requests of this kind are waiting."
-                )
-                return _finished(Reply.refusing(request.id, error))
-            self.in_progress += 1
-        reply = self._threads.submit(self._answer, request, time.monotonic() + self._deadline)
-        reply.add_done_callback(self._leave)
-        return reply
-
-    def when_idle(self, job: Callable[[], object]) -> None:
-        if not self.in_progress:
-            with suppress(RuntimeError):  # The thread pool may already be shut down.
-                self._threads.submit(job)
-
-    def close(self) -> None:
-        self._threads.shutdown(cancel_futures=True)
-
-    def _leave(self, _: object) -> None:
-        with self._lock:
-            self.in_progress -= 1
-
-    def _answer(self, request: Request, due: float) -> Reply:
-        answerer = self._idle.get()
-        try:
-            if (left := due - time.monotonic()) <= 0:
-                raise DeadlineError("The request passed its deadline while it waited.")
-            return answerer(request, left)
-        except StreamerError as error:
-            return Reply.refusing(request.id, error)
-        except Exception:
-            log.exception("A %s request failed", request.op)
-            return Reply.refusing(request.id, InternalError("The request failed; see the log."))
-        finally:
-            self._idle.put(answerer)
+_MEDIUM, _LONG = f"{Lane.PARSE}_medium", f"{Lane.PARSE}_long"
+_MOST_SHORT_BYTES, _MOST_MEDIUM_BYTES = 1 << 10, 16 << 10
 
 
 class Dispatcher:
@@ -87,65 +26,69 @@ class Dispatcher:
         folder: Path,
         settings: ServiceSettings,
         metrics: Metrics,
-        annotate: Callable[[StoreInfo], StoreInfo],
+        annotate: Callable[[Reply], Reply],
     ) -> None:
+        self._folder, self._settings, self._annotate = folder, settings, annotate
         self._metrics, self._opened = metrics, ExitStack()
-        quick, search = (
-            self._opened.enter_context(closing(workers.open_engine(folder, settings)))
-            for _ in range(2)
-        )
-        processes = [workers.Worker(metrics.worker_replaced) for _ in range(settings.http.workers)]
+        self._lanes: dict[str, LaneQueue] = {}
+        self._quick_engine = self._add_thread_lane(Lane.QUICK)
+        self._add_thread_lane(Lane.SEARCH)
+        for name in (Lane.PARSE, _MEDIUM, _LONG):
+            self._add_process_lane(name)
 
-        def in_thread(engine: Engine) -> Answerer:
-            return lambda request, _: _annotated(engine.reply(request), annotate)
-
-        def in_process(worker: workers.Worker) -> Answerer:
-            return lambda request, left: worker.run(left, workers.answer, folder, settings, request)
-
-        self._quick_engine = quick
-        self._lanes = {
-            Lane.QUICK: LaneQueue(Lane.QUICK, [in_thread(quick)], settings.http.deadline),
-            Lane.SEARCH: LaneQueue(Lane.SEARCH, [in_thread(search)], settings.http.deadline),
-            Lane.PARSE: LaneQueue(
-                Lane.PARSE, list(map(in_process, processes)), settings.http.deadline
-            ),
-        }
-        for name, lane in self._lanes.items():
-            self._opened.callback(lane.close)
-            metrics.watch_lane(name, partial(getattr, lane, "in_progress"))
-        for worker in processes:  # These close first, or their lane would wait for them.
-            self._opened.callback(worker.close)
-
-    def submit(self, raw: bytes) -> Future[Reply]:
+    def submit(self, raw: bytes, *, patient: bool = False) -> Future[Reply]:
+        """Starts on a request. Cancelling the future stops the work."""
         began, request = time.monotonic(), decode_request(raw)
         if isinstance(request, Reply):
-            op, reply = UNKNOWN_OP, _finished(request)
-        else:
-            op, reply = request.op, self._lanes[OPERATIONS[request.op].lane].submit(request)
+            self._metrics.answered(UNKNOWN_OP, request, time.monotonic() - began)
+            refusal: Future[Reply] = Future()
+            refusal.set_result(request)
+            return refusal
+        op, job = request.op, Job(request, len(raw), patient=patient)
 
         def count(_: object) -> None:
-            if not reply.cancelled():
-                self._metrics.answered(op, reply.result(), time.monotonic() - began)
+            if not job.abandoned.is_set():
+                self._metrics.answered(op, job.result(), time.monotonic() - began)
 
-        reply.add_done_callback(count)
-        return reply
+        job.add_done_callback(count)
+        return self._lanes[_lane(request, len(raw))].submit(job)
 
     def catch_up(self) -> None:
         """Loads the latest commit if the quick lane is idle, so that no request waits for it."""
         self._lanes[Lane.QUICK].when_idle(self._quick_engine.evidence)
 
     def close(self) -> None:
+        for lane in self._lanes.values():
+            lane.stop()
         self._opened.close()
 
+    def _add_thread_lane(self, name: str) -> Engine:
+        opened = closing(workers.open_engine(self._folder, self._settings))
+        engine = self._opened.enter_context(opened)
+        self._add_lane(name, [lambda request, *_: self._annotate(engine.reply(request))])
+        return engine
 
-def _annotated(reply: Reply, annotate: Callable[[StoreInfo], StoreInfo]) -> Reply:
-    if not isinstance(info := reply.result, InfoResult):
-        return reply
-    stores = list(map(annotate, info.stores))
-    return reply.model_copy(update={"result": info.model_copy(update={"stores": stores})})
+    def _add_process_lane(self, name: str) -> None:
+        def answer(worker: workers.Worker, request: Request, left: float, gone: Event) -> Reply:
+            task = workers.answer, self._folder, self._settings, request
+            # A short request ends sooner than a new worker would start.
+            abandoned = None if name == Lane.PARSE else gone
+            return self._annotate(worker.run(left, *task, abandoned=abandoned))
+
+        count = self._settings.http.workers
+        processes = [workers.Worker(self._metrics.worker_replaced) for _ in range(count)]
+        self._add_lane(name, [partial(answer, worker) for worker in processes])
+        for worker in processes:  # These close first, or their lane would wait for them.
+            self._opened.callback(worker.close)
+
+    def _add_lane(self, name: str, answerers: list[Answerer]) -> None:
+        lane = self._lanes[name] = LaneQueue(name, answerers, self._settings.http.deadline)
+        self._opened.callback(lane.close)
+        self._metrics.watch_lane(name, lambda: lane.in_progress)
 
 
-def _finished(reply: Reply) -> Future[Reply]:
-    future: Future[Reply] = Future()
-    future.set_result(reply)
-    return future
+def _lane(request: Request, size: int) -> str:
+    lane = OPERATIONS[request.op].lane
+    if lane is not Lane.PARSE or size <= _MOST_SHORT_BYTES:
+        return lane
+    return _MEDIUM if size <= _MOST_MEDIUM_BYTES else _LONG

@@ -2,11 +2,12 @@
 
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
-from consumers.events import Committed, KafkaStatus
+from consumers.events import Cause, Committed, KafkaStatus
 from storage.state import size_on_disk
 from streamer.corpus.request import StoreInfo
 from streamer.ingest.reading.problems import Reason
@@ -14,7 +15,9 @@ from streamer.operations import OPERATIONS
 from streamer.records import Reply
 
 _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.02, 0.05, 0.1, 0.25, 0.5, 1, 2, 5, 10, 30, 60, 300)
-_OUTCOMES = ("ok", "busy", "unavailable", "deadline_exceeded", "internal_error")
+_ERRORS = ("bad_request", "limit_exceeded", "busy", "unavailable", "deadline_exceeded")
+_OUTCOMES = ("ok", *_ERRORS, "store_error", "store_damaged", "internal_error")
+_POST_REFUSALS = (*_ERRORS, "conflict", "store_error", "store_damaged")
 UNKNOWN_OP = "unknown"
 
 
@@ -42,6 +45,8 @@ class Metrics:
         self._last_commit = gauge("last_commit_timestamp_seconds", "When text was last counted.")
         self._lag = gauge("lag_messages", "Messages not yet counted.", "topic", "partition")
         self._connected = gauge("kafka_connected", "1 if the consumer reaches Kafka.", "group")
+        self._not_ready = gauge("not_ready", "1 while this cause keeps the node unready.", "cause")
+        self._lacking = gauge("lacking_messages", "Messages that only other replicas hold.")
         self._requests = counter("requests", "Requests answered or refused.", "op", "outcome")
         self._latency = histogram("request_seconds", "Time to answer, waiting included.", "op")
         self._waiting = gauge("requests_in_progress", "Requests waiting or running.", "lane")
@@ -52,10 +57,12 @@ class Metrics:
             name: gauge(f"store_{name}", f"The store's {name}.")
             for name in ("tokens", "sentences", "accumulators", "segments")
         }
-        for reason in Reason:
+        # Each counter starts at 0, or Prometheus's rate() would miss its first burst.
+        for reason in (*Reason, *_POST_REFUSALS):
             self._refusals.labels(reason)
+        for outcome in ("bad_request", "limit_exceeded"):
+            self._requests.labels(UNKNOWN_OP, outcome)
         for op in OPERATIONS:
-            # Each counter starts at 0, or Prometheus's rate() would miss its first burst.
             for outcome in _OUTCOMES:
                 self._requests.labels(op, outcome)
             self._latency.labels(op)
@@ -75,6 +82,8 @@ class Metrics:
 
     def kafka(self, status: KafkaStatus, group: str) -> None:
         self._connected.labels(group).set(status.connected)
+        if status.lacking is not None:
+            self._lacking.set(status.lacking)
         self._lag.clear()
         for (topic, partition), lag in status.lag.items():
             self._lag.labels(topic, partition).set(lag)
@@ -86,6 +95,10 @@ class Metrics:
     def answered(self, op: str, reply: Reply, seconds: float) -> None:
         self._requests.labels(op, reply.error.code if reply.error else "ok").inc()
         self._latency.labels(op).observe(seconds)
+
+    def watch_health(self, causes: Callable[[], list[Cause]]) -> None:
+        for cause in Cause:
+            self._not_ready.labels(cause).set_function(partial(lambda it: it in causes(), cause))
 
     def watch_lane(self, lane: str, in_progress: Callable[[], int]) -> None:
         self._waiting.labels(lane).set_function(in_progress)

@@ -6,6 +6,8 @@ import os
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, closing
+from functools import partial
+from multiprocessing.connection import Connection
 from pathlib import Path
 from threading import Event, Thread
 
@@ -15,12 +17,15 @@ from consumers.cluster.roster import follow_roster
 from consumers.kafka.query_consumer import QueryConsumer
 from consumers.service import indexing, workers, writer_process
 from consumers.service.dispatch import Dispatcher
+from consumers.service.health import Health
+from consumers.service.kafka_watch import REQUESTS, SENTENCES, KafkaWatch
 from consumers.service.metrics import Metrics
 from consumers.service.posts import KafkaDestination, PostQueue, WriterDestination
 from consumers.service.warm_up import keep_loading_encoder, warm_up
 from consumers.settings import ServiceSettings
-from streamer.corpus.request import StoreInfo
+from streamer.corpus.request import InfoResult, StoreInfo
 from streamer.errors import StreamerError, UnavailableError
+from streamer.records import Reply
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +41,10 @@ class Node:
         self.stopping = Event()
         self.failure: str | None = None
         self.store: StoreInfo | None = None
-        self.kafka = events.KafkaStatus(connected=False)
+        self.health = Health([SENTENCES, REQUESTS] if settings.kafka.brokers else [])
+        self.metrics.watch_health(lambda: self.health.causes)
+        self._kafka = KafkaWatch(folder, settings, self.health)
+        self._stop_by: float | None = None
         self._opened = Event()
         self._changed = Event()
         self._after_commit: Callable[[], None] = lambda: None
@@ -63,9 +71,9 @@ class Node:
         if self.store is None or self.failure:
             raise UnavailableError(self.failure)
 
-        self.dispatcher = Dispatcher(folder, settings, self.metrics, self._annotate)
+        self.dispatcher = Dispatcher(folder, settings, self.metrics, self._annotate_reply)
         self._after_commit = self.dispatcher.catch_up
-        self.host = ShardHost(folder, self._annotate)
+        self.host = ShardHost(folder, self._annotate, self._kafka.is_replaying)
         brokers, cluster = settings.kafka.brokers, settings.consumer.cluster
         self.posts = PostQueue(
             KafkaDestination(settings, folder) if brokers else WriterDestination(inbox)
@@ -77,29 +85,43 @@ class Node:
         if cluster:
             self._background(lambda: follow_roster(folder, cluster, settings.kafka, self.stopping))
         if brokers:
-            self._note_kafka(self.kafka)
-            consumer = QueryConsumer(settings.kafka, self.store.id, self.dispatcher.submit)
+            consumer = QueryConsumer(
+                settings,
+                self.store.id,
+                partial(self.dispatcher.submit, patient=True),
+                self._kafka.standing,
+                partial(self.health.note, REQUESTS),
+            )
+            self._background(lambda: self._kafka.run(self.stopping))
             stack.callback(self._background(lambda: consumer.run(self.stopping)).join, 3)
+            stack.callback(self._stop_writer, inbox)  # All may wait for a broker, so stop at once.
         stack.callback(self.stopping.set)
 
-    @property
-    def ready(self) -> bool:
-        return not self.settings.kafka.brokers or (
-            self.kafka.connected and not self.kafka.replaying
-        )
-
     def _annotate(self, store: StoreInfo) -> StoreInfo:
-        """Adds this node's address and Kafka lag to a store's details, if it is the local store."""
+        """Adds what this node knows from Kafka to a store's details, if it is the local store."""
         if self.store is None or store.id != self.store.id:
             return store
-        lag = {f"{topic}/{number}": lag for (topic, number), lag in sorted(self.kafka.lag.items())}
-        return store.model_copy(update={"url": self._url, "lag": lag})
+        lags = sorted(self._kafka.status.lag.items())
+        lag = {f"{topic}/{number}": lag for (topic, number), lag in lags}
+        known = {"url": self._url, "lag": lag, "lacking_messages": self._kafka.lacking}
+        return store.model_copy(update=known)
+
+    def _annotate_reply(self, reply: Reply) -> Reply:
+        if isinstance(info := reply.result, InfoResult):
+            stores = list(map(self._annotate, info.stores))
+            reply = reply.model_copy(update={"result": info.model_copy(update={"stores": stores})})
+        if reply.result and self._kafka.lacking:
+            reply = reply.model_copy(update={"lacking_messages": self._kafka.lacking})
+        return reply
 
     def _follow_writer(self) -> None:
         try:
             while True:
                 match event := self._events.recv():
                     case events.StoreChanged():
+                        if not self.store and self.settings.kafka.brokers:
+                            group = self.settings.consumer.cluster or event.store.id
+                            self.metrics.kafka(self._kafka.status, group)
                         self.store = event.store
                         self.metrics.store_changed(event.store)
                         self._changed.set()
@@ -116,7 +138,7 @@ class Node:
                 self._fail("The writer process died. What was committed is safe; start again.")
 
     def _note_kafka(self, status: events.KafkaStatus) -> None:
-        self.kafka = status
+        self._kafka.note(status)
         if self.store:
             self.metrics.kafka(status, group=self.settings.consumer.cluster or self.store.id)
 
@@ -156,7 +178,11 @@ class Node:
         self.stopping.set()
         self._opened.set()
 
+    def _stop_writer(self, inbox: Connection) -> None:
+        inbox.close()
+        self._stop_by = time.monotonic() + _STOP_SECONDS
+
     def _await_writer(self) -> None:
-        self._writer.join(_STOP_SECONDS)
+        self._writer.join(self._stop_by - time.monotonic() if self._stop_by else _STOP_SECONDS)
         # The writer may be waiting for a broker that is down. Killing it is safe at any moment.
         self._writer.kill()

@@ -2,13 +2,16 @@
 
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import reduce
 from multiprocessing.connection import Connection
+from operator import or_
 from pathlib import Path
 from queue import SimpleQueue
 from threading import BoundedSemaphore, Lock
 from typing import Protocol
 
 from consumers.cluster.peers import Peers
+from consumers.kafka.backlog import Backlog
 from consumers.kafka.keys import routing
 from consumers.kafka.messages import encode_message
 from consumers.kafka.sender import Sender
@@ -18,10 +21,13 @@ from storage.reader import Reader
 from streamer.corpus import lookups
 from streamer.corpus.shard import LocalShard
 from streamer.errors import BusyError, UnavailableError
+from streamer.ingest import coverage
+from streamer.ingest.coverage import Coverage
 from streamer.ingest.receipts import Receipt
 
 _MOST_WAITING = 64
 _POSTS_PER_COMMIT = 16
+_KEY_LOCKS = 256
 
 
 class Destination(Protocol):
@@ -81,34 +87,44 @@ class WriterDestination:
 
 
 class KafkaDestination:
-    """Sends posts to the sentences topic, unless a store has counted their idempotency key.
+    """Sends posts to the sentences topic, unless their idempotency key was used before.
 
-    Each store counts a key only once, but a repeat could reach another store after a rebalance.
+    A store has a receipt for each key that it has counted. Later uses are found in the topic.
     """
 
     def __init__(self, settings: ServiceSettings, folder: Path) -> None:
-        self._producer, self._peers = Sender(settings.kafka), Peers(settings)
-        self._reader, self._lock = Reader(folder), Lock()
+        self._sender, self._backlog = Sender(settings.kafka), Backlog(settings.kafka)
+        self._peers, self._reader, self._lock = Peers(settings), Reader(folder), Lock()
+        self._key_locks = [Lock() for _ in range(_KEY_LOCKS)]
 
     def deliver(self, post: Post) -> None:
-        if not (
-            post.key
-            and Receipt.of(post.key, post.text).repeats(
-                self._note_in_any_store(Receipt.of(post.key, post.text).note)
-            )
-        ):
-            self._producer.send(encode_message(post.text), **routing(post.key))
+        value = encode_message(post.text)
+        if not post.key:
+            self._sender.send(value)
+            return
+        receipt, message = Receipt.of(post.key, post.text), Receipt.of(post.key, value)
+        with self._key_locks[hash(post.key) % _KEY_LOCKS]:
+            # The offsets are read first, so that the receipts cover at least those.
+            coverages = map(Coverage.model_validate_json, self._notes(coverage.NOTE))
+            counted = reduce(or_, coverages, Coverage())
+            if receipt.repeats(next(iter(self._notes(receipt.note)), None)):
+                return
+            message.require_same_text(self._backlog.known_use(message.note, counted))
+            sent = self._sender.send(value, **routing(post.key))
+            first = self._backlog.first_use(message.note, counted, sent.partition, sent.offset)
+            message.require_same_text(first)
 
     def close(self) -> None:
-        self._producer.close()
+        self._sender.close()
+        self._backlog.close()
         self._peers.close()
         with self._lock:
             self._reader.close()
 
-    def _note_in_any_store(self, key: str) -> str | None:
+    def _notes(self, key: str) -> list[str]:
+        """Returns a note from each store of the cluster that has it."""
         with self._lock:
             self._reader.catch_up()
             own, others = self._reader.note(key), self._peers.others(LocalShard(self._reader))
-        return own or next(
-            filter(None, (other.run(lookups.note, key) for other in others.values())), None
-        )
+        notes = [own, *(other.run(lookups.note, key) for other in others.values())]
+        return list(filter(None, notes))

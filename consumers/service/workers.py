@@ -1,10 +1,13 @@
 """Runs slow work, such as requests that need parsing, in separate processes."""
 
 import logging
+import math
+import time
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, Executor
+from concurrent.futures import BrokenExecutor, Executor, Future, wait
 from functools import cache
 from pathlib import Path
+from threading import Event
 from typing import Any, TypeVar
 
 from consumers.cluster.peers import Peers
@@ -19,6 +22,7 @@ from streamer.similarity.cache import SERVED
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
+_GRACE_SECONDS = 1  # An abandoned job may still end in this time, which saves its process.
 
 
 class Worker:
@@ -28,15 +32,26 @@ class Worker:
         self._on_replace = on_replace
         self._pool: Executor | None = None
 
-    def run(self, timeout: float | None, function: Callable[..., T], *arguments: Any) -> T:
+    def run(
+        self,
+        timeout: float | None,
+        function: Callable[..., T],
+        *arguments: Any,
+        abandoned: Event | None = None,
+    ) -> T:
         self._pool = self._pool or worker_pool(1, log_as_json)
         try:
             job = self._pool.submit(function, *arguments)
         except BrokenExecutor:  # it died while idle
             self._replace("died")
-            return self.run(timeout, function, *arguments)
+            return self.run(timeout, function, *arguments, abandoned=abandoned)
+        due = time.monotonic() + (math.inf if timeout is None else timeout)
+        if abandoned and _is_abandoned(job, abandoned, due):
+            log.info("A worker process is replaced, because its request's client has gone")
+            self.close()
+            raise UnavailableError("The request was abandoned.")
         try:
-            return job.result(timeout)
+            return job.result(None if timeout is None else max(0, due - time.monotonic()))
         except TimeoutError:
             self._replace("passed its deadline")
             raise DeadlineError("The request passed its deadline.") from None
@@ -54,6 +69,14 @@ class Worker:
             log.warning("A worker process %s, and is replaced", cause)
             self.close()
             self._on_replace()
+
+
+def _is_abandoned(job: Future[Any], abandoned: Event, due: float) -> bool:
+    """Waits until a job is done or due, or has outlasted its client."""
+    while time.monotonic() < due and not wait([job], 0.05).done:
+        if abandoned.is_set():
+            return not wait([job], _GRACE_SECONDS).done
+    return False
 
 
 def open_engine(folder: Path, settings: ServiceSettings) -> Engine:

@@ -17,7 +17,7 @@ from streamer.corpus.corpus import Corpus
 from streamer.errors import InputError, StreamerError
 from streamer.ingest.learner import Learner
 from streamer.ingest.processes import follow_parent
-from streamer.ingest.receipts import add_once
+from streamer.ingest.receipts import add_once, drop_old_receipts
 
 log = logging.getLogger(__name__)
 
@@ -44,7 +44,7 @@ def write(
     try:
         with Learner(folder, settings.ingest, settings.engine.pipeline) as learner:
             if settings.consumer.replace:
-                _take_id(learner, settings.consumer.replace)
+                take_id(learner, settings.consumer.replace)
             warm_up(shipped_models=False)
 
             def report(event: Event) -> None:
@@ -56,14 +56,14 @@ def write(
             if settings.kafka.brokers:
                 SentenceConsumer(learner, settings, url, report, stopping=inbox.poll).run()
             else:
-                _take_posts(learner, inbox, report)
+                _take_posts(learner, inbox, report, settings.consumer.key_days)
     except StreamerError as error:
         events.send(Failed(str(error)))
     except Exception:
         log.exception("The writer failed")
 
 
-def _take_id(learner: Learner, store: str) -> None:
+def take_id(learner: Learner, store: str) -> None:
     """Gives an empty store a lost store's id, so that it replays all that the lost one counted."""
     if (change := learner.writer.change()).manifest.id == store:
         return
@@ -75,11 +75,13 @@ def _take_id(learner: Learner, store: str) -> None:
     learner.writer.commit(change)
 
 
-def _take_posts(learner: Learner, inbox: Connection, report: Report) -> None:
+def _take_posts(learner: Learner, inbox: Connection, report: Report, key_days: float) -> None:
     """Commits each list of posts from the inbox, then replies with each post's error or None."""
     while True:
-        while not inbox.poll(1):
+        drop_old_receipts(learner.writer, key_days)
+        if not inbox.poll(1):
             learner.maintenance.step()
+            continue
         try:
             posts: list[Post] = inbox.recv()
         except EOFError:

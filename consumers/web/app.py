@@ -1,7 +1,10 @@
 """Defines the HTTP routes for requests, new sentences, other nodes, health and the console."""
 
+import asyncio
 from asyncio import wrap_future
+from concurrent.futures import Future
 from pathlib import Path
+from typing import Any
 
 from fastapi import FastAPI, Request
 from fastapi.responses import FileResponse, JSONResponse, Response
@@ -16,8 +19,8 @@ from consumers.service.node import Node
 from consumers.web.access import OriginAndTokenCheck, UnauthorizedError
 from consumers.web.responses import refuse, respond
 from consumers.web.schema import Accepted, Sentences, openapi
-from streamer.errors import StreamerError, TooLargeError, explain
-from streamer.records import decode_object
+from streamer.errors import DeadlineError, StreamerError, TooLargeError, explain
+from streamer.records import Reply, decode_object
 from streamer.text.limits import MAX_MESSAGE_BYTES
 
 _CONSOLE = Path(__file__).with_name("console")
@@ -44,14 +47,16 @@ def make_app(node: Node) -> FastAPI:
 
     @app.post("/v1/query")
     async def query(request: Request) -> Response:
-        return respond(await wrap_future(node.dispatcher.submit(await _body(request))))
+        return respond(
+            await _while_connected(request, node.dispatcher.submit(await _body(request)))
+        )
 
     @app.post("/v1/sentences")
     async def sentences(request: Request) -> Accepted:
         try:
             texts = _texts(await _body(request))
             key = request.headers.get("idempotency-key", "").encode("latin-1")
-            await wrap_future(node.posts.submit("\n".join(texts), key or None))
+            await _delivery(node, node.posts.submit("\n".join(texts), key or None))
         except StreamerError as error:
             node.metrics.refused(error.code)
             raise
@@ -79,9 +84,9 @@ def make_app(node: Node) -> FastAPI:
 
     @app.get("/readyz")
     async def ready() -> Response:
-        if node.ready:
-            return JSONResponse({"status": "ready"})
-        return JSONResponse({"status": "waiting for Kafka, or replaying from it"}, 503)
+        if causes := node.health.causes:
+            return JSONResponse({"status": "not ready", "causes": causes}, 503)
+        return JSONResponse({"status": "ready"})
 
     @app.get("/")
     async def console() -> Response:
@@ -89,6 +94,32 @@ def make_app(node: Node) -> FastAPI:
 
     app.mount("/console", StaticFiles(directory=_CONSOLE))
     return app
+
+
+async def _while_connected(request: Request, reply: Future[Reply]) -> Reply:
+    """Waits for a reply, and cancels its work if the client hangs up first."""
+    # The body has been read, so the only message left to receive is the disconnection.
+    answered, gone = wrap_future(reply), asyncio.ensure_future(request.receive())
+    try:
+        either: list[asyncio.Future[Any]] = [answered, gone]
+        await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+        if not answered.done():
+            raise ClientDisconnect
+        return answered.result()
+    finally:
+        gone.cancel()
+        answered.cancel()
+
+
+async def _delivery(node: Node, delivered: Future[None]) -> None:
+    deadline = node.settings.http.deadline if node.settings.kafka.brokers else None
+    try:
+        await asyncio.wait_for(wrap_future(delivered), deadline)
+    except TimeoutError:
+        raise DeadlineError(
+            "Kafka did not take the text in time, but still may. Send it again, with the same "
+            "idempotency key."
+        ) from None
 
 
 def _own_signer(node: Node) -> wire.Signer:

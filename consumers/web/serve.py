@@ -20,12 +20,11 @@ from consumers.service.logs import log_as_json
 from consumers.service.node import Node
 from consumers.settings import HttpSettings, ServiceSettings
 from consumers.web.app import make_app
+from consumers.web.connections import IDLE_SECONDS, Connection
 from streamer.errors import InputError, UnavailableError
 from streamer.ingest.processes import ONE_THREAD, RELEASE_SECONDS, release_memory
 
 log = logging.getLogger(__name__)
-
-_MOST_CONNECTIONS = 512  # each may hold a body of 1 MiB
 
 
 def serve(
@@ -51,8 +50,8 @@ def serve(
                 server_header=False,
                 lifespan="off",
                 timeout_graceful_shutdown=5,
-                timeout_keep_alive=75,
-                limit_concurrency=_MOST_CONNECTIONS,
+                timeout_keep_alive=IDLE_SECONDS,
+                http=Connection,
             )
         )
         garbage_collection.tune_for_long_run()

@@ -14,7 +14,7 @@ import numpy as np
 from storage.arrays import Ints
 from storage.lexicon import Lexicon
 from storage.rows import TextRows
-from streamer.errors import UnavailableError
+from streamer.errors import ParserDiedError
 from streamer.ingest.processes import worker_pool
 from streamer.signatures.syntax import NODE, label_code
 from streamer.text.constituents import category
@@ -106,7 +106,7 @@ def _worker_errors() -> Iterator[None]:
     try:
         yield
     except BrokenExecutor as error:
-        raise UnavailableError(
+        raise ParserDiedError(
             "A parser process died. What was committed is safe; start again to go on."
         ) from error
 

@@ -35,9 +35,12 @@ class Receipt:
 
     def repeats(self, known_digest: str | None) -> bool:
         """Whether the key was used before for this text. Its use for another text is an error."""
+        self.require_same_text(known_digest)
+        return known_digest is not None
+
+    def require_same_text(self, known_digest: str | None) -> None:
         if known_digest not in (None, self.digest):
             raise ConflictError("This idempotency key was already used for other text.")
-        return known_digest is not None
 
     def notes(self, issued: float) -> dict[str, str]:
         return {self.note: self.digest, f"{_date(issued)}{self.note}": ""}

@@ -2,8 +2,10 @@
 
 import hashlib
 import os
+import signal
 import subprocess
 import time
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,6 +17,8 @@ from tests.sharing import TIMEOUT, free_port
 
 POM = Path(__file__).with_name("pom.xml")
 USER, PASSWORD = "streamer", "only-for-tests"
+LIMITED_USER = "limited"  # This user may do only what a test grants it.
+POLICY = Path(__file__).with_name("ManagedPolicy.java")
 
 
 def _fetch_jars(jars):
@@ -25,18 +29,35 @@ def _fetch_jars(jars):
         Path(scratch, "jars").rename(jars)
 
 
+def _compile_policy(jars, classes):
+    with TemporaryDirectory(dir=CACHE) as scratch:
+        options = ["--release", "11", "-proc:none", "-cp", f"{jars}/*", "-d", f"{scratch}/classes"]
+        subprocess.run([program("javac"), *options, POLICY], check=True)
+        Path(scratch, "classes").rename(classes)
+
+
+def _cached(name, source):
+    return CACHE / f"{name}-{hashlib.sha256(source.read_bytes()).hexdigest()[:8]}"
+
+
 def java(*arguments, heap="512m"):
-    jars = CACHE / f"kafka-{hashlib.sha256(POM.read_bytes()).hexdigest()[:8]}"
+    jars, classes = _cached("kafka", POM), _cached("policy", POLICY)
     with installing("maven"):
         if not jars.exists():
             _fetch_jars(jars)
+        if not classes.exists():
+            _compile_policy(jars, classes)
     quick = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", f"-Xmx{heap}"]
     quiet = "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn"
-    return [program("java"), *quick, quiet, "-cp", f"{jars}/*", *map(str, arguments)]
+    return [program("java"), *quick, quiet, "-cp", f"{jars}/*:{classes}", *map(str, arguments)]
 
 
 class Broker:
-    """With `secure`, it also listens with TLS and SASL/SCRAM at `secure_address`."""
+    """With `secure`, it also listens with TLS and SASL/SCRAM at `secure_address`.
+
+    ACLs are on, and bind all but `USER` and the plain listener. Topics whose names start with
+    `managed` have a managed service's limits.
+    """
 
     def __init__(self, folder, port=None, secure=False):
         self.folder, self.process = Path(folder), None
@@ -66,14 +87,18 @@ class Broker:
             "group.min.session.timeout.ms": 1000,
             "log.cleaner.backoff.ms": 1000,
             "log.cleaner.dedupe.buffer.size": 8 << 20,
+            "authorizer.class.name": "org.apache.kafka.metadata.authorizer.StandardAuthorizer",
+            "super.users": f"User:ANONYMOUS;User:{USER}",
+            "create.topic.policy.class.name": POLICY.stem,
             "broker.session.timeout.ms": 4000,
             "broker.heartbeat.interval.ms": 500,
             **(self._security() if secure else {}),
         }
         self._config = self.folder / "server.properties"
         self._config.write_text("".join(f"{name}={value}\n" for name, value in settings.items()))
-        user = f"SCRAM-SHA-512=[name={USER},password={PASSWORD}]"
-        options = ["-t", "c3RyZWFtZXItYnJva2VyMQ", "-c", self._config, "--add-scram", user]
+        options = ["-t", "c3RyZWFtZXItYnJva2VyMQ", "-c", self._config]
+        for user in (USER, LIMITED_USER):
+            options += ["--add-scram", f"SCRAM-SHA-512=[name={user},password={PASSWORD}]"]
         command = java("kafka.tools.StorageTool", "format", *options)
         subprocess.run(command, check=True, capture_output=True)
 
@@ -94,6 +119,15 @@ class Broker:
     def stop(self):
         self.process.kill()
         self.process.wait()
+
+    @contextmanager
+    def frozen(self):
+        """Its connections stay open, and nothing answers on them."""
+        self.process.send_signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self.process.send_signal(signal.SIGCONT)
 
     def __enter__(self):
         self.start()

@@ -114,6 +114,7 @@ def test_a_gap_or_a_recreated_topic_stops_the_service_until_accepted(service, to
     assert "partition 0: offsets 2 to 3" in failure
     assert "--accept-gaps" in failure
     node.start("--accept-gaps").wait_for_sentences(3)
+    assert re.search("offsets 2 to 3 were deleted.* Going on without them", node.log)
     node.stop()
 
     node.start()

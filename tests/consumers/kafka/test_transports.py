@@ -1,5 +1,9 @@
 import json
+import os
+import signal
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -55,6 +59,19 @@ def test_kcat_produces_and_queries_and_replies_keep_key_and_headers(service, top
     assert replies["broken"]["error"]["code"] == "bad_request"
     assert node.client.info().sentences == 200
 
+    # With its worker frozen, no `compress` can end, and so whatever is answered has overtaken them.
+    workers = [
+        pid
+        for pid in node.processes()
+        if b"popen_loky" in Path(f"/proc/{pid}/cmdline").read_bytes()
+    ]
+    for pid in workers:
+        os.kill(pid, signal.SIGSTOP)
+    topics.send([json.dumps(requests["slow"])] * 300, "requests")
+    [reply] = topics.ask([requests["quick"]])
+    assert reply["result"] == replies["quick"]["result"]
+    node.wait(lambda: node.metric("streamer_requests_in_progress", lane="parse") == 300)
+
 
 def test_tls_and_scram_reach_the_broker_and_a_wrong_password_does_not(
     service, broker, topics, tmp_path
@@ -77,11 +94,11 @@ def test_tls_and_scram_reach_the_broker_and_a_wrong_password_does_not(
     assert "Check the SASL user and password" in refused.stderr
 
 
-def test_a_broker_that_is_down_or_restarts_is_waited_for(service, own_broker):
+def test_a_broker_that_is_down_restarts_or_freezes_is_waited_for(service, own_broker):
     with Topics(own_broker) as topics:
         topics.send(sentences(100))
         own_broker.stop()
-        node = service(*topics.options).start(probe="/healthz")
+        node = service(*topics.options, "--deadline", 8).start(probe="/healthz")
         node.wait(lambda: "retrying" in node.log)
         assert not node.answers("/readyz")
         assert node.metric("streamer_kafka_connected") == 0
@@ -102,3 +119,15 @@ def test_a_broker_that_is_down_or_restarts_is_waited_for(service, own_broker):
         topics.send(sentences(200)[100:])
         node.wait_for_sentences(201)
         assert_holds(node.client, [*sentences(200), "Posted once."], probes=10)
+
+        def post():
+            options = {"json": {"texts": ["Frozen."]}, "headers": {"Idempotency-Key": "f"}}
+            return node.http.post("/v1/sentences", **options)
+
+        node.wait(lambda: node.http.post("/v1/sentences", json={"texts": []}).is_success)
+        with own_broker.frozen(), ThreadPoolExecutor() as threads:
+            assert post().json()["error"]["code"] == "deadline_exceeded"
+            node.wait(lambda: "unreachable" in node.causes())
+            waiting = threads.submit(post)
+            assert node.stop() == 0
+            waiting.exception()

@@ -2,23 +2,23 @@ import json
 import os
 import shutil
 import signal
+import socket
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from pathlib import Path
 from threading import Event
-from types import SimpleNamespace
 
 import httpx
 import pytest
 
-from consumers.service.dispatch import Dispatcher, LaneQueue
+from consumers.service.dispatch import Dispatcher
 from consumers.service.metrics import Metrics
 from consumers.settings import ServiceSettings
+from consumers.web.connections import MOST_CONNECTIONS
 from streamer import Store
-from streamer.corpus.request import InfoRequest
 from streamer.errors import ConflictError, DeadlineError, InputError, LimitError, UnavailableError
 from streamer.models.encoder import MINILM
 from streamer.models.judge import Judge
-from streamer.records import Reply
 from streamer.similarity.snapshot import FILE
 from tests.corpus import assert_holds, sentences
 from tests.service import empty_cache, run, run_json, until
@@ -149,6 +149,41 @@ def test_a_stuck_worker_holds_up_no_other_lane_and_a_dead_one_is_replaced(node):
         node.client.compress("word " * 300)
 
 
+def test_a_long_request_holds_up_no_short_one_and_ends_when_its_client_goes(node):
+    node.client.compress(SENTENCE)
+    translations = {name: sentences(1_500) for name in "abcd"}
+    body = json.dumps({"op": "repair", "translations": translations}).encode()
+    before = set(node.processes())
+    with socket.create_connection(("127.0.0.1", node.port)) as client:
+        client.sendall(post_head(len(body)) + body)
+        [worker] = node.wait(lambda: set(node.processes()) - before)
+        os.kill(worker, signal.SIGSTOP)  # Now the repair lasts as long as the test needs.
+        assert node.client.compress(SENTENCE).text
+        assert node.metric("streamer_requests_in_progress", lane="parse_long") == 1
+    node.wait(lambda: worker not in node.processes(), seconds=TIMEOUT / 2)
+    node.wait(lambda: node.metric("streamer_requests_in_progress") == 0)
+    assert node.metric("streamer_requests_total", op="repair") == 0
+
+
+def post_head(length):
+    return b"POST /v1/query HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n" % length
+
+
+def test_probes_and_requests_are_answered_beside_stalled_connections(node):
+    stalls = [b"", b"GET /hea", post_head(100) + b"{"]
+    with ExitStack() as connections:
+        for number in range(MOST_CONNECTIONS + 30):
+            client = connections.enter_context(socket.create_connection(("127.0.0.1", node.port)))
+            client.sendall(stalls[number % 3])
+        assert httpx.get(f"{node.url}/healthz", timeout=TIMEOUT).status_code == 200
+        assert node.client.info().sentences
+
+
+def test_every_kind_of_refusal_is_counted_from_zero(node):
+    for reason in ("no_text", "conflict", "busy", "unavailable", "deadline_exceeded"):
+        assert node.metric("streamer_refusals_total", reason=reason) == 0
+
+
 def test_logs_are_json_without_users_text(node):
     assert node.http.post("/v1/sentences", json={"texts": "secret words"}).status_code == 400
     node.client.compress(SENTENCE)
@@ -207,7 +242,7 @@ def test_a_slow_rule_holds_up_no_short_request(tmp_path, monkeypatch):
     with Store(tmp_path) as store:
         store.add(sentences(10))
     monkeypatch.setattr(Judge, "logits", held_logits)
-    dispatcher = Dispatcher(tmp_path, ServiceSettings(), Metrics(tmp_path), lambda store: store)
+    dispatcher = Dispatcher(tmp_path, ServiceSettings(), Metrics(tmp_path), lambda reply: reply)
     try:
         slow = dispatcher.submit(b'{"op": "rule", "rule": "big -> large"}')
         assert judging.wait(TIMEOUT)
@@ -222,24 +257,3 @@ def test_a_slow_rule_holds_up_no_short_request(tmp_path, monkeypatch):
 def test_another_address_needs_a_token(tmp_path):
     refused = run("serve", "--store", tmp_path / "store", "--host", "0.0.0.0")
     assert (refused.returncode, "STREAMER_TOKEN" in refused.stderr) == (1, True)
-
-
-def test_a_full_lane_says_busy_and_drops_what_has_waited_too_long(monkeypatch):
-    started, release = Event(), Event()
-
-    def blocked(request, seconds_left):
-        started.set()
-        release.wait()
-        return Reply(id="answered")
-
-    clock = SimpleNamespace(monotonic=lambda: 0)
-    monkeypatch.setattr("consumers.service.dispatch.time", clock)
-    lane = LaneQueue("test", [blocked], deadline=0.5)
-    replies = [lane.submit(InfoRequest())]
-    started.wait()
-    replies += [lane.submit(InfoRequest()) for _ in range(69)]
-    clock.monotonic = lambda: 0.6
-    release.set()
-    codes = [reply.result().error and reply.result().error.code for reply in replies]
-    assert codes == [None, *["deadline_exceeded"] * 63, *["busy"] * 6]
-    lane.close()

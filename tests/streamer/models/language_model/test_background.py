@@ -79,6 +79,13 @@ def test_an_arpa_file_backs_off(tmp_path, ngram, log10):
     assert open_model(path).log_probs([ngram])[0] == pytest.approx(log10 * math.log(10))
 
 
+@pytest.mark.parametrize("word", ["10\xa0000", "\xa0", "purr\u3000", "a\x85b", "a\u2028b"])
+def test_an_arpa_word_may_hold_any_space_but_the_separators(tmp_path, word):
+    (tmp_path / "model.arpa").write_text(ARPA.replace("purr", word), encoding="utf-8")
+    [found] = open_model(tmp_path / "model.arpa").log_probs([("cats", word)])
+    assert found == pytest.approx(-0.25 * math.log(10))
+
+
 @pytest.mark.parametrize("content", ["", "plain text", ARPA[:-20], ARPA.replace("-0.7", "low")])
 def test_a_broken_arpa_file_is_refused(tmp_path, content):
     (tmp_path / "model.arpa").write_text(content)

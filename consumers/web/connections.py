@@ -1,0 +1,56 @@
+"""Drops HTTP connections that stall, and makes room for new ones, so that probes always answer."""
+
+import asyncio
+from typing import cast
+
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+
+MOST_CONNECTIONS = 512  # Each may hold a body of 1 MiB.
+REQUEST_SECONDS, IDLE_SECONDS = 20, 75
+
+
+class Connection(HttpToolsProtocol):
+    """uvicorn alone would wait for ever for a request, and at its limit would refuse everyone."""
+
+    _timer: asyncio.TimerHandle | None = None
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        if len(self.connections) >= MOST_CONNECTIONS:
+            others = cast(set[Connection], self.connections)
+            if waiting := [each for each in others if each._waits_for_its_client]:
+                min(waiting, key=lambda each: each._since)._drop()
+        super().connection_made(transport)
+        self._allow(REQUEST_SECONDS)
+
+    def on_message_begin(self) -> None:
+        super().on_message_begin()
+        self._allow(REQUEST_SECONDS)
+
+    def on_response_complete(self) -> None:
+        super().on_response_complete()
+        self._allow(IDLE_SECONDS)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        super().connection_lost(exc)
+        if self._timer:
+            self._timer.cancel()
+
+    @property
+    def _waits_for_its_client(self) -> bool:
+        cycle = self.cycle
+        return not cycle or cycle.more_body or cycle.response_complete or self.flow.write_paused
+
+    def _allow(self, seconds: float) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._since, self._timer = self.loop.time(), self.loop.call_later(seconds, self._expire)
+
+    def _expire(self) -> None:
+        if self._waits_for_its_client:
+            self._drop()
+        else:
+            self._allow(REQUEST_SECONDS)
+
+    def _drop(self) -> None:
+        self.connections.discard(self)
+        self.transport.abort()

@@ -1,0 +1,39 @@
+import time
+from threading import Event
+from types import SimpleNamespace
+
+from consumers.events import Cause, KafkaStatus, Problem
+from consumers.kafka.standing import Standing
+from consumers.service.health import Health
+from consumers.service.kafka_watch import SENTENCES, KafkaWatch
+from consumers.settings import ServiceSettings
+from streamer import Store
+
+
+def test_a_problem_is_logged_once_a_minute_and_ends_when_its_part_recovers(monkeypatch, caplog):
+    clock = SimpleNamespace(monotonic=lambda: 0)
+    monkeypatch.setattr("consumers.service.health.time", clock)
+    health = Health(["one", "other"])
+    for now in (0, 30, 59, 61, 62):
+        clock.monotonic = lambda now=now: now
+        health.note("one", Problem(Cause.DENIED, "No entry"))
+    assert caplog.messages == ["Not ready (denied). No entry."] * 2
+    assert health.causes == ["denied", "starting"]
+    health.note("one", None)
+    health.note("other", None)
+    assert health.causes == []
+
+
+def test_a_consumer_that_falls_silent_is_stalled_and_behind(tmp_path, monkeypatch):
+    with Store(tmp_path) as store:
+        store.add([])
+    health, stopping = Health([SENTENCES]), Event()
+    stopping.set()
+    watch = KafkaWatch(tmp_path, ServiceSettings(), health)
+    watch.note(KafkaStatus(connected=True, caught_up=True))
+    watch.run(stopping)
+    assert (health.causes, watch.standing()) == ([], Standing())
+    later = SimpleNamespace(monotonic=lambda: time.monotonic() + 61)
+    monkeypatch.setattr("consumers.service.kafka_watch.time", later)
+    watch.run(stopping)
+    assert (health.causes, watch.standing()) == (["stalled"], Standing(behind=True))
