@@ -44,7 +44,9 @@ class TargetSettings(Settings):
 
     embedded: EmbeddedSettings = field(default_factory=EmbeddedSettings)
     view: ViewSettings = field(default_factory=ViewSettings)
-    url: str | None = setting(None, "Ask the service at this address instead of a store. Put commas between replicas.")
+    url: str | None = setting(
+        None, "Ask the service at this address instead of a store. Put commas between replicas."
+    )
     token: str | None = setting(None, "The service's token. Prefer STREAMER_TOKEN.", secret=True)
 
     def open(self, *, store_needed: bool = True) -> "Streamer":

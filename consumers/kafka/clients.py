@@ -152,7 +152,7 @@ def _create_topic(
         if code in (0, TopicAlreadyExistsError.errno):  # Another node may have created it first.
             return
         if code not in (PolicyViolationError.errno, InvalidConfigurationError.errno):
-            raise for_code(code)(f"the topic {topic} is missing, and CREATE failed: {why}")
+            raise for_code(code)(f"the topic {topic} is missing, and cannot be created ({why})")
     raise InputError(
         f"The brokers will not create the topic {topic} ({why}). Create it yourself, with "
         f"cleanup.policy={wanted['cleanup.policy']}."

@@ -152,7 +152,7 @@ class Node:
                     indexer.run(None, indexing.refresh, self.folder, self.settings)
                 except StreamerError as error:
                     self._changed.set()
-                    if not self.stopping.is_set():
+                    if not (self.stopping.is_set() or self.health.causes):
                         log.warning("Cannot refresh the neighbour index: %s", error)
             rest = min(_LONGEST_REST, max(_SHORTEST_REST, 4 * int(time.monotonic() - began)))
 

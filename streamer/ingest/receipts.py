@@ -30,8 +30,8 @@ class Receipt:
         return cls(_RECEIPT + _digest(key), _digest(raw))
 
     @classmethod
-    def among(cls, notes: Iterable[tuple[str, str]]) -> Iterator[Self]:
-        return (cls(note, digest) for note, digest in notes if note.startswith(_RECEIPT))
+    def among(cls, notes: Iterable[tuple[str, str | None]]) -> Iterator[Self]:
+        return (cls(note, digest) for note, digest in notes if digest and note.startswith(_RECEIPT))
 
     def repeats(self, known_digest: str | None) -> bool:
         """Whether the key was used before for this text. Its use for another text is an error."""

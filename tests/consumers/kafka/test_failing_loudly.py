@@ -52,8 +52,8 @@ def test_the_documented_permissions_suffice_on_a_managed_kafka_and_each_lack_is_
             )
 
         withheld = {
+            ("TOPIC", "P.dead-letters", "WRITE"): "no DESCRIBE on the topic P.dead-letters",
             ("TOPIC", "P.ledger", "DESCRIBE_CONFIGS"): "no DESCRIBE_CONFIGS on the topic P.ledger",
-            ("TOPIC", "P.dead-letters", "WRITE"): "no WRITE on the topic P.dead-letters",
             ("TRANSACTIONAL_ID", "STORE", "WRITE"): "TransactionalIdAuthorizationFailed",
             ("GROUP", "CLUSTER", "READ"): f"GroupAuthorizationFailedError: {topics.prefix}.",
             ("GROUP", "P.queries", "READ"): "go unanswered.*GroupAuthorizationFailed",
