@@ -1,7 +1,7 @@
 """Checks against the ledger whether a store may consume, and which offsets belong to it."""
 
-import math
 import secrets
+import sys
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import reduce
@@ -56,8 +56,8 @@ class Membership:
         claimed, count = self.claimed_by_all, 0
         for partition, spans in held_elsewhere.without(held).items():
             is_read = partition.partition("/")[0] in topic_ids
-            passed = claimed.end(partition) if is_read else math.inf
-            count += sum(end - start for start, end in spans if start < passed)
+            passed = claimed.end(partition) if is_read else sys.maxsize
+            count += sum(min(end, passed) - start for start, end in spans if start < passed)
         return count
 
     def entry(self, claimed: Coverage) -> LedgerEntry:
