@@ -137,6 +137,10 @@ class _Jobs(ConsumerRebalanceListener):  # type: ignore[misc]
     def on_partitions_revoked(self, revoked: object) -> None:
         """Stops the work on requests that their partitions' next owner will read again."""
         self.assigned_at = None
+        # kafka-python keeps its position in a partition that comes back to this node.
+        for partition in self._consumer.assignment():
+            if jobs := self._uncommitted[partition]:
+                self._consumer.seek(partition, jobs[0].record.offset)
         self.close()
 
     def on_partitions_assigned(self, assigned: list[TopicPartition]) -> None:
