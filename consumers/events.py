@@ -38,7 +38,7 @@ class Cause(StrEnum):
     """Each member is a reason for a node not to be ready. docs/operations.md explains them."""
 
     STARTING = "starting"
-    UNREACHABLE = "unreachable"
+    KAFKA = "kafka"
     DENIED = "denied"
     STALLED = "stalled"
     REFUSED = "refused"

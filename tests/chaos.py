@@ -1,73 +1,176 @@
-"""A seeded schedule of faults against a cluster that is consuming."""
+"""A seeded schedule of faults that overlap, against a cluster that is consuming.
 
+Each node suffers its faults one after another, and counts some text between any two. The other
+nodes' faults and the broker's go on meanwhile.
+"""
+
+import json
 import random
+import re
 import signal
 import time
 from collections import Counter
-from threading import Event, Thread
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from contextlib import suppress
+from dataclasses import dataclass, field
+from threading import Event
 
+from kafka.errors import KafkaError
+
+from storage.reader import Reader
+from storage.state import LAST_COMMIT
 from tests.corpus import sentences
+from tests.service import until
 
-SESSION_SECONDS = 3
-CLUSTER = ["--session-timeout", SESSION_SECONDS, "--threshold", 16]
-FAULTS = ["kill", "zombie", "leave", "broker"]
+SESSION_SECONDS = 2
+NODE_FAULTS = {"node killed": 45, "node frozen": 15, "node left": 15, "node denied": 16}
+BROKER_FAULTS = {"broker frozen": 5, "cluster denied": 3.5, "broker killed": 0.5}
 
 
-def schedule(seed, count):
-    """Each kind at least once; later, the slow broker restart is rarer."""
-    chance = random.Random(seed)
-    faults = [*FAULTS, *chance.choices(FAULTS, [8, 5, 6, 1], k=count - len(FAULTS))]
+@dataclass
+class Stream:
+    texts: list[str] = field(default_factory=list)  # Each must be counted once.
+    repeats: int = 0
+    unreadable: int = 0
+
+
+def schedule(chance, count):
+    """Each kind at least once, and the rest by their weights."""
+    weights = NODE_FAULTS | BROKER_FAULTS
+    faults = [*weights, *chance.choices(list(weights), weights.values(), k=count - len(weights))]
     chance.shuffle(faults)
-    return chance, faults
+    return faults
 
 
-def run_chaos(nodes, broker, topics, seed, count):
-    """The last node joins late. Gives the sentences that were sent, and the faults."""
-    chance, faults = schedule(seed, count)
-    pool, sent, done = sentences(6_000), [], Event()
+def retrying(call):
+    """Repeats a call to the broker, which another fault may have frozen or killed."""
 
-    def feed():
-        with topics.producer(delivery_timeout_ms=600_000) as producer:
-            futures = []
-            while not done.wait(0.02):
-                sent.append(pool[len(sent) % len(pool)])
-                futures.append(
-                    producer.send(topics.sentences, sent[-1].encode(), b"%d" % len(sent))
+    def attempt():
+        with suppress(KafkaError):
+            return [call()]
+
+    return until(attempt)[0]
+
+
+def commits(node):
+    with suppress(FileNotFoundError):
+        return int((node.folder / LAST_COMMIT).read_text())
+    return 0
+
+
+def wait_for_work(node):
+    """Waits until a node is ready and has committed more than it takes to join the group."""
+    before = commits(node)
+    node.wait(lambda: commits(node) >= before + 4)
+    node.wait(lambda: re.findall('"(Ready|Not ready)', node.log)[-1:] == ["Ready"])
+
+
+class Chaos:
+    """The nodes must log in as the broker's limited user, and be named after the topics' prefix."""
+
+    def __init__(self, nodes, broker, topics, seed):
+        self.stream, self.faults = Stream(), []
+        self._nodes, self._broker, self._topics, self._seed = nodes, broker, topics, seed
+        self._over = Event()
+        for kind in ("TOPIC", "GROUP", "TRANSACTIONAL_ID"):
+            topics.permit(kind, "*", "ALL")
+
+    def run(self, count):
+        """Gives the number of faults of each kind that were carried out."""
+        planned = list(enumerate(schedule(random.Random(self._seed), count)))
+        of_nodes = iter([each for each in planned if each[1] in NODE_FAULTS])
+        of_broker = [each for each in planned if each[1] in BROKER_FAULTS]
+        with ThreadPoolExecutor(len(self._nodes) + 2) as threads:
+            feeder = threads.submit(self._feed)
+            lanes = [threads.submit(self._afflict_node, node, of_nodes) for node in self._nodes]
+            lanes.append(threads.submit(self._afflict_broker, of_broker))
+            wait(lanes, return_when=FIRST_EXCEPTION)
+            self._over.set()
+            for each in (*lanes, feeder):
+                each.result()
+        return Counter(self.faults)
+
+    def _feed(self):
+        pool, stream, topic = sentences(6_000), self.stream, self._topics.sentences
+        with self._topics.producer(delivery_timeout_ms=600_000, linger_ms=50) as producer:
+            partitions, sent = len(producer.partitions_for(topic)), []
+
+            def send(value, partition, **options):
+                sent.append(
+                    producer.send(topic, value, partition=partition % partitions, **options)
                 )
-            for future in futures:
-                future.get()
 
-    def takeovers(node):
-        return node.log.count("Reading ")
+            while not self._over.wait(0.02):
+                number = len(stream.texts)
+                stream.texts.append(text := pool[number % len(pool)])
+                value = json.dumps({"text": text}).encode()
+                keyed = [("idempotency-key", b"%d" % number)] if number % 23 == 0 else None
+                send(value, number, headers=keyed)
+                if keyed:  # The repeat goes to another partition, and so often to another node.
+                    send(value, number + partitions // 2, headers=keyed)
+                    stream.repeats += 1
+                if number % 101 == 100:
+                    send(b"\xff", number)
+                    stream.unreadable += 1
+            for partition in range(partitions):  # Once these are counted, all has been read.
+                stream.texts.append("The end.")
+                send(b"The end.", partition)
+            for each in sent:
+                each.get()
 
-    def resume(node, step):
-        before = takeovers(node)
-        step()
-        node.wait(lambda: takeovers(node) > before)
-
-    for node in nodes[:-1]:
-        node.start()
-    feeder = Thread(target=feed, daemon=True)
-    feeder.start()
-    try:
-        nodes[-1].start()
-        for fault in faults:
-            time.sleep(chance.uniform(0.2, 1.5))
-            node = chance.choice(nodes)
-            if fault == "kill":
+    def _afflict_node(self, node, faults):
+        wait_for_work(node.launch())
+        with Reader(node.folder) as reader:
+            store = reader.manifest.id
+        for number, fault in faults:
+            chance = random.Random(f"{self._seed} {number}")
+            if self._over.wait(chance.uniform(0, 0.6)):
+                return
+            if fault == "node killed":
                 node.kill()
-                resume(node, node.launch)
-            elif fault == "leave":
+                node.launch()
+            elif fault == "node left":
                 assert node.stop() == 0, node.log
-                resume(node, node.launch)
-            elif fault == "zombie":
+                node.launch()
+            elif fault == "node frozen":
                 node.signal(signal.SIGSTOP)
-                time.sleep(SESSION_SECONDS + chance.uniform(1.5, 3))
+                time.sleep(SESSION_SECONDS + chance.uniform(0.2, 1.2))
                 node.signal(signal.SIGCONT)
             else:
-                broker.stop()
-                broker.start()
-    finally:
-        done.set()
-        feeder.join()
-    return sent, Counter(faults)
+                self._deny([node], "TRANSACTIONAL_ID", store, "WRITE")
+            self.faults.append(fault)
+            wait_for_work(node)
+
+    def _afflict_broker(self, faults):
+        until(lambda: all(map(commits, self._nodes)))
+        for number, fault in faults:
+            while len(self.faults) < number:
+                if self._over.wait(0.05):
+                    return
+            chance, name = random.Random(f"{self._seed} {number}"), self._topics.settings.topic
+            if fault == "broker frozen":
+                with self._broker.frozen():
+                    time.sleep(chance.uniform(1, 3.5))
+            elif fault == "broker killed":
+                self._broker.stop()
+                self._broker.start()
+            else:
+                denials = [
+                    ("GROUP", self._topics.prefix, "READ"),
+                    ("TOPIC", name("sentences"), "READ"),
+                    *(("TOPIC", name(each), "WRITE") for each in ("ledger", "receipts")),
+                    ("TOPIC", name("dead-letters"), "WRITE"),
+                ]
+                self._deny(self._nodes, *chance.choice(denials))
+            self.faults.append(fault)
+
+    def _deny(self, nodes, *permission):
+        """Denies a permission until one of the nodes has logged a denial."""
+
+        def denials():
+            return sum(node.log.count("Not ready (denied)") for node in nodes)
+
+        before = denials()
+        lift = retrying(lambda: self._topics.permit(*permission, permission="DENY"))
+        until(lambda: denials() > before)
+        retrying(lift)

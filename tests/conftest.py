@@ -86,7 +86,7 @@ def own_broker(tmp_path_factory):
     """A broker that the test may stop and start."""
     from tests.broker import Broker
 
-    with Broker(tmp_path_factory.mktemp("broker")) as running:
+    with Broker(tmp_path_factory.mktemp("broker"), secure=True) as running:
         yield running
 
 

@@ -18,7 +18,7 @@ from consumers.events import Cause, Problem
 from consumers.kafka import clients
 from consumers.kafka.failures import describe_failure
 from consumers.kafka.group import GroupWatch
-from consumers.kafka.standing import Standing
+from consumers.kafka.standing import Standing, StandingAssignor
 from consumers.kafka.topic_checks import require_cleanup_policy
 from consumers.kafka.waiting import Producer
 from consumers.settings import ServiceSettings
@@ -44,8 +44,8 @@ class _Job:
 class QueryConsumer:
     """Answers requests from Kafka, in one consumer group with all the other nodes.
 
-    A slow request delays the commit of offsets, but not the replies to later requests. A node joins
-    the group anew whenever its standing changes, and leaves its unanswered requests to the group.
+    A slow request delays the commit of offsets, but not the replies to later requests. A node has
+    the group rebalance whenever its standing changes, and gives back its unanswered requests.
     """
 
     settings: ServiceSettings
@@ -70,11 +70,11 @@ class QueryConsumer:
         return replace(standing, store_down=True) if standing and self._doubted else standing
 
     def _session(self, standing: Standing, stopping: Event) -> None:
-        kafka = self.settings.kafka
+        kafka, assignor = self.settings.kafka, StandingAssignor(standing)
         group = {
             "group_id": kafka.topic("queries"),
             "group_instance_id": self.store,
-            "partition_assignment_strategy": [standing.assignor()],
+            "partition_assignment_strategy": [assignor],
             "session_timeout_ms": int(self.settings.consumer.session_timeout * 1000),
             "heartbeat_interval_ms": 500,
         }
@@ -94,12 +94,16 @@ class QueryConsumer:
             largest = clients.largest_value(admin, replies)
             with closing(_Jobs(consumer, producer, replies, largest)) as jobs:
                 watch.subscribe(jobs)
-                while not stopping.is_set() and self._standing() == standing:
+                while not stopping.is_set():
                     watch.check()
                     jobs.receive(self.submit)
-                    self._reply(jobs, standing)
+                    self._reply(jobs, assignor.standing)
                     if offsets := jobs.take_finished():
                         consumer.commit_async(offsets)
+                    if jobs.assigned_at and (now := self._standing()) and now != assignor.standing:
+                        assignor.standing = now
+                        jobs.give_back()
+                        consumer._coordinator.request_rejoin()  # kafka-python has no public way.
                 producer.flush(timeout=2)
                 if offsets := jobs.take_finished():
                     with suppress(KafkaError):  # Then these requests are answered once more.
@@ -135,6 +139,9 @@ class _Jobs(ConsumerRebalanceListener):  # type: ignore[misc]
         self._forget()
 
     def on_partitions_revoked(self, revoked: object) -> None:
+        self.give_back()
+
+    def give_back(self) -> None:
         """Stops the work on requests that their partitions' next owner will read again."""
         self.assigned_at = None
         # kafka-python keeps its position in a partition that comes back to this node.

@@ -68,7 +68,7 @@ class SentenceConsumer:
     def _retry_after(self, failure: str) -> None:
         store = self._learner.writer.manifest.id
         message = f"The store {store} counts nothing, and is retrying. {failure}"
-        problem = Problem(Cause.DENIED if DENIAL in failure else Cause.UNREACHABLE, message)
+        problem = Problem(Cause.DENIED if DENIAL in failure else Cause.KAFKA, message)
         self._report(KafkaStatus(connected=False, problem=problem))
         # Kafka would drop this node after every batch that outlasts the poll interval.
         self._poll_interval = max(self._poll_interval, 2 * self._slowest_handling)

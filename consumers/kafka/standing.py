@@ -18,24 +18,23 @@ class Standing:
     behind: bool = False
     lacking_magnitude: int = 0  # This is a number of bits, so that it seldom changes.
 
-    def assignor(self) -> type[RangePartitionAssignor]:
-        """Returns the strategy with which a node of this standing joins the consumer group."""
-        announced = bytes(astuple(self))
 
-        class BestStandingAssignor(RangePartitionAssignor):  # type: ignore[misc]
-            @classmethod
-            def metadata(cls, topics: Any) -> Any:
-                return ConsumerProtocolSubscription(cls.version, list(topics), announced)
+class StandingAssignor(RangePartitionAssignor):  # type: ignore[misc]
+    """Announces a node's standing when it joins the group, and shares out among the best."""
 
-            @classmethod
-            def assign(cls, cluster: Any, members: list[Any]) -> dict[str, Any]:
-                best = min(map(_announced, members))
-                chosen = [member for member in members if _announced(member) == best]
-                nothing = ConsumerProtocolAssignment(cls.version, [], b"")
-                idle = {member.member_id: nothing for member in members}
-                return idle | dict(super().assign(cluster, chosen))
+    def __init__(self, standing: Standing) -> None:
+        self.standing = standing
 
-        return BestStandingAssignor
+    def metadata(self, topics: Any) -> Any:
+        announced = bytes(astuple(self.standing))
+        return ConsumerProtocolSubscription(self.version, list(topics), announced)
+
+    def assign(self, cluster: Any, members: list[Any]) -> dict[str, Any]:
+        best = min(map(_announced, members))
+        chosen = [member for member in members if _announced(member) == best]
+        nothing = ConsumerProtocolAssignment(self.version, [], b"")
+        idle = {member.member_id: nothing for member in members}
+        return idle | dict(super().assign(cluster, chosen))
 
 
 def _announced(member: Any) -> bytes:

@@ -7,7 +7,8 @@ from streamer.errors import UnavailableError
 from streamer.similarity.cache import EAGER
 from streamer.similarity.request import PhraseRequest
 from streamer.similarity.snapshot import Snapshot
-from tests.chaos import CLUSTER, run_chaos
+from tests.broker import LIMITED_USER, PASSWORD
+from tests.chaos import SESSION_SECONDS, Chaos
 from tests.corpus import assert_holds, sentences
 from tests.service import run, run_json
 from tests.topics import Topics
@@ -23,11 +24,16 @@ def wait_for_a_fresh_basis(node):
 
 def test_three_nodes_under_faults_end_as_one_clean_pass(service, own_broker):
     with Topics(own_broker, partitions=6) as topics:
-        nodes = [service(*topics.options, "--cluster", "chaos", *CLUSTER) for _ in range(3)]
-        sent, _ = run_chaos(nodes, own_broker, topics, seed=1, count=6)
+        options = ["--brokers", own_broker.secure_address, "--tls-ca", own_broker.certificate]
+        options += ["--sasl-username", LIMITED_USER, "--topic-prefix", topics.prefix]
+        options += ["--cluster", topics.prefix, "--session-timeout", SESSION_SECONDS]
+        secret = {"STREAMER_SASL_PASSWORD": PASSWORD}
+        nodes = [service(*options, "--threshold", 16, env=secret) for _ in range(3)]
+        chaos = Chaos(nodes, own_broker, topics, seed=1)
+        assert len(chaos.run(7)) == 7
         for node in nodes:
-            node.wait_for_sentences(len(sent))
-        assert_holds(nodes[0].client, sent)
+            node.wait_for_sentences(len(chaos.stream.texts))
+        assert_holds(nodes[0].client, chaos.stream.texts)
         assert [store.tokens > 0 for store in nodes[1].client.info().stores] == [True] * 3
 
 

@@ -127,7 +127,7 @@ def test_a_broker_that_is_down_restarts_or_freezes_is_waited_for(service, own_br
         node.wait(lambda: node.http.post("/v1/sentences", json={"texts": []}).is_success)
         with own_broker.frozen(), ThreadPoolExecutor() as threads:
             assert post().json()["error"]["code"] == "deadline_exceeded"
-            node.wait(lambda: "unreachable" in node.causes())
+            node.wait(lambda: "kafka" in node.causes())
             waiting = threads.submit(post)
             assert node.stop() == 0
             waiting.exception()
