@@ -1,8 +1,11 @@
 """Checks that a cluster under seeded faults ends with the counts and sums of one clean pass.
 
 python -m benchmarks.faults [FAULTS]
+
+SIGTERM ends the faults early, and the check is still made.
 """
 
+import signal
 import sys
 import time
 from contextlib import ExitStack
@@ -52,6 +55,7 @@ def main(count):
         for node in nodes:
             running.callback(node.kill)
         chaos, began = Chaos(nodes, broker, topics, seed=100), time.monotonic()
+        signal.signal(signal.SIGTERM, lambda *_: chaos.end_early())
         try:
             chaos.run(count)
         finally:

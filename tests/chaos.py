@@ -90,6 +90,9 @@ class Chaos:
                 each.result()
         return Counter(self.faults)
 
+    def end_early(self):
+        self._over.set()
+
     def _feed(self):
         pool, stream, topic = sentences(6_000), self.stream, self._topics.sentences
         with self._topics.producer(delivery_timeout_ms=600_000, linger_ms=50) as producer:
