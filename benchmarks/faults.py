@@ -12,6 +12,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Thread
 
 import numpy as np
 
@@ -56,6 +57,7 @@ def main(count):
             running.callback(node.kill)
         chaos, began = Chaos(nodes, broker, topics, seed=100), time.monotonic()
         signal.signal(signal.SIGTERM, lambda *_: chaos.end_early())
+        Thread(target=show_progress, args=(chaos,), daemon=True).start()
         try:
             chaos.run(count)
         finally:
@@ -75,6 +77,12 @@ def main(count):
         assert len(topics.read("dead-letters", stream.unreadable)) == stream.unreadable
         say("unreadable messages, each one dead letter", stream.unreadable)
         say("accumulators that pass verify", sum(verify(each).recomputed for each in readers))
+
+
+def show_progress(chaos):
+    while True:
+        time.sleep(120)
+        print(f"{len(chaos.faults):,} faults so far", file=sys.stderr)
 
 
 def latest(readers):

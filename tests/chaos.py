@@ -1,12 +1,11 @@
 """A seeded schedule of faults that overlap, against a cluster that is consuming.
 
-Each node suffers its faults one after another, and counts some text between any two. The other
-nodes' faults and the broker's go on meanwhile.
+Each node suffers its faults one after another, and gets back to work before the next, unless that
+is meant to strike its recovery. The other nodes' faults and the broker's go on meanwhile.
 """
 
 import json
 import random
-import re
 import signal
 import time
 from collections import Counter
@@ -23,7 +22,14 @@ from tests.corpus import sentences
 from tests.service import until
 
 SESSION_SECONDS = 2
-NODE_FAULTS = {"node killed": 45, "node frozen": 15, "node left": 15, "node denied": 16}
+IN_RECOVERY = "node killed just after its last fault"
+NODE_FAULTS = {
+    "node killed": 30,
+    IN_RECOVERY: 33,
+    "node frozen": 10,
+    "node left": 8,
+    "node denied": 10,
+}
 BROKER_FAULTS = {"broker frozen": 5, "cluster denied": 3.5, "broker killed": 0.5}
 
 
@@ -58,13 +64,6 @@ def commits(node):
     return 0
 
 
-def wait_for_work(node):
-    """Waits until a node is ready and has committed more than it takes to join the group."""
-    before = commits(node)
-    node.wait(lambda: commits(node) >= before + 4)
-    node.wait(lambda: re.findall('"(Ready|Not ready)', node.log)[-1:] == ["Ready"])
-
-
 class Chaos:
     """The nodes must log in as the broker's limited user, and be named after the topics' prefix."""
 
@@ -92,6 +91,12 @@ class Chaos:
 
     def end_early(self):
         self._over.set()
+
+    def _wait_for_work(self, node):
+        """Waits until a node is ready and has committed more than it takes to join the group."""
+        before, over = commits(node), self._over.is_set
+        node.wait(lambda: over() or commits(node) >= before + 4)
+        node.wait(lambda: over() or (log := node.log).rfind('"Ready') > log.rfind('"Not ready'))
 
     def _feed(self):
         pool, stream, topic = sentences(6_000), self.stream, self._topics.sentences
@@ -122,14 +127,18 @@ class Chaos:
                 each.get()
 
     def _afflict_node(self, node, faults):
-        wait_for_work(node.launch())
+        self._wait_for_work(node.launch())
         with Reader(node.folder) as reader:
-            store = reader.manifest.id
+            store, afflicted = reader.manifest.id, False
         for number, fault in faults:
             chance = random.Random(f"{self._seed} {number}")
-            if self._over.wait(chance.uniform(0, 0.6)):
-                return
-            if fault == "node killed":
+            if fault != IN_RECOVERY and afflicted:
+                self._wait_for_work(node)
+            if self._over.wait(
+                chance.uniform(0.2, 1.5) if fault == IN_RECOVERY else chance.uniform(0, 0.6)
+            ):
+                break
+            if fault in ("node killed", IN_RECOVERY):
                 node.kill()
                 node.launch()
             elif fault == "node left":
@@ -139,10 +148,11 @@ class Chaos:
                 node.signal(signal.SIGSTOP)
                 time.sleep(SESSION_SECONDS + chance.uniform(0.2, 1.2))
                 node.signal(signal.SIGCONT)
-            else:
-                self._deny([node], "TRANSACTIONAL_ID", store, "WRITE")
+            elif not self._deny([node], "TRANSACTIONAL_ID", store, "WRITE"):
+                break
             self.faults.append(fault)
-            wait_for_work(node)
+            afflicted = True
+        self._wait_for_work(node)
 
     def _afflict_broker(self, faults):
         until(lambda: all(map(commits, self._nodes)))
@@ -164,16 +174,18 @@ class Chaos:
                     *(("TOPIC", name(each), "WRITE") for each in ("ledger", "receipts")),
                     ("TOPIC", name("dead-letters"), "WRITE"),
                 ]
-                self._deny(self._nodes, *chance.choice(denials))
+                if not self._deny(self._nodes, *chance.choice(denials)):
+                    break
             self.faults.append(fault)
 
     def _deny(self, nodes, *permission):
-        """Denies a permission until one of the nodes has logged a denial."""
+        """Denies a permission until one of the nodes has logged a denial, and says if one has."""
 
         def denials():
             return sum(node.log.count("Not ready (denied)") for node in nodes)
 
         before = denials()
         lift = retrying(lambda: self._topics.permit(*permission, permission="DENY"))
-        until(lambda: denials() > before)
+        until(lambda: denials() > before or self._over.is_set())
         retrying(lift)
+        return denials() > before

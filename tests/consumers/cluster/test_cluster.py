@@ -30,7 +30,7 @@ def test_three_nodes_under_faults_end_as_one_clean_pass(service, own_broker):
         secret = {"STREAMER_SASL_PASSWORD": PASSWORD}
         nodes = [service(*options, "--threshold", 16, env=secret) for _ in range(3)]
         chaos = Chaos(nodes, own_broker, topics, seed=1)
-        assert len(chaos.run(7)) == 7
+        assert len(chaos.run(8)) == 8
         for node in nodes:
             node.wait_for_sentences(len(chaos.stream.texts))
         assert_holds(nodes[0].client, chaos.stream.texts)
