@@ -27,6 +27,7 @@ from streamer.similarity.request import (
     SimilarityResult,
 )
 from streamer.summary.request import SummarizeRequest, SummarizeResult
+from streamer.trends.request import DriftRequest, DriftResult, TrendingRequest, TrendingResult
 
 P = ParamSpec("P")
 Result = TypeVar("Result", bound=Record)
@@ -37,6 +38,7 @@ class Lane(StrEnum):
 
     QUICK = "quick"
     SEARCH = "search"
+    SCAN = "scan"
     PARSE = "parse"
 
 
@@ -113,6 +115,8 @@ class Streamer(ABC):
     neighbors = Operation(
         NeighborsRequest, NeighborsResult, "similarity.answers:neighbors", Lane.SEARCH
     )
+    trending = Operation(TrendingRequest, TrendingResult, "trends.answers:trending", Lane.SCAN)
+    drift = Operation(DriftRequest, DriftResult, "trends.answers:drift", Lane.SCAN)
     rule = Operation(RuleRequest, RuleResult, "rules.answers:rule", Lane.SEARCH, needs_store=False)
     compress = Operation(
         CompressRequest,

@@ -27,6 +27,7 @@ from consumers.cli import (
     score_rules,
     serve,
     stores,
+    trends,
     tune,
 )
 from consumers.cli.flags import with_settings
@@ -97,6 +98,7 @@ def _add_group(panel: str, name: str, description: str, **commands: Command) -> 
 
 _add_commands("Learn", demo.demo, ingest.ingest, serve.serve, ingest.produce)
 _add_commands("Ask", ask.phrase, ask.similar, ask.neighbors, ask.rule, compress.compress)
+_add_commands("Ask", trends.trending, trends.drift)
 _add_commands("Ask", repair.repair, repair.summarize, ask.query)
 _add_commands(
     "Operate", ask.info, stores.verify, stores.backup, stores.restore, stores.merge, stores.export

@@ -32,7 +32,8 @@ class Dispatcher:
         self._metrics, self._opened = metrics, ExitStack()
         self._lanes: dict[str, LaneQueue] = {}
         self._quick_engine = self._add_thread_lane(Lane.QUICK)
-        self._add_thread_lane(Lane.SEARCH)
+        for lane in (Lane.SEARCH, Lane.SCAN):
+            self._add_thread_lane(lane)
         for name in (Lane.PARSE, _MEDIUM, _LONG):
             self._add_process_lane(name)
 

@@ -8,6 +8,7 @@ from threading import Event
 
 from streamer.errors import UnavailableError
 from streamer.models.encoder import load_encoder
+from streamer.records import View
 from streamer.settings import IngestSettings
 from streamer.store import Store
 
@@ -30,6 +31,7 @@ def warm_up(*, shipped_models: bool = True) -> None:
         store.similarity("counted", "are compared", model="ppmi")
         store.neighbors("counted", model="ppmi")
         store.phrase("the stream's words are counted")
+        store.drift("counted", view=View(since="1970"), against=View())
         if shipped_models:
             store.similarity("counted", "compared")  # two known words need no encoder
             store.rule("counted -> compared")

@@ -1,7 +1,7 @@
 """Defines the lookups, the questions that a corpus answers. Each function reads one shard."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
@@ -11,7 +11,7 @@ from storage.accumulators import Accumulators
 from storage.arrays import Hashes, Ints
 from storage.excerpt import Excerpt
 from storage.lexicon import Lexicon
-from storage.phrases import Phrases, decode_phrase, encode_phrase
+from storage.phrases import Phrases, decode_phrase, encode_phrase, hash_words
 from storage.rows import TextRows
 from storage.scope import EVERYTHING, Scope
 from storage.segment import Segment
@@ -24,6 +24,7 @@ from streamer.corpus.shard import LOOKUPS as LOOKUPS
 from streamer.corpus.shard import LocalShard, lookup
 from streamer.corpus.spellings import CapitalCounts
 from streamer.corpus.tallies import Tally, by_period, by_source
+from streamer.corpus.uses import Uses
 from streamer.corpus.view_sums import sum_excerpts
 from streamer.records import Period
 from streamer.settings import Model
@@ -152,6 +153,13 @@ def contexts(shard: LocalShard, phrases: Phrases, limit: int) -> tuple[ContextCo
 
 
 @lookup()
+def uses(shard: LocalShard, phrases: Phrases, vocabulary: Hashes, limit: int) -> Uses:
+    """Samples up to `limit` different uses of each phrase, as rows of a sorted vocabulary."""
+    parts = [Uses.in_excerpt(excerpt, phrases, vocabulary, limit) for excerpt in shard.excerpts]
+    return Uses.merge(parts, len(phrases), limit)
+
+
+@lookup()
 def capitals(shard: LocalShard, phrases: Phrases) -> tuple[CapitalCounts, ...]:
     return tuple(CapitalCounts.in_excerpt(excerpt, phrases) for excerpt in shard.excerpts)
 
@@ -210,10 +218,13 @@ def common_words(shard: LocalShard, limit: int) -> Hashes:
 
 
 @lookup()
-def common_phrases(shard: LocalShard, corpus_floor: int, corpus_tokens: int) -> Phrases:
+def common_phrases(
+    shard: LocalShard, corpus_floor: int, corpus_tokens: int, not_first: Sequence[str] = ()
+) -> Phrases:
     """Returns candidates, with repeats, that include every phrase whose count reaches the floor.
 
     Such a phrase must pass some store's share of the floor, and some segment's share of that.
+    Those that start with a word of `not_first` are left out, which saves time.
     """
     tokens = totals.read(shard).tokens
     floor = 1 + (corpus_floor - 1) * tokens // max(1, corpus_tokens)
@@ -226,8 +237,17 @@ def common_phrases(shard: LocalShard, corpus_floor: int, corpus_tokens: int) -> 
     found = Phrases.of([])
     for segment in segments:
         share = least + spare * segment.token_count // tokens
-        found = (found + segment.phrases(segment.frequent(share + 1))).distinct()
+        searched = _without_words(segment, not_first) if not_first else segment
+        found = (found + searched.phrases(searched.frequent(share + 1))).distinct()
     return found
+
+
+def _without_words(segment: Segment, words: Sequence[str]) -> Segment:
+    """Drops the positions of some words, which leaves a segment fit only for `frequent`."""
+    wanted = ~np.isin(segment.lexicon.hashes, hash_words(words))
+    positions = segment.positions[np.repeat(wanted, np.diff(segment.word_starts))]
+    positions.flags.writeable = False  # The kernel is then the one compiled for mapped files.
+    return replace(segment, positions=positions)
 
 
 def _spell(hashes: Hashes, lexicons: Sequence[Lexicon]) -> list[str]:

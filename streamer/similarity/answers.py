@@ -41,7 +41,7 @@ _ROWS_COUNTED_AT_ONCE = 256
 
 
 def phrase(request: PhraseRequest, evidence: Evidence, _: Toolkit) -> PhraseResult:
-    phrase = _read_phrase(request.phrase, evidence, MAX_LOOKUP_TOKENS)
+    phrase = read_phrase(request.phrase, evidence, MAX_LOOKUP_TOKENS)
     found = {name: model.signatures([phrase]) for name, model in evidence.lsh.items()}
     hexes = {model: each.bits.tobytes().hex() for model, each in found.items() if each.bits.any()}
     return PhraseResult(
@@ -56,7 +56,7 @@ def phrase(request: PhraseRequest, evidence: Evidence, _: Toolkit) -> PhraseResu
 
 
 def similarity(request: SimilarityRequest, evidence: Evidence, _: Toolkit) -> SimilarityResult:
-    a, b = (_read_phrase(text, evidence, MAX_RULE_TOKENS) for text in (request.a, request.b))
+    a, b = (read_phrase(text, evidence, MAX_RULE_TOKENS) for text in (request.a, request.b))
     model = Model(request.model or evidence.best_model)
     [scores] = evidence.scores([(a, b)], [*STREAM_MODELS, model])
     count_a, count_b = _counts([a, b], evidence)
@@ -79,7 +79,7 @@ def similarity(request: SimilarityRequest, evidence: Evidence, _: Toolkit) -> Si
 
 
 def neighbors(request: NeighborsRequest, evidence: Evidence, _: Toolkit) -> NeighborsResult:
-    phrase = _read_phrase(request.phrase, evidence, MAX_LOOKUP_TOKENS)
+    phrase = read_phrase(request.phrase, evidence, MAX_LOOKUP_TOKENS)
     if (model := Model(request.model or evidence.best_model)) not in evidence.models:
         raise InputError(f"This store has no {model} model, only {', '.join(evidence.models)}.")
     index, least = evidence.index(), request.min_count
@@ -103,7 +103,7 @@ def neighbors(request: NeighborsRequest, evidence: Evidence, _: Toolkit) -> Neig
     )
 
 
-def _read_phrase(text: str, evidence: Evidence, limit: int) -> Phrase:
+def read_phrase(text: str, evidence: Evidence, limit: int) -> Phrase:
     """Tokenises a query. An export's `climate_change` is two words, unless the stream has it."""
     if not (phrase := tokenize(text)):
         raise InputError("A phrase needs at least one token.")

@@ -31,7 +31,7 @@ def are_terms(corpus: Corpus, phrases: Sequence[Phrase]) -> Mask:
     whole = np.array([shape_of(phrase) is not Shape.BROKEN for phrase in phrases], bool)
     is_small = corpus.tokens < _SMALL_STORE
     tested = np.array([len(phrase) > 1 or not is_small for phrase in phrases], bool)
-    for test in (_are_cohesive, are_free):
+    for test in (are_cohesive, are_free):
         for rows in blocks(np.flatnonzero(whole & tested).tolist()):
             whole[rows] = test(corpus, [phrases[row] for row in rows])
     return whole
@@ -61,7 +61,7 @@ def _free_neighbors() -> Hashes:
     return hash_words([EDGE, *set(function_words()) - {"n't"}, *_PUNCTUATION])
 
 
-def _are_cohesive(corpus: Corpus, phrases: Sequence[Phrase]) -> Mask:
+def are_cohesive(corpus: Corpus, phrases: Sequence[Phrase]) -> Mask:
     """Whether a phrase holds together, and is more than a tighter phrase with a word added."""
     pieces = list(
         {

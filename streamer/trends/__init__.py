@@ -1,0 +1,1 @@
+"""Compares one view of the stream with another: what is more frequent, and what is used anew."""
