@@ -53,7 +53,8 @@ class Client(Streamer):
                 self._decode(response).unwrap()
 
     def reply(self, request: Request) -> Reply:
-        response = self._post("/v1/query", request.model_dump_json().encode(), {}, repeatable=True)
+        body = request.model_dump_json().encode()
+        response = self._post("/v1/query", body, {}, repeatable=request.op != "forget")
         return self._decode(response, OPERATIONS[request.op].result)
 
     def close(self) -> None:

@@ -48,22 +48,12 @@ class Store(Streamer):
         It commits a batch at a time. If this raises, earlier batches stay counted.
         """
         reader = RecordReader(settings_of(options))
-        if self._folder is None:
-            raise InputError("A store needs a folder to keep text in.")
-        with self._lock:
-            learner = self._learner = self._learner or Learner(
-                self._folder, self._ingest_settings, self._engine_settings.pipeline
-            )
-            try:
-                for batch in read_objects(records_of(texts), reader):
-                    learner.add(batch)
-                    if learner.full:
-                        learner.commit()
-                learner.commit()
-            except BaseException:  # Even after Ctrl-C, only the disk knows how far a commit got.
-                self._learner = None
-                learner.close()
-                raise
+        with self._lock, self._writing() as learner:
+            for batch in read_objects(records_of(texts), reader):
+                learner.add(batch)
+                if learner.full:
+                    learner.commit()
+            learner.commit()
         for line in reader.problems.describe():
             warn(line, stacklevel=2)
 

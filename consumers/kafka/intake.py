@@ -2,8 +2,11 @@
 
 import time
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
+
+from kafka import TopicPartition
 
 from consumers.events import Committed
 from consumers.kafka.keys import idempotency_key
@@ -12,7 +15,8 @@ from storage.manifest import Batch
 from streamer.errors import ConflictError
 from streamer.ingest.learner import Learner
 from streamer.ingest.reading.problems import Reason, RefusedError
-from streamer.ingest.receipts import add_once
+from streamer.ingest.receipts import content_of, is_first_use
+from streamer.ingest.sieve import Sieve
 from streamer.settings import ReadingSettings
 
 _MOST_REFUSALS, _MOST_REFUSED_BYTES = 10_000, 32 << 20
@@ -27,6 +31,8 @@ class Refusal:
 @dataclass
 class Intake:
     learner: Learner
+    sieve: Sieve
+    partition_key: Callable[[TopicPartition], str]
     messages: MessageReader = field(default_factory=lambda: MessageReader(ReadingSettings()))
     started: float = field(default_factory=time.monotonic)
     refusals: list[Refusal] = field(default_factory=list)
@@ -44,13 +50,25 @@ class Intake:
 
     def add(self, records: list[Any]) -> None:
         """Adds consecutive records of one partition to the batch, noting any that are refused."""
-        if records and records[0].timestamp > 0:
-            self._oldest_ms = min(records[0].timestamp, self._oldest_ms or records[0].timestamp)
+        if not records:
+            return
+        if (first := records[0]).timestamp > 0:
+            self._oldest_ms = min(first.timestamp, self._oldest_ms or first.timestamp)
+        read, messages = [], []
         for record in records:
             try:
-                add_once(self.learner, self.messages.read(record), idempotency_key(record))
+                messages.append(self.messages.read(record))
+                read.append(record)
             except RefusedError as error:
                 self._refuse(record, error)
+        partition = self.partition_key(TopicPartition(first.topic, first.partition))
+        sifted = self.sieve.sift(messages, [record.offset for record in read], partition)
+        for record, message, kept in zip(read, messages, sifted, strict=True):
+            try:
+                key = idempotency_key(record)
+                if not key or is_first_use(self.learner, key, content_of(message)):
+                    for texts in kept:
+                        self.learner.add(texts)
             except ConflictError as error:
                 self._refuse(record, RefusedError(str(error), Reason.KEY_CONFLICT))
         self.messages.log_problems()

@@ -16,8 +16,12 @@ from pydantic import ValidationError
 from consumers.kafka.clients import high_watermark
 from storage.errors import StoreError
 from streamer.ingest.coverage import Coverage
+from streamer.ingest.orders import Order
 from streamer.records import Record
 from streamer.signatures.recipe import Recipe
+
+ORDER_PREFIX = "forget/"
+"""Records with such keys are orders to forget. Every other record is a store's entry."""
 
 
 class LedgerEntry(Record):
@@ -27,6 +31,7 @@ class LedgerEntry(Record):
     coverage: Coverage
     url: str | None  # Other nodes call the store here, and sign their calls with the key.
     key: str | None
+    forgets: int = 0
 
 
 class StoppingError(Exception):
@@ -36,6 +41,7 @@ class StoppingError(Exception):
 class Ledger:
     def __init__(self, consumer: KafkaConsumer, topic: str) -> None:
         self.entries: dict[str, LedgerEntry] = {}
+        self.orders: dict[str, Order] = {}
         self._consumer, self._partition = consumer, TopicPartition(topic, 0)
         consumer.assign([self._partition])
 
@@ -49,14 +55,23 @@ class Ledger:
 
     def poll(self, timeout_ms: int) -> None:
         records = self._consumer.poll(timeout_ms, max_records=10_000).get(self._partition, ())
-        for value in {record.key: record.value for record in records}.values():
+        for key, value in {record.key or b"": record.value or b"" for record in records}.items():
             try:
-                entry = LedgerEntry.model_validate_json(value or b"")
+                if key.startswith(ORDER_PREFIX.encode()):
+                    self.add_order(Order.model_validate_json(value))
+                else:
+                    entry = LedgerEntry.model_validate_json(value)
+                    self.entries[entry.store] = entry
             except ValidationError:
                 raise StoreError(
                     f"The topic {self._partition.topic} holds a record that is no ledger entry."
                 ) from None
-            self.entries[entry.store] = entry
+
+    def add_order(self, order: Order) -> bool:
+        """Takes in an order, or a farther reach for a known one. Returns whether that is news."""
+        known = self.orders.get(order.id)
+        self.orders[order.id] = known.reaching(order.ends) if known else order
+        return self.orders[order.id] != known
 
     def merged_into(self, store: str) -> str | None:
         """Returns the id of the store that has absorbed the given one, if there is any."""

@@ -70,6 +70,7 @@ class Membership:
             coverage=claimed,
             url=self.url if self.cluster else None,
             key=key if self.cluster else None,
+            forgets=self.learner.writer.manifest.forgets,
         )
 
     def settle_pending(self) -> None:

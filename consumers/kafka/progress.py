@@ -63,7 +63,6 @@ class Progress:
         self, positions: Mapping[TopicPartition, int], lag: dict[tuple[str, int], int]
     ) -> None:
         member, topics = self._session.member, self._session.topics
-        member.ledger.poll(timeout_ms=0)
         if time.monotonic() - self._reviewed_at >= _REVIEW_SECONDS:
             self._reviewed_at = time.monotonic()
             self._goal = self._goal or self._session.ends()

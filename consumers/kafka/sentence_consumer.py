@@ -144,8 +144,9 @@ class _Batches:
         self._empty_the_batch()
 
     def handle_poll(self, records: dict[TopicPartition, list[Any]]) -> None:
-        """Handles the result of one poll: a rebalance, new records or an idle moment."""
-        if self._rebalances.happened.is_set():
+        """Handles the result of one poll: a rebalance, an order, new records or an idle moment."""
+        self._session.member.ledger.poll(timeout_ms=0)
+        if self._rebalances.happened.is_set() or self._session.orders.due:
             self._take_over()
             return
         intake, receipts = self._intake, self._session.receipts
@@ -171,7 +172,7 @@ class _Batches:
             self._commit()
 
     def _take_over(self) -> None:
-        """Drops the batch after a rebalance, and resumes each partition where the ledger ends."""
+        """Drops the batch, obeys any order to forget, and resumes where the ledger ends."""
         consumer, member = self._consumer, self._session.member
         self._learner.discard()
         self._starts = {}
@@ -185,6 +186,7 @@ class _Batches:
         partitions = consumer.assignment()
         self._session.read_ledger()
         member.require_valid_member()
+        self._session.orders.settle()
         claimed = member.claimed_by_all
         for partition in partitions:
             end = claimed.end(self._topics.key(partition))

@@ -10,6 +10,7 @@ from consumers.kafka.dead_letters import DeadLetter
 from consumers.kafka.intake import Intake, Refusal
 from consumers.kafka.ledger import Ledger
 from consumers.kafka.membership import Membership
+from consumers.kafka.orders import OrderKeeper
 from consumers.kafka.shared_receipts import SharedReceipts
 from consumers.kafka.topic_checks import require_cleanup_policy
 from consumers.kafka.topics import Topics
@@ -18,6 +19,7 @@ from streamer.errors import InputError
 from streamer.ingest.coverage import Coverage
 from streamer.ingest.learner import Learner
 from streamer.ingest.receipts import Receipt
+from streamer.ingest.sieve import Sieve
 
 _TOPICS = (
     clients.SENTENCES,
@@ -60,6 +62,8 @@ class Session:
         ledger = Ledger(self._reader, kafka.topic(clients.LEDGER))
         self.member = Membership(learner, ledger, options.cluster, url)
         self.receipts = SharedReceipts(stack, admin, self.member, settings, stopping)
+        self.orders = OrderKeeper(self.member, self._producer, kafka.topic(clients.LEDGER))
+        self._sieve = Sieve(ledger.orders.values())
 
     def register(self) -> None:
         """Applies or drops a batch that a crash left pending, and adds the store to the ledger."""
@@ -69,6 +73,7 @@ class Session:
             raise InputError(f"The ledger knows no store {member.store} to replace.")
         member.require_valid_member()
         member.settle_pending()
+        self.orders.settle()
         self.topics.require_same(member.claimed)
         self.claim(member.claimed | self.topics.starts(self._reader, member.claimed_by_all))
         self.read_ledger()
@@ -76,7 +81,7 @@ class Session:
 
     def begin_batch(self) -> Intake:
         self.receipts.begin_batch()
-        return Intake(self.member.learner)
+        return Intake(self.member.learner, self._sieve, self.topics.key)
 
     def ends(self) -> dict[str, int]:
         return self.topics.ends(self._reader)

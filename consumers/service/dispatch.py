@@ -9,15 +9,22 @@ from pathlib import Path
 from threading import Event
 
 from consumers.service import workers
+from consumers.service.forgetting import Forgetter
 from consumers.service.lanes import Answerer, Job, LaneQueue
 from consumers.service.metrics import UNKNOWN_OP, Metrics
 from consumers.settings import ServiceSettings
+from streamer.corpus.selection import Amount, Selection
 from streamer.engine import Engine
+from streamer.errors import ForbiddenError
 from streamer.operations import OPERATIONS, Lane, decode_request
 from streamer.records import Reply, Request
 
 _MEDIUM, _LONG = f"{Lane.PARSE}_medium", f"{Lane.PARSE}_long"
 _MOST_SHORT_BYTES, _MOST_MEDIUM_BYTES = 1 << 10, 16 << 10
+_FORGET = "forget"
+_NEEDS_TOKEN = ForbiddenError(
+    "A service forgets only over HTTP, and only if it has a token: start it with STREAMER_TOKEN."
+)
 
 
 class Dispatcher:
@@ -27,6 +34,7 @@ class Dispatcher:
         settings: ServiceSettings,
         metrics: Metrics,
         annotate: Callable[[Reply], Reply],
+        forget_here: Callable[[Selection], Amount],
     ) -> None:
         self._folder, self._settings, self._annotate = folder, settings, annotate
         self._metrics, self._opened = metrics, ExitStack()
@@ -36,8 +44,13 @@ class Dispatcher:
             self._add_thread_lane(lane)
         for name in (Lane.PARSE, _MEDIUM, _LONG):
             self._add_process_lane(name)
+        forgetter = Forgetter(folder, settings, forget_here)
+        self._add_lane(_FORGET, [forgetter.answer])
+        self._opened.callback(forgetter.close)
 
-    def submit(self, raw: bytes, *, patient: bool = False) -> Future[Reply]:
+    def submit(
+        self, raw: bytes, *, patient: bool = False, has_token: bool = False
+    ) -> Future[Reply]:
         """Starts on a request. Cancelling the future stops the work."""
         began, request = time.monotonic(), decode_request(raw)
         if isinstance(request, Reply):
@@ -52,6 +65,9 @@ class Dispatcher:
                 self._metrics.answered(op, job.result(), time.monotonic() - began)
 
         job.add_done_callback(count)
+        if op == _FORGET and not has_token:
+            job.set_result(Reply.refusing(request.id, _NEEDS_TOKEN))
+            return job
         return self._lanes[_lane(request, len(raw))].submit(job)
 
     def catch_up(self) -> None:
@@ -89,7 +105,7 @@ class Dispatcher:
 
 
 def _lane(request: Request, size: int) -> str:
-    lane = OPERATIONS[request.op].lane
+    lane = _FORGET if request.op == _FORGET else OPERATIONS[request.op].lane
     if lane is not Lane.PARSE or size <= _MOST_SHORT_BYTES:
         return lane
     return _MEDIUM if size <= _MOST_MEDIUM_BYTES else _LONG

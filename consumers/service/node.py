@@ -71,13 +71,14 @@ class Node:
         if self.store is None or self.failure:
             raise UnavailableError(self.failure)
 
-        self.dispatcher = Dispatcher(folder, settings, self.metrics, self._annotate_reply)
+        to_writer = WriterDestination(inbox)
+        self.dispatcher = Dispatcher(
+            folder, settings, self.metrics, self._annotate_reply, to_writer.forget
+        )
         self._after_commit = self.dispatcher.catch_up
         self.host = ShardHost(folder, self._annotate, self._kafka.is_replaying)
         brokers, cluster = settings.kafka.brokers, settings.consumer.cluster
-        self.posts = PostQueue(
-            KafkaDestination(settings, folder) if brokers else WriterDestination(inbox)
-        )
+        self.posts = PostQueue(KafkaDestination(settings, folder) if brokers else to_writer)
         indexer = workers.Worker(self.metrics.worker_replaced)
         for part in (self.dispatcher, self.host, self.posts, indexer):
             stack.enter_context(closing(part))

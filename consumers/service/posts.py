@@ -19,6 +19,7 @@ from consumers.service.writer_process import Post
 from consumers.settings import ServiceSettings
 from storage.reader import Reader
 from streamer.corpus import lookups
+from streamer.corpus.selection import Amount, Selection
 from streamer.corpus.shard import LocalShard
 from streamer.errors import BusyError, UnavailableError
 from streamer.ingest import coverage
@@ -70,6 +71,15 @@ class WriterDestination:
                 self._send_waiting()
         if error := outcome.result():
             raise error
+
+    def forget(self, selection: Selection) -> Amount:
+        with self._lock:
+            try:
+                self._inbox.send(selection)
+                amount: Amount = self._inbox.recv()
+            except (OSError, EOFError):
+                raise UnavailableError("The writer has stopped. Ask it to forget again.") from None
+        return amount
 
     def close(self) -> None:
         """Does nothing, because the node owns the pipe and closes it."""

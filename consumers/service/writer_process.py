@@ -14,8 +14,10 @@ from consumers.service.warm_up import warm_up
 from consumers.settings import ServiceSettings
 from streamer.corpus import lookups
 from streamer.corpus.corpus import Corpus
+from streamer.corpus.selection import Selection
 from streamer.errors import InputError, StreamerError
 from streamer.ingest.learner import Learner
+from streamer.ingest.orders import forget_here
 from streamer.ingest.processes import follow_parent
 from streamer.ingest.receipts import add_once, drop_old_receipts
 
@@ -76,16 +78,25 @@ def take_id(learner: Learner, store: str) -> None:
 
 
 def _take_posts(learner: Learner, inbox: Connection, report: Report, key_days: float) -> None:
-    """Commits each list of posts from the inbox, then replies with each post's error or None."""
+    """Commits each list of posts from the inbox, then replies with each post's error or None.
+
+    The inbox may also hold a selection to forget.
+    """
     while True:
         drop_old_receipts(learner.writer, key_days)
         if not inbox.poll(1):
             learner.maintenance.step()
             continue
         try:
-            posts: list[Post] = inbox.recv()
+            posts: list[Post] | Selection = inbox.recv()
         except EOFError:
             return
+        if isinstance(posts, Selection):
+            amount = forget_here(learner, posts)
+            log.info("Forgot %d texts", amount.texts)
+            report(StoreChanged(*lookups.stores(Corpus.of(learner.writer))))
+            inbox.send(amount)
+            continue
         errors = [_add(learner, post) for post in posts]
         began = time.monotonic()
         batch = learner.commit()

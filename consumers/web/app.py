@@ -47,9 +47,9 @@ def make_app(node: Node) -> FastAPI:
 
     @app.post("/v1/query")
     async def query(request: Request) -> Response:
-        return respond(
-            await _while_connected(request, node.dispatcher.submit(await _body(request)))
-        )
+        has_token = bool(node.settings.http.token)  # If there is one, it was checked on the way in.
+        reply = node.dispatcher.submit(await _body(request), has_token=has_token)
+        return respond(await _while_connected(request, reply))
 
     @app.post("/v1/sentences")
     async def sentences(request: Request) -> Accepted:

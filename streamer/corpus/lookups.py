@@ -9,6 +9,7 @@ import numpy as np
 
 from storage.accumulators import Accumulators
 from storage.arrays import Hashes, Ints
+from storage.derived import discard_derived
 from storage.excerpt import Excerpt
 from storage.lexicon import Lexicon
 from storage.phrases import Phrases, decode_phrase, encode_phrase, hash_words
@@ -100,6 +101,18 @@ def stores(shard: LocalShard) -> tuple[StoreInfo, ...]:
 @lookup(combine=lambda first, second: first or second)
 def note(shard: LocalShard, key: str) -> str | None:
     return shard.state.note(key)
+
+
+@lookup()
+def purged_note(shard: LocalShard, key: str) -> tuple[str, ...]:
+    """Returns each store's note. It is empty while that store's files may hold forgotten text."""
+    return ("" if shard.state.manifest.purge_due else shard.state.note(key) or "",)
+
+
+@lookup(combine=lambda *_: None)
+def discard_caches(shard: LocalShard, forgets: int) -> None:
+    """Deletes each store's basis and index, and bars any from before this total of forgets."""
+    discard_derived(shard.state.folder, forgets)
 
 
 @lookup()

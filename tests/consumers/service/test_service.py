@@ -242,7 +242,9 @@ def test_a_slow_rule_holds_up_no_short_request(tmp_path, monkeypatch):
     with Store(tmp_path) as store:
         store.add(sentences(10))
     monkeypatch.setattr(Judge, "logits", held_logits)
-    dispatcher = Dispatcher(tmp_path, ServiceSettings(), Metrics(tmp_path), lambda reply: reply)
+    dispatcher = Dispatcher(
+        tmp_path, ServiceSettings(), Metrics(tmp_path), lambda reply: reply, None
+    )
     try:
         slow = dispatcher.submit(b'{"op": "rule", "rule": "big -> large"}')
         assert judging.wait(TIMEOUT)
