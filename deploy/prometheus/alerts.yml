@@ -19,7 +19,14 @@ groups:
         for: 3m
         labels: {severity: critical}
         annotations:
-          summary: "{{ $labels.instance }} cannot reach Kafka, and counts no new text."
+          summary: "{{ $labels.instance }} cannot use Kafka, and counts no new text."
+
+      - alert: StreamerNotReady
+        expr: streamer_not_ready{cause!~"kafka|replaying"} == 1
+        for: 3m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} is not ready ({{ $labels.cause }}). Its log says why."
 
       - alert: StreamerStalled
         expr: |

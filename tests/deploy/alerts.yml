@@ -48,7 +48,33 @@ tests:
         eval_time: 5m
         exp_alerts:
           - exp_labels: {severity: critical, instance: bad}
-            exp_annotations: {summary: "bad cannot reach Kafka, and counts no new text."}
+            exp_annotations: {summary: "bad cannot use Kafka, and counts no new text."}
+
+  - name: a node stays unready, for any cause that is a fault
+    interval: 1m
+    input_series:
+      - {series: 'streamer_not_ready{instance="bad", cause="denied"}', values: 0 1x9}
+      - {series: 'streamer_not_ready{instance="bad", cause="refused"}', values: 0 1x9}
+      - {series: 'streamer_not_ready{instance="bad", cause="requests"}', values: 0 1x9}
+      - {series: 'streamer_not_ready{instance="bad", cause="stalled"}', values: 0 1x9}
+      - {series: 'streamer_not_ready{instance="bad", cause="starting"}', values: 0 1x9}
+      - {series: 'streamer_not_ready{instance="restored", cause="replaying"}', values: 1x10}
+      - {series: 'streamer_not_ready{instance="blip", cause="denied"}', values: 0 0 0 0 1 1 0x4}
+    alert_rule_test:
+      - {alertname: StreamerNotReady, eval_time: 3m}
+      - alertname: StreamerNotReady
+        eval_time: 5m
+        exp_alerts:
+          - exp_labels: {severity: critical, instance: bad, cause: denied}
+            exp_annotations: {summary: bad is not ready (denied). Its log says why.}
+          - exp_labels: {severity: critical, instance: bad, cause: refused}
+            exp_annotations: {summary: bad is not ready (refused). Its log says why.}
+          - exp_labels: {severity: critical, instance: bad, cause: requests}
+            exp_annotations: {summary: bad is not ready (requests). Its log says why.}
+          - exp_labels: {severity: critical, instance: bad, cause: stalled}
+            exp_annotations: {summary: bad is not ready (stalled). Its log says why.}
+          - exp_labels: {severity: critical, instance: bad, cause: starting}
+            exp_annotations: {summary: bad is not ready (starting). Its log says why.}
 
   - name: messages wait and nothing is committed
     interval: 1m

@@ -15,33 +15,59 @@ from consumers.kafka.topics import Topics as ReadTopics
 from streamer import Store
 from streamer.errors import InputError, TooLargeError, UnavailableError
 from tests.broker import LIMITED_USER, PASSWORD
-from tests.service import until
+from tests.service import run_json, until
 from tests.topics import Topics
 
 OPERATIONS_PAGE = Path(__file__).parents[3] / "docs/operations.md"
+SECRET = {"STREAMER_SASL_PASSWORD": PASSWORD}
 
 
-def documented_permissions():
-    """Yields the kind, name and operation of each permission that the docs list for `serve`."""
-    rows = re.findall(
-        r"^\| (Topic|Group|Transactional id) \|(.*)\|(.*)\|$", OPERATIONS_PAGE.read_text(), re.M
-    )
-    for kind, names, operations in rows:
+def documented_permissions(command):
+    """Yields the kind, name and operation of each permission that the docs list for a command."""
+    row = rf"^\| `{command}` \| (Topic|Group|Transactional id) \|(.*)\|(.*)\|$"
+    for kind, names, operations in re.findall(row, OPERATIONS_PAGE.read_text(), re.M):
         for name in re.findall("`(.*?)`", names):
             for operation in re.findall("`(.*?)`", operations):
                 words = re.findall("[A-Z][a-z]+", operation)
                 yield kind.upper().replace(" ", "_"), name, "_".join(words).upper()
 
 
+def limited_login(broker, topics):
+    options = ["--brokers", broker.secure_address, "--tls-ca", broker.certificate]
+    return [*options, "--sasl-username", LIMITED_USER, "--topic-prefix", topics.prefix]
+
+
+def test_the_documented_permissions_suffice_for_the_other_commands(broker, topics, tmp_path):
+    def run_with_its_permissions(command, *arguments):
+        lifts = [
+            topics.permit(
+                kind,
+                name.replace("P.", f"{topics.prefix}.").removesuffix("*"),
+                operation,
+                pattern="PREFIXED" if name.endswith("*") else "LITERAL",
+            )
+            for kind, name, operation in documented_permissions(command)
+        ]
+        outcome = run_json(command, *arguments, *limited_login(broker, topics), env=SECRET)
+        for lift in lifts:
+            lift()
+        return outcome
+
+    (tmp_path / "text").write_text("Produced.\n")
+    assert run_with_its_permissions("produce", tmp_path / "text")["messages"] == 1
+    clients.create_topics(topics.admin, topics.settings, [clients.DEAD_LETTERS])
+    topics.send([b"Caf\xe9."], clients.DEAD_LETTERS, headers=[("reason", b"not_utf8")])
+    assert (
+        run_with_its_permissions("dead-letters", "replay", "--encoding", "cp1252")["replayed"] == 1
+    )
+    assert len(topics.read(clients.SENTENCES, 2)) == 2
+
+
 def test_the_documented_permissions_suffice_on_a_managed_kafka_and_each_lack_is_named(
     service, broker
 ):
     with Topics(broker, prefix="managed") as topics:
-        options = ["--brokers", broker.secure_address, "--tls-ca", broker.certificate]
-        options += ["--sasl-username", LIMITED_USER, "--topic-prefix", topics.prefix]
-        node = service(
-            *options, "--cluster", topics.prefix, env={"STREAMER_SASL_PASSWORD": PASSWORD}
-        )
+        node = service(*limited_login(broker, topics), "--cluster", topics.prefix, env=SECRET)
         node.start(probe="/healthz")
         store = node.wait(lambda: re.search(r"The store (\w+) counts nothing", node.log))[1]
 
@@ -58,8 +84,8 @@ def test_the_documented_permissions_suffice_on_a_managed_kafka_and_each_lack_is_
             ("GROUP", "CLUSTER", "READ"): f"GroupAuthorizationFailedError: {topics.prefix}.",
             ("GROUP", "P.queries", "READ"): "go unanswered.*GroupAuthorizationFailed",
         }
-        assert set(withheld) < set(documented_permissions())
-        for permission in set(documented_permissions()) - set(withheld):
+        assert set(withheld) < set(documented_permissions("serve"))
+        for permission in set(documented_permissions("serve")) - set(withheld):
             permit(*permission)
         for permission, words in withheld.items():
             named = words.replace("P.", f"{topics.prefix}.")

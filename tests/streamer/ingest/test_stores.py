@@ -1,3 +1,5 @@
+from resource import RLIMIT_FSIZE, getrlimit, setrlimit
+
 import pytest
 from gensim.models import KeyedVectors
 from pyarrow import parquet
@@ -8,6 +10,7 @@ from storage.reader import Reader
 from storage.writer import Writer
 from streamer import IngestSettings, Store
 from streamer.corpus.verify import verify
+from streamer.errors import InputError
 from streamer.ingest.coverage import NOTE, Coverage
 from streamer.ingest.files import ingest_files
 from streamer.ingest.learner import Learner
@@ -76,6 +79,24 @@ def test_gensim_loads_exported_vectors_and_gets_our_scores(speeches_store, tmp_p
     with Store(speeches_store) as store:
         ours = store.similarity("health care", "education").scores.ppmi
     assert vectors.similarity("health_care", "education") == pytest.approx(ours, abs=1e-4)
+
+
+@pytest.mark.parametrize("name", ["vectors.txt", "vectors.bin.gz", "signatures.parquet"])
+def test_an_export_that_fails_leaves_no_file_or_the_earlier_one(speeches_store, tmp_path, name):
+    def export_to_a_small_disk():
+        limits = getrlimit(RLIMIT_FSIZE)
+        with Reader(speeches_store) as reader, pytest.raises(InputError, match="Cannot write"):
+            setrlimit(RLIMIT_FSIZE, (2_000, limits[1]))
+            try:
+                export(reader, tmp_path / name, min_count=50, limit=300, words_only=True)
+            finally:
+                setrlimit(RLIMIT_FSIZE, limits)
+
+    export_to_a_small_disk()
+    assert list(tmp_path.iterdir()) == []
+    (tmp_path / name).write_text("earlier")
+    export_to_a_small_disk()
+    assert (tmp_path / name).read_text() == "earlier"
 
 
 def test_signatures_are_exported_as_parquet(speeches_store, tmp_path):
