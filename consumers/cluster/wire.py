@@ -46,6 +46,7 @@ def _records_in(hints: Iterable[Any]) -> Iterator[Any]:
             yield from _records_in(get_type_hints(hint).values())
         elif isinstance(hint, type(Record)):
             yield hint
+            yield from _records_in(each.annotation for each in hint.model_fields.values())
         yield from _records_in(get_args(hint))
 
 

@@ -19,6 +19,7 @@ from streamer.ingest.orders import Obeyed
 from streamer.similarity.snapshot import Snapshot
 from tests.corpus import assert_holds, files_holding, sentences
 from tests.service import FAULTY, run, run_json
+from tests.sharing import TIMEOUT
 
 TOKEN = {"STREAMER_TOKEN": "only-for-tests"}
 SECRETS = [f"Quokkaton met spy {number} in the park. It was late." for number in range(70)]
@@ -173,7 +174,7 @@ def test_a_cluster_answers_through_views_and_forgets_although_a_node_is_killed(
 
     trigger.touch()
     order(topics, Scope(sources=("gossip",)))
-    second.process.wait(60)
+    second.process.wait(TIMEOUT)
     with pytest.raises(UnavailableError, match="allow_partial"):
         first.client.forget(view={"source": "archive"})
     partial = run(
