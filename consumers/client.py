@@ -1,12 +1,15 @@
 """Offers the Python API of a running service, over HTTP."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, Unpack
+from warnings import warn
 
 import httpx
 from pydantic_core import PydanticSerializationError, to_json
 
 from storage.blocks import blocks_within
 from streamer.errors import InputError, UnavailableError
+from streamer.ingest.reading.objects import ReadingOptions, is_missing, records_of, require_record
 from streamer.operations import OPERATIONS, Streamer
 from streamer.records import Record, Reply, Request
 from streamer.text.limits import MAX_MESSAGE_BYTES
@@ -44,13 +47,24 @@ class Client(Streamer):
         except (httpx.InvalidURL, UnicodeError):
             raise InputError("The service's address or token is malformed.") from None
 
-    def add(self, texts: Iterable[str], *, idempotency_key: str | None = None) -> None:
-        """Sends texts in requests of up to 1 MiB. A repeat with the same key counts only once."""
-        for part, body in enumerate(_bodies([texts] if isinstance(texts, str) else texts)):
+    def add(
+        self,
+        texts: Iterable[Any],
+        *,
+        idempotency_key: str | None = None,
+        **options: Unpack[ReadingOptions],
+    ) -> None:
+        """Sends strings, records or a data frame's rows, in requests of up to 1 MiB.
+
+        A repeat with the same key counts only once. It warns of any that the service left out.
+        """
+        for part, body in enumerate(_bodies(texts, options)):
             headers = {"Idempotency-Key": f"{idempotency_key}/{part}"} if idempotency_key else {}
             response = self._post("/v1/sentences", body, headers, repeatable=bool(headers))
             if not response.is_success:
                 self._decode(response).unwrap()
+            for line in response.json().get("warnings", ()):
+                warn(line, stacklevel=2)
 
     def reply(self, request: Request) -> Reply:
         body = request.model_dump_json().encode()
@@ -93,14 +107,26 @@ class Client(Streamer):
             ) from None
 
 
-def _bodies(texts: Iterable[str]) -> Iterator[bytes]:
-    room = MAX_MESSAGE_BYTES - len(to_json({"texts": []}))
-    for block in blocks_within(texts, room, _size_in_a_list):
-        yield to_json({"texts": block})
+def _bodies(texts: Iterable[Any], options: ReadingOptions) -> Iterator[bytes]:
+    # A post's time and source are defaults, but here they are for all texts, as in `Store.add`.
+    fields = {f"{name}_field": "" for name in ("time", "source") if name in options} | options
+    start = _json({**fields, "texts": []}).removesuffix(b"]}")
+    records = map(_encode_record, records_of(texts))
+    for block in blocks_within(
+        records, MAX_MESSAGE_BYTES - len(start) - 1, lambda each: len(each) + 1
+    ):
+        yield start + b",".join(block) + b"]}"
 
 
-def _size_in_a_list(text: str) -> int:
+def _encode_record(record: object) -> bytes:
+    require_record(record)
+    if isinstance(record, Mapping):
+        record = {str(name): value for name, value in record.items() if not is_missing(value)}
+    return _json(record)
+
+
+def _json(value: object) -> bytes:
     try:
-        return len(to_json(text)) + 1
-    except PydanticSerializationError:
+        return to_json(value, inf_nan_mode="null", fallback=str)
+    except (PydanticSerializationError, UnicodeError):
         raise InputError("A text must be a str, with no half of a surrogate pair.") from None

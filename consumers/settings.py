@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
-from streamer.settings import EngineSettings, IngestSettings, Settings, setting
+from streamer.settings import EngineSettings, IngestSettings, ReadingSettings, Settings, setting
 
 
 class SaslMechanism(StrEnum):
@@ -69,5 +69,6 @@ class ServiceSettings:
     http: HttpSettings = field(default_factory=HttpSettings)
     kafka: KafkaSettings = field(default_factory=KafkaSettings)
     consumer: ConsumerSettings = field(default_factory=ConsumerSettings)
+    reading: ReadingSettings = field(default_factory=ReadingSettings)
     ingest: IngestSettings = field(default_factory=IngestSettings)
     engine: EngineSettings = field(default_factory=EngineSettings)

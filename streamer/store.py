@@ -14,7 +14,7 @@ from streamer.errors import InputError, StreamerError
 from streamer.forgetting import result_of, selection_of
 from streamer.ingest.learner import Learner
 from streamer.ingest.orders import forget_here
-from streamer.ingest.reading.objects import ReadingOptions, read_objects, records_of, settings_of
+from streamer.ingest.reading.objects import ReadingOptions, records_of, settings_of
 from streamer.ingest.reading.records import RecordReader
 from streamer.operations import Streamer
 from streamer.records import Reply, Request
@@ -49,7 +49,7 @@ class Store(Streamer):
         """
         reader = RecordReader(settings_of(options))
         with self._lock, self._writing() as learner:
-            for batch in read_objects(records_of(texts), reader):
+            for batch in reader.read_all(records_of(texts)):
                 learner.add(batch)
                 if learner.full:
                     learner.commit()

@@ -57,6 +57,10 @@ def test_the_tutorial(topics, tmp_path):
     run_blocks(text, tmp_path, STREAMER_PORT=port, STREAMER_TOPIC_PREFIX=topics.prefix)
 
 
+def test_the_input_page(tmp_path):
+    run_blocks(page("input"), tmp_path)
+
+
 def test_the_requests_page(speeches_store, tmp_path):
     run_blocks(page("requests"), tmp_path)
     [(_, requests)] = blocks(page("requests"), "json")

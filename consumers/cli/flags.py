@@ -19,7 +19,6 @@ known_settings: set[str] = set()
 _PANELS = {
     "Embedded": "Store",
     "Engine": "Answers",
-    "File": "Files",
     "Http": "HTTP",
     "Target": "Service",
 }

@@ -17,7 +17,6 @@ from streamer.ingest.learner import Learner
 from streamer.ingest.reading.problems import Reason, RefusedError
 from streamer.ingest.receipts import content_of, is_first_use
 from streamer.ingest.sieve import Sieve
-from streamer.settings import ReadingSettings
 
 _MOST_REFUSALS, _MOST_REFUSED_BYTES = 10_000, 32 << 20
 
@@ -33,11 +32,14 @@ class Intake:
     learner: Learner
     sieve: Sieve
     partition_key: Callable[[TopicPartition], str]
-    messages: MessageReader = field(default_factory=lambda: MessageReader(ReadingSettings()))
+    messages: MessageReader
     started: float = field(default_factory=time.monotonic)
     refusals: list[Refusal] = field(default_factory=list)
     _refused_bytes: int = 0
     _oldest_ms: int | None = None
+
+    def __post_init__(self) -> None:
+        self.messages.log_problems()  # An idle consumer begins batches too, so none waits long.
 
     @property
     def age(self) -> float:
@@ -71,7 +73,6 @@ class Intake:
                         self.learner.add(texts)
             except ConflictError as error:
                 self._refuse(record, RefusedError(str(error), Reason.KEY_CONFLICT))
-        self.messages.log_problems()
 
     def committed(self, batch: Batch, seconds: float) -> Committed:
         """Builds the event that reports this batch's commit to the main process."""

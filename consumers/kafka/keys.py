@@ -15,8 +15,11 @@ def idempotency_key(record: Any) -> bytes | None:
     return key or None
 
 
-def routing(key: bytes | None) -> dict[str, Any]:
+def routing(key: bytes | None, *headers: tuple[str, bytes]) -> dict[str, Any]:
     """Returns the options of a producer's `send` that put equal keys in the same partition."""
     if not key:
-        return {}
-    return {"key": blake2b(key, digest_size=16).digest(), "headers": [(IDEMPOTENCY_KEY, key)]}
+        return {"headers": list(headers)}
+    return {
+        "key": blake2b(key, digest_size=16).digest(),
+        "headers": [(IDEMPOTENCY_KEY, key), *headers],
+    }

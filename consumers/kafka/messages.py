@@ -8,11 +8,10 @@ from operator import attrgetter
 from typing import Any
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
-from pydantic_core import to_json
 
 from storage.times import LATEST
 from streamer.errors import InputError
-from streamer.ingest.reading.problems import Problems, Reason, RefusedError
+from streamer.ingest.reading.problems import Reason, RefusedError
 from streamer.ingest.reading.records import RecordReader
 from streamer.ingest.texts import Texts
 from streamer.settings import ReadingSettings
@@ -35,10 +34,6 @@ class _Packed(BaseModel):
 _PACKS = TypeAdapter(list[_Packed])
 
 
-def encode_message(text: str) -> bytes:
-    return to_json({"text": text})
-
-
 def encode_texts(batches: Sequence[Texts]) -> bytes:
     """Returns the value of a message with the header `ALREADY_READ`."""
     packs = [
@@ -53,7 +48,7 @@ class MessageReader:
 
     def __init__(self, settings: ReadingSettings, *, limit: int = MAX_MESSAGE_BYTES) -> None:
         self._reader, self._limit = RecordReader(settings), limit
-        self._next_log = 0.0
+        self._next_log: dict[str, float] = {}
 
     def read(self, record: Any) -> list[Texts]:
         """Returns a record's texts, which by default have its timestamp and its topic's name."""
@@ -71,12 +66,12 @@ class MessageReader:
         self._reader.problems.note(error.reason, _place(record), str(error))
 
     def log_problems(self) -> None:
-        """Logs a line for each kind of problem since the last time, at most once a minute."""
-        if self._reader.problems.counts and time.monotonic() >= self._next_log:
-            for line in self._reader.problems.describe():
-                log.warning("%s", line)
-            self._reader.problems = Problems()
-            self._next_log = time.monotonic() + _SECONDS_BETWEEN_LOGS
+        """Logs a line for each kind of problem, at most once a minute, with how often it came."""
+        problems, moment = self._reader.problems, time.monotonic()
+        for kind in list(problems.counts):
+            if moment >= self._next_log.get(kind, 0):
+                log.warning("%s", problems.take(kind))
+                self._next_log[kind] = moment + _SECONDS_BETWEEN_LOGS
 
 
 def _decode_texts(value: bytes, stamp: int | None, topic: str) -> list[Texts]:

@@ -11,7 +11,6 @@ from consumers.kafka import clients
 from consumers.kafka.waiting import Producer
 from consumers.settings import KafkaSettings
 from streamer.errors import TooLargeError, UnavailableError
-from streamer.text.limits import MAX_MESSAGE_BYTES
 
 
 class Sender:
@@ -28,8 +27,6 @@ class Sender:
 
     def send(self, value: bytes, **options: Any) -> Any:
         """Sends one message, waits until the brokers have it, and returns where it was put."""
-        if len(value) > MAX_MESSAGE_BYTES:
-            raise TooLargeError("A message may hold 1 MiB at most.")
         with self.connected() as producer:
             return producer.send(self._topic, value, **options).get(producer.timeout)
 

@@ -10,6 +10,7 @@ from consumers.kafka.dead_letters import DeadLetter
 from consumers.kafka.intake import Intake, Refusal
 from consumers.kafka.ledger import Ledger
 from consumers.kafka.membership import Membership
+from consumers.kafka.messages import MessageReader
 from consumers.kafka.orders import OrderKeeper
 from consumers.kafka.shared_receipts import SharedReceipts
 from consumers.kafka.topic_checks import require_cleanup_policy
@@ -42,6 +43,7 @@ class Session:
         stopping: Callable[[], bool],
     ) -> None:
         self._settings, self._stopping = settings, stopping
+        self._messages = MessageReader(settings.reading)
         kafka, options = settings.kafka, settings.consumer
         self.admin = admin = stack.enter_context(clients.open_admin(kafka))
         clients.create_topics(admin, kafka, _TOPICS)
@@ -81,7 +83,7 @@ class Session:
 
     def begin_batch(self) -> Intake:
         self.receipts.begin_batch()
-        return Intake(self.member.learner, self._sieve, self.topics.key)
+        return Intake(self.member.learner, self._sieve, self.topics.key, self._messages)
 
     def ends(self) -> dict[str, int]:
         return self.topics.ends(self._reader)

@@ -13,7 +13,7 @@ from typing import Protocol
 from consumers.cluster.peers import Peers
 from consumers.kafka.backlog import Backlog
 from consumers.kafka.keys import routing
-from consumers.kafka.messages import encode_message
+from consumers.kafka.messages import ALREADY_READ, encode_texts
 from consumers.kafka.sender import Sender
 from consumers.service.writer_process import Post
 from consumers.settings import ServiceSettings
@@ -24,7 +24,8 @@ from streamer.corpus.shard import LocalShard
 from streamer.errors import BusyError, UnavailableError
 from streamer.ingest import coverage
 from streamer.ingest.coverage import Coverage
-from streamer.ingest.receipts import Receipt
+from streamer.ingest.receipts import Receipt, content_of
+from streamer.ingest.texts import Texts
 
 _MOST_WAITING = 64
 _POSTS_PER_COMMIT = 16
@@ -44,10 +45,10 @@ class PostQueue:
         self._threads = ThreadPoolExecutor(_POSTS_PER_COMMIT, "post")
         self._room = BoundedSemaphore(_MOST_WAITING)
 
-    def submit(self, text: str, key: bytes | None) -> Future[None]:
+    def submit(self, texts: list[Texts], key: bytes | None) -> Future[None]:
         if not self._room.acquire(blocking=False):
             raise BusyError("The service is busy: too many posts are waiting. Try again shortly.")
-        delivered = self._threads.submit(self._destination.deliver, Post(text, key, time.time()))
+        delivered = self._threads.submit(self._destination.deliver, Post(texts, key, time.time()))
         delivered.add_done_callback(lambda _: self._room.release())
         return delivered
 
@@ -108,11 +109,11 @@ class KafkaDestination:
         self._key_locks = [Lock() for _ in range(_KEY_LOCKS)]
 
     def deliver(self, post: Post) -> None:
-        value = encode_message(post.text)
+        value = encode_texts(post.texts)
         if not post.key:
-            self._sender.send(value)
+            self._sender.send(value, **routing(None, ALREADY_READ))
             return
-        receipt, message = Receipt.of(post.key, post.text), Receipt.of(post.key, value)
+        receipt, message = Receipt.of(post.key, content_of(post.texts)), Receipt.of(post.key, value)
         with self._key_locks[hash(post.key) % _KEY_LOCKS]:
             # The offsets are read first, so that the receipts cover at least those.
             coverages = map(Coverage.model_validate_json, self._notes(coverage.NOTE))
@@ -120,7 +121,7 @@ class KafkaDestination:
             if receipt.repeats(next(iter(self._notes(receipt.note)), None)):
                 return
             message.require_same_text(self._backlog.known_use(message.note, counted))
-            sent = self._sender.send(value, **routing(post.key))
+            sent = self._sender.send(value, **routing(post.key, ALREADY_READ))
             first = self._backlog.first_use(message.note, counted, sent.partition, sent.offset)
             message.require_same_text(first)
 

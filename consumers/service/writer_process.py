@@ -20,13 +20,14 @@ from streamer.ingest.learner import Learner
 from streamer.ingest.orders import forget_here
 from streamer.ingest.processes import follow_parent
 from streamer.ingest.receipts import add_once, drop_old_receipts
+from streamer.ingest.texts import Texts
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Post:
-    text: str
+    texts: list[Texts]
     key: bytes | None
     arrived: float
 
@@ -107,7 +108,7 @@ def _take_posts(learner: Learner, inbox: Connection, report: Report, key_days: f
 
 def _add(learner: Learner, post: Post) -> InputError | None:
     try:
-        add_once(learner, post.text, post.key)
+        add_once(learner, post.texts, post.key)
     except InputError as error:
         return error
     return None

@@ -10,17 +10,17 @@ from fastapi import FastAPI, Request
 from fastapi.responses import FileResponse, JSONResponse, Response
 from fastapi.staticfiles import StaticFiles
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
-from pydantic import ValidationError
 from starlette.requests import ClientDisconnect
 
 from consumers.cluster import wire
 from consumers.cluster.roster import read_roster
 from consumers.service.node import Node
 from consumers.web.access import OriginAndTokenCheck, UnauthorizedError
+from consumers.web.posted import Accepted, read_post
 from consumers.web.responses import refuse, respond
-from consumers.web.schema import Accepted, Sentences, openapi
-from streamer.errors import DeadlineError, StreamerError, TooLargeError, explain
-from streamer.records import Reply, decode_object
+from consumers.web.schema import openapi
+from streamer.errors import DeadlineError, StreamerError, TooLargeError
+from streamer.records import Reply
 from streamer.text.limits import MAX_MESSAGE_BYTES
 
 _CONSOLE = Path(__file__).with_name("console")
@@ -54,13 +54,13 @@ def make_app(node: Node) -> FastAPI:
     @app.post("/v1/sentences")
     async def sentences(request: Request) -> Accepted:
         try:
-            texts = _texts(await _body(request))
+            post = await asyncio.to_thread(read_post, await _body(request), node.settings.reading)
             key = request.headers.get("idempotency-key", "").encode("latin-1")
-            await _delivery(node, node.posts.submit("\n".join(texts), key or None))
+            await _delivery(node, node.posts.submit(post.texts, key or None))
         except StreamerError as error:
             node.metrics.refused(error.code)
             raise
-        return Accepted(accepted=len(texts))
+        return post.reply
 
     @app.post(wire.PATH)
     async def cluster_call(request: Request) -> Response:
@@ -138,10 +138,3 @@ async def _body(request: Request, limit: int = MAX_MESSAGE_BYTES) -> bytes:
         if len(body) > limit:
             raise TooLargeError(f"A request may hold {limit >> 20} MiB at most.")
     return bytes(body)
-
-
-def _texts(body: bytes) -> list[str]:
-    try:
-        return Sentences.model_validate(decode_object(body)).texts
-    except ValidationError as error:
-        raise explain(error) from None

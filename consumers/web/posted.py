@@ -1,12 +1,11 @@
 """Reads the body of a post to `/v1/sentences`."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Annotated, Any
 
 from pydantic import Field, ValidationError
 
 from streamer.errors import InputError, explain
-from streamer.ingest.reading.objects import read_objects
 from streamer.ingest.reading.payloads import decode, parse_json
 from streamer.ingest.reading.problems import RefusedError
 from streamer.ingest.reading.records import RecordReader
@@ -14,6 +13,8 @@ from streamer.ingest.reading.timestamps import read_time
 from streamer.ingest.texts import Texts
 from streamer.records import Record
 from streamer.settings import FileFormat, ReadingSettings
+
+_Short = Annotated[str, Field(max_length=100)]
 
 
 class Sentences(Record):
@@ -24,10 +25,10 @@ class Sentences(Record):
     )
     time: str | int | float | None = Field(None, description="For the texts that have none.")
     source: str | None = Field(None, description="For the texts that have none.")
-    field: str | list[str] | None = Field(None, max_length=100)
-    time_field: str | None = Field(None, max_length=100)
-    source_field: str | None = Field(None, max_length=100)
-    time_format: str | None = Field(None, max_length=100)
+    field: _Short | Annotated[list[_Short], Field(max_length=10)] | None = None
+    time_field: _Short | None = None
+    source_field: _Short | None = None
+    time_format: _Short | None = None
     format: FileFormat | None = None
     paragraphs: bool | None = None
 
@@ -63,6 +64,6 @@ def read_post(body: bytes, settings: ReadingSettings) -> Posted:
     except InputError as error:
         raise InputError(f"time: {error}") from None
     reader = RecordReader(settings)
-    texts = list(read_objects(post.texts, reader, time, post.source or ""))
+    texts = list(reader.read_all(post.texts, time, post.source or ""))
     accepted = max(0, len(post.texts) - reader.problems.refused)
     return Posted(texts, Accepted(accepted=accepted, warnings=reader.problems.describe()))

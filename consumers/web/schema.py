@@ -8,18 +8,11 @@ from functools import cache
 from importlib.metadata import version
 from typing import Any
 
-from pydantic import Field, TypeAdapter
+from pydantic import TypeAdapter
 
+from consumers.web.posted import Accepted, Sentences
 from streamer.operations import ANY_REQUEST, OPERATIONS
-from streamer.records import Record, Reply
-
-
-class Sentences(Record):
-    texts: list[str] = Field(description="Each holds one or more sentences.")
-
-
-class Accepted(Record):
-    accepted: int = Field(description="How many texts are now durable.")
+from streamer.records import Reply
 
 
 @cache

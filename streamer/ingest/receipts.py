@@ -58,8 +58,7 @@ def is_first_use(learner: Learner, key: bytes | None, content: str | bytes) -> b
     return True
 
 
-def add_once(learner: Learner, batches: Sequence[Texts] | str, key: bytes | None) -> None:
-    batches = [Texts([batches])] if isinstance(batches, str) else batches
+def add_once(learner: Learner, batches: Sequence[Texts], key: bytes | None) -> None:
     if not key or is_first_use(learner, key, content_of(batches)):
         for texts in batches:
             learner.add(texts)

@@ -47,6 +47,10 @@ def clean(text: str) -> str:
     return text
 
 
+def may_have_markup(text: str) -> bool:
+    return "<" in text or "&" in text or "\x1b" in text
+
+
 def is_xml(text: str) -> bool:
     """Whether a text is a document whose elements are data, such as names and ids, and not HTML."""
     if not (text.startswith("<") and text.endswith(">")) or _ONLY_IN_HTML.search(text):

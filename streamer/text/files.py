@@ -2,8 +2,9 @@
 
 import sys
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from io import TextIOWrapper
 from pathlib import Path
 from typing import IO, BinaryIO
@@ -17,37 +18,47 @@ from streamer.text.limits import MAX_MESSAGE_BYTES
 def read_lines(path: Path) -> Iterator[str]:
     """Yields the lines of a UTF-8 file, each with its line feed."""
     with read_errors(str(path)), xopen(_path_or_stdin(path), "rb", threads=0) as stream:
-        advice = "Save it as UTF-8, or unpack it."
-        yield from whole_lines(decode_pieces(stream, str(path), None, advice), str(path))
+        yield from Lines(stream, str(path), None, "Save it as UTF-8, or unpack it.")
 
 
-def decode_pieces(stream: IO[bytes], name: str, encoding: str | None, advice: str) -> Iterator[str]:
-    """Yields a stream's lines, of which a very long one comes in pieces. It leaves it open."""
-    file = TextIOWrapper(stream, encoding or "utf-8", errors="surrogateescape")
-    number = 1
-    try:
-        with read_errors(name):
+@dataclass
+class Lines:
+    """Decodes the lines of a stream, and leaves it open. Its errors give the `advice`."""
+
+    stream: IO[bytes]
+    name: str
+    encoding: str | None
+    advice: str
+    in_pieces: bool = False
+    """While this is set, a line over the limit comes in pieces and is no error."""
+    is_cut_short: bool = False
+    """Whether the stream has ended, and without a line feed."""
+
+    def __iter__(self) -> Iterator[str]:
+        file = TextIOWrapper(self.stream, self.encoding or "utf-8", errors="surrogateescape")
+        number, last = 1, "\n"
+        with read_errors(self.name):
             try:
-                piece = file.readline(MAX_MESSAGE_BYTES + 1).removeprefix("\ufeff")
-                while piece:
-                    if "\0" in piece or not (piece.isascii() or piece.encode()):
+                line = file.readline(MAX_MESSAGE_BYTES + 1).removeprefix("\ufeff")
+                while line:
+                    if "\0" in line:
                         raise UnicodeError
-                    yield piece
-                    number += piece[-1] == "\n"
-                    piece = file.readline(MAX_MESSAGE_BYTES + 1)
+                    if len(line if line.isascii() else line.encode()) > MAX_MESSAGE_BYTES:
+                        self.refuse_long_line(number)
+                        number -= not line.endswith("\n")
+                    yield line
+                    number, last, line = number + 1, line, file.readline(MAX_MESSAGE_BYTES + 1)
             except UnicodeError:
-                problem = f"not {encoding or 'UTF-8'} text. {advice}"
-                raise InputError(f"{name}, line {number}: {problem}") from None
-    finally:
-        if not stream.closed:
-            file.detach()
+                problem = f"not {self.encoding or 'UTF-8'} text. {self.advice}"
+                raise InputError(f"{self.name}, line {number}: {problem}") from None
+            finally:
+                if not self.stream.closed:
+                    file.detach()
+        self.is_cut_short = not last.endswith("\n")
 
-
-def whole_lines(pieces: Iterable[str], name: str) -> Iterator[str]:
-    for number, line in enumerate(pieces, 1):
-        if len(line) > MAX_MESSAGE_BYTES // 4 and len(line.encode()) > MAX_MESSAGE_BYTES:
-            raise LimitError(f"{name}, line {number}: a line may hold 1 MiB at most.")
-        yield line
+    def refuse_long_line(self, number: int) -> None:
+        if not self.in_pieces:
+            raise LimitError(f"{self.name}, line {number}: a line may hold 1 MiB at most.")
 
 
 def read_raw_lines(path: Path, limit: int) -> Iterator[bytes]:

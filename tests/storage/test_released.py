@@ -17,6 +17,7 @@ from streamer.ingest.coverage import Coverage
 from streamer.ingest.files import ingest_files
 from streamer.ingest.learner import Learner
 from streamer.ingest.receipts import add_once
+from streamer.ingest.texts import Texts
 from streamer.settings import ReadingSettings
 from tests.corpus import assert_holds
 from tests.crashes import crashes
@@ -50,7 +51,7 @@ def test_format_1_opens_whole_and_goes_on(tmp_path):
             "4e90ae8683c0dcf5c475a0349cdcabd62f25343990fb0afd119486766d420b37"
         )
     with Learner(folder, IngestSettings()) as learner:
-        add_once(learner, POSTED, b"key")
+        add_once(learner, [Texts([POSTED])], b"key")
         learner.add("And the new text.")
         ingest_files(learner, [file], ReadingSettings())
     with Store(folder) as store:

@@ -43,7 +43,7 @@ class Fragment(NamedTuple):
     position: int
     length: int
     fingerprint: int
-    source: str | None
+    source: str
     """The digest of its source, if it was counted as a text of its own that can be taken back."""
 
 

@@ -34,7 +34,7 @@ class Tracker:
         self._match, self._bookmark, self._place = match, match.bookmark or fresh, fresh.place
         self._position, self._version = 0, sha256()
         self._added: list[int] = []
-        self._last: Fragment | None = None
+        self._last: tuple[int, int, str | None] | None = None
         # Each file has a moment of its own, by which `--replace` tells it from others.
         self._moment: int | None = None
 
@@ -62,8 +62,7 @@ class Tracker:
         self._bookmark.extent.include(texts)
         if is_new[-1]:
             is_alone = left.parts[-1] == passage.parts[-1] and not passage.is_wrapped
-            source = texts.source if is_alone else None
-            self._last = Fragment(self._position - 1, len(passage.parts[-1]), prints[-1], source)
+            self._last = len(passage.parts[-1]), prints[-1], texts.source if is_alone else None
         return texts
 
     def save(self) -> None:
@@ -75,9 +74,10 @@ class Tracker:
         self._added, self._moment = [], None
 
     def finish(self) -> None:
-        bookmark, last = self._bookmark, self._last
-        if self._file.is_cut_short and last:
-            bookmark.fragment = last._replace(source=digest(last.source))
+        bookmark = self._bookmark
+        if self._file.is_cut_short and self._last:
+            length, fingerprint, source = self._last
+            bookmark.fragment = Fragment(self._position - 1, length, fingerprint, digest(source))
         self.save()
         bookmark.save([], self._notes)
         if (current := self._match.prints) is not None and len(current) == self._position:

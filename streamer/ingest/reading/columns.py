@@ -18,7 +18,7 @@ _FEWEST_ROWS = 2
 
 def read_rows(
     path: Path, lines: Iterator[str], settings: ReadingSettings, separators: str = SEPARATORS
-) -> Iterator[tuple[int, dict[str, str]]]:
+) -> Iterator[tuple[int, dict[str, str | None]]]:
     """Yields each row's line and the cells that matter. The likeliest separators come first."""
     separator, header = _read_header(path, lines, settings.text_fields[0], separators)
     for name in filter(None, (*settings.field, settings.time_field, settings.source_field)):
@@ -35,8 +35,8 @@ def read_rows(
             problem = f"{count} cells under a header of {width}. Check its quotes."
             raise tables.line_error(path, row.line, problem)
         # Files that were joined end to end repeat their header.
-        if any(row.cell(column).strip() for column in texts) and row.cells != header.cells:
-            yield row.line, {header.cells[column]: row.cell(column) for column in columns}
+        if row.cells != header.cells and any(map(str.strip, row.cells)):
+            yield row.line, {header.cells[each]: row.cell(each).strip() or None for each in columns}
 
 
 def is_header(line: str, field: str) -> bool:

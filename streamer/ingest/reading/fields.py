@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from math import isnan
+from functools import lru_cache
 from typing import Any, NamedTuple
 
+from streamer.ingest.reading.objects import is_missing
 from streamer.ingest.reading.payloads import unpack
 from streamer.ingest.reading.problems import RefusedError
 from streamer.text.tables import find_column
@@ -38,7 +39,7 @@ def find(record: object, path: str, positions: tuple[int, ...] = ()) -> Iterator
             yield Found(record, positions)
     elif isinstance(record, Mapping):
         name = path
-        while name and (key := _key(record, name)) is None:
+        while name and (key := find_key(tuple(record), name)) is None:
             name = name.rpartition(".")[0]
         if name:
             yield from find(record[key], path[len(name) + 1 :], positions)
@@ -46,13 +47,6 @@ def find(record: object, path: str, positions: tuple[int, ...] = ()) -> Iterator
         with suppress(RefusedError):
             if (inner := unpack(record)) is not record:
                 yield from find(inner, path, positions)
-
-
-def is_missing(value: object) -> bool:
-    """Whether a value is None, or one of the marks that a data frame has for an empty cell."""
-    if isinstance(value, float):
-        return isnan(value)
-    return value is None or type(value).__name__ in ("NAType", "NaTType")
 
 
 def suggest_field(record: object) -> str:
@@ -76,8 +70,7 @@ def _fields_with_words(value: object, path: tuple[str, ...]) -> Iterator[tuple[i
             yield from _fields_with_words(value.get(key), (*path, key))
 
 
-def _key(record: Mapping[Any, object], name: str) -> Any:
-    if name in record:
-        return name
-    column = find_column(list(map(str, record)), name)
-    return None if column is None else list(record)[column]
+@lru_cache(32)
+def find_key(keys: tuple[Any, ...], name: str) -> Any:
+    column = find_column(list(map(str, keys)), name)
+    return None if column is None else keys[column]

@@ -41,7 +41,8 @@ def _read_html(
         page.append(piece)
         if (size := size + len(piece)) > MAX_DOCUMENT_CHARACTERS:
             raise LimitError(f"{path}: a page of HTML may hold 64 MiB at most.")
-    yield 1, clean("".join(page) + "</html>").split("\n\n")
+    for block in clean("".join(page) + "</html>").split("\n\n"):
+        yield 1, block
 
 
 READERS = {

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from io import BufferedReader
-from itertools import chain
+from itertools import chain, repeat
 from pathlib import Path, PurePosixPath
 from typing import Any, TypeVar
 
@@ -20,8 +20,8 @@ from streamer.ingest.reading.pipes import with_pauses
 from streamer.ingest.reading.plain_text import read_plain_text
 from streamer.ingest.reading.problems import Reason, RefusedError
 from streamer.ingest.reading.records import Passage, RecordReader
-from streamer.settings import FileFormat
-from streamer.text.files import decode_pieces, read_errors, whole_lines
+from streamer.text.files import Lines, read_errors
+from streamer.text.limits import MAX_MESSAGE_BYTES
 
 T = TypeVar("T")
 
@@ -42,14 +42,18 @@ class InputFile:
     start: int | None
     """Where its bytes start, which is None for a pipe."""
     is_member: bool = False
-    is_cut_short: bool = False
-    """Whether the last reading ended without a line feed."""
+    _lines: Lines | None = None
+
+    @property
+    def is_cut_short(self) -> bool:
+        """Whether the last reading ended without a line feed."""
+        return bool(self._lines and self._lines.is_cut_short)
 
     @property
     def is_pipe(self) -> bool:
         return self.start is None
 
-    @property
+    @cached_property
     def source(self) -> str:
         """The file's name, as the source of its texts. A stream has none of its own."""
         is_named = self.path != STANDARD_INPUT and not self.is_pipe
@@ -69,7 +73,7 @@ class InputFile:
     def passages(self, reader: RecordReader) -> Generator[Passage | None, None, None]:
         """Yields the passages that hold text, and None whenever a pipe pauses."""
         for passage in self._read(reader):
-            if passage is not None:
+            if passage is not None and "" in passage.parts:
                 passage.parts = list(filter(None, passage.parts))
             if passage is None or passage.parts:
                 yield passage
@@ -87,18 +91,19 @@ class InputFile:
         if read_binary := binary_files.binary_reader(self.head(), reader):
             records = _guarded(enumerate(read_binary(self.open(), reader), 1), name)
             return self._paced(self._from_records(records, "record", reader))
-        pieces = decode_pieces(self.open(), name, settings.encoding, _ENCODING_ADVICE)
-        empty, first = 0, ""
-        while not first.strip() and (first := next(pieces, "")):
+        self._lines = Lines(self.open(), name, settings.encoding, _ENCODING_ADVICE, in_pieces=True)
+        lines, empty, first = iter(self._lines), 0, ""
+        while not first.strip() and (first := next(lines, "")):
             empty += not first.strip()
         if not first:
             return iter(())
-        pieces = self._noting_the_end(chain(("\n" for _ in range(empty)), [first], pieces))
-        file_format = settings.format or detect_format(self.path, first, settings)
-        if file_format is FileFormat.TEXT:
-            return read_plain_text(name, self._paced(whole_lines(pieces, name)), reader)
-        row = READERS[file_format]
-        lines = pieces if row.has_long_lines else whole_lines(pieces, name)
+        lines = chain(repeat("\n", empty), [first], lines)
+        row = READERS.get(settings.format or detect_format(self.path, first, settings))
+        self._lines.in_pieces = bool(row and row.has_long_lines)
+        if len(first.encode()) > MAX_MESSAGE_BYTES:
+            self._lines.refuse_long_line(empty + 1)
+        if not row:
+            return read_plain_text(name, self._paced(lines), reader)
         return self._paced(self._from_records(row.read(self.path, lines, settings), "line", reader))
 
     def _from_records(
@@ -123,12 +128,6 @@ class InputFile:
                 reader.find(*first)
             except RefusedError as error:
                 raise InputError(f"{first[1]}: {error}") from None
-
-    def _noting_the_end(self, pieces: Iterator[str]) -> Iterator[str]:
-        piece = ""
-        for piece in pieces:
-            yield piece
-        self.is_cut_short = not piece.endswith("\n")
 
     def _paced(self, items: Iterator[T]) -> Iterator[T | None]:
         return with_pauses(items) if self.is_pipe else items

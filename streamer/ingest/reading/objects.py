@@ -1,13 +1,11 @@
-"""Reads the texts that a program passes to `add`: strings, records or a data frame."""
+"""Takes apart what a program passes to `add`. Clients import this, so it stays light."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
+from math import isnan
 from typing import Any, TypedDict
 
 from streamer.errors import InputError
-from streamer.ingest.reading.problems import Reason, RefusedError
-from streamer.ingest.reading.records import RecordReader
-from streamer.ingest.texts import Texts
 from streamer.settings import ReadingSettings
 
 _ROWS_AT_ONCE = 10_000
@@ -57,22 +55,8 @@ def require_record(record: object) -> None:
         raise InputError(f"A text must be a str or a mapping, not {type(record).__name__}.")
 
 
-def read_objects(
-    records: Iterable[object], reader: RecordReader, time: int | None = None, source: str = ""
-) -> Iterator[Texts]:
-    """Yields the records' texts. Those without any are noted, unless none has any."""
-    first_without, any_read = None, False
-    for index, record in enumerate(records):
-        require_record(record)
-        place = f"texts[{index}]"
-        try:
-            yield from reader.read(record, place, time, source)
-            any_read = True
-        except RefusedError as error:
-            placed = RefusedError(f"{place}: {error}", error.reason)
-            if error.reason is not Reason.NO_TEXT:
-                raise placed from None
-            reader.problems.note(error.reason, place, str(error))
-            first_without = first_without or placed
-    if first_without and not any_read:
-        raise first_without
+def is_missing(value: object) -> bool:
+    """Whether a value is None, or one of the marks that a data frame has for an empty cell."""
+    if isinstance(value, float):
+        return isnan(value)
+    return value is None or type(value).__name__ in ("NAType", "NaTType")

@@ -59,12 +59,12 @@ def unpack(text: str, *, is_message: bool = False) -> object:
 def parse_json(text: str) -> object:
     """Parses a JSON value. Several in a row, as in JSON Lines, give a list."""
     values: list[object] = []
-    at = skip_space(text, 0)
+    at = 0 if text.startswith("{") else skip_space(text, 0)
     try:
         while at < len(text) or not values:
             value, at = JSON.raw_decode(text, at)
             values.append(value)
-            at = skip_space(text, at)
+            at = len(text) if text[at : at + 2] == "\n" else skip_space(text, at)
     except (ValueError, RecursionError) as error:
         raise broken_json(error) from None
     return values if len(values) > 1 else values[0]

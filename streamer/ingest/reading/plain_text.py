@@ -65,7 +65,7 @@ def _blocks(lines: Iterable[str | None]) -> Iterator[tuple[list[str], bool]]:
 def _apart(name: str, first: int, block: list[str], reader: RecordReader) -> Iterator[Passage]:
     """Takes each line as a text, or as a record if it is one, as in a log of both."""
     lines, start = list(map(str.strip, block)), 0
-    opening = [at for at, line in enumerate(lines) if line[:1] in OPENERS]
+    opening = [at for at, line in enumerate(lines) if line and line[0] in OPENERS]
     for at in opening if reader.settings.format is not FileFormat.TEXT else ():
         if not _is_prose(lines[at]):
             yield _run(name, first + start, lines[start:at])
@@ -90,7 +90,9 @@ def _wrapping_width(block: list[str], *, was_wrapped: bool) -> int | None:
 
     Wrapped sentences break in the middle, only at the margin, and still end with a stop.
     """
-    lines = [line.rstrip() for line in block]
+    if not block or _usual_width(block) > _WIDTHS.stop + 1:  # Most files need no closer look.
+        return None
+    lines = list(map(str.rstrip, block))
     filled = len(lines) - lines.count("")
     small = [pair for pair in pairwise(lines) if pair[1].lstrip()[:1].islower() and pair[0]]
     if 10 * len(small) <= filled:
@@ -100,12 +102,17 @@ def _wrapping_width(block: list[str], *, was_wrapped: bool) -> int | None:
         inner_stops = sum(". " in line for line in lines)
         if not _is_closed(text) or 6 * inner_stops < filled:
             return None
-    width = sorted(map(len, lines))[len(lines) * 97 // 100]
+    width = _usual_width(lines)
     broken = [(line, after) for line, after in small if not _is_closed(line)]
     at_the_margin = sum(_is_full(line, after, width) for line, after in broken)
     ends = sum(bool(_SENTENCE_END.search(line)) for line in lines)
     is_wrapped = 10 * at_the_margin > max(filled, 8 * len(broken)) and 12 * ends >= filled
     return width if is_wrapped and width in _WIDTHS else None
+
+
+def _usual_width(lines: list[str]) -> int:
+    """Returns the length of the longest lines, apart from a few such as addresses."""
+    return sorted(map(len, lines))[len(lines) * 97 // 100]
 
 
 def _wrapped(name: str, first: int, block: list[str], width: int) -> Iterator[Passage]:

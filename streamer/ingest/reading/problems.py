@@ -60,6 +60,12 @@ class Problems:
         """Returns a line for each kind, with how often it came and where it came first."""
         return [self._line(kind, count) for kind, count in self.counts.items()]
 
+    def take(self, kind: Reason | Doubt) -> str:
+        """Returns the line for one kind, and starts to count that kind anew."""
+        line = self._line(kind, self.counts.pop(kind))
+        del self._first[kind]
+        return line
+
     def _line(self, kind: Reason | Doubt, count: int) -> str:
         noun = ("text" if kind is Doubt.UNSPACED else "record") + "s" * (count != 1)
         outcome = "Left out" if isinstance(kind, Reason) else "Warning for"

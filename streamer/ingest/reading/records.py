@@ -1,21 +1,23 @@
 """Turns a record into its texts. Files, posts, Python and Kafka all come through here."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
-from itertools import groupby
-from typing import TypeVar
+from functools import lru_cache
+from itertools import filterfalse, groupby
+from typing import Any, TypeVar
 
 from streamer.errors import InputError
 from streamer.ingest.reading import fields, payloads
+from streamer.ingest.reading.objects import require_record
 from streamer.ingest.reading.problems import Doubt, Problems, Reason, RefusedError
 from streamer.ingest.reading.schemas import SchemaRegistry, is_framed
 from streamer.ingest.reading.timestamps import NotATimeError, read_time
 from streamer.ingest.texts import Texts
 from streamer.settings import FileFormat, ReadingSettings
-from streamer.text.cleaning import clean
+from streamer.text.cleaning import clean, may_have_markup
 from streamer.text.limits import MAX_MESSAGE_BYTES
 from streamer.text.sentences import split_sentences
 
@@ -50,6 +52,7 @@ class RecordReader:
     def __init__(self, settings: ReadingSettings) -> None:
         self.settings, self.problems = settings, Problems()
         self.registry = SchemaRegistry(settings.schema_registry)
+        self._flat_keys = lru_cache(32)(self._find_flat_keys)
         self._is_verbatim = settings.format is FileFormat.TEXT
         try:
             self._time = read_time(settings.time, settings.time_format) if settings.time else None
@@ -69,8 +72,30 @@ class RecordReader:
         """Returns a record's texts. `time` and `source` serve if it and the settings have none."""
         return [self.finish(each, time, source) for each in self.find(record, place)]
 
+    def read_all(
+        self, records: Iterable[object], time: int | None = None, source: str = ""
+    ) -> Iterator[Texts]:
+        """Yields the texts of a program's records. Those without any are noted, unless all are."""
+        first_without, any_read = None, False
+        for index, record in enumerate(records):
+            require_record(record)
+            place = f"texts[{index}]"
+            try:
+                yield from self.read(record, place, time, source)
+                any_read = True
+            except RefusedError as error:
+                placed = RefusedError(f"{place}: {error}", error.reason)
+                if error.reason is not Reason.NO_TEXT:
+                    raise placed from None
+                self.problems.note(error.reason, place, str(error))
+                first_without = first_without or placed
+        if first_without and not any_read:
+            raise first_without
+
     def find(self, record: object, place: str) -> list[Passage]:
         """Returns the passages of a record, or refuses all of it."""
+        if type(record) is dict and (passage := self._from_flat_fields(record, place)):
+            return [passage]
         if isinstance(record, RefusedError):  # A file's reader could not make out this record.
             raise record
         if isinstance(record, bytes):
@@ -102,12 +127,15 @@ class RecordReader:
 
     def finish(self, passage: Passage, time: int | None = None, source: str = "") -> Texts:
         """Makes a passage ready to count: its words alone, with the time and source that apply."""
-        texts = list(map(clean, self.joined(passage)))
-        for text in texts:
-            if not text.isascii() and _is_unspaced(text):
+        texts = self.joined(passage)
+        whole = "".join(texts)  # One look at all the texts settles most checks.
+        if may_have_markup(whole):
+            texts = list(map(clean, texts))
+        for text in () if whole.isascii() else filterfalse(str.isascii, texts):
+            if _is_unspaced(text):
                 message = "words are cut at spaces, so Chinese, Japanese or Thai needs them added."
                 self.problems.note(Doubt.UNSPACED, passage.place, message)
-        if texts and max(map(len, texts)) > MAX_MESSAGE_BYTES // 4:
+        if len(whole) > MAX_MESSAGE_BYTES // 4:
             texts = [part for text in texts for part in _within_limit(text)]
         if passage.time is not None or self._time is not None:
             time = self._time if passage.time is None else passage.time
@@ -124,7 +152,7 @@ class RecordReader:
     def _decode(self, value: bytes) -> object:
         if is_framed(value, self.settings.encoding):
             return self.registry.decode(value)
-        text = payloads.decode(value, self.settings.encoding)
+        text = _whole_characters(payloads.decode(value, self.settings.encoding))
         if self._is_verbatim:
             return text
         payloads.refuse_binary(text)
@@ -157,6 +185,36 @@ class RecordReader:
             self.problems.note(Doubt.LIKE_JSON, place, "it is broken JSON, and counted as text.")
             return text
 
+    def _from_flat_fields(self, record: dict[str, object], place: str) -> Passage | None:
+        """Reads the commonest record quickly: one text, with plain values beside it."""
+        if not (keys := self._flat_keys(tuple(record))):
+            return None
+        text, time, source = record[keys[0]], record.get(keys[1]), record.get(keys[2])
+        if type(text) is not str or text[:1] in payloads.OPENERS:
+            return None
+        for key, value in ((keys[1], time), (keys[2], source)):
+            if key is not None and not (
+                type(value) is int or (type(value) is str and value.strip())
+            ):
+                return None
+        return Passage(
+            [_whole_characters(text).strip()],
+            place,
+            None if keys[1] is None else self._read_time(time, place),
+            None if keys[2] is None else self._read_source(source, place),
+        )
+
+    def _find_flat_keys(self, keys: tuple[str, ...]) -> list[Any] | None:
+        """Returns the keys of the text, time and source, unless one is nested or wrongly absent."""
+        settings = self.settings
+        paths = [*settings.text_fields, settings.time_path, settings.source_path]
+        needed = [True, settings.time_field, settings.source_field]
+        if len(paths) > len(needed) or any("." in path for path in paths):
+            return None
+        found = [fields.find_key(keys, path) if path else None for path in paths]
+        is_lacking = any(need and key is None for need, key in zip(needed, found, strict=True))
+        return None if is_lacking else found
+
     def _from_fields(self, record: Mapping[str, object], place: str) -> Iterator[Passage]:
         settings = self.settings
         found = [each for path in settings.text_fields for each in fields.find(record, path)]
@@ -173,7 +231,10 @@ class RecordReader:
                     + fields.suggest_field(record),
                     Reason.NO_TEXT,
                 )
-            passages = list(self._passages(value, place))
+            if value[:1] in payloads.OPENERS:
+                passages = list(self._passages(value, place))
+            else:
+                passages = [Passage([_whole_characters(value).strip()], place)]
             if not passages:
                 message = f"its field holds JSON, not text. {fields.suggest_field(record)}"
                 raise RefusedError(message, Reason.NO_TEXT)
@@ -193,11 +254,10 @@ class RecordReader:
     ) -> dict[tuple[int, ...], T | None]:
         """Reads the times or sources at a path, by their positions in the record's lists."""
         found = fields.find(record, path) if path else ()
-        values = {
-            positions: read(value, place)
-            for value, positions in found
-            if not isinstance(value, str) or value.strip()
-        }
+        values = {}
+        for value, positions in found:
+            if not isinstance(value, str) or value.strip():
+                values[positions] = read(value, place)
         if not values and path and path in (self.settings.time_field, self.settings.source_field):
             self.problems.note(doubt, place, f"it has no field {path!r}, so it got the default.")
         return values
@@ -218,11 +278,9 @@ class RecordReader:
 
     def _read_source(self, value: object, place: str) -> str | None:
         is_named = bool(self.settings.source_field)
-        if isinstance(value, str | int):
-            name = clean(str(value)).strip()
-            if is_named or not _LIKE_A_SENTENCE.match(name):
-                with suppress(InputError):
-                    return Texts((), source=name).source
+        name = _source_name(str(value), is_named) if isinstance(value, str | int) else None
+        if name is not None:
+            return name
         message = (
             f"the field {self.settings.source_path!r} is not a short name on one line. "
             "Name another with --source-field, or none with --source-field ''."
@@ -233,12 +291,23 @@ class RecordReader:
         return None
 
 
+@lru_cache(64)
+def _source_name(written: str, is_named: bool) -> str | None:
+    name = clean(written).strip()
+    if is_named or not _LIKE_A_SENTENCE.match(name):
+        with suppress(InputError):
+            return Texts((), source=name).source
+    return None
+
+
 def _nearest(values: dict[tuple[int, ...], T | None], positions: tuple[int, ...]) -> T | None:
     """Returns the value of the innermost list item that holds a text, or the record's first."""
+    if not values:
+        return None
     for depth in range(len(positions), -1, -1):
         if positions[:depth] in values:
             return values[positions[:depth]]
-    return None if positions else next(iter(values.values()), None)
+    return None if positions else next(iter(values.values()))
 
 
 def _whole_characters(text: str) -> str:

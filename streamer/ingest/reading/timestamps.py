@@ -44,6 +44,14 @@ def read_time(value: object, layout: str | None = None, *, is_time: bool = True)
     `layout` is a format for `strptime`. A small number is read as seconds only if the caller knows
     that it `is_time`.
     """
+    # Nearly all times are of these first two kinds, which need no more care.
+    if type(value) is int and not layout and _FEWEST_SECONDS <= value < _MOST_SECONDS:
+        return value * SECOND
+    if type(value) is str and value[4:5] == "-" and not layout:
+        try:
+            return _within_bounds(time_of(datetime.fromisoformat(value)))
+        except ValueError:
+            pass
     if isinstance(value, date):
         moment = value if isinstance(value, datetime) else datetime(*value.timetuple()[:3])
         time = time_of(moment)
@@ -51,6 +59,10 @@ def read_time(value: object, layout: str | None = None, *, is_time: bool = True)
         time = _read_written(written, layout, is_time)
     else:
         raise NotATimeError
+    return _within_bounds(time)
+
+
+def _within_bounds(time: int) -> int:
     if not EARLIEST <= time <= LATEST:
         raise InputError("a time must lie in the years 1 to 9999.")
     return time

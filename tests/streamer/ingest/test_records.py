@@ -9,7 +9,7 @@ from storage.times import moment_of, time_of
 from streamer import Store
 from streamer.errors import InputError, UnavailableError
 from streamer.ingest.files import ingest_files
-from streamer.ingest.reading.objects import read_objects, records_of
+from streamer.ingest.reading.objects import records_of
 from streamer.ingest.reading.problems import RefusedError
 from streamer.ingest.reading.records import RecordReader
 from streamer.ingest.reading.timestamps import read_time
@@ -276,7 +276,7 @@ ROWS = {"id": [1, 2, 3], "Text": ["One.", None, "Two."], "time": [MOMENT, MOMENT
 )
 def test_a_data_frame_gives_its_text_column(rows):
     reader = RecordReader(ReadingSettings())
-    found = [(each.texts, each.time) for each in read_objects(records_of(rows), reader)]
+    found = [(each.texts, each.time) for each in reader.read_all(records_of(rows))]
     assert found == [(["One."], time_of(MOMENT)), (["Two."], None)]
     assert reader.problems.counts == {"no_text": 1}
 
