@@ -17,8 +17,9 @@ from streamer.ingest.bookmarks.replacing import forget_old_version
 from streamer.ingest.bookmarks.tracking import Tracker
 from streamer.ingest.learner import Learner
 from streamer.ingest.reading.inputs import InputFile, Watch, open_inputs
+from streamer.ingest.reading.passages import Passage
 from streamer.ingest.reading.problems import Problems
-from streamer.ingest.reading.records import Passage, RecordReader
+from streamer.ingest.reading.records import RecordReader
 from streamer.ingest.texts import Texts
 from streamer.settings import Overlap, ReadingSettings
 
@@ -96,7 +97,10 @@ def _surveyed(
 
     A file is read twice. A pipe cannot be, so what the survey reads of it is spooled.
     """
-    passages = file.passages(reader if file.is_pipe else reader.apart())
+    # The problems of a first reading are not reported, since the second meets them again.
+    passages = file.passages(
+        reader if file.is_pipe else RecordReader(reader.settings, reader.registry)
+    )
     survey, count = None, 0
     with SpooledTemporaryFile(_SPOOLED_BYTES) as spool:
         for passage in passages:

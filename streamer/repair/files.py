@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from streamer.errors import InputError
-from streamer.ingest.reading.records import join_paragraphs
+from streamer.ingest.reading.passages import join_paragraphs
 from streamer.repair.request import Translations
 from streamer.text.files import read_lines
 

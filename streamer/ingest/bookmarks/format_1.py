@@ -11,18 +11,18 @@ from hashlib import sha256
 from typing import Any
 
 from streamer.ingest.bookmarks.notes import LAST_LENGTHS, MARK, REACH, Notes
-from streamer.ingest.reading.records import Passage, RecordReader
+from streamer.ingest.reading.passages import Passage, join_paragraphs
 
 
 class OldMarks:
     """Follows a file's passages, and finds how many of their parts the marks cover."""
 
-    def __init__(self, notes: Notes, reader: RecordReader, first: Passage) -> None:
+    def __init__(self, notes: Notes, first: Passage, *, paragraphs: bool) -> None:
         self.counted = 0
         self.fragment = 0
         """How many characters were counted of the part after those."""
         self.texts = 0
-        self._notes, self._reader = notes, reader
+        self._notes, self._paragraphs = notes, paragraphs
         self._digest, self._parts = sha256(), 0
         opening = sha256(self._texts(first)[0].encode())
         self.reach = max(self._numbers(_key(REACH, opening)), default=0)
@@ -45,9 +45,11 @@ class OldMarks:
         self._parts += parts
 
     def _texts(self, passage: Passage) -> list[str]:
-        if not self._reader.settings.paragraphs:
+        if not self._paragraphs:
             return passage.parts
-        return [" ".join(passage.parts)] if passage.is_wrapped else self._reader.joined(passage)
+        if passage.is_wrapped:
+            return [" ".join(passage.parts)]
+        return list(map(join_paragraphs, passage.parts))
 
     def _numbers(self, key: str) -> list[int]:
         return list(map(int, (self._notes.recall(key) or "").split()))

@@ -28,7 +28,8 @@ from streamer.ingest.bookmarks.notes import (
     digest,
 )
 from streamer.ingest.reading.inputs import InputFile
-from streamer.ingest.reading.records import Passage, RecordReader
+from streamer.ingest.reading.passages import Passage
+from streamer.ingest.reading.records import RecordReader
 from streamer.settings import Overlap
 
 # A file is an edit of the one at its path if half of it is shared. Under another name, it takes
@@ -76,7 +77,7 @@ class Survey:
         self.here = Bookmark.under([PLACE + self.fresh.place], notes)
         """The bookmarks of what was last read at the file's path."""
         self._candidates = {each.id: each for each in self.here}
-        self._old = OldMarks(notes, reader, first)
+        self._old = OldMarks(notes, first, paragraphs=settings.paragraphs)
         self._prints = array("Q")
         self._finished: set[str] = set()  # These bookmarks' last lines have since grown.
 

@@ -13,8 +13,9 @@ from streamer.ingest.bookmarks.fingerprints import fingerprints
 from streamer.ingest.bookmarks.matching import Match
 from streamer.ingest.bookmarks.notes import PLACE, VERSION, Bookmark, Fragment, Notes, digest
 from streamer.ingest.reading.inputs import InputFile
+from streamer.ingest.reading.passages import Passage
 from streamer.ingest.reading.problems import RefusedError
-from streamer.ingest.reading.records import Passage, RecordReader
+from streamer.ingest.reading.records import RecordReader
 from streamer.ingest.texts import Texts
 
 

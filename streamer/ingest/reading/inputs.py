@@ -16,10 +16,11 @@ from xopen import xopen
 from streamer.errors import InputError
 from streamer.ingest.reading import binary_files
 from streamer.ingest.reading.formats import READERS, detect_format
+from streamer.ingest.reading.passages import Passage
 from streamer.ingest.reading.pipes import with_pauses
 from streamer.ingest.reading.plain_text import read_plain_text
 from streamer.ingest.reading.problems import Reason, RefusedError
-from streamer.ingest.reading.records import Passage, RecordReader
+from streamer.ingest.reading.records import RecordReader
 from streamer.text.files import Lines, read_errors
 from streamer.text.limits import MAX_MESSAGE_BYTES
 

@@ -6,9 +6,10 @@ from itertools import groupby, pairwise
 
 from streamer.errors import InputError, LimitError
 from streamer.ingest.reading.columns import is_table
+from streamer.ingest.reading.passages import Passage
 from streamer.ingest.reading.payloads import OPENERS, unpack
 from streamer.ingest.reading.problems import RefusedError
-from streamer.ingest.reading.records import Passage, RecordReader
+from streamer.ingest.reading.records import RecordReader
 from streamer.settings import FileFormat
 from streamer.text.blocks import Line
 from streamer.text.limits import MAX_MESSAGE_BYTES

@@ -1,46 +1,19 @@
 """Turns a record into its texts. Files, posts, Python and Kafka all come through here."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import suppress
-from copy import copy
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
-from itertools import filterfalse, groupby
-from typing import Any, TypeVar
+from typing import Any
 
 from streamer.errors import InputError
 from streamer.ingest.reading import fields, payloads
 from streamer.ingest.reading.objects import require_record
+from streamer.ingest.reading.passages import Passage
 from streamer.ingest.reading.problems import Doubt, Problems, Reason, RefusedError
 from streamer.ingest.reading.schemas import SchemaRegistry, is_framed
-from streamer.ingest.reading.timestamps import NotATimeError, read_time
+from streamer.ingest.reading.stamps import StampReader
+from streamer.ingest.reading.timestamps import read_time
 from streamer.ingest.texts import Texts
 from streamer.settings import FileFormat, ReadingSettings
-from streamer.text.cleaning import clean, may_have_markup
-from streamer.text.limits import MAX_MESSAGE_BYTES
-from streamer.text.sentences import split_sentences
-
-T = TypeVar("T")
-
-# These are the scripts of Thai, Lao, Burmese, Khmer, Japanese and Chinese.
-_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]{4,}")
-_BREAK_IN_A_WORD = re.compile(r"(?<=\w[-—])\n|(?<=\w--)\n")
-# A field that only happens to be called `source` may hold a sentence, such as one to translate.
-_LIKE_A_SENTENCE = re.compile(r"(?:\S++\s++){2,}+\S*[.!?]$|(?:\S++\s++){8}")
-
-
-@dataclass(slots=True)
-class Passage:
-    """Holds texts as they stand in a record or a file, with the record's own time and source."""
-
-    parts: list[str]
-    place: str
-    """How a message names the record, such as by its file and line."""
-    time: int | None = None
-    source: str | None = None
-    is_wrapped: bool = False
-    """Whether the parts are the lines of one paragraph."""
 
 
 class RecordReader:
@@ -49,9 +22,10 @@ class RecordReader:
     A record is bytes, a string, a mapping or a list of those.
     """
 
-    def __init__(self, settings: ReadingSettings) -> None:
+    def __init__(self, settings: ReadingSettings, registry: SchemaRegistry | None = None) -> None:
         self.settings, self.problems = settings, Problems()
-        self.registry = SchemaRegistry(settings.schema_registry)
+        self.registry = registry or SchemaRegistry(settings.schema_registry)
+        self._stamps = StampReader(settings, self.problems)
         self._flat_keys = lru_cache(32)(self._find_flat_keys)
         self._is_verbatim = settings.format is FileFormat.TEXT
         try:
@@ -59,12 +33,6 @@ class RecordReader:
         except InputError as error:
             raise InputError(f"--time: {error}") from None
         self._source = Texts((), source=settings.source or "").source
-
-    def apart(self) -> "RecordReader":
-        """Returns the same reader with problems of its own, for a reading that is not reported."""
-        other = copy(self)
-        other.problems = Problems()
-        return other
 
     def read(
         self, record: object, place: str, time: int | None = None, source: str = ""
@@ -127,27 +95,10 @@ class RecordReader:
 
     def finish(self, passage: Passage, time: int | None = None, source: str = "") -> Texts:
         """Makes a passage ready to count: its words alone, with the time and source that apply."""
-        texts = self.joined(passage)
-        whole = "".join(texts)  # One look at all the texts settles most checks.
-        if may_have_markup(whole):
-            texts = list(map(clean, texts))
-        for text in () if whole.isascii() else filterfalse(str.isascii, texts):
-            if _is_unspaced(text):
-                message = "words are cut at spaces, so Chinese, Japanese or Thai needs them added."
-                self.problems.note(Doubt.UNSPACED, passage.place, message)
-        if len(whole) > MAX_MESSAGE_BYTES // 4:
-            texts = [part for text in texts for part in _within_limit(text)]
+        texts = passage.words(self.problems, paragraphs=self.settings.paragraphs)
         if passage.time is not None or self._time is not None:
             time = self._time if passage.time is None else passage.time
         return Texts(texts, time, passage.source or self._source or source)
-
-    def joined(self, passage: Passage) -> list[str]:
-        """Returns a passage's texts, with the lines of each wrapped paragraph joined."""
-        if passage.is_wrapped:
-            return [_BREAK_IN_A_WORD.sub("", "\n".join(passage.parts)).replace("\n", " ")]
-        if not self.settings.paragraphs:
-            return passage.parts
-        return list(map(join_paragraphs, passage.parts))
 
     def _decode(self, value: bytes) -> object:
         if is_framed(value, self.settings.encoding):
@@ -169,10 +120,9 @@ class RecordReader:
             yield from self._from_fields(record, place)
         elif isinstance(record, list | tuple):
             found = [list(self._passages(item, place)) for item in record]
-            for number, passages in enumerate(found, 1):
-                if not passages and any(found):
-                    message = f"its item {number} has no text."
-                    self.problems.note(Reason.NO_TEXT, place, message)
+            for number, passages in enumerate(found if any(found) else (), 1):
+                if not passages:
+                    self.problems.note(Reason.NO_TEXT, place, f"its item {number} has no text.")
                 yield from passages
 
     def _unpack(self, text: str, place: str) -> object:
@@ -192,16 +142,14 @@ class RecordReader:
         text, time, source = record[keys[0]], record.get(keys[1]), record.get(keys[2])
         if type(text) is not str or text[:1] in payloads.OPENERS:
             return None
-        for key, value in ((keys[1], time), (keys[2], source)):
-            if key is not None and not (
-                type(value) is int or (type(value) is str and value.strip())
-            ):
-                return None
+        has_time, has_source = keys[1] is not None, keys[2] is not None
+        if (has_time and not _is_plain(time)) or (has_source and not _is_plain(source)):
+            return None
         return Passage(
             [_whole_characters(text).strip()],
             place,
-            None if keys[1] is None else self._read_time(time, place),
-            None if keys[2] is None else self._read_source(source, place),
+            self._stamps.time(time, place) if has_time else None,
+            self._stamps.source(source, place) if has_source else None,
         )
 
     def _find_flat_keys(self, keys: tuple[str, ...]) -> list[Any] | None:
@@ -220,10 +168,7 @@ class RecordReader:
         found = [each for path in settings.text_fields for each in fields.find(record, path)]
         if not found:
             return
-        times = self._values(record, settings.time_path, self._read_time, place, Doubt.NO_TIME)
-        sources = self._values(
-            record, settings.source_path, self._read_source, place, Doubt.NO_SOURCE
-        )
+        times, sources = self._stamps.times(record, place), self._stamps.sources(record, place)
         for value, positions in found:
             if not isinstance(value, str):
                 raise RefusedError(
@@ -231,83 +176,15 @@ class RecordReader:
                     + fields.suggest_field(record),
                     Reason.NO_TEXT,
                 )
-            if value[:1] in payloads.OPENERS:
-                passages = list(self._passages(value, place))
-            else:
-                passages = [Passage([_whole_characters(value).strip()], place)]
+            passages = list(self._passages(value, place))
             if not passages:
                 message = f"its field holds JSON, not text. {fields.suggest_field(record)}"
                 raise RefusedError(message, Reason.NO_TEXT)
             for passage in passages:
                 if passage.time is None:
-                    passage.time = _nearest(times, positions)
-                passage.source = passage.source or _nearest(sources, positions)
+                    passage.time = times.at(positions)
+                passage.source = passage.source or sources.at(positions)
                 yield passage
-
-    def _values(
-        self,
-        record: object,
-        path: str,
-        read: Callable[[object, str], T | None],
-        place: str,
-        doubt: Doubt,
-    ) -> dict[tuple[int, ...], T | None]:
-        """Reads the times or sources at a path, by their positions in the record's lists."""
-        found = fields.find(record, path) if path else ()
-        values = {}
-        for value, positions in found:
-            if not isinstance(value, str) or value.strip():
-                values[positions] = read(value, place)
-        if not values and path and path in (self.settings.time_field, self.settings.source_field):
-            self.problems.note(doubt, place, f"it has no field {path!r}, so it got the default.")
-        return values
-
-    def _read_time(self, value: object, place: str) -> int | None:
-        settings = self.settings
-        is_named = bool(settings.time_field or settings.time_format)
-        try:
-            return read_time(value, settings.time_format, is_time=is_named)
-        except InputError as error:
-            message = f"the field {settings.time_path!r}: {error}"
-            if not is_named:
-                message += " If it is not the text's time, use --time-field '' or name another."
-            if is_named or not isinstance(error, NotATimeError):
-                raise RefusedError(message, Reason.BAD_TIME) from None
-            self.problems.note(Doubt.NO_TIME, place, f"it got the default time. See {message}")
-            return None
-
-    def _read_source(self, value: object, place: str) -> str | None:
-        is_named = bool(self.settings.source_field)
-        name = _source_name(str(value), is_named) if isinstance(value, str | int) else None
-        if name is not None:
-            return name
-        message = (
-            f"the field {self.settings.source_path!r} is not a short name on one line. "
-            "Name another with --source-field, or none with --source-field ''."
-        )
-        if is_named:
-            raise RefusedError(message, Reason.BAD_SOURCE)
-        self.problems.note(Doubt.NO_SOURCE, place, f"it got the default source, since {message}")
-        return None
-
-
-@lru_cache(64)
-def _source_name(written: str, is_named: bool) -> str | None:
-    name = clean(written).strip()
-    if is_named or not _LIKE_A_SENTENCE.match(name):
-        with suppress(InputError):
-            return Texts((), source=name).source
-    return None
-
-
-def _nearest(values: dict[tuple[int, ...], T | None], positions: tuple[int, ...]) -> T | None:
-    """Returns the value of the innermost list item that holds a text, or the record's first."""
-    if not values:
-        return None
-    for depth in range(len(positions), -1, -1):
-        if positions[:depth] in values:
-            return values[positions[:depth]]
-    return None if positions else next(iter(values.values()))
 
 
 def _whole_characters(text: str) -> str:
@@ -315,20 +192,5 @@ def _whole_characters(text: str) -> str:
     return text if text.isascii() else text.encode(errors="ignore").decode()
 
 
-def _is_unspaced(text: str) -> bool:
-    return 3 * sum(map(len, _UNSPACED.findall(text))) > len(text)
-
-
-def join_paragraphs(text: str) -> str:
-    groups = groupby(map(str.strip, text.splitlines()), key=bool)
-    return "\n".join(" ".join(lines) + " " if filled else "" for filled, lines in groups).strip()
-
-
-def _within_limit(text: str) -> list[str]:
-    """Cuts a text that is too long to count, such as a whole book, into its sentences."""
-    if len(text.encode(errors="ignore")) <= MAX_MESSAGE_BYTES:
-        return [text]
-    sentences = split_sentences(text)
-    if any(len(each.encode(errors="ignore")) > MAX_MESSAGE_BYTES for each in sentences):
-        raise RefusedError("a sentence may hold 1 MiB at most.", Reason.TOO_LARGE)
-    return sentences
+def _is_plain(value: object) -> bool:
+    return type(value) is int or (type(value) is str and bool(value.strip()))

@@ -80,6 +80,7 @@ def test_prose_that_resembles_a_format_stays_as_it_is(text):
         (b'{"id": "x", "data": {"text": "The cat sat."}}', "no_text", "--field data.text"),
         (b'{"text": {"en": "The cat sat."}}', "no_text", "--field text.en"),
         (b'{"The cat sat.": "A key that is text."}', "no_text", "with --field."),
+        (b"[[" + b"0," * 200_000 + b"0]]", "no_text", "--field"),
         (b'{"text": "The cat', "broken_json", "--format text"),
         (b'[{"text": "The cat"},', "broken_json", "broken"),
         (b'{"a":' * 5_000, "broken_json", "too deep"),

@@ -1,0 +1,59 @@
+"""Holds texts as they were found, and makes them ready to count."""
+
+import re
+from dataclasses import dataclass
+from itertools import filterfalse, groupby
+
+from streamer.ingest.reading.problems import Doubt, Problems, Reason, RefusedError
+from streamer.text.cleaning import clean, may_have_markup
+from streamer.text.limits import MAX_MESSAGE_BYTES
+from streamer.text.sentences import split_sentences
+
+# These are the scripts of Thai, Lao, Burmese, Khmer, Japanese and Chinese.
+_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]{4,}")
+_BREAK_IN_A_WORD = re.compile(r"(?<=\w[-—])\n|(?<=\w--)\n")
+
+
+@dataclass(slots=True)
+class Passage:
+    """Holds texts as they stand in a record or a file, with the record's own time and source."""
+
+    parts: list[str]
+    place: str
+    """How a message names the record, such as by its file and line."""
+    time: int | None = None
+    source: str | None = None
+    is_wrapped: bool = False
+    """Whether the parts are the lines of one paragraph."""
+
+    def words(self, problems: Problems, *, paragraphs: bool) -> list[str]:
+        """Returns the texts without their markup, and with their wrapped lines joined."""
+        if self.is_wrapped:
+            texts = [_BREAK_IN_A_WORD.sub("", "\n".join(self.parts)).replace("\n", " ")]
+        else:
+            texts = list(map(join_paragraphs, self.parts)) if paragraphs else self.parts
+        whole = "".join(texts)  # One look at all the texts settles most checks.
+        if may_have_markup(whole):
+            texts = list(map(clean, texts))
+        for text in () if whole.isascii() else filterfalse(str.isascii, texts):
+            if 3 * sum(map(len, _UNSPACED.findall(text))) > len(text):
+                message = "words are cut at spaces, so Chinese, Japanese or Thai needs them added."
+                problems.note(Doubt.UNSPACED, self.place, message)
+        if len(whole) > MAX_MESSAGE_BYTES // 4:
+            texts = [part for text in texts for part in _within_limit(text)]
+        return texts
+
+
+def join_paragraphs(text: str) -> str:
+    groups = groupby(map(str.strip, text.splitlines()), key=bool)
+    return "\n".join(" ".join(lines) + " " if filled else "" for filled, lines in groups).strip()
+
+
+def _within_limit(text: str) -> list[str]:
+    """Cuts a text that is too long to count, such as a whole book, into its sentences."""
+    if len(text.encode(errors="ignore")) <= MAX_MESSAGE_BYTES:
+        return [text]
+    sentences = split_sentences(text)
+    if any(len(each.encode(errors="ignore")) > MAX_MESSAGE_BYTES for each in sentences):
+        raise RefusedError("a sentence may hold 1 MiB at most.", Reason.TOO_LARGE)
+    return sentences
