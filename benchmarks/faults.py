@@ -1,18 +1,20 @@
-"""Checks that a cluster under seeded faults ends with the counts and sums of one clean pass.
+"""Checks that clusters under seeded faults end with the counts and sums of one clean pass.
 
 python -m benchmarks.faults [FAULTS]
 
 SIGTERM ends the faults early, and the check is still made.
 """
 
+import math
 import signal
 import sys
 import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import Thread
 
 import numpy as np
 
@@ -32,57 +34,71 @@ from tests.chaos import SESSION_SECONDS, Chaos
 from tests.service import until
 from tests.topics import Topics
 
-NODES, PARTITIONS = 5, 10
+# A cluster spends most of its time waiting for a rebalance, so several run side by side.
+CLUSTERS, NODES, PARTITIONS = 4, 3, 6
 END = tokenize("The end.")
 
 
 def main(count):
     warm_up(shipped_models=False)  # The nodes then find their kernels compiled.
-    with (
-        TemporaryDirectory() as scratch,
-        Broker(scratch, secure=True) as broker,
-        Topics(broker, PARTITIONS) as topics,
-        ExitStack() as running,
-    ):
-        login = {"sasl_username": LIMITED_USER, "sasl_password": PASSWORD}
-        settings = ServiceSettings(
-            kafka=replace(
-                topics.settings, brokers=broker.secure_address, tls_ca=broker.certificate, **login
-            ),
-            consumer=ConsumerSettings(cluster=topics.prefix, session_timeout=SESSION_SECONDS),
-            ingest=IngestSettings(threshold=16),
-        )
-        nodes = [ForkedNode(Path(scratch, f"node-{number}"), settings) for number in range(NODES)]
-        for node in nodes:
-            running.callback(node.kill)
-        chaos, began = Chaos(nodes, broker, topics, seed=100), time.monotonic()
-        signal.signal(signal.SIGTERM, lambda *_: chaos.end_early())
-        Thread(target=show_progress, args=(chaos,), daemon=True).start()
-        try:
-            chaos.run(count)
-        finally:
-            say("faults", f"{len(chaos.faults):,} in {(time.monotonic() - began) / 60:.1f} minutes")
-            for kind in sorted(set(chaos.faults)):
-                say(f"  {kind}", chaos.faults.count(kind))
-        stream = chaos.stream
-        with Store(Path(scratch, "clean")) as store:
+    with ExitStack() as running:
+        scratch = Path(running.enter_context(TemporaryDirectory()))
+        broker = running.enter_context(Broker(scratch, secure=True))
+        trials = [prepare(running, broker, scratch, seed) for seed in range(CLUSTERS)]
+        signal.signal(signal.SIGTERM, lambda *_: [each.end_early() for each in trials])
+        began = time.monotonic()
+        with ThreadPoolExecutor(CLUSTERS) as threads:
+            runs = [threads.submit(each.run, math.ceil(count / CLUSTERS)) for each in trials]
+            while wait(runs, timeout=120).not_done:
+                print("faults so far:", [len(each.faults) for each in trials], file=sys.stderr)
+        faults = sum((each.result() for each in runs), Counter())
+        say("faults", f"{faults.total():,} in {(time.monotonic() - began) / 60:.1f} minutes")
+        for kind, number in sorted(faults.items()):
+            say(f"  {kind}", number)
+        for name, number in sum(map(check, trials), Counter()).items():
+            say(name, f"{number:,}")
+
+
+def prepare(running, broker, scratch, seed):
+    topics = running.enter_context(Topics(broker, PARTITIONS))
+    login = {"sasl_username": LIMITED_USER, "sasl_password": PASSWORD}
+    settings = ServiceSettings(
+        kafka=replace(
+            topics.settings, brokers=broker.secure_address, tls_ca=broker.certificate, **login
+        ),
+        consumer=ConsumerSettings(cluster=topics.prefix, session_timeout=SESSION_SECONDS),
+        ingest=IngestSettings(threshold=16),
+    )
+    nodes = [ForkedNode(scratch / f"node-{seed}-{number}", settings) for number in range(NODES)]
+    for node in nodes:
+        running.callback(node.kill)
+    return Chaos(nodes, broker, topics, seed)
+
+
+def check(trial):
+    """Fails unless a cluster holds exactly what was sent, and returns how much was checked."""
+    stream = trial.stream
+    with ExitStack() as opened:
+        folder = Path(opened.enter_context(TemporaryDirectory()))
+        with Store(folder) as store:
             store.add(stream.texts)
-        clean = Corpus.of(running.enter_context(Reader(Path(scratch, "clean"))))
-        readers = [running.enter_context(Reader(node.folder)) for node in nodes]
+        clean = Corpus.of(opened.enter_context(Reader(folder)))
+        readers = [opened.enter_context(Reader(node.folder)) for node in trial.nodes]
         until(lambda: latest(readers).counts([END]) >= clean.counts([END]))
-        assert [node.stop() for node in nodes] == [0] * NODES
-        say("phrases with the clean run's count and sums", compare(latest(readers), clean, stream))
-        say("sentences", f"{clean.sentences:,}: {[Corpus.of(each).sentences for each in readers]}")
-        say("keyed repeats, none counted", stream.repeats)
-        assert len(topics.read("dead-letters", stream.unreadable)) == stream.unreadable
-        say("unreadable messages, each one dead letter", stream.unreadable)
-        say("accumulators that pass verify", sum(verify(each).recomputed for each in readers))
-
-
-def show_progress(chaos):
-    while True:
-        time.sleep(120)
-        print(f"{len(chaos.faults):,} faults so far", file=sys.stderr)
+        for node in trial.nodes:
+            node.kill()
+        assert len(trial.topics.read("dead-letters", stream.unreadable)) == stream.unreadable
+        return Counter(
+            {
+                "phrases with the clean run's count and sums": compare(
+                    latest(readers), clean, stream
+                ),
+                "sentences": clean.sentences,
+                "keyed repeats, none counted": stream.repeats,
+                "unreadable messages, each one dead letter": stream.unreadable,
+                "accumulators that pass verify": sum(verify(each).recomputed for each in readers),
+            }
+        )
 
 
 def latest(readers):

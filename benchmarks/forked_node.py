@@ -16,7 +16,7 @@ from tests.consumer import consume
 from tests.service import until
 from tests.sharing import TIMEOUT
 
-KAFKA_TIMEOUT_MS = 2_000
+KAFKA_TIMEOUT_MS = 3_000
 
 _processes = multiprocessing.get_context("forkserver")
 _processes.set_forkserver_preload([__name__])

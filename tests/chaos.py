@@ -12,7 +12,7 @@ from collections import Counter
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import dataclass, field
-from threading import Event
+from threading import Event, Lock
 
 from kafka.errors import KafkaError
 
@@ -30,7 +30,8 @@ NODE_FAULTS = {
     "node left": 8,
     "node denied": 10,
 }
-BROKER_FAULTS = {"broker frozen": 5, "cluster denied": 3.5, "broker killed": 0.5}
+BROKER_FAULTS = {"broker frozen": 3, "cluster denied": 3.5, "broker killed": 0.1}
+_ONE_OUTAGE = Lock()  # Several clusters may share a broker.
 
 
 @dataclass
@@ -69,7 +70,7 @@ class Chaos:
 
     def __init__(self, nodes, broker, topics, seed):
         self.stream, self.faults = Stream(), []
-        self._nodes, self._broker, self._topics, self._seed = nodes, broker, topics, seed
+        self.nodes, self._broker, self.topics, self._seed = nodes, broker, topics, seed
         self._over = Event()
         for kind in ("TOPIC", "GROUP", "TRANSACTIONAL_ID"):
             topics.permit(kind, "*", "ALL")
@@ -79,9 +80,9 @@ class Chaos:
         planned = list(enumerate(schedule(random.Random(self._seed), count)))
         of_nodes = iter([each for each in planned if each[1] in NODE_FAULTS])
         of_broker = [each for each in planned if each[1] in BROKER_FAULTS]
-        with ThreadPoolExecutor(len(self._nodes) + 2) as threads:
+        with ThreadPoolExecutor(len(self.nodes) + 2) as threads:
             feeder = threads.submit(self._feed)
-            lanes = [threads.submit(self._afflict_node, node, of_nodes) for node in self._nodes]
+            lanes = [threads.submit(self._afflict_node, node, of_nodes) for node in self.nodes]
             lanes.append(threads.submit(self._afflict_broker, of_broker))
             wait(lanes, return_when=FIRST_EXCEPTION)
             self._over.set()
@@ -99,8 +100,8 @@ class Chaos:
         node.wait(lambda: over() or (log := node.log).rfind('"Ready') > log.rfind('"Not ready'))
 
     def _feed(self):
-        pool, stream, topic = sentences(6_000), self.stream, self._topics.sentences
-        with self._topics.producer(delivery_timeout_ms=600_000, linger_ms=50) as producer:
+        pool, stream, topic = sentences(6_000), self.stream, self.topics.sentences
+        with self.topics.producer(delivery_timeout_ms=600_000, linger_ms=50) as producer:
             partitions, sent = len(producer.partitions_for(topic)), []
 
             def send(value, partition, **options):
@@ -108,7 +109,7 @@ class Chaos:
                     producer.send(topic, value, partition=partition % partitions, **options)
                 )
 
-            while not self._over.wait(0.02):
+            while not self._over.wait(0.04):
                 number = len(stream.texts)
                 stream.texts.append(text := pool[number % len(pool)])
                 value = json.dumps({"text": text}).encode()
@@ -155,26 +156,27 @@ class Chaos:
         self._wait_for_work(node)
 
     def _afflict_broker(self, faults):
-        until(lambda: all(map(commits, self._nodes)))
+        until(lambda: all(map(commits, self.nodes)))
         for number, fault in faults:
             while len(self.faults) < number:
                 if self._over.wait(0.05):
                     return
-            chance, name = random.Random(f"{self._seed} {number}"), self._topics.settings.topic
+            chance, name = random.Random(f"{self._seed} {number}"), self.topics.settings.topic
             if fault == "broker frozen":
-                with self._broker.frozen():
-                    time.sleep(chance.uniform(1, 3.5))
+                with _ONE_OUTAGE, self._broker.frozen():
+                    time.sleep(chance.uniform(1.5, 4.5))
             elif fault == "broker killed":
-                self._broker.stop()
-                self._broker.start()
+                with _ONE_OUTAGE:
+                    self._broker.stop()
+                    self._broker.start()
             else:
                 denials = [
-                    ("GROUP", self._topics.prefix, "READ"),
+                    ("GROUP", self.topics.prefix, "READ"),
                     ("TOPIC", name("sentences"), "READ"),
                     *(("TOPIC", name(each), "WRITE") for each in ("ledger", "receipts")),
                     ("TOPIC", name("dead-letters"), "WRITE"),
                 ]
-                if not self._deny(self._nodes, *chance.choice(denials)):
+                if not self._deny(self.nodes, *chance.choice(denials)):
                     break
             self.faults.append(fault)
 
@@ -185,7 +187,7 @@ class Chaos:
             return sum(node.log.count("Not ready (denied)") for node in nodes)
 
         before = denials()
-        lift = retrying(lambda: self._topics.permit(*permission, permission="DENY"))
+        lift = retrying(lambda: self.topics.permit(*permission, permission="DENY"))
         until(lambda: denials() > before or self._over.is_set())
         retrying(lift)
         return denials() > before
