@@ -12,6 +12,7 @@ from kafka import KafkaAdminClient, TopicPartition
 
 from consumers.kafka import clients
 from consumers.kafka.messages import ALREADY_READ, encode_texts
+from consumers.kafka.topic_checks import require_cleanup_policy
 from consumers.kafka.waiting import Producer
 from consumers.settings import KafkaSettings
 from storage.blocks import blocks_within
@@ -96,6 +97,7 @@ def open_sentence_producer(settings: KafkaSettings, name: str) -> Iterator[Sente
     with clients.kafka_errors(settings), ExitStack() as opened:
         admin = opened.enter_context(clients.open_admin(settings))
         clients.create_topics(admin, settings, [clients.SENTENCES, clients.BOOKMARKS])
+        require_cleanup_policy(admin, settings, clients.BOOKMARKS)
         producer = opened.enter_context(
             clients.open_producer(
                 settings,

@@ -9,6 +9,7 @@ from streamer.errors import InputError
 _KEYLESS = "takes no message without a key, and drops all but the last of each key"
 _POLICIES = {
     clients.LEDGER: ("compact", "lets the ledger's entries expire, so text would be counted twice"),
+    clients.BOOKMARKS: ("compact", "lets bookmarks expire, so files would be sent twice"),
     clients.SENTENCES: ("delete", _KEYLESS),
     clients.REQUESTS: ("delete", _KEYLESS),
     clients.REPLIES: ("delete", _KEYLESS),

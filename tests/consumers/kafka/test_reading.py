@@ -106,3 +106,10 @@ def test_produce_sends_each_line_once_across_a_crash_and_an_edit(topics, tmp_pat
     batches = [each for record in topics.read("sentences", 1) for each in reader.read(record)]
     assert sorted(text for each in batches for text in each.texts) == sorted([*texts, "Edited."])
     assert {each.source for each in batches} == {"a.txt"}
+
+
+def test_produce_refuses_a_topic_that_would_let_its_bookmarks_expire(topics):
+    topics.admin.create_topics({f"{topics.prefix}.bookmarks": {"num_partitions": 1}})
+    refusal = pytest.raises(InputError, match=r"Set cleanup\.policy=compact")
+    with refusal, open_sentence_producer(topics.settings, "a"):
+        pass
