@@ -58,4 +58,4 @@ def describe_failure(settings: KafkaSettings, error: KafkaError) -> str:
         advice = "Check the address, and whether its listener needs --tls" + (
             ". Check the SASL user and password" if settings.sasl_username else " or a SASL user"
         )
-    return f"{message}. {advice}" if advice else message
+    return f"{message.removesuffix('.')}. {advice}" if advice else message
