@@ -61,6 +61,10 @@ def test_the_input_page(tmp_path):
     run_blocks(page("input"), tmp_path)
 
 
+def test_the_time_page(tmp_path):
+    run_blocks(page("time"), tmp_path)
+
+
 def test_the_requests_page(speeches_store, tmp_path):
     run_blocks(page("requests"), tmp_path)
     [(_, requests)] = blocks(page("requests"), "json")

@@ -27,6 +27,8 @@ def warm_up(*, shipped_models: bool = True) -> None:
         for _ in range(5):
             store.add([_TEXT] * 2)
         store.add([_TEXT * 1_000])
+        store.add([{"text": _TEXT, "source": name} for name in "ab"])
+        store.similarity("counted", "compared", model="ppmi", view=View(source="a"))
         store.phrase("counted")
         store.similarity("counted", "are compared", model="ppmi")
         store.neighbors("counted", model="ppmi")

@@ -12,10 +12,13 @@ from storage.reader import Reader
 from storage.times import SECOND, moment_of
 from storage.writer import Writer
 from streamer import IngestSettings, Store
+from streamer.corpus.corpus import Corpus
+from streamer.corpus.selection import HiddenPhrase
 from streamer.corpus.verify import verify
 from streamer.ingest.coverage import Coverage
 from streamer.ingest.files import ingest_files
 from streamer.ingest.learner import Learner
+from streamer.ingest.orders import Obeyed
 from streamer.ingest.receipts import add_once
 from streamer.ingest.texts import Texts
 from streamer.settings import ReadingSettings
@@ -96,3 +99,27 @@ def test_format_1_answers_from_a_read_only_mount(tmp_path):
     done = subprocess.run([*command, "query"], input=request, capture_output=True, text=True)
     with Store(folder) as store:
         assert json.loads(done.stdout)["result"]["count"] == store.phrase("the").count > 0
+
+
+def test_format_2_opens_whole_and_goes_on(tmp_path):
+    folder, file = unpack("format-2", tmp_path), tmp_path / "ingested.jsonl"
+    with Reader(folder) as reader:
+        assert verify(reader).recomputed == 8
+        assert Corpus.of(reader).spellings([("the", "imf")]) == [("the", "IMF")]
+        [obeyed] = Obeyed.all_in(reader).values()
+        assert obeyed.order.selection.phrase == HiddenPhrase.of(("quokka",))
+        assert obeyed.order.ends == {"id/0": 1}
+    with Store(folder) as store:
+        assert store.phrase("the").syntax_signature == (
+            "d4a2ef8e81487071e418b0e6999ab9f67630300bd0eb3b781d99c426030b2db3"
+        )
+        [wire] = store.info(view={"source": "the wire", "until": "2024-09-18"}).sources
+        assert (wire.sentences, str(wire.latest)) == (1, "2024-03-01 09:30:00.250000+00:00")
+        assert store.forget(containing="water", dry_run=True).sentences == 2
+    with Learner(folder, IngestSettings()) as learner:
+        add_once(learner, [Texts([POSTED])], b"key")
+        learner.add("And the new text.")
+        ingest_files(learner, [file], ReadingSettings())
+    texts = [json.loads(line)["text"] for line in file.read_text().splitlines()]
+    with Store(folder) as store:
+        assert_holds(store, [*texts, POSTED, "And the new text."])
