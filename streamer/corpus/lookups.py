@@ -9,6 +9,7 @@ import numpy as np
 
 from storage.accumulators import Accumulators
 from storage.arrays import Hashes, Ints
+from storage.blocks import blocks
 from storage.derived import discard_derived
 from storage.excerpt import Excerpt
 from storage.lexicon import Lexicon
@@ -36,6 +37,7 @@ REPLAYING_NOTE = "replaying"
 """This note is set while a restored store still lacks text that it had counted."""
 
 _EXAMPLE_REACH = 60
+_SAMPLES_AT_ONCE = 4
 
 
 @dataclass(frozen=True)
@@ -168,8 +170,11 @@ def contexts(shard: LocalShard, phrases: Phrases, limit: int) -> tuple[ContextCo
 @lookup()
 def uses(shard: LocalShard, phrases: Phrases, vocabulary: Hashes, limit: int) -> Uses:
     """Samples up to `limit` different uses of each phrase, as rows of a sorted vocabulary."""
-    parts = [Uses.in_excerpt(excerpt, phrases, vocabulary, limit) for excerpt in shard.excerpts]
-    return Uses.merge(parts, len(phrases), limit)
+    found = Uses.merge([], len(phrases), limit)
+    for excerpts in blocks(shard.excerpts, _SAMPLES_AT_ONCE):
+        parts = (Uses.in_excerpt(excerpt, phrases, vocabulary, limit) for excerpt in excerpts)
+        found = Uses.merge([found, *parts], len(phrases), limit)
+    return found
 
 
 @lookup()

@@ -33,7 +33,7 @@ def trending(request: TrendingRequest, evidence: Evidence, _: Toolkit) -> Trendi
     spellings = view.spellings([rise.phrase for rise in rises])
     trends = [
         Trend(
-            phrase=show_phrase(written),
+            phrase=_shown(written),
             count=rise.count,
             expected=round(rise.expected, 4),
             score=round(rise.score, 2),
@@ -77,7 +77,7 @@ def _explained(scores: dict[Phrase, float], ours: Side, theirs: Side) -> Iterato
     for row, (written, score, count, against_count) in enumerate(rows):
         changed = score > 0  # Any differences of an unchanged phrase are only chance and style.
         yield Drift(
-            phrase=show_phrase(written),
+            phrase=_shown(written),
             score=None if isnan(score) else round(score, 6),
             count=count,
             against_count=against_count,
@@ -93,3 +93,7 @@ def _swapped(contexts: Sequence[ChangedContext]) -> list[ChangedContext]:
         each.model_copy(update={"share": each.against_share, "against_share": each.share})
         for each in contexts
     ]
+
+
+def _shown(written: Phrase) -> str:
+    return show_phrase(written).replace(" 's", "'s")
