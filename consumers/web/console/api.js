@@ -1,4 +1,5 @@
 import { askForToken, authorization } from "./token.js";
+import { chosenView } from "./view.js";
 
 class Refusal extends Error {
   constructor({ code, message }) {
@@ -32,7 +33,9 @@ async function post(path, body, { headers, prompt = true, signal } = {}) {
 
 export const query = (request, options) => post("v1/query", request, options);
 
-export const ask = async (op, fields) => (await query({ op, ...fields })).result;
+/** Asks about the text that the picker has chosen, unless the fields name another view. */
+export const ask = async (op, fields) =>
+  (await query({ op, view: chosenView(), ...fields })).result;
 
 export const addText = (text, key) =>
   post("v1/sentences", { texts: [text] }, { headers: { "Idempotency-Key": key } });

@@ -1,6 +1,7 @@
 import { query } from "./api.js";
 import { byId, fill, html } from "./dom.js";
-import { compact } from "./format.js";
+import { compact, counted } from "./format.js";
+import * as picker from "./picker.js";
 import { followService } from "./pulse.js";
 import { askForToken } from "./token.js";
 import * as compare from "./views/compare.js";
@@ -9,12 +10,17 @@ import * as phrase from "./views/phrase.js";
 import * as repair from "./views/repair.js";
 import * as stream from "./views/stream.js";
 import * as summarize from "./views/summarize.js";
+import * as trends from "./views/trends.js";
 
-// A view may export `open(parameters)`, and `refresh()` to follow the stream.
-const views = new Map(Object.entries({ stream, phrase, compare, compress, repair, summarize }));
+// A view may export `open(parameters)`, and `refresh()` to follow the stream. One that keeps its
+// answer while it is hidden exports `reload()`, for when the picker chooses other text.
+const views = new Map(
+  Object.entries({ stream, phrase, trends, compare, compress, repair, summarize }),
+);
 let current;
 
 function route() {
+  if (picker.follow()) views.forEach((view) => view.reload?.());
   const [, wanted, parameters] = location.hash.match(/^#?([^?]*)(.*)$/);
   const name = views.has(wanted) ? wanted : "stream";
   for (const section of document.querySelectorAll("[data-view]")) {
@@ -23,7 +29,8 @@ function route() {
   for (const link of document.querySelectorAll("nav a")) {
     link.ariaCurrent = link.hash.split("?")[0] === `#${name}` ? "page" : null;
     if (link.ariaCurrent) {
-      link.hash = name + parameters; // so that coming back shows the same thing
+      // Coming back then shows the same thing. A relative address keeps the picker's later choice.
+      link.setAttribute("href", `#${name}${parameters}`);
       document.title = `${link.textContent} · Streamer`;
     }
   }
@@ -45,17 +52,19 @@ function showTrouble(message, ...more) {
 }
 
 function onBeat(beat) {
-  const { info, rate, missing, replaying, kafka } = beat;
+  const { info, rate, missing, replaying, lacking, kafka } = beat;
   const held = `${compact(info.tokens)} tokens`;
   if (rate?.tokens) showStatus("live", `${held} · ${compact(rate.tokens)} a second`);
   else showStatus("idle", held);
   const troubles = [
     missing.length && `These stores do not answer: ${missing.join(", ")}.`,
     replaying.length && `Answers lack text that these stores still replay: ${replaying.join(", ")}.`,
+    lacking && `Answers lack ${counted(lacking, "message")} that only another replica counted.`,
     kafka === 0 && "Kafka is out of reach, so no new text is counted.",
   ];
   showTrouble(troubles.filter(Boolean).join(" "));
   stream.draw(beat);
+  picker.draw(beat);
   if (beat.changing) current.refresh?.();
 }
 
@@ -79,5 +88,6 @@ addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.target.form?.requestSubmit();
 });
 addEventListener("hashchange", route);
+addEventListener("popstate", () => picker.isStale() && route());
 route();
 followService(onBeat, onTrouble);

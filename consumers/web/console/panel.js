@@ -31,6 +31,10 @@ export class Panel {
     this.#run({ quiet: true });
   }
 
+  reload() {
+    if (this.#load) this.show(this.#load.bind(null)); // A copy outdates any answer on its way.
+  }
+
   clear() {
     this.#load = this.#shown = this.#node.ariaBusy = null;
     fill(this.#node, this.#empty);

@@ -26,12 +26,13 @@ async function poll(prompt) {
   const reply = await query({ op: "info", allow_partial: true }, { prompt, signal: timeout() });
   const [info, missing, time] = [reply.result, reply.missing_stores ?? [], Date.now() / 1000];
   const replaying = reply.replaying_stores ?? [];
+  const lacking = reply.lacking_messages ?? 0;
   const metric = await metrics(timeout());
   const rate = record(time, info.stores);
   noteFreshness(metric);
   const kafka = metric("streamer_kafka_connected");
   const changing = time - lastGrowth < SETTLING_SECONDS;
-  return { info, missing, replaying, rate, history, freshness, kafka, changing };
+  return { info, missing, replaying, lacking, rate, history, freshness, kafka, changing };
 }
 
 /** Rates are summed by store, so that a node that comes back is not taken for new text. */

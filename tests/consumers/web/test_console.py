@@ -175,12 +175,13 @@ def test_lag_kafka_and_missing_nodes_are_shown(page):
 
 def test_a_replaying_store_is_shown_until_it_has_caught_up(page, node):
     def as_restored(route):
-        route.fulfill(json=route.fetch().json() | {"replaying_stores": [store]})
+        gaps = {"replaying_stores": [store], "lacking_messages": 12}
+        route.fulfill(json=route.fetch().json() | gaps)
 
     store = node.client.info().stores[0].id
     page.route("**/v1/query", as_restored)
     row = visit(page, "stream").get_by_role("row", name=store)
-    expect(page.locator("#trouble")).to_contain_text(f"still replay: {store}.")
+    expect(page.locator("#trouble")).to_contain_text(f"still replay: {store}. Answers lack 12")
     expect(row).to_contain_text("replaying")
     page.unroute_all(behavior="ignoreErrors")
     expect(page.locator("#trouble")).to_be_hidden()
@@ -477,7 +478,7 @@ def test_empty_loading_and_error_states(page):
 
 def test_a_refusal_is_shown_once(page):
     view = visit(page, "phrase", phrase="word " * 13)
-    expect(view.locator(".error")).to_have_count(2)
+    expect(view.locator(".error")).to_have_count(3)
     expect(view.locator(".error:visible")).to_have_count(1)
     view = visit(page, "summarize")
     view.get_by_label("Most words").fill("1")

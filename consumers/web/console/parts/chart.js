@@ -6,6 +6,25 @@ export function areaChart(points, label) {
   const top = roundUp(Math.max(10, ...points.map(([, value]) => value)));
   const corners = points.map(([x, value]) => `${x},${1 - value / top}`).join(" ");
   const base = points.length ? `${points.at(-1)[0]},1 ${points[0][0]},1` : "";
+  const area = svg("polygon", { points: `${corners} ${base}` });
+  return chart(top, label, area, svg("polyline", { points: corners }));
+}
+
+/** A chart of columns, each with an `x` and a `width` from 0 to 1, a `value` and a `title`. */
+export function columnChart(columns, label) {
+  const top = roundUp(Math.max(...columns.map(({ value }) => value)) || 1);
+  const column = ({ x, width, value, title }) =>
+    svg(
+      "g",
+      {},
+      svg("title", {}, title),
+      svg("rect", { x, width, height: 1, class: "slot" }),
+      value > 0 && svg("rect", { x, width, y: 1 - value / top, height: value / top }),
+    );
+  return chart(top, label, columns.map(column));
+}
+
+function chart(top, label, ...shapes) {
   return html(
     "div",
     { class: "chart" },
@@ -18,8 +37,7 @@ export function areaChart(points, label) {
       "svg",
       { viewBox: "0 0 1 1", preserveAspectRatio: "none", role: "img", "aria-label": label },
       svg("path", { d: "M0 0H1M0 .5H1M0 1H1" }),
-      svg("polygon", { points: `${corners} ${base}` }),
-      svg("polyline", { points: corners }),
+      shapes,
     ),
   );
 }

@@ -16,7 +16,7 @@ export const bar = (share, ...content) => html("li", { "--share": Math.max(0, sh
 
 export const bars = (lines) => html("ol", { class: "bars" }, lines);
 
-export const figure = (text) => html("span", { class: "figure" }, text);
+export const figure = (content) => html("span", { class: "figure" }, content);
 
 /** On a narrow screen each row becomes a block, with the headings as labels. */
 export function table(headings, rows) {

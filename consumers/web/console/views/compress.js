@@ -16,6 +16,8 @@ const { text, limited, ratio, style, keep, lossless } = Object.fromEntries(
 );
 const panel = new Panel(byId("compression"), draw);
 
+export const reload = () => panel.reload();
+
 function describeLength() {
   if (limited.checked) return `at most ${ratio.value}% of the words`;
   return style.value === "concise" ? "now: shortest with nothing lost" : "now: the style's own";

@@ -5,6 +5,7 @@ import { Panel } from "../panel.js";
 import { bitGrid, bitsOf } from "../parts/bits.js";
 import { bar, bars, card, figure, phraseLink, quiet } from "../parts/layout.js";
 import { find, highlight, tokens } from "../parts/marks.js";
+import { periodFor, timelinePlot } from "../parts/timeline.js";
 
 const CONTEXTS = 6;
 const NEIGHBORS = 18;
@@ -13,25 +14,30 @@ const REACH = 12;
 const form = byId("phrase-form");
 const usage = new Panel(byId("usage"), drawUsage);
 const neighbors = new Panel(byId("neighbors"), drawNeighbors);
+const timeline = new Panel(byId("timeline"), timelinePlot);
+const panels = [usage, neighbors, timeline];
 let earlier;
 
 keepInAddress(form, "phrase");
 
 export function open(parameters) {
   restore(form, parameters);
-  const { phrase, model } = Object.fromEntries(parameters);
+  const { phrase, model, period } = Object.fromEntries(parameters);
   byId("phrase-hint").hidden = Boolean(phrase);
   byId("phrase-results").hidden = !phrase;
-  if (!phrase) return [usage, neighbors].forEach((panel) => panel.clear());
+  if (!phrase) return panels.forEach((panel) => panel.clear());
   usage.show(() => ask("phrase", { phrase }));
   // A store that was made from counts has no `blend`, and answers with its own default.
   const named = model === "blend" ? null : model;
   neighbors.show(() => ask("neighbors", { phrase, model: named, k: NEIGHBORS }));
+  timeline.show(() => countByPeriod(phrase, period));
 }
 
-export function refresh() {
-  usage.refresh();
-  neighbors.refresh();
+export const refresh = () => panels.forEach((panel) => panel.refresh());
+
+async function countByPeriod(phrase, period) {
+  period ||= periodFor(await ask("info"));
+  return { period, counts: (await ask("phrase", { phrase, timeline: period })).timeline };
 }
 
 function drawUsage({ phrase, count, signature, contexts, examples }) {

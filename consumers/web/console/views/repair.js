@@ -13,6 +13,8 @@ const { base } = form.elements;
 const boxes = new Boxes(byId("translations"), "Translation");
 const panel = new Panel(byId("repaired"), draw);
 
+export const reload = () => panel.reload();
+
 function listBases(chosen = base.value) {
   const consensus = html("option", { value: "" }, "The best of each sentence");
   fill(

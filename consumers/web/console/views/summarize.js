@@ -13,6 +13,8 @@ const { words } = form.elements;
 const boxes = new Boxes(byId("reports"), "Report");
 const panel = new Panel(byId("summary"), draw);
 
+export const reload = () => panel.reload();
+
 function summarize() {
   const reports = boxes.filled;
   const request = { documents: reports.map(([, text]) => text), max_words: words.valueAsNumber };
