@@ -33,6 +33,10 @@ def test_a_wheel_runs_the_demo(tmp_path):
     shown = call("venv/bin/streamer", "demo")
     assert "the american people: seen" in shown
     assert "like great britain" in shown
+    assert re.search(
+        r"--until 1866 -k 5\n(.*\n){1,5}.*(emancipation|insurgent|rebellion)", shown, re.I
+    )
+    assert re.search(r"\d want \(seen .*\n  gained like", shown)
     assert "after:  The government announced a new flood protection plan" in shown
     assert re.search(r'billion"\n0\.[01]\d+ \(blend\)', shown)
     assert "(blend): same meaning" in shown
