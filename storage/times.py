@@ -5,11 +5,13 @@ from datetime import UTC, datetime, timedelta
 
 SECOND = 1_000_000
 _EPOCH, _TICK = datetime(1970, 1, 1, tzinfo=UTC), timedelta(microseconds=1)
+_ZONELESS_EPOCH, _SECONDS_A_DAY = datetime(1970, 1, 1), 86_400
 
 
 def time_of(moment: datetime) -> int:
     """Returns the store's time for a moment, which is in UTC unless it names a zone."""
-    return ((moment if moment.tzinfo else moment.replace(tzinfo=UTC)) - _EPOCH) // _TICK
+    elapsed = moment - (_EPOCH if moment.tzinfo else _ZONELESS_EPOCH)
+    return (elapsed.days * _SECONDS_A_DAY + elapsed.seconds) * SECOND + elapsed.microseconds
 
 
 def moment_of(time: int) -> datetime:
