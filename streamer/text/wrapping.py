@@ -21,12 +21,41 @@ _LABEL = re.compile(r"[*_]{0,2}\w[\w-]*(?: \w+)?[*_]{0,2}:[*_]{0,2}\s")
 _OPENERS = "\"'“‘([*_`"
 # Most texts have no line that could be wrapped, and this search is quicker than reading them.
 _OPEN_LINE = re.compile(r"\n(?<![.!?\n]\n)(?<![.!?\n]\r\n)[ \t]*+\S")
+_PARAGRAPH_END = re.compile(r"(\r\n(?:\r\n|\Z)|\n(?:\n|\Z))")
+# A bare line has no margin, marker or label, and does not end with a hyphen or in markup.
+_BARE_LINE = (
+    rf"(?!{_LABEL.pattern})[\"“$]?(?:[A-Za-z]{{2,}}+(?!\))|[A-Za-z][ ']|\d++,? (?!--))"
+    r"[^\0\r\n]*+(?<=[\w,.;:!?\"'”’)%])"
+)
+_BARE_PARAGRAPH = re.compile(rf"{_BARE_LINE}(?:\r?\n{_BARE_LINE})++")
+_WITHIN_A_SENTENCE = re.compile(r"\n(?:(?<=[a-z,]\n)|(?<=[a-z,]\r\n))[a-z]")
 
 
 def unwrap(text: str) -> str:
     """Joins the lines of a plain text that only wrap a paragraph."""
     if not _OPEN_LINE.search(text):
         return text
+    parts = _PARAGRAPH_END.split(text)
+    parts[::2] = [_joined_at_once(each) or _joined(each) for each in parts[::2]]
+    return "".join(parts)
+
+
+def _joined_at_once(paragraph: str) -> str | None:
+    """Joins bare prose whose lines are all full. `_joined` would do the same, but more slowly."""
+    if not (_BARE_PARAGRAPH.fullmatch(paragraph) and _WITHIN_A_SENTENCE.search(paragraph)):
+        return None
+    rows = paragraph.replace("\r\n", "\n").split("\n")
+    width = max(map(len, rows))
+    is_full = all(
+        len(row) + 1 + len(after.split(maxsplit=1)[0]) > _FULL * width
+        for row, after in pairwise(rows)
+    )
+    has_spaces = all(" " in row for row in rows[:-1]) and " " in max(rows, key=len)
+    is_wrapped = is_full and has_spaces and width in _USUAL_WIDTHS and _STOP.search(rows[-1])
+    return " ".join(rows) if is_wrapped else None
+
+
+def _joined(text: str) -> str:
     parts, copied = [], 0
     for is_prose, lines in groupby(plain_lines(text), bool):
         for span, glue in find_wraps(list(filter(None, lines))) if is_prose else ():

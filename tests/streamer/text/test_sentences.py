@@ -1,10 +1,11 @@
 import textwrap
+from random import Random
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from streamer.text import boundaries
+from streamer.text import boundaries, wrapping
 from streamer.text.prose import Prose
 from streamer.text.sentences import locate_sentences, split_sentences
 from streamer.text.tokens import TOKENIZER, tokenize
@@ -73,6 +74,33 @@ def test_wrapped_lines_do_not_end_a_sentence(newline, margin):
         lines = textwrap.wrap(PARAGRAPH, width, initial_indent=margin, subsequent_indent=margin)
         text = newline.join(["A title", "", *lines, "", "- a pen", "- some ink"])
         assert split_sentences(text) == expected, width
+
+
+def test_the_quick_way_to_join_a_paragraph_agrees_with_the_careful_one():
+    random, quick = Random(0), 0
+    odd = [
+        "-",
+        "well-",
+        "1.",
+        "ii)",
+        "a.",
+        "Note:",
+        ">",
+        "<br>",
+        "\n",
+        "\n\n",
+        "12 --> 13",
+        "x" * 50,
+    ]
+    for _ in range(2_000):
+        words = PARAGRAPH.split()
+        for _ in range(random.randrange(6)):
+            words.insert(random.randrange(len(words) + 1), random.choice(odd))
+        lines = textwrap.wrap(" ".join(words), random.randint(20, 140), replace_whitespace=False)
+        text = random.choice(["\n", "\r\n"]).join(lines)
+        assert wrapping.unwrap(text) == wrapping._joined(text)
+        quick += bool(wrapping._joined_at_once(text))
+    assert quick > 200
 
 
 LINES = st.lists(st.sampled_from(" ".join(TEXTS.values()).replace("|", "").split()), max_size=8)
