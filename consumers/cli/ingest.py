@@ -29,9 +29,7 @@ Files = Annotated[
 Again = Annotated[bool, typer.Option("--again", help="Count what was counted before.")]
 OverlapChoice = Annotated[
     Overlap,
-    typer.Option(
-        help="For a file that holds one counted under another name: skip that, or count all."
-    ),
+    typer.Option(help="For a file that may be one that was counted: skip what was, or count all."),
 ]
 
 

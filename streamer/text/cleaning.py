@@ -12,11 +12,11 @@ _BLOCKS = word_set(
     "ol option p pre section summary table tbody td tfoot th thead title tr ul"
 )
 _INLINE = word_set(
-    "a abbr b bdi bdo big button cite code del dfn em font head i ins kbd mark picture q s samp "
+    "a abbr b bdi bdo big cite code del dfn em font head i ins kbd mark picture q s samp "
     "select small span strike strong sub sup time tt u var"
 )
 _HIDDEN = word_set("audio iframe math noscript object script style svg template video")
-_ELEMENTS = _BLOCKS | _INLINE | _HIDDEN
+_ELEMENTS = _BLOCKS | _INLINE | _HIDDEN | {"button"}
 
 # Prose has <IBM> and List<T> too. Only markup has an end tag, a quoted attribute or a line break.
 _MARKUP = re.compile(
@@ -24,6 +24,7 @@ _MARKUP = re.compile(
     r"|(?-i:p|b|i|em|strong|li|ul|ol|div|span|h[1-6])>|(?:img|a) \w++=|!--|!doctype)",
     re.IGNORECASE,
 )
+_HIDING_TAG = re.compile(rf"<({'|'.join(sorted(_HIDDEN))})(?:\s[^<>]*+)?>", re.IGNORECASE)
 _END_TAG = re.compile(r"</([A-Za-z_][\w:.-]*+)\s*+>")
 _ONLY_IN_HTML = re.compile(r"<(?:!doctype html|html|div|br)\b", re.IGNORECASE)
 # Without its semicolon, "&copy" is more often part of an address than an entity.
@@ -40,7 +41,10 @@ def clean(text: str) -> str:
         text = _TERMINAL_CODE.sub("", text)
     if "<" in text or "&" in text:
         for _ in range(_MOST_LAYERS):
-            inner = _visible(text) if _MARKUP.search(text) else _ENTITY.sub(_character, text)
+            if _MARKUP.search(text):
+                inner = visible_text(_without_open_ends(text))
+            else:
+                inner = _ENTITY.sub(_character, text)
             if inner == text:
                 break
             text = inner
@@ -64,7 +68,16 @@ def _character(entity: re.Match[str]) -> str:
     return html5.get(f"{entity[1]};", entity[0]) if entity[1] else unescape(entity[0])
 
 
-def _visible(html: str) -> str:
+def _without_open_ends(text: str) -> str:
+    """Drops the tags that would hide all that follows: text that names <script> has no end tag."""
+    closed = {name.lower() for name in _END_TAG.findall(text)}
+    text = _HIDING_TAG.sub(lambda tag: tag[0] if tag[1].lower() in closed else " ", text)
+    before, end, after = text.rpartition("-->")
+    return before + end + after.replace("<!--", " ")
+
+
+def visible_text(html: str) -> str:
+    """Returns the blocks of text that a browser would show, with an empty line between them."""
     from lxml.etree import HTMLParser
 
     # A parser with a target builds no tree, so deep nesting costs nothing.
@@ -85,16 +98,21 @@ class _Page:
         self.blocks: list[list[str]] = [[]]
         self.has_blocks = False
         self._hidden_depth = 0
+        self._is_after_link = False
 
     def start(self, tag: str, _attributes: object) -> None:
         self._hidden_depth += tag in _HIDDEN
+        if tag == "a" and self._is_after_link:  # A menu's links are set apart by its style alone.
+            self.data(" ")
         self._part(tag)
 
     def end(self, tag: str) -> None:
         self._hidden_depth -= tag in _HIDDEN
+        self._is_after_link |= tag == "a"
         self._part(tag)
 
     def data(self, text: str) -> None:
+        self._is_after_link = False
         if not self._hidden_depth:
             self.blocks[-1].append(text)
 

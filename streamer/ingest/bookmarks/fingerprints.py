@@ -45,9 +45,8 @@ def among(new: Prints, old: Prints) -> Mask:
     rest = new[start:][order]
     repeats = np.arange(len(rest)) - np.searchsorted(rest, rest)
     known = np.ones(len(new), np.bool_)
-    known[start + order] = repeats < np.searchsorted(old, rest, "right") - np.searchsorted(
-        old, rest
-    )
+    copies = np.searchsorted(old, rest, "right") - np.searchsorted(old, rest)
+    known[start + order] = repeats < copies
     return known
 
 
@@ -64,6 +63,13 @@ def likeness(old: Prints, new: Prints) -> float:
             runs = _single_runs(old, length), _single_runs(new, length)
             shared = max(shared, len(np.intersect1d(*runs, assume_unique=True)))
     return min(shared / size, 1) if size else 0
+
+
+def shared_in_order(old: Prints, new: Prints) -> int:
+    """Counts the lines that each file holds just once, unless chance could explain their order."""
+    shared = np.intersect1d(_single_runs(old, 1), _single_runs(new, 1), assume_unique=True)
+    in_old, in_new = old[np.isin(old, shared)], new[np.isin(new, shared)]
+    return len(shared) if np.array_equal(in_old, in_new) else 0
 
 
 def overlap(old: Prints, new: Prints) -> int:

@@ -10,8 +10,12 @@ A mark is the digest of a file's texts up to a commit. Two more notes keep the s
 from hashlib import sha256
 from typing import Any
 
+from streamer.errors import InputError
 from streamer.ingest.bookmarks.notes import LAST_LENGTHS, MARK, REACH, Notes
+from streamer.ingest.reading.inputs import InputFile
 from streamer.ingest.reading.passages import Passage, join_paragraphs
+from streamer.ingest.reading.records import RecordReader
+from streamer.settings import FileFormat, ReadingSettings
 
 
 class OldMarks:
@@ -24,8 +28,7 @@ class OldMarks:
         self.texts = 0
         self._notes, self._paragraphs = notes, paragraphs
         self._digest, self._parts = sha256(), 0
-        opening = sha256(self._texts(first)[0].encode())
-        self.reach = max(self._numbers(_key(REACH, opening)), default=0)
+        self.reach = _reach(notes, self._texts(first)[0])
 
     def follow(self, passage: Passage) -> None:
         texts = self._texts(passage)
@@ -35,7 +38,7 @@ class OldMarks:
                 self._match(b"\n" + text.encode(), len(passage.parts) // len(texts))
 
     def _match(self, raw: bytes, parts: int) -> None:
-        for length in sorted(self._numbers(_key(LAST_LENGTHS, self._digest))):
+        for length in sorted(_numbers(self._notes, _key(LAST_LENGTHS, self._digest))):
             (mark := self._digest.copy()).update(raw[:length])
             if length <= len(raw) and self._notes.recall(_key(MARK, mark)):
                 is_whole = length == len(raw)
@@ -51,8 +54,27 @@ class OldMarks:
             return [" ".join(passage.parts)]
         return list(map(join_paragraphs, passage.parts))
 
-    def _numbers(self, key: str) -> list[int]:
-        return list(map(int, (self._notes.recall(key) or "").split()))
+
+def was_counted_as_lines(file: InputFile, notes: Notes) -> bool:
+    """Whether the marks cover all of a file's lines, which is how HTML used to be read."""
+    if file.is_pipe or not _reach(notes, file.first_line):
+        return False
+    marks = OldMarks(notes, Passage([file.first_line], ""), paragraphs=False)
+    reader = RecordReader(ReadingSettings(format=FileFormat.TEXT))
+    try:
+        for passage in filter(None, file.passages(reader)):
+            marks.follow(passage)
+    except InputError:  # Its lines cannot be read, so they were not counted either.
+        return False
+    return marks.counted == marks.texts
+
+
+def _reach(notes: Notes, first_text: str) -> int:
+    return max(_numbers(notes, _key(REACH, sha256(first_text.encode()))), default=0)
+
+
+def _numbers(notes: Notes, key: str) -> list[int]:
+    return list(map(int, (notes.recall(key) or "").split()))
 
 
 def _key(prefix: str, digest: Any) -> str:

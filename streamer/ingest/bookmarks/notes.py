@@ -45,6 +45,9 @@ class Fragment(NamedTuple):
     fingerprint: int
     source: str
     """The digest of its source, if it was counted as a text of its own that can be taken back."""
+    time: int | None
+    file_end: tuple[int, str]
+    """The file's size then, and the digest of its last bytes."""
 
 
 @dataclass

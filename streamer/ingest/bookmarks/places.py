@@ -14,7 +14,7 @@ STREAM = "-"
 
 _COMPRESSION = re.compile(r"\.(?:gz|bz2|xz|zst)$", re.IGNORECASE)
 _ROTATION = re.compile(r"[._-](?:\d[\dT:_-]*|old|bak)(?=\.|$)")
-_START_BYTES = 4096
+_COMPARED_BYTES = 4096
 
 
 def place_of(file: InputFile) -> str:
@@ -22,8 +22,22 @@ def place_of(file: InputFile) -> str:
 
 
 def start_of(file: InputFile) -> tuple[int, str]:
-    start = b"" if file.start is None else os.pread(file.descriptor, _START_BYTES, file.start)
+    start = b"" if file.start is None else os.pread(file.descriptor, _COMPARED_BYTES, file.start)
     return len(start), digest(start)
+
+
+def end_of(file: InputFile, size: int | None = None) -> tuple[int, str]:
+    """Returns the file's size and the digest of its last bytes, or those that it had at a size."""
+    if file.is_pipe:
+        return 0, ""
+    size = os.fstat(file.descriptor).st_size if size is None else size
+    length = min(size, _COMPARED_BYTES)
+    return size, digest(os.pread(file.descriptor, length, size - length))
+
+
+def has_grown(file: InputFile, end: tuple[int, str]) -> bool:
+    """Whether the file goes on after the bytes that it once ended with."""
+    return end_of(file, end[0]) == end != end_of(file)
 
 
 def was_rotated(bookmark: Bookmark, file: InputFile) -> bool:

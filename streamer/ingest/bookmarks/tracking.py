@@ -4,7 +4,7 @@ from array import array
 from collections.abc import Callable
 from dataclasses import replace
 from hashlib import sha256
-from itertools import compress
+from itertools import accumulate, compress
 
 from storage.times import now
 from streamer.errors import InputError
@@ -35,7 +35,7 @@ class Tracker:
         self._match, self._bookmark, self._place = match, match.bookmark or fresh, fresh.place
         self._position, self._version = 0, sha256()
         self._added: list[int] = []
-        self._last: tuple[int, int, str | None] | None = None
+        self._last: tuple[Passage, int, str | None] | None = None
         # Each file has a moment of its own, by which `--replace` tells it from others.
         self._moment: int | None = None
 
@@ -45,14 +45,17 @@ class Tracker:
         self._version.update(array("Q", prints))
         start, self._position = self._position, self._position + len(prints)
         is_new, left = [True] * len(prints), passage
-        if start < len(self._match.known):
+        if self._match.is_all_known:
+            self.skipped += len(prints)
+            left = replace(passage, parts=[])
+        elif start < len(self._match.known):
             known, parts = self._match.known[start : self._position], list(passage.parts)
             is_new[: len(known)] = (~known).tolist()
             if (cut := self._match.fragment) and start <= cut[0] < self._position:
                 at = cut[0] - start
                 is_new[at], parts[at] = True, self._complete(passage, parts[at], cut[1])
             self.skipped += is_new.count(False)
-            left = replace(passage, parts=list(compress(parts, is_new)))
+            left = replace(passage, parts=parts).keeping(is_new)
         # A new bookmark also takes in the lines that the marks of format 1 covered.
         self._added += compress(prints, is_new) if self._match.bookmark else prints
         self._last = None
@@ -63,7 +66,7 @@ class Tracker:
         self._bookmark.extent.include(texts)
         if is_new[-1]:
             is_alone = left.parts[-1] == passage.parts[-1] and not passage.is_wrapped
-            self._last = len(passage.parts[-1]), prints[-1], texts.source if is_alone else None
+            self._last = passage, prints[-1], texts.source if is_alone else None
         return texts
 
     def save(self) -> None:
@@ -77,8 +80,15 @@ class Tracker:
     def finish(self) -> None:
         bookmark = self._bookmark
         if self._file.is_cut_short and self._last:
-            length, fingerprint, source = self._last
-            bookmark.fragment = Fragment(self._position - 1, length, fingerprint, digest(source))
+            passage, fingerprint, source = self._last
+            bookmark.fragment = Fragment(
+                position=self._position - 1,
+                length=len(passage.parts[-1]),
+                fingerprint=fingerprint,
+                source=digest(source),
+                time=passage.time,
+                file_end=places.end_of(self._file),
+            )
         self.save()
         bookmark.save([], self._notes)
         if (current := self._match.prints) is not None and len(current) == self._position:
@@ -89,14 +99,19 @@ class Tracker:
         """Returns what to count of a line whose start was counted: all, if that can be undone."""
         fragment = self._bookmark.fragment
         self._bookmark.drop_fragment(self._notes)
-        begun = replace(passage, parts=[line[:counted]])
-        for name in [self._file.source, *(each.name for each in places.former_paths(self._file))]:
-            texts = self._finish(begun, None, name)
+        names = [self._file.source, *(each.name for each in places.former_paths(self._file))]
+        own = passage.source or ""  # A row may have been cut within its source, or before it.
+        begun = replace(passage, parts=[line[:counted]], source=None)
+        candidates = [
+            *(self._finish(begun, None, name) for name in names),
+            *(self._finish(replace(begun, source=each), None, "") for each in accumulate(own)),
+        ]
+        for texts in candidates:
             if self._retract and fragment and digest(texts.source) == fragment.source:
-                self._retract(replace(texts, time=passage.time))
+                self._retract(replace(texts, time=fragment.time))
                 self._bookmark.extent.texts -= 1
                 return line
-        is_between_words = line[counted].isspace()
+        is_between_words = not line[counted : counted + 1].strip()
         return line[counted if is_between_words else line.rfind(" ", 0, counted) + 1 :].lstrip()
 
     def _finish(self, passage: Passage, time: int | None, source: str) -> Texts:

@@ -17,6 +17,15 @@ MembersOf = Callable[[IO[bytes]], Iterator[tuple[str, IO[bytes]]]]
 
 _TAR_MARK = slice(257, 262)
 HEAD_BYTES = 512
+# These start PDF, RTF, JPEG and old Office files.
+_OTHER_STARTS = (b"%PDF-", b"{\\rtf", b"\xff\xd8\xff", b"\xd0\xcf\x11\xe0")
+# Office and OpenDocument files are zip archives with one of these members.
+_DOCUMENT_MEMBERS = {"[Content_Types].xml", "META-INF/manifest.xml"}
+OTHER_FORMAT = "documents, workbooks and images are not read. Save its text as CSV or plain text."
+
+
+def is_other_format(head: bytes) -> bool:
+    return head.startswith(_OTHER_STARTS)
 
 
 def binary_reader(head: bytes, reader: RecordReader) -> RecordsOf | None:
@@ -69,6 +78,8 @@ def _read_frames(stream: BufferedReader, reader: RecordReader) -> Iterator[objec
 
 def _zip_members(stream: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
     with seekable_copy(stream) as file, ZipFile(file) as archive:
+        if _DOCUMENT_MEMBERS.intersection(archive.namelist()):
+            raise ValueError(OTHER_FORMAT.removesuffix("."))
         for entry in archive.infolist():
             if not entry.is_dir():
                 with archive.open(entry) as member:

@@ -1,7 +1,7 @@
 """Finds the values at a path, such as `post.body`, in a record of nested objects and lists."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -49,9 +49,11 @@ def find(record: object, path: str, positions: tuple[int, ...] = ()) -> Iterator
                 yield from find(inner, path, positions)
 
 
-def suggest_field(record: object) -> str:
-    """Returns a sentence that names the option for the field with the most words."""
-    words, path = max(_fields_with_words(record, ()), default=(0, ""))
+def suggest_field(record: object, taken: Iterable[str]) -> str:
+    """Returns a sentence that names the option for the free field with the most words."""
+    names = set(map(str.casefold, taken))
+    free = (each for each in _fields_with_words(record, ()) if each[1].casefold() not in names)
+    words, path = max(free, default=(0, ""))
     return f"Try --field {path}." if words else "Name the field with --field."
 
 

@@ -10,13 +10,13 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from streamer.errors import InputError, LimitError
+from streamer.errors import LimitError
 from streamer.ingest.reading.columns import is_header, read_rows
 from streamer.ingest.reading.json_files import read_json, read_json_lines
 from streamer.ingest.reading.payloads import AS_TEXT, LIKE_JSON, parse_json
 from streamer.ingest.reading.problems import RefusedError
 from streamer.settings import FileFormat, ReadingSettings
-from streamer.text.cleaning import clean
+from streamer.text.cleaning import visible_text
 from streamer.text.limits import MAX_DOCUMENT_CHARACTERS
 
 _OPENS_JSON = re.compile(r'[\[{]$|\[\s*(?:\{$|"(?:[^"\\]|\\.)*+"\s*(?:,|]$|$))')
@@ -31,23 +31,25 @@ class FormatReader:
     suffixes: tuple[str, ...] = ()
     has_long_lines: bool = False
     """Whether a line may be over the limit, and then come in pieces."""
+    closes_records: bool = False
+    """Whether a record that could be read is whole, even with no line feed after it."""
 
 
 def _read_html(
     path: Path, pieces: Iterator[str], settings: ReadingSettings
 ) -> Iterator[tuple[int, object]]:
-    page, size = ["<html>"], 0
+    page, size = [], 0
     for piece in pieces:
         page.append(piece)
         if (size := size + len(piece)) > MAX_DOCUMENT_CHARACTERS:
             raise LimitError(f"{path}: a page of HTML may hold 64 MiB at most.")
-    for block in clean("".join(page) + "</html>").split("\n\n"):
+    for block in visible_text("".join(page)).split("\n\n"):
         yield 1, block
 
 
 READERS = {
-    FileFormat.JSONL: FormatReader(read_json_lines, (".jsonl", ".ndjson")),
-    FileFormat.JSON: FormatReader(read_json, (".json",), has_long_lines=True),
+    FileFormat.JSONL: FormatReader(read_json_lines, (".jsonl", ".ndjson"), closes_records=True),
+    FileFormat.JSON: FormatReader(read_json, (".json",), has_long_lines=True, closes_records=True),
     FileFormat.CSV: FormatReader(read_rows, (".csv",)),
     FileFormat.TSV: FormatReader(partial(read_rows, separators="\t,;|"), (".tsv",)),
     FileFormat.HTML: FormatReader(_read_html, (".html", ".htm", ".xhtml"), has_long_lines=True),
@@ -69,7 +71,7 @@ def detect_format(path: Path, first_line: str, settings: ReadingSettings) -> Fil
     if _OPENS_HTML.match(line):
         return FileFormat.HTML
     if line.startswith("<?xml") or ".xml" in suffixes:
-        raise InputError(f"{path} is XML, which is not read. Convert it to JSON Lines. {AS_TEXT}")
+        raise RefusedError(f"it is XML, which is not read. Convert it to JSON Lines. {AS_TEXT}")
     is_one_column = not suffixes and line == "text"
     if settings.field or is_one_column or is_header(line, "text"):
         return FileFormat.CSV

@@ -31,7 +31,6 @@ Watch = Callable[[Path, int], None]
 
 STANDARD_INPUT = Path("-")
 _ENCODING_ADVICE = "Name its encoding with --encoding, such as cp1252 or utf-16."
-_OTHER_FILES = (b"%PDF", b"\xff\xd8\xff")  # These are binary, though no zero byte need come early.
 
 
 @dataclass
@@ -43,12 +42,15 @@ class InputFile:
     start: int | None
     """Where its bytes start, which is None for a pipe."""
     is_member: bool = False
+    first_line: str = ""
+    """Its first line that is not empty, once it has been read."""
     _lines: Lines | None = None
+    _closes_records: bool = False
 
     @property
     def is_cut_short(self) -> bool:
-        """Whether the last reading ended without a line feed."""
-        return bool(self._lines and self._lines.is_cut_short)
+        """Whether the last reading may have ended in the middle of a text."""
+        return bool(self._lines and self._lines.is_cut_short and not self._closes_records)
 
     @property
     def is_pipe(self) -> bool:
@@ -98,8 +100,16 @@ class InputFile:
             empty += not first.strip()
         if not first:
             return iter(())
+        self.first_line = first.strip()
         lines = chain(repeat("\n", empty), [first], lines)
-        row = READERS.get(settings.format or detect_format(self.path, first, settings))
+        try:
+            row = READERS.get(settings.format or detect_format(self.path, first, settings))
+        except RefusedError as error:
+            if not self.is_member:
+                raise InputError(f"{name}: {error}") from None
+            reader.problems.note(error.reason, name, str(error))
+            return iter(())
+        self._closes_records = bool(row and row.closes_records)
         self._lines.in_pieces = bool(row and row.has_long_lines)
         if len(first.encode()) > MAX_MESSAGE_BYTES:
             self._lines.refuse_long_line(empty + 1)
@@ -138,7 +148,9 @@ def open_inputs(path: Path, reader: RecordReader, watch: Watch) -> Iterator[Inpu
     """Yields the file, or those inside it if it is an archive. Each is open until the next."""
     with _opened(path) as file:
         watch(path, file.descriptor)
-        if not (members_of := binary_files.archive_reader(file.head())):
+        if binary_files.is_other_format(head := file.head()):
+            raise InputError(f"{path}: {binary_files.OTHER_FORMAT}")
+        if not (members_of := binary_files.archive_reader(head)):
             yield file
             return
         with read_errors(str(path)):
@@ -158,7 +170,7 @@ def _why_not_read(member: InputFile, name: PurePosixPath, reader: RecordReader) 
     if binary_files.archive_reader(head := member.head()):
         return "it is an archive within an archive. Unpack it."
     is_wide = head.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
-    is_binary = (b"\0" in head and not is_wide) or head.startswith(_OTHER_FILES)
+    is_binary = (b"\0" in head and not is_wide) or binary_files.is_other_format(head)
     return "it is not text." if is_binary and not binary_files.binary_reader(head, reader) else None
 
 

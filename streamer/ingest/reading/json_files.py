@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from streamer.errors import LimitError
-from streamer.ingest.reading.payloads import JSON, broken_json, parse_json, skip_space
-from streamer.ingest.reading.problems import Reason, RefusedError
+from streamer.ingest.reading.payloads import JSON, broken_json, cut_short, parse_json, skip_space
+from streamer.ingest.reading.problems import RefusedError
 from streamer.settings import ReadingSettings
 from streamer.text.limits import MAX_DOCUMENT_CHARACTERS
 from streamer.text.tables import line_error
@@ -24,8 +24,7 @@ def read_json_lines(
                 if line.endswith("\n") or number == 1:
                     problem = f"JSON Lines needs one whole record a line, and {error}"
                     raise line_error(path, number, problem) from None
-                problem = "it is cut short. It will be read once it is whole."
-                record = RefusedError(problem, Reason.BROKEN_JSON)
+                record = cut_short()
             yield number, record
 
 

@@ -1,8 +1,10 @@
 """Holds texts as they were found, and makes them ready to count."""
 
 import re
-from dataclasses import dataclass
-from itertools import filterfalse, groupby
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import compress, filterfalse, groupby
+from operator import itemgetter
 
 from streamer.ingest.reading.problems import Doubt, Problems, Reason, RefusedError
 from streamer.text.cleaning import clean, may_have_markup
@@ -11,7 +13,7 @@ from streamer.text.sentences import split_sentences
 
 # These are the scripts of Thai, Lao, Burmese, Khmer, Japanese and Chinese.
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]{4,}")
-_BREAK_IN_A_WORD = re.compile(r"(?<=\w[-—])\n|(?<=\w--)\n")
+_BREAK_IN_A_WORD = re.compile(r"\n(?:(?<=\w[-—]\n)|(?<=\w--\n))")
 
 
 @dataclass(slots=True)
@@ -26,10 +28,18 @@ class Passage:
     is_wrapped: bool = False
     """Whether the parts are the lines of one paragraph."""
 
+    def keeping(self, is_kept: Sequence[bool]) -> "Passage":
+        """Leaves out some parts. The lines on either side of a gap no longer run on."""
+        if not self.is_wrapped or all(is_kept):
+            return replace(self, parts=list(compress(self.parts, is_kept)))
+        runs = groupby(zip(is_kept, self.parts, strict=True), itemgetter(0))
+        parts = [_joined([line for _, line in run]) for kept, run in runs if kept]
+        return replace(self, parts=parts, is_wrapped=False)
+
     def words(self, problems: Problems, *, paragraphs: bool) -> list[str]:
         """Returns the texts without their markup, and with their wrapped lines joined."""
         if self.is_wrapped:
-            texts = [_BREAK_IN_A_WORD.sub("", "\n".join(self.parts)).replace("\n", " ")]
+            texts = [_joined(self.parts)]
         else:
             texts = list(map(join_paragraphs, self.parts)) if paragraphs else self.parts
         whole = "".join(texts)  # One look at all the texts settles most checks.
@@ -47,6 +57,13 @@ class Passage:
 def join_paragraphs(text: str) -> str:
     groups = groupby(map(str.strip, text.splitlines()), key=bool)
     return "\n".join(" ".join(lines) + " " if filled else "" for filled, lines in groups).strip()
+
+
+def _joined(lines: list[str]) -> str:
+    """Joins wrapped lines, without the marks that quote them in a mail."""
+    is_quoted = all(line.startswith(">") for line in lines)
+    text = "\n".join([line.lstrip("> \t") for line in lines] if is_quoted else lines)
+    return _BREAK_IN_A_WORD.sub("", text).replace("\n", " ")
 
 
 def _within_limit(text: str) -> list[str]:

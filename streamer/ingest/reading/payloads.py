@@ -76,6 +76,10 @@ def broken_json(error: Exception) -> RefusedError:
     return RefusedError(f"its JSON is broken ({cause}). {AS_TEXT}", Reason.BROKEN_JSON)
 
 
+def cut_short() -> RefusedError:
+    return RefusedError("it is cut short. It will be read once it is whole.", Reason.BROKEN_JSON)
+
+
 def skip_space(text: str, at: int) -> int:
     space = _SPACE.match(text, at)
     assert space

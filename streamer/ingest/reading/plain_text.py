@@ -7,8 +7,8 @@ from itertools import groupby, pairwise
 from streamer.errors import InputError, LimitError
 from streamer.ingest.reading.columns import is_table
 from streamer.ingest.reading.passages import Passage
-from streamer.ingest.reading.payloads import OPENERS, unpack
-from streamer.ingest.reading.problems import RefusedError
+from streamer.ingest.reading.payloads import OPENERS, cut_short, unpack
+from streamer.ingest.reading.problems import Reason, RefusedError
 from streamer.ingest.reading.records import RecordReader
 from streamer.settings import FileFormat
 from streamer.text.blocks import Line
@@ -21,7 +21,8 @@ _WIDTHS = range(25, 133)
 _FULL = 0.85
 _CLOSED = re.compile(r"[.!?…][\"'”’)\]]{0,3}\s*$")
 _SENTENCE_END = re.compile(r"[.!?][\"'”’)\]]{0,3}(?:\s|$)")
-_LIST_ITEM = re.compile(r"\s*(?:[-*•#]+|\d{1,2}[.)])\s")
+_MARGIN = "> \t"
+_LIST_ITEM = re.compile(r"[>\s]*(?:[-*•#]+|\d{1,2}[.)])\s")
 _FEW_LINES = 20
 
 
@@ -42,10 +43,12 @@ def read_plain_text(
         found = _wrapping_width(block, was_wrapped=bool(width))
         # A few last lines are too little to judge by.
         width = found or (width if len(block) < _FEW_LINES else None)
-        yield from (
-            _wrapped(name, number, block, width) if width else _apart(name, number, block, reader)
-        )
-        number += len(block)
+        for part, margin in [(block, width)] if width else _paragraph_widths(block):
+            if margin:
+                yield from _wrapped(name, number, part, margin)
+            else:
+                yield from _apart(name, number, part, reader)
+            number += len(part)
         if is_paused:
             yield None
 
@@ -63,14 +66,27 @@ def _blocks(lines: Iterable[str | None]) -> Iterator[tuple[list[str], bool]]:
     yield block, False
 
 
+def _paragraph_widths(block: list[str]) -> Iterator[tuple[list[str], int | None]]:
+    """Cuts out the wrapped paragraphs of a block that is mostly other lines, such as code."""
+    gaps = [at for at, line in enumerate(block) if line.isspace()]
+    done = 0
+    for before, after in pairwise([-1, *gaps, len(block)]) if gaps else ():
+        rows = block[before + 1 : after]
+        if len(rows) > 1 and (width := _wrapping_width(rows, was_wrapped=False)):
+            yield block[done : before + 1], None
+            yield rows, width
+            done = after
+    yield block[done:], None
+
+
 def _apart(name: str, first: int, block: list[str], reader: RecordReader) -> Iterator[Passage]:
     """Takes each line as a text, or as a record if it is one, as in a log of both."""
     lines, start = list(map(str.strip, block)), 0
     opening = [at for at, line in enumerate(lines) if line and line[0] in OPENERS]
     for at in opening if reader.settings.format is not FileFormat.TEXT else ():
-        if not _is_prose(lines[at]):
+        if (record := _record_of(block[at])) is not None:
             yield _run(name, first + start, lines[start:at])
-            yield from reader.find_or_note(lines[at], f"{name}, line {first + at}")
+            yield from reader.find_or_note(record, f"{name}, line {first + at}")
             start = at + 1
     yield _run(name, first + start, lines[start:])
 
@@ -79,11 +95,13 @@ def _run(name: str, first: int, lines: list[str]) -> Passage:
     return Passage(list(filter(None, lines)), f"{name}, from line {first}")
 
 
-def _is_prose(line: str) -> bool:
+def _record_of(line: str) -> str | RefusedError | None:
+    """Returns the line unless it is prose, or a refusal if it is JSON that is half written."""
+    bare = line.strip()
     try:
-        return unpack(line) is line
-    except RefusedError:
-        return False
+        return None if unpack(bare) is bare else bare
+    except RefusedError as error:
+        return cut_short() if error.reason is Reason.BROKEN_JSON and line[-1] != "\n" else bare
 
 
 def _wrapping_width(block: list[str], *, was_wrapped: bool) -> int | None:
@@ -95,7 +113,7 @@ def _wrapping_width(block: list[str], *, was_wrapped: bool) -> int | None:
         return None
     lines = list(map(str.rstrip, block))
     filled = len(lines) - lines.count("")
-    small = [pair for pair in pairwise(lines) if pair[1].lstrip()[:1].islower() and pair[0]]
+    small = [pair for pair in pairwise(lines) if pair[1].lstrip(_MARGIN)[:1].islower() and pair[0]]
     if 10 * len(small) <= filled:
         return None
     # Where even the first line starts small, small letters do not show that a sentence goes on.
@@ -118,21 +136,44 @@ def _usual_width(lines: list[str]) -> int:
 
 def _wrapped(name: str, first: int, block: list[str], width: int) -> Iterator[Passage]:
     place = f"{name}, from line {first}"
-    for is_filled, group in groupby(map(str.rstrip, block), key=bool):
-        if is_filled:
-            rows = list(group)
-            lines = [
-                Line(at, at, row.lstrip(), row[: -len(row.lstrip())], bool(_LIST_ITEM.match(row)))
-                for at, row in enumerate(rows)
-            ]
-            wraps = {span.start for span, _ in find_wraps(lines)}
-            parts = []
-            for at, line in enumerate(lines):
-                parts.append(line.text)
-                may_join = at + 1 < len(rows) and not lines[at + 1].is_apart
-                if not (may_join and (at in wraps or _is_full(rows[at], rows[at + 1], width))):
-                    yield Passage(parts, place, is_wrapped=True)
-                    parts = []
+    for rows in _runs_of_lines(block):
+        is_prose = _has_a_stop(rows)
+        joins = [is_prose and _is_full(*pair, width) for pair in pairwise(rows)]
+        if not all(joins):  # A closer look may join more.
+            for span, _ in find_wraps([_line(at, row) for at, row in enumerate(rows)]):
+                joins[span.start] = True
+        parts = [rows[0].lstrip()]
+        for row, is_joined in zip(rows[1:], joins, strict=True):
+            if not is_joined or _LIST_ITEM.match(row):
+                yield Passage(parts, place, is_wrapped=True)
+                parts = []
+            parts.append(row.lstrip())
+        yield Passage(parts, place, is_wrapped=True)
+
+
+def _runs_of_lines(block: list[str]) -> Iterator[list[str]]:
+    """Yields the lines between empty ones. In mail, each depth of quotation has its own."""
+    for depth, rows in groupby(map(str.rstrip, block), _quote_depth):
+        if depth is None:
+            yield from ([row] for row in rows if row)
+        else:
+            yield list(rows)
+
+
+def _quote_depth(row: str) -> int | None:
+    """Counts the marks of a mail's quotation before a line, or returns None if it has no more."""
+    text = row.lstrip(_MARGIN)
+    return row.count(">", 0, -len(text)) if text else None
+
+
+def _has_a_stop(rows: list[str]) -> bool:
+    return any(map(_SENTENCE_END.search, reversed(rows)))
+
+
+def _line(at: int, row: str) -> Line:
+    """Describes a row for `find_wraps`, with its number in place of its offsets."""
+    text = row.lstrip(_MARGIN) or row
+    return Line(at, at, text, row[: -len(text)], bool(_LIST_ITEM.match(row)))
 
 
 def _paragraphs(name: str, lines: Iterable[str | None]) -> Iterator[Passage | None]:
@@ -152,7 +193,8 @@ def _paragraphs(name: str, lines: Iterable[str | None]) -> Iterator[Passage | No
 
 def _is_full(line: str, after: str, width: int) -> bool:
     """Whether the line is within the width, and the next word would hardly have fitted on it."""
-    return len(line) <= width / _FULL and len(line) + 1 + len(after.split()[0]) > _FULL * width
+    word = (after.lstrip(_MARGIN) or after).split(maxsplit=1)[0]
+    return len(line) <= width / _FULL and len(line) + 1 + len(word) > _FULL * width
 
 
 def _is_closed(line: str) -> bool:

@@ -27,6 +27,8 @@ class RecordReader:
         self.registry = registry or SchemaRegistry(settings.schema_registry)
         self._stamps = StampReader(settings, self.problems)
         self._flat_keys = lru_cache(32)(self._find_flat_keys)
+        # With both `body` and `body.text`, an object in `body` is read by the second alone.
+        self._outer_fields = {path.rpartition(".")[0] for path in settings.text_fields}
         self._is_verbatim = settings.format is FileFormat.TEXT
         try:
             self._time = read_time(settings.time, settings.time_format) if settings.time else None
@@ -74,7 +76,7 @@ class RecordReader:
             passages = list(self._passages(record, place))
             if not passages:
                 names = " or ".join(map(repr, self.settings.text_fields))
-                hint = fields.suggest_field(record)
+                hint = self._suggestion(record)
                 raise RefusedError(f"there is no field {names} with text. {hint}", Reason.NO_TEXT)
         except RecursionError as error:
             raise payloads.broken_json(error) from None
@@ -164,27 +166,37 @@ class RecordReader:
         return None if is_lacking else found
 
     def _from_fields(self, record: Mapping[str, object], place: str) -> Iterator[Passage]:
-        settings = self.settings
-        found = [each for path in settings.text_fields for each in fields.find(record, path)]
+        found = [
+            each
+            for path in self.settings.text_fields
+            for each in fields.find(record, path)
+            if not (path in self._outer_fields and isinstance(each.value, Mapping))
+        ]
         if not found:
             return
         times, sources = self._stamps.times(record, place), self._stamps.sources(record, place)
-        for value, positions in found:
-            if not isinstance(value, str):
-                raise RefusedError(
-                    f"its field is not text, but {type(value).__name__}. "
-                    + fields.suggest_field(record),
-                    Reason.NO_TEXT,
-                )
-            passages = list(self._passages(value, place))
+        texts = [self._from_value(value, place) for value, _ in found]
+        for (value, positions), passages in zip(found, texts, strict=True):
             if not passages:
-                message = f"its field holds JSON, not text. {fields.suggest_field(record)}"
-                raise RefusedError(message, Reason.NO_TEXT)
+                kind = "JSON" if isinstance(value, str) else type(value).__name__
+                message = f"its field is not text, but {kind}."
+                if not any(texts):
+                    raise RefusedError(f"{message} {self._suggestion(record)}", Reason.NO_TEXT)
+                self.problems.note(Reason.NO_TEXT, place, message)
             for passage in passages:
                 if passage.time is None:
                     passage.time = times.at(positions)
                 passage.source = passage.source or sources.at(positions)
                 yield passage
+
+    def _from_value(self, value: object, place: str) -> list[Passage]:
+        """Reads what a field holds. Chat tools write formatted text as objects with a `text`."""
+        pieces = fields.find(value, "text") if isinstance(value, Mapping) else [(value, ())]
+        texts = [text for text, _ in pieces if isinstance(text, str)]
+        return [passage for text in texts for passage in self._passages(text, place)]
+
+    def _suggestion(self, record: object) -> str:
+        return fields.suggest_field(record, (self.settings.time_path, self.settings.source_path))
 
 
 def _whole_characters(text: str) -> str:

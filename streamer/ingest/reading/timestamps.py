@@ -20,11 +20,14 @@ _UNITS_A_SECOND = (1, 10**3, 10**6, 10**9)
 _FEWEST_SECONDS, _MOST_SECONDS = 10**8, 10**10
 _MONTH = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 _LIKE_A_DATE = re.compile(
-    rf"\d([-/.])\d\d?\1\d|\d{{8}}T\d|\b(?:{_MONTH})[a-z]*[-. ]+\d|\d[-. ]*(?:{_MONTH})", re.I
+    rf"\d([-/.])\d\d?\1\d|\d{{8}}T\d|\b(?:{_MONTH})[a-z]*[-. ]+\d|\d[-./ ]*(?:{_MONTH})", re.I
 )
 _YEAR = re.compile(r"(?<![\d+])(?<!\d\d:\d\d-)(?<! -)\d{4}(?!\d)")
-# dateutil reads "GMT+1" as POSIX does, with the sign reversed, and no name in brackets.
-_ZONE_NOISE = re.compile(r"(?:GMT|UTC)(?=[-+]\d)|\([^()]*\)$")
+# dateutil reads "GMT+1" as POSIX does, with the sign reversed, and no name after an offset.
+_ZONE_NOISE = re.compile(
+    r"(?:GMT|UTC)(?=[-+]\d)|\([^()]*\)$|(?<=[-+]\d{4}) [A-Z]{3,5}$|(?<=[-+]\d\d:\d\d)\[[\w/]+]$"
+)
+_COLON_AFTER_YEAR = re.compile(r"(?<=/\d{4}):")  # Web servers write 31/Jan/2024:09:30:00.
 # These are the zones that RFC 2822 names, with their hours from UTC.
 _ZONES = {"UT": 0, "EDT": -4, "EST": -5, "CDT": -5, "CST": -6, "MDT": -6, "MST": -7}
 _ZONES |= {"PDT": -7, "PST": -8}
@@ -100,7 +103,7 @@ def _read_number(written: str, is_time: bool) -> int:
 
 def _read_date(written: str) -> int:
     """Parses with each of the guesses that dateutil could make, and needs them to agree."""
-    plain = _ZONE_NOISE.sub("", written)
+    plain = _COLON_AFTER_YEAR.sub(" ", _ZONE_NOISE.sub("", written))
     if not (year := _YEAR.search(plain)):
         raise InputError(f"{written!r} has no year of four digits. {_HOW}")
     guesses = [(datetime(2000, 1, 1), False), (datetime(2004, 3, 3), year.start() > 0)]

@@ -209,6 +209,14 @@ def test_marks_of_format_1_are_followed_and_replaced(ingest, collector, name):
     assert ingest(name, ["Edited.", *lines[1:]]) == ["Edited."]
 
 
+def test_a_page_that_format_1_counted_line_by_line_is_not_counted_again(ingest, collector):
+    page = ["<html>", *(f"<p>Block {n}.</p>" for n in range(100))]
+    leave_old_mark(collector, page)
+    assert ingest("a.html", page) == []
+    assert ingest("a.html", [*page, "<p>More.</p>"]) == ["More."]
+    assert ingest("b.html", ["<html>", "<p>Other.</p>"]) == ["Other."]
+
+
 def test_an_edit_that_marks_of_format_1_cannot_follow_is_asked_about(ingest, collector):
     texts = sentences(100)
     leave_old_mark(collector, texts)
@@ -278,3 +286,65 @@ def test_replacing_refuses_to_take_another_files_text_along(ingest_to_store, hol
     with pytest.raises(InputError, match="under another name"):
         ingest_to_store({"copy": "Four."}, replace=True)
     holds(["One.", "Two."])
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (["Good.", "Fine.", "Slow.", "Bad."], ["Fine.", "Nice.", "Good.", "Loud."]),
+        (["Start.", "Ready.", "A failed.", "Stop."], ["Start.", "Ready.", "B.", "C.", "Stop."]),
+        ([f"Line {n}." for n in range(60)], [f"Line {n + (n % 3 > 0) * 100}." for n in range(60)]),
+    ],
+)
+@pytest.mark.parametrize("choice", [Overlap.SKIP, Overlap.COUNT])
+def test_the_user_says_whether_a_much_changed_file_is_an_edit(ingest, old, new, choice):
+    ingest("a.txt", old)
+    with pytest.raises(InputError, match=r"shares some lines.*--overlap"):
+        ingest("a.txt", new)
+    expected = [line for line in new if choice is Overlap.COUNT or line not in old]
+    assert ingest("a.txt", overlap=choice) == expected
+    assert ingest("a.txt") == []
+
+
+def test_a_young_log_that_shares_only_its_banner_counts_whole(ingest):
+    banner = ["Starting.", "Listening."]
+    ingest("app.log", [*banner, *sentences(100)])
+    assert ingest("app.log", [*banner, "New."]) == [*banner, "New."]
+
+
+def test_records_with_exact_times_count_once_however_little_two_exports_share(ingest):
+    def newest_first(minutes):
+        return [json.dumps({"text": "OK.", "time": 1706693401 + 60 * n}) for n in minutes[::-1]]
+
+    ingest("a.jsonl", newest_first(range(20)))
+    assert len(ingest("a.jsonl", newest_first(range(15, 35)))) == 15
+
+
+def test_edited_lines_of_a_wrapped_paragraph_do_not_run_into_each_other(ingest):
+    lines = [f"Sentence {n} ends. The next one goes on over the end of its" for n in range(20)]
+    lines = [lines[0], *(f"line. {line}" for line in lines[1:]), "line."]
+    assert len(ingest("a.txt", lines)) == 1
+    lines[3], lines[9] = (lines[at].replace("next", "last") for at in (3, 9))
+    assert ingest("a.txt", lines) == [lines[3], lines[9]]
+
+
+def test_a_half_written_record_among_plain_lines_waits_until_it_is_whole(ingest):
+    whole = 'First.\n{"text": "The cats sleep."}\n'
+    assert ingest("a.log", whole[:-10]) == ["First."]
+    assert ingest("a.log", whole) == ["The cats sleep."]
+
+
+@pytest.mark.parametrize("end", ["The ca", "sleep.,", "2024-01-31T09", ",bb"])
+def test_a_row_that_was_cut_before_its_time_or_source_counts_once(ingest_to_store, tmp_path, end):
+    table = "text,time,source\nOne.,2020-01-01,cnn\nThe cats sleep.,2024-01-31T09:30,bbc\n"
+    ingest_to_store({"a.csv": table[: table.index(end) + len(end)]})
+    ingest_to_store({"a.csv": table})
+    with Store(tmp_path / "store") as store:
+        view = {"source": "bbc", "since": "2024-01-31T09:30", "until": "2024-02-01"}
+        assert store.phrase("the").count == store.phrase("cats sleep", view=view).count == 1
+
+
+def test_a_whole_record_is_not_taken_for_the_start_of_the_next_files(ingest_to_store, holds):
+    for text in ("Good", "Good food"):
+        ingest_to_store({"latest.json": json.dumps({"text": text})})
+    holds(["Good", "Good food"])

@@ -175,10 +175,11 @@ def test_each_file_of_an_archive_is_read_under_its_own_name(tmp_path, pack):
         "news/._a.csv": b"Finder's notes",
         "logo.png": b"\x89PNG\r\n\x1a\n\0\0\0",
         "about.json": b'{"version": 2}',
+        "feed.xml": b"<rss>\n<id>7</id>\n</rss>",
     }
     collector, problems = collect(tmp_path, "archive", pack(members))
     assert collector.stamped == [("One.", None, "a.csv"), ("Two.", None, "b.txt.gz")]
-    assert problems.counts == {"unknown_format": 2, "no_text": 1}
+    assert problems.counts == {"unknown_format": 3, "no_text": 1}
 
 
 def test_records_without_the_field_are_reported_with_the_option_that_reads_them(tmp_path):
@@ -241,6 +242,30 @@ def test_a_file_of_one_text_a_line_stays_as_it_is(tmp_path, change):
     assert read(tmp_path, "a.txt", "\n".join(lines)) == lines
 
 
+PARAGRAPH = (
+    "Thanks for sending the draft over on Tuesday. I have read it twice now, and I think that "
+    "the second section needs a good deal more work before we can show it to the board."
+)
+
+
+@pytest.mark.parametrize("margin", ["> ", ">> ", "> > "])
+def test_a_mails_quotation_is_joined_without_its_marks(tmp_path, margin):
+    quoted = textwrap.fill(PARAGRAPH, 66, initial_indent=margin, subsequent_indent=margin)
+    mail = f"On Monday the first of April, at ten in the morning, Bo wrote\n{quoted}\nI agree.\n"
+    assert read(tmp_path, "a.txt", mail)[1:] == [PARAGRAPH, "I agree."]
+
+
+def test_wrapped_prose_is_joined_among_code_and_the_code_is_not(tmp_path):
+    code = [f"total = add_up(rows, {'column, ' * size}limit)" for size in (4, 4, 1, 0, 2, 0, 1)]
+    page = textwrap.fill(PARAGRAPH, 60) + "\n\n" + "\n".join(code)
+    assert read(tmp_path, "a.md", page) == [PARAGRAPH, *code]
+
+
+def test_a_page_that_shows_tags_keeps_the_text_after_them(tmp_path):
+    page = "<p>Put &lt;script&gt; in a &lt;div&gt; here.<p>Then run it.<p>Close &lt;/script&gt;."
+    assert "here. Then run it." in " ".join(read(tmp_path, "a.html", page))
+
+
 def test_texts_without_spaces_between_words_are_counted_with_a_warning(tmp_path):
     lines = [
         "今天天气很好，我们去公园散步。",
@@ -275,6 +300,9 @@ def test_compression_is_recognised_by_content(tmp_path, compress):
         ("a.json", '[\n{"text": "a"},\n{"text" "b"}\n]\n', "line 3: its JSON is broken"),
         ("a.json", '[{"text": "a"}', "lacks a comma or its end"),
         ("a", '<?xml version="1.0"?>\n<posts/>', "is XML"),
+        ("a.pdf", b"%PDF-1.4\n1 0 obj\n", "Save its text"),
+        ("a.rtf", b"{\\rtf1\\ansi Hello.\\par}", "Save its text"),
+        ("a.xlsx", zip_file({"[Content_Types].xml": b"<Types/>"}), "Save its text"),
         ("a", tar_file({"a.txt": os.urandom(9_000).hex().encode()})[:-3_000], "Cannot read"),
         ("a", avro_file(RECORDS)[:-20], "Cannot read"),
         ("a.jsonl", '{"body": "a"}', "no field 'text'"),

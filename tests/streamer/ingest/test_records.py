@@ -43,6 +43,7 @@ def texts(record, **settings):
         (json.dumps({"text": json.dumps({"text": "The cat sat.", "id": 1})}), {}),
         ('{"body": "The cat sat."}', {"field": ["title", "body"]}),
         ('{"Data": {"TEXT": "The cat sat."}}', {"field": "data.text"}),
+        ('{"body": {"text": "The cat sat."}}', {"field": ["body", "body.text"]}),
         ('{"data.text": "The cat sat."}', {"field": "data.text"}),
         (json.dumps({"data": json.dumps({"text": "The cat sat."})}), {"field": "data.text"}),
         ('{"posts": [{"text": "No."}, {"text": "The cat sat."}]}', {"field": "posts.1.text"}),
@@ -115,6 +116,8 @@ def test_a_refusal_names_its_cause_and_its_cure_but_not_the_text(value, reason, 
         ("\x1b[1;32mthe\x1b[0m \x1b]8;;http://a.org\x07link\x1b]8;;\x1b\\", "the link"),
         ("<ul><li>One<li>Two\nwords</ul><script>if (a<b) c()</script>", "One\n\nTwo words"),
         ("One <a href='x'>link</a>\nTwo<!-- no --> H<sub>2</sub>O", "One link\nTwo H2O"),
+        ("<b>Never</b> put <script>there, or <!--here.", "Never put  there, or  here."),
+        ("<a href='/'>Home</a><a href='/a'>About</a>s", "Home Abouts"),
         ("&lt;p&gt;From a feed&lt;/p&gt;", "From a feed"),
         ("One<br>Two", "One\n\nTwo"),
         ("<div>" * 100_000 + "Deep.", "Deep."),
@@ -142,6 +145,9 @@ def test_markup_leaves_only_its_words(marked, words):
         "Wed Jan 31 2024 10:30:00 GMT+0100 (Central European Standard Time)",
         "January 31, 2024 at 9:30",
         1706693400,
+        "31/Jan/2024:10:30:00 +0100",
+        "2024-01-31 10:30:00 +0100 CET",
+        "2024-01-31T10:30:00+01:00[Europe/Paris]",
         1706693400.0,
         "1706693400000",
         1706693400000000000,
@@ -151,6 +157,13 @@ def test_markup_leaves_only_its_words(marked, words):
 )
 def test_times_as_people_write_them(written):
     assert moment_of(read_time(written)) == MOMENT
+
+
+def test_one_odd_value_does_not_cost_a_chat_export_its_other_messages():
+    export = {"log": [{"body": "One."}, {"body": [{"type": "b", "text": "Two."}]}, {"body": 7}]}
+    reader = RecordReader(ReadingSettings(field="log.body"))
+    assert [each.texts for each in reader.read(export, "here")] == [["One."], ["Two."]]
+    assert reader.problems.counts == {"no_text": 1}
 
 
 def test_days_are_read_whole_and_by_a_layout():
