@@ -91,15 +91,21 @@ def _vary(sentence: str, lexicon: Lexicon, random: Random) -> str:
         words[at] += random.choice(["...", " ...", " . . .", " …", f" {random.choice(_EMOJI)}"])
     elif chance < 0.19:
         words[at] += random.choice(_NOTES)
-    elif chance < 0.205 and word.islower() and not is_function_word(word):
-        # This makes a name in code, such as `user.Name`.
-        words[at] = f"{random.choice([word.title(), word[:2], word[:3]])}.{word.title()}"
+    elif chance < 0.225 and word.islower() and not is_function_word(word):
+        words[at] = _name_in_code(word, words, random)
     elif chance < 0.3 and at < 8 and len(word) > 3 and word.islower():
         # The corpora have few sentences as short as those of the web.
         words[at:] = [f"{word}."]
     elif 0.3 < chance < 0.315:
         words[-1] = f"{random.choice(_ADDRESSES).format(word.lower())}."
     return " ".join(words)
+
+
+def _name_in_code(word: str, others: list[str], random: Random) -> str:
+    """Invents a name such as `user.Name`, whose stop only looks like a missing space."""
+    owner = random.choice([word, word, word, word.title(), word[:2], word[:3]])
+    members = [each for each in others if each.isalpha() and not is_function_word(each.lower())]
+    return f"{owner}.{random.choice(members).title()}"
 
 
 def _shortened(word: str, after: str, lexicon: Lexicon, random: Random) -> str:

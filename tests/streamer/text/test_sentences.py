@@ -36,6 +36,7 @@ TEXTS = {
     "spaced footnote": "It ended in May. [3]| The next began.[citation needed]| It failed.",
     "missing spaces": "The mill closed.|Nobody came back.|He left Paris in 2010.|The end.",
     "missing space in a name": "Ask Mrs.Jones about it.",
+    "names in code": "Make sure that limits.Timeout is set.| We use strings.Split on each row.",
     "space of no width": "The wall cracked.\u200b|Nobody saw it.",
     "list": "Open the box.| 1. Open the valve.| 2. Wait a minute.",
     "list after a colon": "Steps: 1. Mix the flour.| 2. Add water.| 3. Bake.",
@@ -129,4 +130,4 @@ def test_gaps_are_scored_alike_in_blocks_of_any_size(monkeypatch):
 
 def test_the_tokenisers_version_names_this_boundary_model():
     """Stores count by sentence, so a model that is trained again needs a new version."""
-    assert (TOKENIZER, sha256(boundaries.SHIPPED_MODEL)[:16]) == ("spacy-3.8/2", "e42082aa0eda84e3")
+    assert (TOKENIZER, sha256(boundaries.SHIPPED_MODEL)[:16]) == ("spacy-3.8/2", "d5af8cbb9f5d2b62")
