@@ -65,5 +65,4 @@ def read_post(body: bytes, settings: ReadingSettings) -> Posted:
         raise InputError(f"time: {error}") from None
     reader = RecordReader(settings)
     texts = list(reader.read_all(post.texts, time, post.source or ""))
-    accepted = max(0, len(post.texts) - reader.problems.refused)
-    return Posted(texts, Accepted(accepted=accepted, warnings=reader.problems.describe()))
+    return Posted(texts, Accepted(accepted=reader.accepted, warnings=reader.problems.describe()))

@@ -52,10 +52,6 @@ class Problems:
         if kind not in self._first:
             self._first[kind] = f"{place}: {message}"
 
-    @property
-    def refused(self) -> int:
-        return sum(count for kind, count in self.counts.items() if isinstance(kind, Reason))
-
     def describe(self) -> list[str]:
         """Returns a line for each kind, with how often it came and where it came first."""
         return [self._line(kind, count) for kind, count in self.counts.items()]

@@ -25,6 +25,8 @@ class RecordReader:
     def __init__(self, settings: ReadingSettings, registry: SchemaRegistry | None = None) -> None:
         self.settings, self.problems = settings, Problems()
         self.registry = registry or SchemaRegistry(settings.schema_registry)
+        self.accepted = 0
+        """How many of the records that `read_all` has had gave any text."""
         self._stamps = StampReader(settings, self.problems)
         self._flat_keys = lru_cache(32)(self._find_flat_keys)
         # With both `body` and `body.text`, an object in `body` is read by the second alone.
@@ -46,20 +48,20 @@ class RecordReader:
         self, records: Iterable[object], time: int | None = None, source: str = ""
     ) -> Iterator[Texts]:
         """Yields the texts of a program's records. Those without any are noted, unless all are."""
-        first_without, any_read = None, False
+        first_without = None
         for index, record in enumerate(records):
             require_record(record)
             place = f"texts[{index}]"
             try:
                 yield from self.read(record, place, time, source)
-                any_read = True
+                self.accepted += 1
             except RefusedError as error:
                 placed = RefusedError(f"{place}: {error}", error.reason)
                 if error.reason is not Reason.NO_TEXT:
                     raise placed from None
                 self.problems.note(error.reason, place, str(error))
                 first_without = first_without or placed
-        if first_without and not any_read:
+        if first_without and not self.accepted:
             raise first_without
 
     def find(self, record: object, place: str) -> list[Passage]:

@@ -82,6 +82,11 @@ def test_a_topic_is_read_as_a_file_is_and_its_refusals_are_logged_and_mended(
     assert count(node, "numbat", **on_the_day) == 3
     assert [count(node, "numbat", source=each) for each in ("frame", "a.csv")] == [2, 1]
 
+    # As lines of one text, these would be joined. As two texts, they share a message but no more.
+    node.client.add(["We met a quoll in the", "garden on Monday."])
+    node.wait(lambda: count(node, "garden on monday"))
+    assert (node.client.info().sentences, count(node, "the garden")) == (34, 0)
+
 
 def test_produce_sends_each_line_once_across_a_crash_and_an_edit(topics, tmp_path, monkeypatch):
     def produce(lines):

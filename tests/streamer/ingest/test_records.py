@@ -5,6 +5,7 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
+from consumers.web.posted import read_post
 from storage.times import moment_of, time_of
 from streamer import Store
 from streamer.errors import InputError, UnavailableError
@@ -164,6 +165,8 @@ def test_one_odd_value_does_not_cost_a_chat_export_its_other_messages():
     reader = RecordReader(ReadingSettings(field="log.body"))
     assert [each.texts for each in reader.read(export, "here")] == [["One."], ["Two."]]
     assert reader.problems.counts == {"no_text": 1}
+    post = read_post(json.dumps({"texts": [export]}).encode(), reader.settings)
+    assert (post.reply.accepted, len(post.reply.warnings)) == (1, 1)
 
 
 def test_days_are_read_whole_and_by_a_layout():
