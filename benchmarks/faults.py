@@ -31,7 +31,6 @@ from streamer.corpus.verify import verify
 from streamer.text.tokens import tokenize
 from tests.broker import LIMITED_USER, PASSWORD, Broker
 from tests.chaos import SESSION_SECONDS, Chaos
-from tests.service import until
 from tests.topics import Topics
 
 # A cluster spends most of its time waiting for a rebalance, so several run side by side.
@@ -84,7 +83,7 @@ def check(trial):
             store.add(stream.texts)
         clean = Corpus.of(opened.enter_context(Reader(folder)))
         readers = [opened.enter_context(Reader(node.folder)) for node in trial.nodes]
-        until(lambda: latest(readers).counts([END]) >= clean.counts([END]))
+        trial.nodes[0].wait(lambda: latest(readers).counts([END]) >= clean.counts([END]))
         for node in trial.nodes:
             node.kill()
         assert len(trial.topics.read("dead-letters", stream.unreadable)) == stream.unreadable

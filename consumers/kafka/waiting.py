@@ -32,14 +32,33 @@ def within(seconds: float, call: Callable[..., T], *arguments: Any) -> T:
 class Producer(KafkaProducer):  # type: ignore[misc]
     """This producer's transactions time out, and it closes even if its messages are stuck."""
 
+    _unconfirmed: list[Any] | None = None  # These are the futures of the open transaction.
+
     @property
     def timeout(self) -> float:
         return float(self.config["delivery_timeout_ms"] / 1000)
+
+    def begin_transaction(self) -> None:
+        super().begin_transaction()
+        self._unconfirmed = []
+
+    def send(self, *arguments: Any, **options: Any) -> Any:
+        sent = super().send(*arguments, **options)
+        if self._unconfirmed is not None:
+            self._unconfirmed.append(sent)
+        return sent
 
     def send_offsets_to_transaction(self, *arguments: Any) -> None:
         within(self.timeout, super().send_offsets_to_transaction, *arguments)
 
     def commit_transaction(self) -> None:
+        """Commits only once every message has arrived.
+
+        If one fails during the commit, because the brokers have aborted a slow transaction,
+        kafka-python starts a new epoch and reports success without having committed anything.
+        """
+        for sent in self._unconfirmed or ():
+            sent.get(self.timeout)
         within(self.timeout, super().commit_transaction)
 
     def abort_transaction(self) -> None:

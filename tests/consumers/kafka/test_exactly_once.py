@@ -2,6 +2,11 @@ import random
 import time
 from threading import Event, Thread
 
+import pytest
+from kafka import TopicPartition
+from kafka.errors import KafkaError
+
+from consumers.kafka import clients
 from tests.corpus import assert_holds, sentences
 from tests.service import FAULTY, run, until
 from tests.sharing import TIMEOUT
@@ -60,6 +65,19 @@ def test_twenty_kills_at_random_moments_end_in_the_counts_and_bits_of_a_clean_ru
     node.start().wait_for_sentences(len(sent))
     assert_holds(node.client, sent)
     assert run("verify", "--store", node.folder).returncode == 0
+
+
+def test_a_transaction_that_the_broker_has_aborted_never_seems_to_commit(topics):
+    options = {"transactional_id": topics.prefix, "transaction_timeout_ms": 2_000}
+    with clients.open_producer(topics.settings, **options) as producer:
+        producer.init_transactions()
+        producer.begin_transaction()
+        producer.send(topics.sentences, b"In time.", partition=0).get()
+        # The abort writes a marker after the message.
+        until(lambda: clients.high_watermark(topics.admin, TopicPartition(topics.sentences, 0)) > 1)
+        producer.send(topics.sentences, b"Too late.", partition=0)
+        with pytest.raises(KafkaError):
+            producer.commit_transaction()
 
 
 def test_batches_slower_than_the_poll_interval_are_counted_once(service, topics, tmp_path):
