@@ -16,7 +16,8 @@ _INLINE = word_set(
     "select small span strike strong sub sup time tt u var"
 )
 _HIDDEN = word_set("audio iframe math noscript object script style svg template video")
-_ELEMENTS = _BLOCKS | _INLINE | _HIDDEN | {"button"}
+_SPACED = word_set("area button col embed img input link meta source track wbr")
+_ELEMENTS = _BLOCKS | _INLINE | _HIDDEN | _SPACED
 
 # Prose has <IBM> and List<T> too. Only markup has an end tag, a quoted attribute or a line break.
 _MARKUP = re.compile(
@@ -26,6 +27,7 @@ _MARKUP = re.compile(
 )
 _HIDING_TAG = re.compile(rf"<({'|'.join(sorted(_HIDDEN))})(?:\s[^<>]*+)?>", re.IGNORECASE)
 _END_TAG = re.compile(r"</([A-Za-z_][\w:.-]*+)\s*+>")
+_EMPTY_TAG = re.compile(r"<([A-Za-z_][\w:.-]*+)\s[^<>]*+(?<=/)>")
 _ONLY_IN_HTML = re.compile(r"<(?:!doctype html|html|div|br)\b", re.IGNORECASE)
 # Without its semicolon, "&copy" is more often part of an address than an entity.
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|([A-Za-z][A-Za-z\d]{1,31}));")
@@ -59,7 +61,7 @@ def is_xml(text: str) -> bool:
     """Whether a text is a document whose elements are data, such as names and ids, and not HTML."""
     if not (text.startswith("<") and text.endswith(">")) or _ONLY_IN_HTML.search(text):
         return False
-    names = {name.lower() for name in _END_TAG.findall(text)}
+    names = {name.lower() for name in _END_TAG.findall(text) + _EMPTY_TAG.findall(text)}
     has_own_names = any(name not in _ELEMENTS and "-" not in name for name in names)
     return text.startswith("<?xml") or (has_own_names and not text.startswith(("</", "<p>", "<p ")))
 

@@ -22,7 +22,7 @@ _FULL = 0.85
 _CLOSED = re.compile(r"[.!?…][\"'”’)\]]{0,3}\s*$")
 _SENTENCE_END = re.compile(r"[.!?][\"'”’)\]]{0,3}(?:\s|$)")
 _MARGIN = "> \t"
-_LIST_ITEM = re.compile(r"[>\s]*(?:[-*•#]+|\d{1,2}[.)])\s")
+_LIST_ITEM = re.compile(r"[>\s]*(?:[-*•#]+|(?P<number>\d{1,2})[.)])\s")
 _FEW_LINES = 20
 
 
@@ -143,12 +143,19 @@ def _wrapped(name: str, first: int, block: list[str], width: int) -> Iterator[Pa
             for span, _ in find_wraps([_line(at, row) for at, row in enumerate(rows)]):
                 joins[span.start] = True
         parts = [rows[0].lstrip()]
-        for row, is_joined in zip(rows[1:], joins, strict=True):
-            if not is_joined or _LIST_ITEM.match(row):
+        for row, is_joined, is_item in zip(rows[1:], joins, _list_items(rows)[1:], strict=True):
+            if is_item or not is_joined:
                 yield Passage(parts, place, is_wrapped=True)
                 parts = []
             parts.append(row.lstrip())
         yield Passage(parts, place, is_wrapped=True)
+
+
+def _list_items(rows: list[str]) -> list[bool]:
+    """Marks the rows that start an item. A lone number is more often a sentence's last word."""
+    items = list(map(_LIST_ITEM.match, rows))
+    is_numbered = sum(bool(item["number"]) for item in items if item) > 1
+    return [item is not None and (is_numbered or not item["number"]) for item in items]
 
 
 def _runs_of_lines(block: list[str]) -> Iterator[list[str]]:

@@ -261,6 +261,11 @@ def test_wrapped_prose_is_joined_among_code_and_the_code_is_not(tmp_path):
     assert read(tmp_path, "a.md", page) == [PARAGRAPH, *code]
 
 
+def test_a_number_that_is_wrapped_to_the_start_of_a_line_starts_no_list(tmp_path):
+    text = "The number of those who came to the meeting last night was 12. " + PARAGRAPH
+    assert read(tmp_path, "a.txt", textwrap.fill(text, 60)) == [text]
+
+
 def test_a_page_that_shows_tags_keeps_the_text_after_them(tmp_path):
     page = "<p>Put &lt;script&gt; in a &lt;div&gt; here.<p>Then run it.<p>Close &lt;/script&gt;."
     assert "here. Then run it." in " ".join(read(tmp_path, "a.html", page))

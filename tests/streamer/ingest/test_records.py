@@ -160,6 +160,12 @@ def test_times_as_people_write_them(written):
     assert moment_of(read_time(written)) == MOMENT
 
 
+def test_xml_with_all_its_text_in_attributes_is_refused_and_not_read_as_empty():
+    with pytest.raises(RefusedError, match="is XML"):
+        texts(b'<message id="4" text="The cat sat."/>')
+    assert texts(b'<img src="a.png"/><b>The cat sat.</b>') == ["The cat sat."]
+
+
 def test_one_odd_value_does_not_cost_a_chat_export_its_other_messages():
     export = {"log": [{"body": "One."}, {"body": [{"type": "b", "text": "Two."}]}, {"body": 7}]}
     reader = RecordReader(ReadingSettings(field="log.body"))
