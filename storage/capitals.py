@@ -52,6 +52,15 @@ class Capitals:
         patterns[self.positions] = self.patterns
         return patterns
 
+    def at(self, positions: Ints) -> Ints:
+        """Returns the pattern at each position."""
+        patterns: Ints = (self.marks[positions >> 3] >> (positions & 7) & 1).astype(np.int64)
+        rows = np.searchsorted(self.positions, positions.astype(np.uint32))
+        mixed = np.flatnonzero(rows < len(self.positions))
+        mixed = mixed[self.positions[rows[mixed]] == positions[mixed]]
+        patterns[mixed] = self.patterns[rows[mixed]]
+        return patterns
+
     def telling(self, tokens: Ids, positions: Ints) -> Ints:
         """Returns the pattern at each position, or -1 where it says nothing about the word.
 

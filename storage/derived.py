@@ -4,6 +4,7 @@ import fcntl
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from string import digits
 from typing import BinaryIO
 
 from storage.database import store_errors
@@ -12,9 +13,10 @@ _FILES, _LOCK = "derived-*", "derived.lock"
 
 
 def replace_derived(path: Path, forgets: int, write: Callable[[BinaryIO], object]) -> bool:
-    """Makes this the store's one cache file, unless the store has forgotten text since it was read.
+    """Writes a cache file, unless the store has forgotten text since it was read.
 
-    `forgets` says how often the stream had forgotten by then.
+    `forgets` says how often the stream had forgotten by then. The file's name ends in the number
+    of its layout, and files with another number are removed.
     """
     with _locked(path.parent) as lock:
         if forgets < int(lock.read() or 0):
@@ -22,7 +24,7 @@ def replace_derived(path: Path, forgets: int, write: Callable[[BinaryIO], object
         with (draft := path.with_suffix(".draft")).open("wb") as file:
             write(file)
         draft.replace(path)
-        for outdated in set(path.parent.glob(_FILES)) - {path}:
+        for outdated in set(path.parent.glob(f"{path.stem.rstrip(digits)}[0-9]*")) - {path}:
             outdated.unlink()
     return True
 

@@ -17,6 +17,7 @@ from streamer.corpus.request import ForgetRequest, ForgetResult, InfoRequest, In
 from streamer.errors import InputError, explain
 from streamer.records import Record, Reply, Request, decode_object
 from streamer.repair.request import RepairRequest, RepairResult
+from streamer.rules.discovery.request import ParaphrasesRequest, ParaphrasesResult
 from streamer.rules.request import RuleRequest, RuleResult
 from streamer.similarity.request import (
     NeighborsRequest,
@@ -117,6 +118,9 @@ class Streamer(ABC):
     )
     trending = Operation(TrendingRequest, TrendingResult, "trends.answers:trending", Lane.SCAN)
     drift = Operation(DriftRequest, DriftResult, "trends.answers:drift", Lane.SCAN)
+    paraphrases = Operation(
+        ParaphrasesRequest, ParaphrasesResult, "rules.discovery.answers:paraphrases", Lane.SEARCH
+    )
     rule = Operation(RuleRequest, RuleResult, "rules.answers:rule", Lane.SEARCH, needs_store=False)
     compress = Operation(
         CompressRequest,

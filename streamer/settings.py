@@ -186,6 +186,9 @@ class EngineSettings(Settings):
     grammar: tuple[Path, ...] = setting(
         (), "Paraphrase rules for compress: PPDB lines, or two columns. Repeat for several files."
     )
+    reject: Path | None = setting(
+        None, "Discovered paraphrases to leave out: a file with a pair on each line."
+    )
     language_model: Path | None = setting(
         None, "ARPA or KenLM file of lower-cased text, to use in place of the shipped model."
     )

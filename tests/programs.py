@@ -1,6 +1,7 @@
 """The real programs that the tests run, installed where the machine lacks them."""
 
 import asyncio
+import hashlib
 import os
 import shutil
 import subprocess
@@ -51,6 +52,23 @@ def program(name):
         if not (prefix / "bin" / name).exists():
             asyncio.run(_install_conda(CONDA_FORGE[name], prefix))
     return str(prefix / "bin" / name)
+
+
+def cache_for(name, source):
+    """A place for what is made from a file, which changes when that file does."""
+    return CACHE / f"{name}-{hashlib.sha256(source.read_bytes()).hexdigest()[:8]}"
+
+
+def maven_jars(name, pom):
+    """The folder of the jars that a pom.xml lists."""
+    jars, maven = cache_for(name, pom), program("mvn")
+    environment = os.environ | {"JAVA_HOME": str(Path(program("java")).resolve().parents[1])}
+    with installing("maven"), TemporaryDirectory(dir=CACHE) as scratch:
+        if not jars.exists():
+            fetch = ["dependency:copy-dependencies", f"-DoutputDirectory={scratch}/jars"]
+            subprocess.run([maven, "-q", "-B", "-f", pom, *fetch], check=True, env=environment)
+            Path(scratch, "jars").rename(jars)
+    return jars
 
 
 def _runs_kafka(java):

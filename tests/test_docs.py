@@ -72,6 +72,10 @@ def test_the_requests_page(speeches_store, tmp_path):
     assert [set(json.loads(reply)) for reply in replies] == [{"id", "result"}] * 4
 
 
+def test_the_paraphrases_page(tmp_path):
+    run_blocks(page("paraphrases"), tmp_path)
+
+
 def test_every_command_and_setting_is_listed():
     assert [
         name for name, _ in commands(get_command(app)) if f"`{name}" not in page("commands")

@@ -15,6 +15,7 @@ from consumers.cli import (
     compress,
     dead_letters,
     demo,
+    discover,
     evaluate_compression,
     evaluate_repair,
     evaluate_similarity,
@@ -98,7 +99,7 @@ def _add_group(panel: str, name: str, description: str, **commands: Command) -> 
 
 _add_commands("Learn", demo.demo, ingest.ingest, serve.serve, ingest.produce)
 _add_commands("Ask", ask.phrase, ask.similar, ask.neighbors, ask.rule, compress.compress)
-_add_commands("Ask", trends.trending, trends.drift)
+_add_commands("Ask", discover.paraphrases, trends.trending, trends.drift)
 _add_commands("Ask", repair.repair, repair.summarize, ask.query)
 _add_commands(
     "Operate", ask.info, stores.verify, stores.backup, stores.restore, stores.merge, stores.export
@@ -112,7 +113,7 @@ _add_group(
     replay=dead_letters.replay,
 )
 _add_group("Operate", "models", "Manage the pretrained models.", fetch=models.fetch)
-_add_commands("Adapt", score_rules.score_rules, tune.tune)
+_add_commands("Adapt", discover.discover, score_rules.score_rules, tune.tune)
 _add_group(
     "Adapt",
     "grammar",

@@ -12,6 +12,7 @@ from storage.reader import Reader
 from streamer.corpus import lookups
 from streamer.corpus.request import StoreInfo
 from streamer.corpus.shard import LocalShard
+from streamer.rules.discovery import table
 from streamer.similarity.snapshot import Snapshot
 
 _MOST_STATES = 4
@@ -63,6 +64,8 @@ class ShardHost:
         value: Any
         if call.method == wire.SNAPSHOT:
             value = Snapshot(self._folder).content(*call.arguments)
+        elif call.method == wire.PARAPHRASES:
+            value = table.content_of(self._folder, *call.arguments)
         else:
             value = LocalShard(reader).run(lookups.LOOKUPS[call.method], *call.arguments)
         if call.method == lookups.stores.name:

@@ -32,6 +32,10 @@ class RemoteShard:
         """Fetches the version of the node's `ppmi` basis and index, and their file if it is new."""
         return cast(tuple[int, bytes | None], self._call(wire.SNAPSHOT, known_version))
 
+    def paraphrases(self, known_version: int) -> tuple[int, bytes | None]:
+        """Fetches the version of the node's table of paraphrases, and its file if it is new."""
+        return cast(tuple[int, bytes | None], self._call(wire.PARAPHRASES, known_version))
+
     def is_replaying(self) -> bool:
         return bool(self._call(wire.IS_REPLAYING))
 

@@ -20,6 +20,8 @@ PATH = "/cluster"
 NONCE, ADMISSION, SIGNATURE = "streamer-nonce", "streamer-admission", "streamer-signature"
 SNAPSHOT = "snapshot"
 """This call fetches a node's `ppmi` basis and neighbour index."""
+PARAPHRASES = "paraphrase-table"
+"""This call fetches a node's table of paraphrases."""
 IS_REPLAYING = "is-replaying"
 """This call shows that a node is up, and reads no store. All other calls are lookups."""
 

@@ -1,10 +1,11 @@
-"""Keeps the `ppmi` basis and the neighbour index fresh, from a worker process."""
+"""Keeps the `ppmi` basis, the neighbour index and the paraphrases fresh, from a worker process."""
 
 import os
 from functools import cache
 from pathlib import Path
 
 from consumers.cluster.peers import Peers
+from consumers.service.discovering import Discoverer, TableStatus
 from consumers.settings import ServiceSettings
 from storage.reader import Reader
 from streamer.corpus.shard import LocalShard
@@ -14,7 +15,7 @@ from streamer.similarity.snapshot import Snapshot
 
 
 class Indexer:
-    """Refreshes the `ppmi` basis and the neighbour index.
+    """Refreshes the `ppmi` basis, the neighbour index and the table of paraphrases.
 
     In a cluster, the node whose store has the lowest id builds them, and the others copy them.
     """
@@ -24,21 +25,24 @@ class Indexer:
         self._reader, self._peers = Reader(folder), Peers(settings, background=True)
         self._cache = IndexCache(folder)
         self._copied_version = 0
+        self._discoverer = Discoverer(folder)
 
-    def refresh(self) -> None:
+    def refresh(self) -> TableStatus:
         self._reader.catch_up()
         shard = LocalShard(self._reader)
         others = self._peers.others(shard)
+        evidence = Evidence(self._peers.join(shard), self._cache)
         if not (leader := others.get(min([self._reader.manifest.id, *others]))):
-            Evidence(self._peers.join(shard), self._cache).index()
-            return
+            evidence.index()
+            return self._discoverer.update(evidence)
         self._copied_version, content = leader.snapshot(self._copied_version)
         if content:
             Snapshot(self._reader.folder).copy(content)
+        return self._discoverer.follow(leader, evidence)
 
 
 _indexer = cache(Indexer)
 
 
-def refresh(folder: Path, settings: ServiceSettings) -> None:
-    _indexer(folder, settings).refresh()
+def refresh(folder: Path, settings: ServiceSettings) -> TableStatus:
+    return _indexer(folder, settings).refresh()

@@ -8,6 +8,7 @@ from pathlib import Path
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
 from consumers.events import Cause, Committed, KafkaStatus
+from consumers.service.discovering import TableStatus
 from storage.state import size_on_disk
 from streamer.corpus.request import StoreInfo
 from streamer.ingest.reading.problems import Reason
@@ -51,6 +52,9 @@ class Metrics:
         self._latency = histogram("request_seconds", "Time to answer, waiting included.", "op")
         self._waiting = gauge("requests_in_progress", "Requests waiting or running.", "lane")
         self._restarts = counter("worker_restarts", "Worker processes replaced.")
+        self._pairs = gauge("paraphrases", "Pairs in the table of paraphrases.")
+        self._pending = gauge("paraphrases_pending", "Proposed pairs that are yet to be judged.")
+        self._discovered = gauge("paraphrases_timestamp_seconds", "When that table was updated.")
         self._size = gauge("store_bytes", "The store's size on disk.")
         self._size.set_function(lambda: size_on_disk(folder))
         self._holdings = {
@@ -91,6 +95,11 @@ class Metrics:
     def store_changed(self, store: StoreInfo) -> None:
         for name, gauge in self._holdings.items():
             gauge.set(getattr(store, name))
+
+    def paraphrases(self, table: TableStatus) -> None:
+        self._pairs.set(table.pairs)
+        self._pending.set(table.pending)
+        self._discovered.set(table.updated_at)
 
     def answered(self, op: str, reply: Reply, seconds: float) -> None:
         self._requests.labels(op, reply.error.code if reply.error else "ok").inc()

@@ -26,6 +26,7 @@ from consumers.settings import ServiceSettings
 from streamer.corpus.request import InfoResult, StoreInfo
 from streamer.errors import StreamerError, UnavailableError
 from streamer.records import Reply
+from streamer.rules.discovery.table import version_of
 
 log = logging.getLogger(__name__)
 
@@ -147,10 +148,14 @@ class Node:
         rest = _SHORTEST_REST
         while not self.stopping.wait(rest):
             began = time.monotonic()
-            if self._changed.is_set() or self.settings.consumer.cluster:
+            was_discarded = self.store and self.store.tokens and not version_of(self.folder)
+            if self._changed.is_set() or was_discarded or self.settings.consumer.cluster:
                 self._changed.clear()
                 try:
-                    indexer.run(None, indexing.refresh, self.folder, self.settings)
+                    table = indexer.run(None, indexing.refresh, self.folder, self.settings)
+                    self.metrics.paraphrases(table)
+                    if table.is_behind:
+                        self._changed.set()
                 except StreamerError as error:
                     self._changed.set()
                     if not (self.stopping.is_set() or self.health.causes):

@@ -20,7 +20,9 @@ from storage.segment import Segment
 from storage.state import size_on_disk
 from storage.suffixes import EDGE_ID
 from streamer.corpus.contexts import ContextCounts, count_contexts
+from streamer.corpus.definitions import Definition, find_definitions
 from streamer.corpus.request import StoreInfo
+from streamer.corpus.samples import Sample, sample_excerpt
 from streamer.corpus.selection import Amount, Selection
 from streamer.corpus.shard import LOOKUPS as LOOKUPS
 from streamer.corpus.shard import LocalShard, lookup
@@ -207,6 +209,18 @@ def examples(shard: LocalShard, phrase: Phrase, limit: int) -> tuple[str, ...]:
     """Returns up to `limit` sentences with the phrase from each store, the newest segment first."""
     sentences = islice(_sentences(shard.excerpts, Phrases.of([phrase]), 4 * limit), 16 * limit)
     return tuple(dict.fromkeys(sentences))[:limit]
+
+
+@lookup(quotes=True)
+def samples(shard: LocalShard, phrases: Phrases, limit: int) -> tuple[Sample, ...]:
+    """Returns up to `limit` sentences for each phrase from each segment, with their capitals."""
+    return tuple(each for part in shard.excerpts for each in sample_excerpt(part, phrases, limit))
+
+
+@lookup()
+def definitions(shard: LocalShard, phrases: Sequence[Phrase] | None) -> tuple[Definition, ...]:
+    """Lists the definitions that have one of the phrases as a side, or with None all of them."""
+    return tuple(each for part in shard.excerpts for each in find_definitions(part, phrases))
 
 
 def _first_spellings(first: Sequence[str], second: Sequence[str]) -> list[str]:

@@ -53,6 +53,7 @@ class IndexCache:
     """Holds the latest basis and index, and shares them through a store's snapshot file."""
 
     def __init__(self, folder: Path | None = None, policy: RefreshPolicy = EAGER) -> None:
+        self.folder = folder
         self._snapshot = Snapshot(folder) if folder else None
         self._policy = policy
         self._basis: Basis | None = None

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import chain
+from pathlib import Path
 
 import numpy as np
 
@@ -55,6 +56,11 @@ class Evidence:
         return (
             self if corpus is self.corpus else Evidence(corpus, self._cache, encoder=self._encoder)
         )
+
+    @property
+    def folder(self) -> Path | None:
+        """This is where the local store keeps its cache files."""
+        return self._cache.folder
 
     @property
     def models(self) -> list[Model]:

@@ -1,7 +1,5 @@
 """A real Apache Kafka: one KRaft node on loopback."""
 
-import hashlib
-import os
 import signal
 import subprocess
 import time
@@ -12,21 +10,13 @@ from tempfile import TemporaryDirectory
 from kafka import KafkaAdminClient
 from kafka.errors import KafkaError
 
-from tests.programs import CACHE, installing, program
+from tests.programs import CACHE, cache_for, installing, maven_jars, program
 from tests.sharing import TIMEOUT, free_port
 
 POM = Path(__file__).with_name("pom.xml")
 USER, PASSWORD = "streamer", "only-for-tests"
 LIMITED_USER = "limited"  # This user may do only what a test grants it.
 POLICY = Path(__file__).with_name("ManagedPolicy.java")
-
-
-def _fetch_jars(jars):
-    environment = os.environ | {"JAVA_HOME": str(Path(program("java")).resolve().parents[1])}
-    with TemporaryDirectory(dir=CACHE) as scratch:
-        fetch = ["dependency:copy-dependencies", f"-DoutputDirectory={scratch}/jars"]
-        subprocess.run([program("mvn"), "-q", "-B", "-f", POM, *fetch], check=True, env=environment)
-        Path(scratch, "jars").rename(jars)
 
 
 def _compile_policy(jars, classes):
@@ -36,15 +26,9 @@ def _compile_policy(jars, classes):
         Path(scratch, "classes").rename(classes)
 
 
-def _cached(name, source):
-    return CACHE / f"{name}-{hashlib.sha256(source.read_bytes()).hexdigest()[:8]}"
-
-
 def java(*arguments, heap="512m"):
-    jars, classes = _cached("kafka", POM), _cached("policy", POLICY)
+    jars, classes = maven_jars("kafka", POM), cache_for("policy", POLICY)
     with installing("maven"):
-        if not jars.exists():
-            _fetch_jars(jars)
         if not classes.exists():
             _compile_policy(jars, classes)
     quick = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", f"-Xmx{heap}"]

@@ -23,6 +23,7 @@ VALID = {
     "similarity": {"a": "tax", "b": "war", "model": "ngram", "explain": True},
     "neighbors": {"phrase": "tax", "k": 3, "min_count": 5},
     "rule": {"rule": "tax -> war", "context": "We cut the tax."},
+    "paraphrases": {"phrase": "tax", "k": 3},
     "info": {},
 }
 

@@ -1,0 +1,1 @@
+"""Discovers the paraphrases that a stream supports: abbreviations, spellings and synonyms."""

@@ -1,0 +1,31 @@
+"""Reads the pairs that the user has rejected."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from streamer.models.toolkit import Toolkit
+from streamer.rules.discovery.formats import TEXT_MARK
+from streamer.rules.discovery.pairs import Pair
+from streamer.rules.files import read_rules
+from streamer.rules.rule import Side
+
+
+class Rejections:
+    """A rejected pair is left out both ways, whatever its capitals."""
+
+    def __init__(self, path: Path | None) -> None:
+        rules = read_rules(path) if path else ()
+        self._keys = {_key(rule.source, rule.target) for rule in rules}
+
+    def allowed(self, pairs: Iterable[Pair]) -> list[Pair]:
+        return [
+            each for each in pairs if _key(each.first.phrase, each.second.phrase) not in self._keys
+        ]
+
+
+def rejections_of(toolkit: Toolkit) -> Rejections:
+    return Rejections(toolkit.settings.reject)
+
+
+def _key(*sides: Side) -> frozenset[str]:
+    return frozenset(" ".join(map(str, side)).lstrip(f"{TEXT_MARK} ") for side in sides)

@@ -1,0 +1,1 @@
+"""Fits the weights that turn a discovered pair's signals into a probability."""
