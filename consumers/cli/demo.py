@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from consumers.cli.discover import print_paraphrases
 from consumers.cli.output import console
 from consumers.cli.results import print_neighbors, print_phrase, print_rule, print_similarity
 from consumers.cli.trends import print_drift, print_trending
@@ -128,6 +129,9 @@ def _show(streamer: "Streamer") -> None:
     for phrase in ("freedom", "Great Britain"):
         heading(f'neighbors "{phrase}" -k 5')
         print_neighbors(streamer.neighbors(phrase, k=5))
+    for phrase in ("North Atlantic Treaty Organization", "doctors"):
+        heading(f'paraphrases "{phrase}"')
+        print_paraphrases(streamer.paraphrases(phrase))
     for since, until in _ERAS:
         heading(f"trending --since {since} --until {until} -k 5")
         print_trending(streamer.trending(view=View(since=since, until=until), k=5))

@@ -42,7 +42,7 @@ def paraphrases(
     """
     with target.open() as streamer:
         result = streamer.paraphrases(phrase, k=k)
-    print_result(result, _print_paraphrases, as_json)
+    print_result(result, print_paraphrases, as_json)
 
 
 def discover(
@@ -96,7 +96,7 @@ def _find_all(evidence: "Evidence") -> "list[Pair]":
     return all_pairs(evidence, table)
 
 
-def _print_paraphrases(result: "ParaphrasesResult") -> None:
+def print_paraphrases(result: "ParaphrasesResult") -> None:
     if not result.paraphrases:
         console().print(f"No paraphrases of {result.phrase}, seen {counted(result.count, 'time')}.")
     for each in result.paraphrases:

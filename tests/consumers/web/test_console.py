@@ -205,6 +205,15 @@ def test_a_phrase_and_its_neighbours_follow_the_stream(page, node):
     expect(view.get_by_label("Phrase", exact=True)).to_have_value("Wombat")
 
 
+def test_a_paraphrase_appears_apart_from_the_neighbours(page, node):
+    view = visit(page, "phrase", phrase="Numbat Rescue League")
+    expect(view.locator("#paraphrases")).to_contain_text("supports none")
+    node.client.add(["We thank the Numbat Rescue League (NRL)."])
+    expect(view.locator("#paraphrases .badge")).to_have_text(["abbreviation"])
+    view.locator("#paraphrases").get_by_role("link", name="NRL").click()
+    expect(view.locator("#paraphrases a")).to_have_text(["Numbat Rescue League"])
+
+
 def test_neighbours_are_by_blend_until_another_model_is_chosen(page):
     view = visit(page, "phrase", phrase="America")
     expect(view.get_by_label("Model")).to_have_value("blend")

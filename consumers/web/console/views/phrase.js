@@ -3,7 +3,7 @@ import { byId, html, keepInAddress, restore } from "../dom.js";
 import { compact, score, whole } from "../format.js";
 import { Panel } from "../panel.js";
 import { bitGrid, bitsOf } from "../parts/bits.js";
-import { bar, bars, card, figure, phraseLink, quiet } from "../parts/layout.js";
+import { badge, bar, bars, card, figure, phraseLink, quiet } from "../parts/layout.js";
 import { find, highlight, tokens } from "../parts/marks.js";
 import { periodFor, timelinePlot } from "../parts/timeline.js";
 
@@ -14,8 +14,9 @@ const REACH = 12;
 const form = byId("phrase-form");
 const usage = new Panel(byId("usage"), drawUsage);
 const neighbors = new Panel(byId("neighbors"), drawNeighbors);
+const paraphrases = new Panel(byId("paraphrases"), drawParaphrases);
 const timeline = new Panel(byId("timeline"), timelinePlot);
-const panels = [usage, neighbors, timeline];
+const panels = [usage, paraphrases, neighbors, timeline];
 let earlier;
 
 keepInAddress(form, "phrase");
@@ -27,6 +28,7 @@ export function open(parameters) {
   byId("phrase-results").hidden = !phrase;
   if (!phrase) return panels.forEach((panel) => panel.clear());
   usage.show(() => ask("phrase", { phrase }));
+  paraphrases.show(() => ask("paraphrases", { phrase }));
   // A store that was made from counts has no `blend`, and answers with its own default.
   const named = model === "blend" ? null : model;
   neighbors.show(() => ask("neighbors", { phrase, model: named, k: NEIGHBORS }));
@@ -87,6 +89,18 @@ function side(contexts, name, title) {
   const line = ({ word, count }) =>
     bar(count / top[0].count, word ? phraseLink(word) : edge, figure(whole(count)));
   return html("div", {}, html("h2", {}, title), bars(top.map(line)));
+}
+
+function drawParaphrases(result) {
+  if (!result.paraphrases.length) return quiet("The stream supports none.");
+  const line = (each) => {
+    const count = html("small", { title: "Occurrences" }, compact(each.count));
+    const facts = [badge(each.kind), count, figure(score(each.score))];
+    const item = bar(each.score, phraseLink(each.phrase), ...facts);
+    item.title = each.examples.join("\n");
+    return item;
+  };
+  return bars(result.paraphrases.map(line));
 }
 
 function drawNeighbors(result) {
