@@ -1,7 +1,7 @@
 """Weighs the abbreviations that the text itself defines. They need no index and no judge."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from math import log
 
@@ -14,6 +14,7 @@ from streamer.corpus.corpus import Corpus
 from streamer.corpus.definitions import Definition
 from streamer.corpus.samples import lower
 from streamer.rules.discovery.pairs import Pair, Route, Signals, Term, probability, terms_of
+from streamer.rules.discovery.request import ParaphraseKind
 from streamer.rules.discovery.spellings import spelling_key
 from streamer.text.abbreviations import has_capitals
 from streamer.text.common_words import common_words
@@ -52,12 +53,28 @@ def weigh_definitions(
             yield _weigh(terms[short], long, meanings, terms)
 
 
+def with_ambiguity(pairs: Collection[Pair]) -> Iterator[Pair]:
+    """Marks an undefined abbreviation as ambiguous if another of the pairs gives it a meaning."""
+    meanings = defaultdict(list)
+    for pair in pairs:
+        if pair.route.kind is ParaphraseKind.ABBREVIATION:
+            meanings[pair.first.phrase].append(pair.second.phrase)
+    for pair in pairs:
+        others = meanings[pair.first.phrase] if pair.route is Route.INITIALS else ()
+        has_rival = any(_likeness(pair.second.phrase, other) < _SAME_MEANING for other in others)
+        yield replace(pair, is_ambiguous=True) if has_rival else pair
+
+
+def _likeness(first: Phrase, second: Phrase) -> float:
+    return Indel.normalized_similarity(spelling_key(first), spelling_key(second))
+
+
 def _weigh(
     short: Term, long: Phrase, meanings: Meanings, terms: dict[Phrase, Term]
 ) -> tuple[Pair, Signals]:
     times = {other: sum(each.count for each in found) for other, found in meanings.items()}
-    key, own, total = spelling_key(long), meanings[long], sum(times.values())
-    likeness = {other: Indel.normalized_similarity(key, spelling_key(other)) for other in meanings}
+    own, total = meanings[long], sum(times.values())
+    likeness = {other: _likeness(long, other) for other in meanings}
     variants = [other for other in meanings if likeness[other] >= _VARIANT]
     agreeing = sum(times[other] for other in meanings if likeness[other] >= _SAME_MEANING)
     signals = {

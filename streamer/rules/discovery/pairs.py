@@ -69,7 +69,7 @@ class Pair:
     second: Term
     score: float
     definitions: int = 0  # The text defines the first as the second this often.
-    is_ambiguous: bool = False  # The text also defines the first as something else.
+    is_ambiguous: bool = False  # The stream also uses the first for something else.
 
     @property
     def terms(self) -> tuple[Term, Term]:

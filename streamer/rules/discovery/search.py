@@ -7,7 +7,7 @@ from dataclasses import replace
 from storage.blocks import blocks
 from storage.scope import EVERYTHING
 from streamer.corpus.corpus import Corpus
-from streamer.rules.discovery.defined import defined_pairs
+from streamer.rules.discovery.defined import defined_pairs, with_ambiguity
 from streamer.rules.discovery.judging import judge_proposals, unscored_pairs
 from streamer.rules.discovery.pairs import Pair, Proposal, Route
 from streamer.rules.discovery.table import Table, finding_of, key_of
@@ -39,8 +39,10 @@ def known_pairs(evidence: Evidence, phrases: Sequence[Phrase]) -> list[Pair]:
     """Returns the phrases' pairs from the text's definitions and the table. It judges nothing."""
     table, corpus = Table.of(evidence), evidence.corpus
     listed = (each for phrase in phrases for each in table.by_term.get(phrase, ()))
-    scores = {each: table.accepted[each] for each in listed}
-    return _best(defined_pairs(corpus, phrases), _scored(scores, corpus))
+    # An abbreviation's other meanings come too, since they make it ambiguous.
+    wanted = [*phrases, *(each.first for each in listed if each.route is Route.INITIALS)]
+    scores = {each: table.accepted[each] for it in wanted for each in table.by_term.get(it, ())}
+    return _best(defined_pairs(corpus, wanted), _scored(scores, corpus))
 
 
 def all_pairs(evidence: Evidence, table: Table) -> list[Pair]:
@@ -99,4 +101,4 @@ def _best(defined: Sequence[Pair], others: Sequence[Pair]) -> list[Pair]:
     for pair in [*defined, *sorted(others, key=lambda each: -each.score)]:
         if pair.is_paraphrase and pair.first.count and pair.second.count:
             best.setdefault(frozenset([pair.first.phrase, pair.second.phrase]), pair)
-    return sorted(best.values(), key=lambda each: (-each.score, each.proposal))
+    return sorted(with_ambiguity(best.values()), key=lambda each: (-each.score, each.proposal))
