@@ -35,16 +35,6 @@ def pairs_of(phrase: Phrase, evidence: Evidence) -> list[Pair]:
     return _best(defined_pairs(corpus, [phrase]), [*_scored(scores, corpus), *judged])
 
 
-def known_pairs(evidence: Evidence, phrases: Sequence[Phrase]) -> list[Pair]:
-    """Returns the phrases' pairs from the text's definitions and the table. It judges nothing."""
-    table, corpus = Table.of(evidence), evidence.corpus
-    listed = (each for phrase in phrases for each in table.by_term.get(phrase, ()))
-    # An abbreviation's other meanings come too, since they make it ambiguous.
-    wanted = [*phrases, *(each.first for each in listed if each.route is Route.INITIALS)]
-    scores = {each: table.accepted[each] for it in wanted for each in table.by_term.get(it, ())}
-    return _best(defined_pairs(corpus, wanted), _scored(scores, corpus))
-
-
 def all_pairs(evidence: Evidence, table: Table) -> list[Pair]:
     """Leaves out the pairs that follow from another, as "labour force" does from "labour"."""
     sides = {frozenset([each.first, each.second]) for each in table.accepted}

@@ -1,7 +1,6 @@
 """Remembers the score of each pair that was judged, in a cache file beside the store."""
 
 import json
-from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from functools import cached_property, lru_cache
@@ -70,14 +69,6 @@ class Table:
     def accepted(self) -> dict[Proposal, float]:
         scores = {_proposal(key): score for key, (score, _, _) in self.findings.items() if score}
         return {each: score for each, score in scores.items() if score >= each.route.least_score}
-
-    @cached_property
-    def by_term(self) -> dict[Phrase, list[Proposal]]:
-        by_term = defaultdict(list)
-        for proposal in self.accepted:
-            by_term[proposal.first].append(proposal)
-            by_term[proposal.second].append(proposal)
-        return dict(by_term)
 
 
 def key_of(proposal: Proposal) -> str:

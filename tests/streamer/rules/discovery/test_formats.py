@@ -79,7 +79,7 @@ def test_the_table_has_examples_and_follows_a_view(folder):
     "content",
     [
         "harbour dredging authority\thda\nphysicians\tdoctors\n",
-        "\ufeffPhrase;Paraphrase;\r\n\r\nHDA;Harbour Dredging Authority;\r\ndoctors;physicians;\r\n",
+        "\ufeffPhrase;Paraphrase\r\n\r\nHDA;Harbour Dredging Authority\r\ndoctors;physicians\r\n",
         "# pasted from the synonym file\nHDA, Harbour Dredging Authority\ndoctors, physicians\n",
     ],
 )
