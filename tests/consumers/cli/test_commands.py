@@ -50,7 +50,7 @@ def test_ingest_from_a_pipe_then_ask(tmp_path):
     assert run_json("ingest", "-", *store, input=text)["sentences"] == 301
     assert "Skipped 301" in run("ingest", "-", *store, input=text).stdout
     assert run_json("info", *store).items() >= {"sentences": 301, "format": 2}.items()
-    assert "[ bold]marked[/bold ] up" in run("phrase", "] up", *store).stdout
+    assert "[ bold ] marked [ /bold ] up" in run("phrase", "] up", *store).stdout
     assert run("neighbors", "we", "-k", 2, *store).stdout.count("\n") == 3
     assert run_json("verify", *store)["ok"]
 
