@@ -53,5 +53,10 @@ class Manifest(BaseModel):
     forgets: int = 0  # The store has been told this many times to forget some text.
     purge_due: bool = False  # Files that are no longer in use may still hold forgotten text.
 
+    @property
+    def has_expired_text(self) -> bool:
+        """Whether retention has dropped any text."""
+        return any(each.retained_tokens < each.tokens for each in self.corpora.values())
+
     def segment_entries(self) -> list[SegmentEntry]:
         return [entry for corpus in self.corpora.values() for entry in corpus.segments]

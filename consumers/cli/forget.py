@@ -1,5 +1,6 @@
 """Implements `streamer forget`."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
@@ -59,11 +60,21 @@ def forget(
     print_outcome(f"Forgot {_amount(result)}.", result, as_json)
     if reply.missing_stores:
         say(f"These stores will forget when they next start: {', '.join(reply.missing_stores)}.")
+    if not target.url and _has_read_kafka(target.embedded.store):
+        say("Other stores on its topics keep their texts. To reach all, use a running node's --url.")
     if result.expired_tokens:
         say(
             f"Retention had already dropped {counted(result.expired_tokens, 'token')}. "
             "They could not be searched, and still count in the sums of frequent phrases."
         )
+
+
+def _has_read_kafka(folder: Path) -> bool:
+    from storage.reader import Reader
+    from streamer.ingest.coverage import Coverage
+
+    with Reader(folder) as reader:
+        return bool(Coverage.of(reader).spans)
 
 
 def _amount(result: "ForgetResult") -> str:

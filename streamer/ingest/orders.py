@@ -20,13 +20,15 @@ NOTE_PREFIX = "forget:"
 
 
 class Order(Record):
-    """Tells every store of a topic to forget some of the text that was sent before the order."""
+    """Tells the stores of a topic to forget some of the text that was sent before the order."""
 
     id: str = Field(default_factory=lambda: uuid4().hex[:16])
     time: int = Field(default_factory=now)
     selection: Selection
     ends: dict[str, int]
     """In each partition, named as in `Coverage`, the order covers the offsets before this one."""
+    store: str | None = None
+    """The store that forgot by itself, if one did. The others then keep what they have counted."""
 
     def reaching(self, ends: Mapping[str, int]) -> Self:
         farthest = {key: max(end, self.ends.get(key, 0)) for key, end in ends.items()}
@@ -46,12 +48,12 @@ class Obeyed(Record):
 
 
 def obey(learner: Learner, orders: Iterable[Order]) -> list[Obeyed]:
-    """Carries out orders in one commit. A store that is newer than an order only notes it."""
+    """Carries out orders in one commit. One that does not bind this store is only noted."""
     state, done = learner.writer, []
     counted = Coverage.of(state)
     for order in orders:
         amount = Amount()
-        if is_due := _holds_earlier_text(state, counted, order):
+        if is_due := _binds(order, state, counted):
             amount = lookups.selected(Corpus.of(state), order.selection)
         learner.forget(order.selection if is_due else None)
         # The store may have read a little past the order. A replay must then forget that too.
@@ -70,14 +72,10 @@ def forget_here(learner: Learner, selection: Selection) -> Amount:
         counted |= Coverage.model_validate_json(pending.notes[coverage.NOTE] or "")
         learner.hold(None)
     if counted.spans:
-        # Other stores may get the order much later, and must keep what is written meanwhile.
-        last = max([now(), *(entry.last_time for entry in state.manifest.segment_entries())])
-        bounded = selection.model_copy(update={"until": min(selection.until, last + 1)})
-        order = Order(selection=bounded, ends=_ends(counted))
+        order = Order(selection=selection, ends=_ends(counted), store=state.manifest.id)
         note = Obeyed(order=order, amount=amount).model_dump_json()
         learner.remember(NOTE_PREFIX + order.id, note)
-    expired = any(each.retained_tokens < each.tokens for each in state.manifest.corpora.values())
-    if amount.texts or counted.spans or expired:
+    if amount.texts or counted.spans or state.manifest.has_expired_text:
         learner.forget(selection)
         learner.commit()
     return amount
@@ -89,10 +87,17 @@ def _ends(counted: Coverage) -> dict[str, int]:
     }
 
 
-def _holds_earlier_text(state: State, counted: Coverage, order: Order) -> bool:
-    return any(
-        entry.oldest * SECOND <= order.time for entry in state.manifest.segment_entries()
-    ) or any(
+def _binds(order: Order, state: State, counted: Coverage) -> bool:
+    """Whether a store must remove the matching texts that it holds.
+
+    Segments keep no offsets, so it can remove only all of them. A stopped node's order may be
+    published long after it was given, and so binds only that node's earlier backups.
+    """
+    entries = state.manifest.segment_entries()
+    if order.store:
+        is_earlier = all(entry.newest * SECOND <= order.time for entry in entries)
+        return order.store == state.manifest.id and is_earlier
+    return any(entry.oldest * SECOND <= order.time for entry in entries) or any(
         start < min(end, order.ends.get(partition, 0))
         for partition, spans in counted.spans.items()
         for start, end in spans

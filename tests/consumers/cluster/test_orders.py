@@ -74,19 +74,40 @@ def test_restarts_backups_and_replicas_stay_forgetful_and_keep_later_text(
     assert b"gossip" not in ledger
 
 
-def test_a_stopped_node_forgets_and_tells_the_others_when_it_starts(topics, consumer, tmp_path):
-    kept = sentences(30)
+def test_a_stopped_node_stays_forgetful_and_takes_no_text_from_other_stores(
+    topics, consumer, tmp_path
+):
+    kept, resent = sentences(30), "Quokkaton is sent again, with its old date."
     topics.send([*kept, *SECRETS])
     stopped, running = consumer().ready(), consumer().ready()
     ends_with(stopped, [*kept, *SECRETS])
-    with Store(stopped.folder) as store:
-        assert store.forget(containing="quokkaton").texts == 70
-    topics.send(LATER)
-    running.wait_for_sentences(171)
-    ends_with(consumer(stopped.folder), [*kept, *LATER])
+    with Reader(stopped.folder) as reader:
+        copy_store(reader, tmp_path / "backup")
+    done = run("forget", "--containing", "quokkaton", "--yes", "--store", stopped.folder)
+    assert "Forgot 70 texts" in done.stdout
+    assert "Other stores" in done.stderr
+    topics.send([*LATER, *records([resent], time="1999-01-01")])
+    running.wait_for_sentences(172)
+    ends_with(consumer(stopped.folder), [*kept, *LATER, resent])
     running.wait(lambda: has_obeyed(running))
-    for node in (running, consumer(tmp_path / "rebuilt")):
-        ends_with(node, [*kept, *LATER])
+    ends_with(running, [*kept, *SECRETS, *LATER, resent])
+    for name in ("backup", "rebuilt"):
+        ends_with(consumer(tmp_path / name), [*kept, *LATER, resent])
+
+
+def test_forgetting_in_a_backup_takes_no_later_text_from_the_store_itself(
+    topics, consumer, tmp_path
+):
+    topics.send(SECRETS)
+    ends_with(node := consumer(), SECRETS)
+    with Reader(node.folder) as reader:
+        copy_store(reader, tmp_path / "backup")
+    with Store(tmp_path / "backup") as store:
+        store.forget(containing="quokkaton")
+    topics.send(records(LATER, time="1999-01-01"))
+    ends_with(consumer(node.folder), [*SECRETS, *LATER])
+    ends_with(consumer(tmp_path / "backup"), LATER)
+    ends_with(consumer(node.folder), [*SECRETS, *LATER])
 
 
 def test_a_store_that_is_newer_than_an_order_keeps_its_files(topics, consumer, tmp_path):
