@@ -6,22 +6,26 @@ Commands print only a reply's result, which does not say so.
 from collections.abc import Iterable
 
 from consumers.cli.output import console
+from streamer.corpus.request import InfoRequest, InfoResult
 from streamer.operations import Streamer
-from streamer.records import Reply, Request, View
+from streamer.records import Reply, Request, View, scope_of
 
 
 class CommandStreamer(Streamer):
-    """Wraps a store or a client, and names each replaying store once on standard error."""
+    """Wraps a store or a client, and gives each warning once, on standard error."""
 
     def __init__(self, streamer: Streamer, view: View | None) -> None:
         self._streamer, self._view = streamer, view
         self._named: set[str] = set()
-        self._said_lacking = False
+        self._said_lacking = self._has_checked_view = False
 
     def add(self, texts: Iterable[str]) -> None:
         self._streamer.add(texts)
 
     def reply(self, request: Request) -> Reply:
+        if self._view and not self._has_checked_view:
+            self._has_checked_view = True
+            self._warn_of_empty_parts(self._view)
         reply = self._streamer.reply(
             request.model_copy(update={"view": request.view or self._view})
         )
@@ -37,3 +41,14 @@ class CommandStreamer(Streamer):
 
     def close(self) -> None:
         self._streamer.close()
+
+    def _warn_of_empty_parts(self, view: View) -> None:
+        """A mistyped source or year would otherwise pass for text that lacks the phrase."""
+        info = self._streamer.reply(InfoRequest(view=view)).result
+        if not isinstance(info, InfoResult):
+            return
+        empty = set(scope_of(view).sources or ()) - {source.name for source in info.sources}
+        if not info.tokens or (empty and info.source_count == len(info.sources)):
+            which = f" from {' or '.join(map(repr, sorted(empty)))}" if empty else ""
+            advice = "`streamer info` lists the sources and the span of time."
+            console(stderr=True).print(f"Warning: the view holds no text{which}. {advice}")

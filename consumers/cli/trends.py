@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 HowMany = Annotated[int, typer.Option("-k", "--k", help="List at most this many.")]
 
-_EMPTY_VIEW = "The view holds no text. `streamer info` lists the sources and the span of time."
+_EMPTY_VIEW = "Nothing to compare."
 _PLACED = {"left": "{} _", "right": "_ {}", "near": "{}"}
 
 

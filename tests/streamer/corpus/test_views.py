@@ -217,6 +217,19 @@ def test_commands_take_a_view_from_flags_alone(dated, tmp_path, monkeypatch):
     assert "2020-01-01 to 2020-01-31" in run("info", *flags).stdout
 
 
+@pytest.mark.parametrize(
+    ("flags", "warning"),
+    [
+        (["--source", "a", "--source", "B"], "Warning: the view holds no text from 'B'"),
+        (["--since", "2999"], "Warning: the view holds no text"),
+        (["--source", "a"], ""),
+    ],
+)
+def test_a_command_warns_of_a_view_or_a_source_without_text(dated, flags, warning):
+    done = run("phrase", "the", "--store", dated[0], *flags)
+    assert (done.returncode, done.stderr.partition(".")[0]) == (0, warning)
+
+
 def test_words_are_spelled_with_their_usual_capitals(tmp_path):
     texts = ["IMF loans help the United States.", "Loans suit these states, and those states."]
     texts += ["We use an iPhone from GlaxoSmithKline.", *["we like the imf, the imf"] * 3]
