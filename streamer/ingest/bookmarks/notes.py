@@ -63,9 +63,19 @@ class Extent:
     def include(self, batch: Texts) -> None:
         assert batch.time is not None
         self.texts += len(batch.texts)
-        self.since, self.until = min(self.since, batch.time), max(self.until, batch.time + 1)
+        if batch.time < self.since:  # noqa: PLR1730 (`min` and `max` are slow for each record)
+            self.since = batch.time
+        if batch.time >= self.until:
+            self.until = batch.time + 1
         if self.sources is not None and (source := _hash(batch.source)) not in self.sources:
             self.sources = (*self.sources, source) if len(self.sources) < _MOST_SOURCES else None
+
+    def overlaps(self, other: "Extent") -> bool:
+        if max(self.since, other.since) >= min(self.until, other.until):
+            return False
+        if self.sources is None or other.sources is None:
+            return True
+        return not set(self.sources).isdisjoint(other.sources)
 
 
 class Bookmark(BaseModel):

@@ -2,13 +2,14 @@
 
 from pathlib import Path
 
+from storage.state import State
 from streamer.corpus import lookups
 from streamer.corpus.corpus import Corpus
 from streamer.corpus.selection import Selection
 from streamer.errors import InputError
 from streamer.ingest.bookmarks import places
 from streamer.ingest.bookmarks.matching import Survey
-from streamer.ingest.bookmarks.notes import BOOKMARK, LINES
+from streamer.ingest.bookmarks.notes import BOOKMARK, LINES, Bookmark
 from streamer.ingest.learner import Learner
 
 _BY_HAND = "Remove its text with `streamer forget`, and ingest it with --again."
@@ -33,11 +34,21 @@ def forget_old_version(learner: Learner, survey: Survey, name: Path) -> int | No
         since=extent.since, until=extent.until, sources=extent.sources, phrase=None
     )
     found = lookups.selected(Corpus.of(learner.writer), selection).texts
-    if found > extent.texts:
-        raise InputError(f"Other texts have the same source and times as {name}. {_BY_HAND}")
+    if found > extent.texts or (found and _may_be_another_files(learner.writer, bookmark)):
+        raise InputError(f"Other texts may have the same source and times as {name}. {_BY_HAND}")
     if found:
         learner.forget(selection)
     for block in range(bookmark.blocks):
         learner.remember(f"{LINES}{bookmark.id}:{block}", None)
     learner.remember(BOOKMARK + bookmark.id, None)
     return found
+
+
+def _may_be_another_files(state: State, bookmark: Bookmark) -> bool:
+    """Once a store has lost text, another file's texts can make up the number that this one had."""
+    if not (state.manifest.forgets or state.manifest.has_expired_text):
+        return False
+    others = (Bookmark.model_validate_json(note) for _, note in state.all_notes(BOOKMARK))
+    return any(
+        each.place != bookmark.place and each.extent.overlaps(bookmark.extent) for each in others
+    )

@@ -288,6 +288,23 @@ def test_replacing_refuses_to_take_another_files_text_along(ingest_to_store, hol
     holds(["One.", "Two."])
 
 
+def test_replacing_a_forgotten_file_spares_the_file_that_took_its_place(tmp_path):
+    def ingest(name, text, *, replace=False):
+        (tmp_path / name).write_text(text)
+        with Learner(tmp_path / "store", IngestSettings()) as learner:
+            settings = ReadingSettings(source="news", time="2024-01-31")
+            ingest_files(learner, [tmp_path / name], settings, replace=replace)
+
+    ingest("draft", "One.\n")
+    with Store(tmp_path / "store") as store:
+        store.forget(view={"source": "news"})
+    ingest("final", "Two.\n")
+    with pytest.raises(InputError, match="same source and times"):
+        ingest("draft", "Three.\n", replace=True)
+    with Store(tmp_path / "store") as store:
+        assert_holds(store, ["Two."])
+
+
 @pytest.mark.parametrize(
     ("old", "new"),
     [
