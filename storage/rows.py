@@ -60,33 +60,38 @@ class TextRows:
 
     def __getitem__(self, chosen: Ints | Mask) -> "TextRows":
         """Picks texts, and keeps no word or source's name that only the others had."""
-        starts, ends = self.starts[:-1][chosen], self.starts[1:][chosen]
-        positions = _positions_after_edges(starts, ends)
-        lexicon, tokens = self.lexicon.keeping(self.tokens[positions])
-        names, sources = self.source_names.keeping(self.sources[chosen])
-        return TextRows(
-            lexicon,
-            tokens,
-            self.annotations.take(positions, axis=0),
-            self.capitals[positions],
-            offsets_of(ends - starts),
-            self.times[chosen],
-            sources.astype(np.int64),
-            names,
-        )
+        rows = self._picked(chosen)
+        lexicon, tokens = rows.lexicon.keeping(rows.tokens)
+        return replace(rows, lexicon=lexicon, tokens=tokens)
 
     def in_order(self) -> "TextRows":
         """Drops empty texts, and sorts the texts by time and the lexicons by hash."""
         rows = self
         if not np.diff(self.starts).all() or (np.diff(self.times) < 0).any():
             filled = np.flatnonzero(np.diff(self.starts))
-            rows = self[filled[np.argsort(self.times[filled], kind="stable")]]
+            rows = self._picked(filled[np.argsort(self.times[filled], kind="stable")])
         names, sources = rows.source_names.sorted()
         rows = replace(rows, source_names=names, sources=sources[rows.sources].astype(np.int64))
         if (rows.lexicon.hashes[1:] > rows.lexicon.hashes[:-1]).all():
             return rows
         lexicon, words = rows.lexicon.sorted()
         return replace(rows, lexicon=lexicon, tokens=words[rows.tokens])
+
+    def _picked(self, chosen: Ints | Mask) -> "TextRows":
+        """Picks texts, and leaves the lexicon whole."""
+        starts, ends = self.starts[:-1][chosen], self.starts[1:][chosen]
+        positions = _positions_after_edges(starts, ends)
+        names, sources = self.source_names.keeping(self.sources[chosen])
+        return TextRows(
+            self.lexicon,
+            self.tokens.take(positions),
+            self.annotations.take(positions, axis=0),
+            self.capitals.take(positions),
+            offsets_of(ends - starts),
+            self.times[chosen],
+            sources.astype(np.int64),
+            names,
+        )
 
 
 def _unite(lexicons: Sequence[Lexicon]) -> tuple[Lexicon, list[Ids]]:

@@ -1,5 +1,6 @@
 """Follows one reading of a file: leaves out the counted lines, and bookmarks the others."""
 
+import sys
 from array import array
 from collections.abc import Callable
 from dataclasses import replace
@@ -34,6 +35,9 @@ class Tracker:
         self._file, self._reader, self._notes, self._retract = file, reader, notes, retract
         self._match, self._bookmark, self._place = match, match.bookmark or fresh, fresh.place
         self._position, self._version = 0, sha256()
+        self._known_end = sys.maxsize if match.is_all_known else len(match.known)
+        self._extent = self._bookmark.extent
+        self._unsaved: list[int] = []  # These fingerprints were read since the last save.
         self._added: list[int] = []
         self._last: tuple[Passage, int, str | None] | None = None
         # Each file has a moment of its own, by which `--replace` tells it from others.
@@ -42,29 +46,24 @@ class Tracker:
     def unread(self, passage: Passage) -> Texts | None:
         """Returns what is new in the next passage. The caller must add it before any `save`."""
         prints = fingerprints(passage.parts, passage.time, passage.source)
-        self._version.update(array("Q", prints))
-        start, self._position = self._position, self._position + len(prints)
-        is_new, left = [True] * len(prints), passage
-        if self._match.is_all_known:
-            self.skipped += len(prints)
-            left = replace(passage, parts=[])
-        elif start < len(self._match.known):
-            known, parts = self._match.known[start : self._position], list(passage.parts)
-            is_new[: len(known)] = (~known).tolist()
-            if (cut := self._match.fragment) and start <= cut[0] < self._position:
-                at = cut[0] - start
-                is_new[at], parts[at] = True, self._complete(passage, parts[at], cut[1])
-            self.skipped += is_new.count(False)
-            left = replace(passage, parts=parts).keeping(is_new)
-        # A new bookmark also takes in the lines that the marks of format 1 covered.
-        self._added += compress(prints, is_new) if self._match.bookmark else prints
+        self._unsaved += prints
+        start = self._position
+        self._position += len(prints)
+        if start >= self._known_end:
+            left, ends_new = passage, True
+            self._added += prints
+        else:
+            left, is_new = self._without_known(passage, start)
+            ends_new = is_new[-1]
+            # A new bookmark also takes in the lines that the marks of format 1 covered.
+            self._added += compress(prints, is_new) if self._match.bookmark else prints
         self._last = None
         if not left.parts:
             return None
         self._moment = self._moment or now()
         texts = self._finish(left, self._moment, self._file.source)
-        self._bookmark.extent.include(texts)
-        if is_new[-1]:
+        self._extent.include(texts)
+        if ends_new:
             is_alone = left.parts[-1] == passage.parts[-1] and not passage.is_wrapped
             self._last = passage, prints[-1], texts.source if is_alone else None
         return texts
@@ -75,7 +74,8 @@ class Tracker:
             self._bookmark.save(self._added, self._notes)
         if self._notes.recall(PLACE + self._place) != self._bookmark.id:
             self._notes.remember(PLACE + self._place, self._bookmark.id)
-        self._added, self._moment = [], None
+        self._version.update(array("Q", self._unsaved))
+        self._unsaved, self._added, self._moment = [], [], None
 
     def finish(self) -> None:
         bookmark = self._bookmark
@@ -95,6 +95,20 @@ class Tracker:
             bookmark.reorder(current, self._notes)
         bookmark.list_under(VERSION + self._version.hexdigest()[:32], self._notes)
 
+    def _without_known(self, passage: Passage, start: int) -> tuple[Passage, list[bool]]:
+        """Returns what is left of a passage that may be counted, and which of its parts are new."""
+        parts, match = list(passage.parts), self._match
+        if match.is_all_known:
+            self.skipped += len(parts)
+            return replace(passage, parts=[]), [True] * len(parts)
+        known = match.known[start : self._position]
+        is_new = (~known).tolist() + [True] * (len(parts) - len(known))
+        if (cut := match.fragment) and start <= cut[0] < self._position:
+            at = cut[0] - start
+            is_new[at], parts[at] = True, self._complete(passage, parts[at], cut[1])
+        self.skipped += is_new.count(False)
+        return replace(passage, parts=parts).keeping(is_new), is_new
+
     def _complete(self, passage: Passage, line: str, counted: int) -> str:
         """Returns what to count of a line whose start was counted: all, if that can be undone."""
         fragment = self._bookmark.fragment
@@ -109,7 +123,7 @@ class Tracker:
         for texts in candidates:
             if self._retract and fragment and digest(texts.source) == fragment.source:
                 self._retract(replace(texts, time=fragment.time))
-                self._bookmark.extent.texts -= 1
+                self._extent.texts -= 1
                 return line
         is_between_words = not line[counted : counted + 1].strip()
         return line[counted if is_between_words else line.rfind(" ", 0, counted) + 1 :].lstrip()

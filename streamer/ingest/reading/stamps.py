@@ -66,7 +66,7 @@ class StampReader:
 
     def source(self, value: object, place: str) -> str | None:
         is_named = bool(self.settings.source_field)
-        name = _source_name(str(value), is_named) if isinstance(value, str | int) else None
+        name = _source_name(str(value), is_named) if isinstance(value, (str, int)) else None
         if name is not None:
             return name
         message = (

@@ -52,7 +52,8 @@ def read_time(value: object, layout: str | None = None, *, is_time: bool = True)
         return value * SECOND
     if type(value) is str and value[4:5] == "-" and not layout:
         try:
-            return _within_bounds(time_of(datetime.fromisoformat(value)))
+            if EARLIEST <= (time := time_of(datetime.fromisoformat(value))) <= LATEST:
+                return time
         except ValueError:
             pass
     if isinstance(value, date):
@@ -62,10 +63,6 @@ def read_time(value: object, layout: str | None = None, *, is_time: bool = True)
         time = _read_written(written, layout, is_time)
     else:
         raise NotATimeError
-    return _within_bounds(time)
-
-
-def _within_bounds(time: int) -> int:
     if not EARLIEST <= time <= LATEST:
         raise InputError("a time must lie in the years 1 to 9999.")
     return time
