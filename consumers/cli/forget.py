@@ -61,7 +61,7 @@ def forget(
     if reply.missing_stores:
         say(f"These stores will forget when they next start: {', '.join(reply.missing_stores)}.")
     if not target.url and _has_read_kafka(target.embedded.store):
-        say("Other stores on its topics keep their texts. To reach all, use a running node's --url.")
+        say("Other stores on its topics keep their texts. Use a node's --url to reach them.")
     if result.expired_tokens:
         say(
             f"Retention had already dropped {counted(result.expired_tokens, 'token')}. "

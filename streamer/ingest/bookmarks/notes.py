@@ -63,7 +63,7 @@ class Extent:
     def include(self, batch: Texts) -> None:
         assert batch.time is not None
         self.texts += len(batch.texts)
-        if batch.time < self.since:  # noqa: PLR1730 (`min` and `max` are slow for each record)
+        if batch.time < self.since:
             self.since = batch.time
         if batch.time >= self.until:
             self.until = batch.time + 1
