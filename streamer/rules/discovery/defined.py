@@ -23,6 +23,7 @@ from streamer.text.tokens import Phrase
 _VARIANT = 0.8  # Long forms whose letters are this alike may be one name, written two ways.
 _SAME_MEANING = 0.9
 _MAIN_MEANING = 0.9  # An abbreviation is ambiguous if no meaning has this share of its definitions.
+_SHORT_WORD = 3  # Unlike "Unesco", a word this short is often another one, such as "Ms" or "Al".
 
 Meanings = dict[Phrase, list[Definition]]
 
@@ -103,7 +104,7 @@ def _terms(corpus: Corpus, found: Sequence[Definition]) -> dict[Phrase, Term]:
     homographs = [
         short
         for short, written in as_defined.items()
-        if short[0] in common_words() and len(short) == 1
+        if len(short) == 1 and (short[0] in common_words() or len(short[0]) <= _SHORT_WORD)
         if has_capitals(written) and not has_capitals(terms[short].written)
     ]
     counts = np.zeros(len(homographs))

@@ -58,6 +58,13 @@ def test_an_abbreviation_is_not_the_word_that_it_spells(store):
     assert (short.phrase, short.count) == ("WHO", 7)
 
 
+def test_an_abbreviation_does_not_borrow_the_uses_of_a_name(tmp_path):
+    with Store(tmp_path) as store:
+        store.add(["We asked the Joint Office (JO) first.", *["We then thanked Jo for it."] * 4])
+        [short] = store.paraphrases("Joint Office").paraphrases
+        assert (short.phrase, short.count, found(store, "Jo")) == ("JO", 1, {})
+
+
 def test_initials_need_no_definition_if_they_are_used_alike(tmp_path):
 
     with Store(tmp_path) as store:
