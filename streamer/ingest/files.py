@@ -67,9 +67,10 @@ def ingest_files(
     due = time.monotonic() + _MAX_BATCH_SECONDS
     for file in (file for path in paths for file in open_inputs(path, reader, watch)):
         with _surveyed(file, reader, destination, is_needed=not again) as (survey, passages):
+            gone = forget_old_version(learner, file, survey) if learner and replace else None
+            outcome.replaced += gone or 0
             if survey is None:
                 continue
-            gone = forget_old_version(learner, survey, file.path) if learner and replace else None
             match = Match() if again or gone is not None else survey.match(overlap)
             if match.fragment:
                 destination.commit()  # Only what is committed can be taken back.
@@ -84,7 +85,6 @@ def ingest_files(
                     due = time.monotonic() + _MAX_BATCH_SECONDS
             tracker.finish()
             outcome.skipped += tracker.skipped
-            outcome.replaced += gone or 0
     destination.commit()
     return outcome
 

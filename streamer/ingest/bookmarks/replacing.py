@@ -1,7 +1,5 @@
 """Forgets the version of a file that a store holds, so that a new one can take its place."""
 
-from pathlib import Path
-
 from storage.state import State
 from streamer.corpus import lookups
 from streamer.corpus.corpus import Corpus
@@ -9,25 +7,28 @@ from streamer.corpus.selection import Selection
 from streamer.errors import InputError
 from streamer.ingest.bookmarks import places
 from streamer.ingest.bookmarks.matching import Survey
-from streamer.ingest.bookmarks.notes import BOOKMARK, LINES, Bookmark
+from streamer.ingest.bookmarks.notes import BOOKMARK, LINES, PLACE, Bookmark
 from streamer.ingest.learner import Learner
+from streamer.ingest.reading.inputs import InputFile
 
 _BY_HAND = "Remove its text with `streamer forget`, and ingest it with --again."
 
 
-def forget_old_version(learner: Learner, survey: Survey, name: Path) -> int | None:
+def forget_old_version(learner: Learner, file: InputFile, survey: Survey | None) -> int | None:
     """Has the next commit remove the file's texts, and returns how many, or None if it is new.
 
     They are found by their sources and times, so it refuses if other texts have those too.
+    A file that now has no text has no survey.
     """
-    if survey.fresh.place == places.STREAM:
+    name, place = file.path, places.place_of(file)
+    if place == places.STREAM:
         raise InputError("--replace needs a file, since a pipe has no earlier version.")
-    if not survey.here:
-        if survey.has_old_marks:
+    if not (here := Bookmark.under([PLACE + place], learner)):
+        if survey and survey.has_old_marks:
             raise InputError(f"{name} was counted before texts had sources, so it must stay.")
         return None
-    bookmark, extent = survey.here[0], survey.here[0].extent
-    if bookmark.place != survey.fresh.place:
+    bookmark, extent = here[0], here[0].extent
+    if bookmark.place != place:
         raise InputError(f"{name} was counted under another name. {_BY_HAND}")
     learner.commit()
     selection = Selection(

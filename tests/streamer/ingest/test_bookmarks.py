@@ -278,6 +278,14 @@ def test_replacing_a_file_leaves_the_store_as_if_it_had_only_the_new_version(
     holds([*other, *old, "New."])
 
 
+def test_replacing_a_file_that_was_emptied_forgets_its_text(ingest_to_store, holds):
+    ingest_to_store({"a": "One.\n", "b": "Two.\n"})
+    assert ingest_to_store({"a": "\n", "c": ""}, replace=True).replaced == 1
+    holds(["Two."])
+    ingest_to_store({"a": "One.\n"})
+    holds(["One.", "Two."])
+
+
 def test_replacing_refuses_to_take_another_files_text_along(ingest_to_store, holds):
     ingest_to_store({"a": "One.", "b": "Two."}, source="news", time="2024-01-31")
     with pytest.raises(InputError, match="same source and times"):
