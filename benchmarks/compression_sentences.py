@@ -59,7 +59,7 @@ def choose_sentences(data):
     chosen = read_genres(WRITTEN_FOR_THE_TEST)
     for genre in REAL_GENRES:
         plain = sorted(filter(is_plain, held_out[genre]))
-        chosen += [[genre, sentence] for sentence in Random(0).sample(plain, PER_GENRE)]
+        chosen += [[genre, sentence] for sentence in Random(1).sample(plain, PER_GENRE)]
     return chosen
 
 

@@ -8,20 +8,22 @@ from streamer.compression.decoder import Candidate, Problem
 from streamer.compression.judging import judge_edits, verdict_features
 from streamer.compression.kept_phrases import kept_parts
 from streamer.compression.length import Length, Measure, at_ratio, count_words
+from streamer.compression.marking import mark_of
 from streamer.compression.options import EditOption, Weights, weigh
 from streamer.compression.proposals import propose
 from streamer.compression.protection import Protection
 from streamer.compression.replies import ReplyWriter
-from streamer.compression.request import CompressRequest, CompressResult
+from streamer.compression.request import CompressRequest, CompressResult, EditKind
 from streamer.compression.review import MOST_RISK, Reviewer
 from streamer.compression.scoring import add_fluency, add_similarity
 from streamer.compression.search import Search
 from streamer.compression.style import Style
 from streamer.compression.weights import SHIPPED_WEIGHTS, read_weights
 from streamer.errors import InputError, LimitError
+from streamer.models.judge_input import Mark
 from streamer.models.toolkit import Toolkit
 from streamer.rules.grammar.grammar import Grammar
-from streamer.settings import STREAM_MODELS, Model
+from streamer.settings import STREAM_MODELS
 from streamer.similarity.evidence import Evidence
 from streamer.text.limits import (
     MAX_COMPRESSED_CHARS,
@@ -36,6 +38,8 @@ HEADLINE_RATIO = 0.5
 
 # With no length asked, each word saved is worth this much, and so outweighs the other features.
 _WORTH_OF_A_WORD = 10.0
+# Saving one word is worth this chance of changing the meaning, and no more.
+_CHANGE_FOR_A_WORD = 0.05
 # A large grammar matches hundreds of times in a sentence. The judge sees this many matches.
 _MOST_PIVOTED = 20
 
@@ -93,7 +97,10 @@ class Compressor:
 
     def _tighten(self, problems: Sequence[Problem]) -> tuple[Search, list[Candidate]]:
         """Finds the shortest outputs that lose nothing. Contractions alone make no text tighter."""
-        weights = self.weights[Style.CONCISE] | {CONTRACTION: -2 * _WORTH_OF_A_WORD}
+        weights = self.weights[Style.CONCISE] | {
+            CONTRACTION: -2 * _WORTH_OF_A_WORD,
+            "change": -_WORTH_OF_A_WORD / _CHANGE_FOR_A_WORD,
+        }
         lossless, reviewer = list(map(_lossless, problems)), Reviewer(Style.CONCISE)
         search = Search(lossless, weights, reviewer, worth=_WORTH_OF_A_WORD)
         return search, search.best(0)
@@ -111,7 +118,9 @@ class Compressor:
     ) -> list[Problem]:
         """Finds each sentence's options, with their features and without the unsafe ones."""
         problems = self.propose(sentences, style, evidence, protections)
-        return [_judged(problem, MOST_RISK[style].of_an_edit) for problem in problems]
+        problems = [_judged(problem, MOST_RISK[style].of_an_edit) for problem in problems]
+        add_similarity(problems, evidence, STREAM_MODELS)
+        return problems
 
     def propose(
         self,
@@ -127,9 +136,7 @@ class Compressor:
             )
         ]
         add_fluency(problems, self.language_model, evidence)
-        problems = [_with_fewer_pivoted(problem, self.weights[style]) for problem in problems]
-        add_similarity(problems, evidence, [*STREAM_MODELS, Model.BLEND])
-        return problems
+        return [_with_fewer_pivoted(problem, self.weights[style]) for problem in problems]
 
 
 def _with_fewer_pivoted(problem: Problem, weights: Weights) -> Problem:
@@ -147,9 +154,21 @@ def _judged(problem: Problem, most_risk: float) -> Problem:
         option.verdict = verdict
         if not option.is_own:
             option.features |= verdict_features(verdict)
-        if option.is_own or verdict.risk <= most_risk:
+        # A cut proposed from the parse has the features to weigh a loss, which a rule lacks.
+        may_lose = option.kind is EditKind.PARAPHRASE or not option.paraphrase
+        if option.is_own or (verdict.risk <= most_risk and (option.is_lossless or may_lose)):
             safe.append(option)
-    return replace(problem, options=safe)
+    return replace(problem, options=_distinct(problem.sentence, safe))
+
+
+def _distinct(sentence: Sentence, options: Iterable[EditOption]) -> list[EditOption]:
+    """Keeps the first of the options that make the same change."""
+    firsts: dict[tuple[Mark, float | None], EditOption] = {}
+    for option in options:
+        mark = mark_of(sentence, option)
+        if (mark, None) not in firsts:
+            firsts.setdefault((mark, option.share), option)
+    return list(firsts.values())
 
 
 def _lossless(problem: Problem) -> Problem:

@@ -3,14 +3,13 @@
 import json
 from collections.abc import Iterable, Sequence
 from functools import cache
-from math import log, prod
+from math import exp, log, prod
 from pathlib import Path
 
 import numpy as np
 from scipy.special import expit, logit, softmax
 
-from storage.arrays import Floats
-from streamer.compression.marking import Mark, in_layers, mark_of, marked_text
+from streamer.compression.marking import mark_of
 from streamer.compression.options import EditOption, EditVerdict, Features, weigh
 from streamer.models.judge import EditLabel, shipped_judge
 from streamer.text.parsed import Sentence
@@ -18,6 +17,7 @@ from streamer.text.parsed import Sentence
 SHIPPED_CALIBRATION = Path(__file__).with_name("calibration.json")
 
 _SURE = 1e-5  # no probability comes closer than this to 0 or 1
+_MOST_USE = 0.99  # the grammar rounds higher shares to 1
 
 
 def judge_edits(sentence: Sentence, options: Sequence[EditOption]) -> list[EditVerdict]:
@@ -33,27 +33,21 @@ def judge_edits(sentence: Sentence, options: Sequence[EditOption]) -> list[EditV
 
 
 def edit_signals(sentence: Sentence, options: Sequence[EditOption]) -> list[Features]:
-    """Each option's features, with the judge's log odds that it is flawed or changes the meaning.
-
-    The judge reads edits that do not touch in one pass.
-    """
+    """Each option's features, with the judge's log odds of a flaw and of a changed meaning."""
     marks = [mark_of(sentence, option) for option in options]
-    logits: dict[Mark, Floats] = {}
-    for layer in in_layers(sorted(set(marks))):
-        rows = shipped_judge().edit_logits(marked_text(sentence.text, layer))
-        logits |= dict(zip(layer, rows, strict=True))
+    distinct = sorted(set(marks))
+    logits = dict(zip(distinct, shipped_judge().edit_logits(sentence.text, distinct), strict=True))
     signals = []
     for option, mark in zip(options, marks, strict=True):
         chance = dict(zip(EditLabel, softmax(logits[mark]).tolist(), strict=True))
         flawed = chance[EditLabel.MISLEADING] + chance[EditLabel.BROKEN]
-        blend = option.scores.blend if option.scores else None
         signals.append(
             option.features
             | {
                 "constant": 1.0,
                 "judged_flawed": _log_odds(flawed),
                 "judged_changed": _log_odds(1 - chance[EditLabel.SAME]),
-                "rule_odds": 0.0 if blend is None else _log_odds(blend),
+                "editors": _editors_odds(option.features),
                 "importance": chance[EditLabel.IMPORTANT_LOST] + flawed,
             }
         )
@@ -71,6 +65,13 @@ def verdict_features(verdict: EditVerdict) -> Features:
 def joint_risk(options: Iterable[EditOption]) -> float:
     """The chance that at least one of these edits is flawed."""
     return 1 - prod(1 - option.verdict.risk for option in options)
+
+
+def _editors_odds(features: Features) -> float:
+    """Gives the log odds that an editor uses a concision rule where it matches, or else 0."""
+    if "concision_rules" not in features:
+        return 0.0
+    return _log_odds(min(exp(features["forward"]), _MOST_USE))
 
 
 def _probability(signals: Features, weights: Features) -> float:

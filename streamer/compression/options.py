@@ -13,7 +13,7 @@ Features = dict[str, float]
 Weights = Mapping[str, float]
 
 ELLIPSIS = "implied words"
-MOST_CHANGE = 0.1
+MOST_CHANGE = 0.12
 """An edit is lossless if its chance of changing the meaning is at most this."""
 
 

@@ -1,15 +1,12 @@
 """Lists the edits that a sentence might take, before the judge has seen any."""
 
-from collections.abc import Iterable
-
 from streamer.compression.contractions import contractions
 from streamer.compression.decoder import Problem
 from streamer.compression.deletion.cuts import find_cuts
 from streamer.compression.deletion.model import shipped_deletion_model
 from streamer.compression.facts import Facts
 from streamer.compression.headline.guard import HeadlineGuard
-from streamer.compression.marking import Mark, mark_of
-from streamer.compression.options import EditOption
+from streamer.compression.options import ELLIPSIS, EditOption
 from streamer.compression.paraphrases import place_rules
 from streamer.compression.protection import Protection
 from streamer.compression.punctuation import Punctuation
@@ -22,7 +19,8 @@ from streamer.text.parsed import Sentence
 
 # The deletion model is asked about these shares of the words, whatever the request's length. That
 # keeps the options the same at every length.
-_SHARES = {Style.CONCISE: [0.7], Style.HEADLINE: [0.22, 0.35, 0.5, 0.7]}
+_SHARES = {Style.CONCISE: [0.7], Style.HEADLINE: [0.18, 0.26, 0.34, 0.43, 0.55, 0.7]}
+_ARTICLES = ("a", "an", "the")
 _PROTECTED = "would change markup, a quotation or words to keep"
 
 
@@ -37,12 +35,12 @@ def propose(sentence: Sentence, protection: Protection, grammar: Grammar, style:
         objection = facts.objection(option) if protection.allows(option) else _PROTECTED
         if objection and option.is_own:
             notes.append(f"The rule {option.rule} was not used: it {objection}.")
-        return not objection
+        return not objection and not (style is Style.CONCISE and _is_telegraphic(sentence, option))
 
-    rules = sorted(place_rules(sentence, grammar), key=lambda option: not option.is_own)
+    rules = sorted(place_rules(sentence, grammar), key=_precedence)
     paraphrases = list(filter(is_allowed, [*rules, *contractions(sentence)]))
     options, rule_starts = list(paraphrases), {option.span.start for option in paraphrases}
-    guard = HeadlineGuard(sentence, marks, facts.names) if style is Style.HEADLINE else None
+    guard = HeadlineGuard(sentence, facts.names) if style is Style.HEADLINE else None
     for share in _SHARES[style]:
         survival = shipped_deletion_model().survival(sentence, style, share)
         for option in filter(is_allowed, find_cuts(sentence, marks, survival, style, rule_starts)):
@@ -51,14 +49,16 @@ def propose(sentence: Sentence, protection: Protection, grammar: Grammar, style:
             option.features |= cut_features(sentence, facts.names, survival, option)
             option.share = share
             options.append(option)
-    return Problem(sentence, marks, _distinct(sentence, options), notes, _SHARES[style])
+    return Problem(sentence, marks, options, notes, _SHARES[style])
 
 
-def _distinct(sentence: Sentence, options: Iterable[EditOption]) -> list[EditOption]:
-    """Keeps the first of the options that make the same change."""
-    firsts: dict[tuple[Mark, float | None], EditOption] = {}
-    for option in options:
-        mark = mark_of(sentence, option)
-        if (mark, None) not in firsts:
-            firsts.setdefault((mark, option.share), option)
-    return list(firsts.values())
+def _is_telegraphic(sentence: Sentence, option: EditOption) -> bool:
+    """Whether it only drops an article or a possessive, which the judge too often lets pass."""
+    words = [node for at in option.removed if (node := sentence.nodes[at]).is_word]
+    is_exempt = option.added or option.is_own or option.rule == ELLIPSIS
+    return not is_exempt and all(each.form in _ARTICLES or each.tag == "PRP$" for each in words)
+
+
+def _precedence(option: EditOption) -> tuple[bool, float]:
+    """Of rules that make the same change, the user's own counts, or else the likeliest."""
+    return not option.is_own, -option.features.get("forward", 0.0)

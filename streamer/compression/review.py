@@ -8,6 +8,7 @@ from streamer.compression.deletion.model import shipped_deletion_model
 from streamer.compression.judging import joint_risk
 from streamer.compression.options import EditOption
 from streamer.compression.request import EditKind
+from streamer.compression.scoring import add_blend
 from streamer.compression.style import Style
 
 
@@ -18,8 +19,10 @@ class RiskLimit(NamedTuple):
     """The deletion model gives this chance of a flaw at a cut, from the output alone."""
 
 
-MOST_RISK = {Style.CONCISE: RiskLimit(0.2, 0.2, 0.25), Style.HEADLINE: RiskLimit(0.75, 0.97, 0.65)}
+MOST_RISK = {Style.CONCISE: RiskLimit(0.17, 0.17, 0.25), Style.HEADLINE: RiskLimit(0.7, 0.97, 0.65)}
 """A headline drops far more by its nature, and often who said what it reports."""
+
+_LEAST_BLEND = 0.25
 
 
 class Reviewer:
@@ -40,9 +43,17 @@ class Reviewer:
         if not self.may_combine(candidate.options):
             return False
         doubted = [option for option in candidate.options if not option.is_own]
+        add_blend(candidate.sentence, candidate.options)
+        if any(map(_is_a_poor_rule, doubted)):
+            return False
         if cuts := [option for option in doubted if option.kind is EditKind.DELETION]:
             flaws = shipped_deletion_model().flaws(candidate.sentence, candidate.pieces, cuts)
             if max(flaws) > self._limit.of_a_seam:
                 return False
         self._accepted.add(candidate)
         return True
+
+
+def _is_a_poor_rule(option: EditOption) -> bool:
+    """Whether the rule scorer refuses new words, as it does an opposite that reads well."""
+    return bool(option.added and option.scores and (option.scores.blend or 0) < _LEAST_BLEND)

@@ -11,6 +11,7 @@ from streamer.compression.request import EditKind
 from streamer.models.language_model.model import LanguageModel
 from streamer.rules.scorer import score_rules
 from streamer.rules.trials import Trial
+from streamer.rules.verdicts import judge_trials
 from streamer.settings import Model
 from streamer.similarity.evidence import Evidence
 from streamer.text.negations_and_numbers import is_number
@@ -80,6 +81,14 @@ def add_similarity(
                 option.features[f"no_{model}"] = 1.0
             else:
                 option.features[model.value] = score
+
+
+def add_blend(sentence: Sentence, options: Sequence[EditOption]) -> None:
+    """Adds `blend` to the rules' scores. It is slow, so only the outputs under review get it."""
+    lacking = [(each, each.scores) for each in options if each.scores and each.scores.blend is None]
+    verdicts = judge_trials([_use_of(sentence, option) for option, _ in lacking])
+    for (option, scores), verdict in zip(lacking, verdicts, strict=True):
+        option.scores = scores.model_copy(update={"blend": verdict.probability})
 
 
 def _use_of(sentence: Sentence, option: EditOption) -> Trial:

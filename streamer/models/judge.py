@@ -1,6 +1,6 @@
 """The judge is a small entailment network with two tasks.
 
-Given two texts, it says how they relate. Given a text with edits marked in it, it says what each
+Given two texts, it says how they relate. Given a sentence and edits marked on it, it says what each
 edit would do.
 """
 
@@ -14,17 +14,17 @@ from pathlib import Path
 import numpy as np
 from tokenizers import Tokenizer
 
-from storage.arrays import Floats, Ints
+from storage.arrays import Floats
 from storage.blocks import blocks
 from streamer.errors import LimitError
+from streamer.models.judge_input import JudgeInput, Mark, edits_input, pairs_input
 from streamer.models.onnx import open_session
 
 SHIPPED_JUDGE = Path(__file__).with_name("judge.onnx.gz")
 
-EDIT_OPENER, EDIT_CLOSER = "▁[", "▁]"
-
 _UNKNOWN_PIECE = 3
 _PIECES_AT_ONCE = 256
+_SEAM_PIECES_AT_ONCE = 120
 _MOST_PIECES = 2_100  # attention needs memory by the square of this
 
 
@@ -55,10 +55,6 @@ class EditLabel(StrEnum):
     BROKEN = "b"
 
 
-RELATION_COLUMNS = slice(len(JudgeLabel) + 1)
-EDIT_COLUMNS = slice(len(JudgeLabel) + 1, None)
-
-
 class Judge:
     """Runs the network, which `training/judge/` defines and trains."""
 
@@ -81,17 +77,17 @@ class Judge:
         for length, alike in by_length.items():
             for rows in blocks(alike, max(1, _PIECES_AT_ONCE // length)):
                 batch = np.array([pieces[row] for row in rows], np.int64)
-                firsts = self._run(batch, np.zeros(1, np.int64))
-                logits[rows] = firsts[:, 0, RELATION_COLUMNS]
+                logits[rows], _ = self._run(pairs_input(batch))
         return logits
 
-    def edit_logits(self, marked_text: str) -> Floats:
-        """Gives each edit in square brackets a logit for each `EditLabel`."""
-        encoding = self._tokenizer.encode(marked_text)
-        [logits] = self._run(np.array([encoding.ids]), np.array(bracket_places(encoding.tokens)))
-        at_openers: Floats = logits[::2, EDIT_COLUMNS]
-        at_closers: Floats = logits[1::2, EDIT_COLUMNS]
-        return at_openers + at_closers
+    def edit_logits(self, text: str, marks: Sequence[Mark]) -> Floats:
+        """Gives each edit a logit for each `EditLabel`."""
+        sizes = np.cumsum([2 + len(self._tokenizer.encode(mark.target).ids[2:]) for mark in marks])
+        passes = defaultdict(list)
+        for mark, size in zip(marks, sizes.tolist(), strict=True):
+            passes[size // _SEAM_PIECES_AT_ONCE].append(mark)
+        logits = [self._run(edits_input(self._tokenizer, text, p))[1] for p in passes.values()]
+        return np.concatenate([np.empty((0, len(EditLabel)), np.float32), *logits])
 
     def knows(self, words: Iterable[str]) -> bool:
         """Whether it has pieces for every character. All other characters look alike to it."""
@@ -101,15 +97,10 @@ class Judge:
         """Whether the text is short enough to leave room for its marked edits."""
         return len(self._tokenizer.encode(text)) <= _MOST_PIECES // 5
 
-    def _run(self, pieces: Ints, places: Ints) -> Floats:
-        if pieces.shape[1] > _MOST_PIECES:
+    def _run(self, given: JudgeInput) -> list[Floats]:
+        if given.pieces.shape[1] > _MOST_PIECES:
             raise LimitError(f"The judge reads {_MOST_PIECES:,} word pieces at most.")
-        logits: Floats = self._session.run(None, {"pieces": pieces, "places": places})[0]
-        return logits
-
-
-def bracket_places(pieces: Sequence[str]) -> list[int]:
-    return [at for at, piece in enumerate(pieces) if piece in (EDIT_OPENER, EDIT_CLOSER)]
+        return list(self._session.run(None, given._asdict()))
 
 
 @cache

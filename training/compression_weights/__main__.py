@@ -36,7 +36,7 @@ def main() -> None:
 
 def write_calibration(job: TrainingJob, compressor: Compressor, evidence: Evidence) -> None:
     # Traps are far rarer in real text than among the labels.
-    texts = [text for genre, text in source_sentences(job.input) if genre != "trap"]
+    texts = [text for genre, text in source_sentences(job.input) if genre not in ("trap", "claim")]
     edits, outputs = read_edits("calibration", texts), read_edits("outputs", texts)
     weights = calibrate(edits, outputs, compressor, evidence)
     job.output("calibration.json").write_text(json.dumps(weights, indent=2) + "\n")

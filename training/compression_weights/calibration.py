@@ -7,18 +7,22 @@ from scipy.optimize import minimize
 
 from streamer.compression.compressor import Compressor
 from streamer.compression.judging import edit_signals
-from streamer.compression.marking import Mark, mark_of
+from streamer.compression.marking import mark_of
 from streamer.compression.options import Features
 from streamer.compression.style import Style
 from streamer.models.judge import EditLabel
+from streamer.models.judge_input import Mark
 from streamer.similarity.evidence import Evidence
 from training.judge.edit_labels import LabelledSentence
 from training.logistic import fit_logistic
 
-SIGNALS = ["constant", "judged_flawed", "judged_changed", "rule_odds", "cuts", "seams", "fluency"]
-FLAWS = {EditLabel.MISLEADING, EditLabel.BROKEN}
+SIGNALS = ["constant", "judged_flawed", "judged_changed", "cuts", "seams", "editors"]
+OUTCOMES = {
+    "flawed": {EditLabel.MISLEADING, EditLabel.BROKEN},
+    "changed": set(EditLabel) - {EditLabel.SAME},
+}
 # Outputs correct only these weights, since they hold no edit that the judge doubted.
-CORRECTED = [SIGNALS.index("constant"), SIGNALS.index("cuts")]
+CORRECTED = [SIGNALS.index(name) for name in ("constant", "cuts", "editors")]
 
 Rows = dict[str, dict[Mark, list[float]]]
 
@@ -38,9 +42,10 @@ def calibrate(
         if mark in rows[text]
     ]
     table, even = np.array([row for row, _ in found]), np.ones(len(found))
-    flawed = fit_logistic(table, np.array([label in FLAWS for _, label in found]), even)
-    changed = fit_logistic(table, np.array([label != EditLabel.SAME for _, label in found]), even)
-    fitted = {"flawed": _corrected(flawed, outputs, rows), "changed": changed}
+    fitted = {}
+    for outcome, bad in OUTCOMES.items():
+        weights = fit_logistic(table, np.array([label in bad for _, label in found]), even)
+        fitted[outcome] = _corrected(weights, bad, outputs, rows)
     return {
         outcome: dict(zip(SIGNALS, weights.round(4).tolist(), strict=True))
         for outcome, weights in fitted.items()
@@ -51,28 +56,28 @@ def _signal_rows(texts: set[str], compressor: Compressor, evidence: Evidence) ->
     rows: Rows = {}
     for problem in compressor.propose(compressor.parse(texts), Style.CONCISE, evidence):
         sentence, options = problem.sentence, problem.options
-        rows[sentence.text] = {
-            mark_of(sentence, option): [signals.get(name, 0.0) for name in SIGNALS]
-            for option, signals in zip(options, edit_signals(sentence, options), strict=True)
-        }
+        rows[sentence.text] = {}
+        for option, signals in zip(options, edit_signals(sentence, options), strict=True):
+            row = [signals.get(name, 0.0) for name in SIGNALS]
+            rows[sentence.text].setdefault(mark_of(sentence, option), row)
     return rows
 
 
-def _corrected(weights: np.ndarray, outputs: Sequence[LabelledSentence], rows: Rows) -> np.ndarray:
-    """Makes the joint risk of an output's edits match how often whole outputs are flawed.
+def _corrected(weights: np.ndarray, bad: set[EditLabel], outputs: Sequence[LabelledSentence], rows: Rows) -> np.ndarray:
+    """Makes the joint chance of an output's edits match how often whole outputs get a bad label.
 
-    They are flawed more often than single edits suggest: the search favours the judge's errors.
+    They get one more often than single edits suggest: the search favours the judge's errors.
     """
     whole = [each for each in outputs if each.labels.keys() <= rows[each.text].keys()]
     table = np.array([rows[text][mark] for text, labels in whole for mark in labels])
     owners = np.repeat(np.arange(len(whole)), [len(each.labels) for each in whole])
-    is_flawed = np.array([not FLAWS.isdisjoint(each.labels.values()) for each in whole])
+    is_bad = np.array([not bad.isdisjoint(each.labels.values()) for each in whole])
 
     def shifted(shifts: np.ndarray) -> np.ndarray:
         return weights + shifts @ np.eye(len(weights))[CORRECTED]
 
     def loss(shifts: np.ndarray) -> float:
         log_sound = -np.bincount(owners, np.logaddexp(0, table @ shifted(shifts)))
-        return -np.where(is_flawed, np.log(-np.expm1(log_sound)), log_sound).sum()
+        return -np.where(is_bad, np.log(-np.expm1(log_sound)), log_sound).sum()
 
     return shifted(minimize(loss, np.zeros(len(CORRECTED))).x)

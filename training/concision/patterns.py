@@ -16,7 +16,7 @@ PATTERNS = Path(__file__).with_name("rules")
 _GROUP = re.compile(r"\(([^()]*)\)")
 _VERB = re.compile(r"([\w-]+)\*")
 # Each inflection, with the form of "be" that has it.
-_INFLECTIONS = [
+INFLECTIONS = [
     ("VB", "be"),
     ("VBP", "are"),
     ("VBP", "am"),
@@ -48,7 +48,7 @@ def _filled(side: str, words: list[str]) -> str:
 
 
 def _inflections(source: str, target: str) -> Iterator[tuple[str, str]]:
-    for tag, be in _INFLECTIONS if "*" in source else _INFLECTIONS[:1]:
+    for tag, be in INFLECTIONS if "*" in source else INFLECTIONS[:1]:
         yield _inflected(source, tag, be), _inflected(target, tag, be)
 
 

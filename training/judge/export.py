@@ -5,13 +5,16 @@ import gzip
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
 import onnx
 import torch
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.onnx.ops import symbolic
 
-from streamer.models.judge import RELATION_COLUMNS, Judge
+from streamer.models.judge import Judge
+from streamer.models.judge_input import POOLS, JudgeInput, edits_input, pairs_input
+from training.judge.edit_labels import LabelledSentence
 from training.judge.network import JudgeNetwork
 from training.onnx_files import remove_metadata
 
@@ -48,9 +51,13 @@ class IntegerLinear(nn.Module):
 
 @torch.no_grad()
 def export(
-    network: JudgeNetwork, tokenizer: Tokenizer, samples: Sequence[tuple[str, ...]], path: Path
+    network: JudgeNetwork,
+    tokenizer: Tokenizer,
+    pairs: Sequence[tuple[str, str]],
+    sentences: Sequence[LabelledSentence],
+    path: Path,
 ) -> None:
-    """The samples give the range of each layer's input, and then check the file against torch."""
+    """The examples give the range of each layer's input, and then check the file against torch."""
     network, seen = copy.deepcopy(network).eval(), {}
     linears = [
         (layer, name, module)
@@ -61,27 +68,36 @@ def export(
     for _, _, linear in linears:
         seen[linear] = []
         linear.register_forward_pre_hook(lambda it, inputs: seen[it].append(inputs[0].aminmax()))
-    pieces = [torch.tensor([tokenizer.encode(*texts).ids]) for texts in samples]
-    firsts = [network(each, torch.arange(each.shape[1]))[0, 0] for each in pieces]
-    exact = torch.stack(firsts)[:, RELATION_COLUMNS]
+    pair_inputs = [pairs_input(np.array([tokenizer.encode(*texts).ids])) for texts in pairs]
+    edit_inputs = [edits_input(tokenizer, text, list(labels)) for text, labels in sentences]
+    relations = [network(*map(torch.from_numpy, each))[0] for each in pair_inputs]
+    edits = [network(*map(torch.from_numpy, each))[1] for each in edit_inputs]
     for layer, name, linear in linears:
         lows, highs = torch.tensor(seen[linear]).T
         setattr(layer, name, IntegerLinear(linear, float(lows.min()), float(highs.max())))
-    dynamic = torch.export.Dim.DYNAMIC
+    # Any size that is 1, or equal to another, would be fixed in the graph.
+    free = pairs_input(np.ones((4, 9), np.int64))
+    free = free._replace(pools=np.ones((4, 2 * POOLS, 3), np.float32), places=np.arange(3))
+    example = tuple(map(torch.from_numpy, free))
     graph = torch.onnx.export(
         network,
-        (torch.ones(4, 9, dtype=torch.int64), torch.arange(3)),
-        dynamic_shapes=({0: dynamic, 1: dynamic}, {0: dynamic}),
-        input_names=["pieces", "places"],
+        example,
+        dynamic_shapes=[dict.fromkeys(range(each.ndim), torch.export.Dim.AUTO) for each in example],
+        input_names=JudgeInput._fields,
         verbose=False,
     ).model_proto
     remove_metadata(graph)
     _halve_large_floats(graph.graph)
     onnx.helper.set_model_props(graph, {"tokenizer": tokenizer.to_str()})
     path.write_bytes(gzip.compress(graph.SerializeToString(), mtime=0))
-    error = (torch.tensor(Judge(path).logits(samples)) - exact).abs().mean()
-    print(f"The exported network's logits differ by {error:.3f} on average.")
-    assert error < _LARGEST_MEAN_ERROR
+    judge = Judge(path)
+    for exact, rounded in [
+        (relations, [judge.logits(pairs)]),
+        (edits, [judge.edit_logits(text, list(labels)) for text, labels in sentences]),
+    ]:
+        error = np.abs(np.concatenate(exact) - np.concatenate(rounded)).mean()
+        print(f"The exported network's logits differ by {error:.3f} on average.")
+        assert error < _LARGEST_MEAN_ERROR
 
 
 def _halve_large_floats(graph: onnx.GraphProto) -> None:

@@ -5,11 +5,9 @@ import string
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from streamer.compression.marking import in_layers, marked_text
 from streamer.evaluation.rated_pairs import RatedPair
-from streamer.models.judge import EditLabel, JudgeLabel
+from streamer.models.judge import JudgeLabel
 from streamer.rules.trials import STAND_INS, Trial, as_text, trial_alone
-from training.judge.edit_labels import LabelledSentence
 from training.judge.labels import WRONG_SENSE, LabelledRule
 
 _SHARE_IN_CONTEXT = 0.45
@@ -18,12 +16,11 @@ _SHARE_UNRELATED, _SHARE_MISSPELT, _SHARE_JUNK = 0.08, 0.04, 0.02
 
 @dataclass(frozen=True)
 class Lesson:
-    """Two texts with their relation or people's rating from 0 to 1, or one with its edits."""
+    """Two texts with their relation or people's rating from 0 to 1."""
 
-    texts: tuple[str, ...]
+    texts: tuple[str, str]
     relation: JudgeLabel | None = None
     rating: float = 0.0
-    edits: tuple[EditLabel, ...] = ()
 
 
 def draw_lessons(
@@ -39,15 +36,6 @@ def draw_lessons(
     for pair in rated:
         first, second = chance.sample([as_text(pair.first), as_text(pair.second)], 2)
         yield Lesson((first, second), rating=(pair.rating - 1) / 4)
-
-
-def draw_edit_lessons(
-    sentences: Sequence[LabelledSentence], chance: random.Random
-) -> Iterator[Lesson]:
-    """One pass over the edits. Each pass marks them in other company."""
-    for text, labels in sentences:
-        for marks in in_layers(chance.sample(list(labels), len(labels))):
-            yield Lesson((marked_text(text, marks),), edits=tuple(map(labels.get, marks)))
 
 
 def _trials(

@@ -11,16 +11,18 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from streamer.models.judge import EditLabel, JudgeLabel
+from streamer.models.judge_input import POOLS, REACH, Role, Sight
 
 PRETRAINED = "cross-encoder/nli-deberta-v3-xsmall"
 REVISION = "a150876415327c80daeff35ca6f68f5ed8cf5c24"
 WIDTH, HEADS, LAYERS = 384, 6, 12
-REACH = 32  # pieces that lie further apart count as this far apart
 PIECES = 48_000
 FROZEN_LAYERS = 3
-OPENER, CLOSER = 355, 5233  # the pieces that enclose an edit
 EMBEDDING_STEP = 0.33  # in standard deviations; coarse steps make the file compress well
 
+_UNSEEN = -1e4
+# Attention to removed pieces is learned in these units, so that it moves as fast as the rest.
+_REMOVED_UNIT = 10.0
 _CONTRADICTION, _ENTAILMENT, _NEUTRAL = range(3)
 _STARTS_AS = {
     JudgeLabel.SAME: _ENTAILMENT,
@@ -33,7 +35,7 @@ _STARTS_AS = {
 
 
 class Layer(nn.Module):
-    """One DeBERTa layer. Inputs in a batch have the same length, so there is no mask."""
+    """One DeBERTa layer."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -43,8 +45,11 @@ class Layer(nn.Module):
         self.norm = nn.LayerNorm(WIDTH, 1e-7)
         # The query and the key of each distance, by head.
         self.distances = nn.Parameter(torch.zeros(2, HEADS, WIDTH // HEADS, 2 * REACH + 1))
+        self.removed = nn.Parameter(torch.full((HEADS, 1, 1), -0.2))
 
-    def forward(self, states: Tensor, offsets: Tensor, places: Tensor | None) -> Tensor:
+    def forward(
+        self, states: Tensor, offsets: Tensor, removed: Tensor, mask: Tensor, places: Tensor | None
+    ) -> Tensor:
         """Gives the new states of the pieces at these places, or of all."""
         projected = self.project(states).chunk(3, dim=-1)
         queries, keys, values = (
@@ -52,16 +57,17 @@ class Layer(nn.Module):
         )
         scores = queries @ keys.mT
         scores = scores + (queries @ self.distances[1]).gather(-1, offsets)
-        scores = scores + (keys @ self.distances[0]).gather(-1, 2 * REACH - offsets).mT
+        scores = scores + (keys @ self.distances[0]).gather(-1, offsets.mT).mT
+        scores = scores / (3 * WIDTH / HEADS) ** 0.5 + (removed * self.removed + mask)
         if places is not None:
             scores, states = scores.index_select(2, places), states.index_select(1, places)
-        mixed = (scores / (3 * WIDTH / HEADS) ** 0.5).softmax(-1) @ values
+        mixed = scores.softmax(-1) @ values
         states = self.merged_norm(states + self.merge(mixed.transpose(1, 2).flatten(2)))
         return self.norm(states + self.narrow(functional.gelu(self.widen(states))))
 
 
 class JudgeNetwork(nn.Module):
-    """Gives logits at each place asked for: the relations, people's rating, and the edit labels."""
+    """Gives logits for a pair's relations and people's rating of it, and for each edit's labels."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -70,23 +76,30 @@ class JudgeNetwork(nn.Module):
         self.norm = nn.LayerNorm(WIDTH, 1e-7)
         self.layers = nn.ModuleList(Layer() for _ in range(LAYERS))
         self.pool, self.head = nn.Linear(WIDTH, WIDTH), nn.Linear(WIDTH, len(JudgeLabel) + 1)
-        self.inside_edit = nn.Parameter(torch.zeros(WIDTH))
+        self.roles = nn.Parameter(torch.zeros(len(Role), WIDTH))
         self.edit_head = nn.Sequential(
-            nn.Linear(WIDTH, WIDTH // 2), nn.GELU(), nn.Linear(WIDTH // 2, len(EditLabel))
+            nn.Linear(POOLS * WIDTH, WIDTH // 2), nn.GELU(), nn.Linear(WIDTH // 2, len(EditLabel))
         )
 
-    def forward(self, pieces: Tensor, places: Tensor) -> Tensor:
+    def forward(
+        self,
+        pieces: Tensor,
+        roles: Tensor,
+        offsets: Tensor,
+        sights: Tensor,
+        pools: Tensor,
+        places: Tensor,
+    ) -> tuple[Tensor, Tensor]:
         states = self.norm(self.embeddings[pieces].float() * self.steps[pieces])
-        is_inside = ((pieces == OPENER).float() - (pieces == CLOSER).float()).cumsum(1).clamp(0, 1)
-        order = torch.arange(pieces.shape[1])
-        offsets = (order[:, None] - order).clamp(-REACH, REACH) + REACH
-        offsets = offsets.expand(pieces.shape[0], HEADS, -1, -1)
+        offsets = offsets[:, None].expand(-1, HEADS, -1, -1)
+        removed = (sights[:, None] == Sight.REMOVED.value) * _REMOVED_UNIT
+        mask = (sights[:, None] == Sight.HIDDEN.value) * _UNSEEN
         for number, layer in enumerate(self.layers):
             if number == FROZEN_LAYERS:
-                states = states + is_inside[..., None] * self.inside_edit
-            states = layer(states, offsets, places if number == LAYERS - 1 else None)
-        relations = self.head(functional.gelu(self.pool(states)))
-        return torch.cat([relations, self.edit_head(states)], -1)
+                states = states + self.roles[roles]
+            states = layer(states, offsets, removed, mask, places if number == LAYERS - 1 else None)
+        relations = self.head(functional.gelu(self.pool(states[:, 0])))
+        return relations, self.edit_head((pools @ states).reshape(-1, POOLS * WIDTH))
 
 
 def pretrained_folder() -> Path:

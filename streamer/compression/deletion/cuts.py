@@ -30,6 +30,7 @@ def find_cuts(
         yield from modifiers(sentence, marks)
         yield from shorter_lists(sentence, marks)
         yield from _outer_clauses(sentence)
+        yield from _outer_nouns(sentence)
     yield from learned_cuts(sentence, marks, survival, style, rule_starts)
 
 
@@ -38,6 +39,14 @@ def _parentheses(sentence: Sentence, marks: Punctuation) -> Iterator[EditOption]
         is_aside = sentence.forms[opener] == "(" and sentence.space_before(opener)
         if is_aside and sentence.top_down[0].at not in range(opener, closer):
             yield cut(range(opener, closer + 1), "parenthesis")
+
+
+def _outer_nouns(sentence: Sentence) -> Iterator[EditOption]:
+    """Proposes to keep only what follows "of", and cut "the task of" or "the month of"."""
+    for node in sentence.nodes:
+        noun = node.head
+        if node.form == "of" and noun.tag in ("NN", "NNS") and noun.at == node.at - 1:
+            yield cut(range(noun.extent.start, node.at + 1), "frame")
 
 
 def _outer_clauses(sentence: Sentence) -> Iterator[EditOption]:

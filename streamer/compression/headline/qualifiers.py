@@ -1,6 +1,6 @@
 """Finds a sentence's qualifiers (negations, hedges and conditions) and what each applies to."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import islice, takewhile
 
 from streamer.compression.headline import lexicon
@@ -22,17 +22,16 @@ _BINDING_THE_NEXT_WORD = NEGATIONS | word_set(
 _BOUNDING = word_set(
     "about almost around fewer least less more most nearly over roughly than under up down"
 )
-_OPENING_A_CONDITION = CONDITIONS - {"whether"} | {"without", "provided"}
 _PERIODS = {"second", "minute", "hour", "day", "week", "month", "year", "decade", "century"}
 _RATES = {"of", "per", "to", "from", "out", "more", "less"}
 
 
-def is_negative(node: TreeNode) -> bool:
+def _is_negative(node: TreeNode) -> bool:
     form = node.form.lstrip("-")  # the tokeniser leaves a list's dashes on its first word
     return form in NEGATIONS or node.lemma in NEGATIVE_PREDICATES
 
 
-def is_hedge(node: TreeNode) -> bool:
+def _is_hedge(node: TreeNode) -> bool:
     if node.is_verb and node.lemma in lexicon.HEDGING_VERBS:
         return True
     if node.is_noun:
@@ -43,8 +42,8 @@ def is_hedge(node: TreeNode) -> bool:
 def find_scopes(sentence: Sentence, names: set[int]) -> Iterator[tuple[TreeNode, TreeNode]]:
     """Yields each negation, hedge or condition, paired with the word that it qualifies."""
     for node in sentence.nodes:
-        is_reversal = is_negative(node) or node.form in lexicon.NEGATIVE_MODIFIERS
-        if (is_reversal or is_hedge(node)) and not (node.at in names and node.entity):
+        is_reversal = _is_negative(node) or node.form in lexicon.NEGATIVE_MODIFIERS
+        if (is_reversal or _is_hedge(node)) and not (node.at in names and node.entity):
             yield node, _scope(node)
         following = sentence.nodes[node.at + 1 : node.at + 2]
         if node.form in _BINDING_THE_NEXT_WORD and node.at not in names:  # whatever the parse
@@ -61,6 +60,8 @@ def find_scopes(sentence: Sentence, names: set[int]) -> Iterator[tuple[TreeNode,
             yield from islice(((node, noun) for noun in node.ancestors() if noun.is_noun), 1)
         if node.relation == "neg" and not is_word(sentence.form(node.at + 1)):
             yield node, sentence.top_down[0]  # "..., which they were not" denies what went before
+        if node.is_word and _qualifies_a_number(sentence, node):
+            yield node, node.head
     yield from find_constructions(sentence)
     for span in _provisos(sentence):
         opener = sentence.nodes[span.start]
@@ -80,7 +81,7 @@ def bound_by_the_parse(sentence: Sentence) -> set[int]:
     """The indices of the tokens that are safe only from cuts that follow the parse."""
     if _has_a_condition(sentence):
         return set(range(len(sentence)))
-    denial = next((node.at for node in sentence.nodes if is_negative(node)), len(sentence))
+    denial = next((node.at for node in sentence.nodes if _is_negative(node)), len(sentence))
     # A later figure could leave its description to an earlier one: "5% in May and 7% in June".
     figures = [
         node.at
@@ -88,7 +89,7 @@ def bound_by_the_parse(sentence: Sentence) -> set[int]:
         if node.entity in ("MONEY", "PERCENT") and node.begins_entity
     ]
     qualifiers = (node.at for node, _ in find_constructions(sentence))
-    hedges = (node.at for node in sentence.nodes if is_hedge(node) and node.tag == "RB")
+    hedges = (node.at for node in sentence.nodes if _is_hedge(node) and node.tag == "RB")
     return {*range(denial + 1, len(sentence)), *figures[1:], *qualifiers, *hedges}
 
 
@@ -104,19 +105,6 @@ def _has_a_condition(sentence: Sentence) -> bool:
     )
 
 
-def takes_a_qualifier(removed: Sequence[TreeNode]) -> bool:
-    """Whether a cut deletes a condition or a negation that applies to words outside the cut.
-
-    That is assumed, without the parse, of any that comes before the cut's first finite verb.
-    """
-    opening = list(takewhile(lambda node: node.tag not in FINITE, removed))
-    return (
-        any(node.form in ("if", "unless") for node in opening)
-        or any(node.form in _OPENING_A_CONDITION for node in opening[:1])
-        or any(node.form in ("never", "nor") and node.at == 0 for node in opening)
-    )
-
-
 def _provisos(sentence: Sentence) -> Iterator[range]:
     yield from sentence.find(lexicon.PROVISOS)
     for span in sentence.find([("provided",)]):  # with no "that": "provided he agrees"
@@ -126,20 +114,7 @@ def _provisos(sentence: Sentence) -> Iterator[range]:
             yield span
 
 
-def find_reversers(sentence: Sentence) -> Iterator[tuple[TreeNode, TreeNode]]:
-    """Yields the negations, after which dropping a detail claims more.
-
-    Each is paired with the head of the phrase that it applies to.
-    """
-    for node in sentence.nodes:
-        if node.form == "non":
-            continue  # it bears on one word
-        if node.form in NEGATIONS and sentence.form(node.at + 1) != "only":
-            is_head = node.relation == "prep" or node.form == "unable"
-            yield node, node if is_head else _predicate(node)
-
-
-def qualifies_a_number(sentence: Sentence, node: TreeNode) -> bool:
+def _qualifies_a_number(sentence: Sentence, node: TreeNode) -> bool:
     """Whether a phrase changes what a number means, as "about", "per day" and "from 5" can."""
     head = node.head
     if head.tag in ("CD", "$") or head.form in ("%", "percent"):
@@ -173,4 +148,4 @@ def _scope(node: TreeNode) -> TreeNode:
     if node.form in NEGATIONS:
         return _predicate(node)
     is_predicate = node.is_verb and node.tag != "MD" and node.relation != "prep"
-    return node if is_predicate or (node.is_noun and not is_hedge(node)) else _predicate(node)
+    return node if is_predicate or (node.is_noun and not _is_hedge(node)) else _predicate(node)
