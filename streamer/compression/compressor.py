@@ -118,7 +118,7 @@ class Compressor:
     ) -> list[Problem]:
         """Finds each sentence's options, with their features and without the unsafe ones."""
         problems = self.propose(sentences, style, evidence, protections)
-        problems = [_judged(problem, MOST_RISK[style].of_an_edit) for problem in problems]
+        problems = [_judged(problem, style) for problem in problems]
         add_similarity(problems, evidence, STREAM_MODELS)
         return problems
 
@@ -146,7 +146,7 @@ def _with_fewer_pivoted(problem: Problem, weights: Weights) -> Problem:
     return replace(problem, options=[each for each in problem.options if each not in dropped])
 
 
-def _judged(problem: Problem, most_risk: float) -> Problem:
+def _judged(problem: Problem, style: Style) -> Problem:
     """Drops the risky options. The user's own rules stay, though their risk is still reported."""
     safe = list[EditOption]()
     verdicts = judge_edits(problem.sentence, problem.options)
@@ -154,6 +154,8 @@ def _judged(problem: Problem, most_risk: float) -> Problem:
         option.verdict = verdict
         if not option.is_own:
             option.features |= verdict_features(verdict)
+        # A headline takes its greater risks in cuts alone.
+        most_risk = MOST_RISK[Style.CONCISE if option.added else style].of_an_edit
         # A cut proposed from the parse has the features to weigh a loss, which a rule lacks.
         may_lose = option.kind is EditKind.PARAPHRASE or not option.paraphrase
         if option.is_own or (verdict.risk <= most_risk and (option.is_lossless or may_lose)):

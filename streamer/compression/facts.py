@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from streamer.compression.names_and_numbers import find_names, find_unsplittable_spans
-from streamer.compression.options import EditOption, NewWord
+from streamer.compression.options import ELLIPSIS, EditOption, NewWord
 from streamer.compression.punctuation import Punctuation
 from streamer.compression.style import Style
 from streamer.text.common_words import common_words
@@ -14,12 +14,13 @@ from streamer.text.negations_and_numbers import NEGATIONS, is_number, negations_
 from streamer.text.opposites import reversals
 from streamer.text.parsed import Sentence, TreeNode
 
+_ARTICLES = ("a", "an", "the")
 _STANDING_CONDITIONS = {"when", "whenever", "once"}
 
 
 class Facts:
     def __init__(self, sentence: Sentence, marks: Punctuation, style: Style) -> None:
-        self._sentence, self._marks = sentence, marks
+        self._sentence, self._marks, self._style = sentence, marks, style
         self.names = find_names(sentence)
         unsplittable = find_unsplittable_spans(sentence, self.names, style)
         self._joints = {at for span in unsplittable for at in span[1:]}
@@ -44,6 +45,8 @@ class Facts:
         return self._to_new_words(option) if option.added else self._to_a_cut(option, removed)
 
     def _to_a_cut(self, option: EditOption, removed: set[int]) -> str | None:
+        if self._style is Style.CONCISE and _is_telegraphic(self._sentence, option):
+            return "would drop an article"
         for node in self._sentence[option.span]:
             if node.at in removed and not self._needed_by[node.at] <= removed:
                 return f"would drop {node.text!r} and keep what depends on it"
@@ -59,6 +62,13 @@ class Facts:
         if reversals(before, after):
             return "would replace a word with its opposite"
         return None
+
+
+def _is_telegraphic(sentence: Sentence, option: EditOption) -> bool:
+    """Whether it only drops an article or a possessive, which the judge too often lets pass."""
+    words = [node for at in option.removed if (node := sentence.nodes[at]).is_word]
+    is_exempt = option.is_own or option.rule == ELLIPSIS
+    return not is_exempt and all(each.form in _ARTICLES or each.tag == "PRP$" for each in words)
 
 
 def _governed_by(sentence: Sentence, node: TreeNode) -> Iterator[TreeNode]:

@@ -6,7 +6,7 @@ from streamer.compression.deletion.cuts import find_cuts
 from streamer.compression.deletion.model import shipped_deletion_model
 from streamer.compression.facts import Facts
 from streamer.compression.headline.guard import HeadlineGuard
-from streamer.compression.options import ELLIPSIS, EditOption
+from streamer.compression.options import EditOption
 from streamer.compression.paraphrases import place_rules
 from streamer.compression.protection import Protection
 from streamer.compression.punctuation import Punctuation
@@ -20,7 +20,6 @@ from streamer.text.parsed import Sentence
 # The deletion model is asked about these shares of the words, whatever the request's length. That
 # keeps the options the same at every length.
 _SHARES = {Style.CONCISE: [0.7], Style.HEADLINE: [0.18, 0.26, 0.34, 0.43, 0.55, 0.7]}
-_ARTICLES = ("a", "an", "the")
 _PROTECTED = "would change markup, a quotation or words to keep"
 
 
@@ -35,7 +34,7 @@ def propose(sentence: Sentence, protection: Protection, grammar: Grammar, style:
         objection = facts.objection(option) if protection.allows(option) else _PROTECTED
         if objection and option.is_own:
             notes.append(f"The rule {option.rule} was not used: it {objection}.")
-        return not objection and not (style is Style.CONCISE and _is_telegraphic(sentence, option))
+        return not objection
 
     rules = sorted(place_rules(sentence, grammar), key=_precedence)
     paraphrases = list(filter(is_allowed, [*rules, *contractions(sentence)]))
@@ -50,13 +49,6 @@ def propose(sentence: Sentence, protection: Protection, grammar: Grammar, style:
             option.share = share
             options.append(option)
     return Problem(sentence, marks, options, notes, _SHARES[style])
-
-
-def _is_telegraphic(sentence: Sentence, option: EditOption) -> bool:
-    """Whether it only drops an article or a possessive, which the judge too often lets pass."""
-    words = [node for at in option.removed if (node := sentence.nodes[at]).is_word]
-    is_exempt = option.added or option.is_own or option.rule == ELLIPSIS
-    return not is_exempt and all(each.form in _ARTICLES or each.tag == "PRP$" for each in words)
 
 
 def _precedence(option: EditOption) -> tuple[bool, float]:

@@ -63,7 +63,9 @@ def _signal_rows(texts: set[str], compressor: Compressor, evidence: Evidence) ->
     return rows
 
 
-def _corrected(weights: np.ndarray, bad: set[EditLabel], outputs: Sequence[LabelledSentence], rows: Rows) -> np.ndarray:
+def _corrected(
+    weights: np.ndarray, bad: set[EditLabel], outputs: Sequence[LabelledSentence], rows: Rows
+) -> np.ndarray:
     """Makes the joint chance of an output's edits match how often whole outputs get a bad label.
 
     They get one more often than single edits suggest: the search favours the judge's errors.

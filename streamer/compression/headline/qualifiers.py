@@ -51,6 +51,8 @@ def find_scopes(sentence: Sentence, names: set[int]) -> Iterator[tuple[TreeNode,
         if node.form in ("not", "never"):  # "not itself a mediator"
             later = takewhile(lambda each: each.is_word, sentence.nodes[node.at + 1 :])
             yield from islice(((node, each) for each in later if each.tag[0] in "NVJ"), 1)
+        if node.tag == "TO" and node.head.relation != "conj":
+            yield node, node.head
         if node.form == "only" and sentence.form(node.at + 1) in ("if", "when", "where"):
             yield node, following[0]
         if is_number(node.form):

@@ -12,25 +12,21 @@ KNOWN_FLAWS = {
         "The old bridge collapsed on Monday, according to local police.": (
             "The old bridge collapsed on Monday."
         ),
+        "The old bridge collapsed on Monday, local police said.": "The bridge collapsed on Monday.",
     },
     "headline": {
-        "Several angry guests walked out of the show on Friday.": ("Guests walked."),
+        "We agreed that if it was shot down we wouldn't meet, we'd attack.": (
+            "If shot down we wouldn't meet, we'd attack."
+        ),
         "Germany is governed by a coalition of the SPD with the CDU.": (
             "Germany is governed by a coalition of the SPD."
         ),
         "We will sign the new deal, provided that the price falls.": (
             "We will sign the new deal, provided the price falls."
         ),
-        "All shops apart from pharmacies will close on Monday.": (
-            "Shops besides pharmacies will close."
-        ),
-        "Anna told Peter that he had failed the exam in June.": ("He failed the exam."),
         "The suspect was last seen near the old station on Monday.": ("The suspect was last seen."),
         "The party hired the campaign strategist Lynton Crosby in May.": (
             "The party hired the Lynton Crosby."
-        ),
-        "She won the election after promising to cut class sizes.": (
-            "She won the election after promising to cut sizes."
         ),
     },
 }

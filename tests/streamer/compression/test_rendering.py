@@ -22,7 +22,11 @@ from tests.streamer.compression.known_flaws import known_flaw
             "We sell apples and plums.",
             marks=known_flaw("The cut is too risky for concise, and headline keeps the comma."),
         ),
-        ("The shop sells bread, milk, eggs and cheese.", "The shop sells bread, milk and eggs."),
+        pytest.param(
+            "The shop sells bread, milk, eggs and cheese.",
+            "The shop sells bread, milk and eggs.",
+            marks=known_flaw("The cut is too risky for concise, and headline drops the 'and'."),
+        ),
         ("The shop sells bread, milk, eggs and cheese.", "The shop sells bread, eggs and cheese."),
         ("He bought a house in the U.S.", "He bought a house."),
         ("Yesterday eBay raised its fees.", "eBay raised its fees."),

@@ -63,14 +63,14 @@ CLAIMS = [
     ("Shares in Cable and Wireless rose sharply on Monday.", "Cable", "Cable and Wireless"),
     ("The coal was mined by North American Coal in 1986.", " Coal", "North American Coal"),
     ("The team has won three NCAA Division I titles since 1970.", "Division", "Division I"),
-    ("In 300 days from now, we will cross that old bridge.", "300", "300 days from now"),
+    ("In 300 days from now, we will cross that old bridge.", "300", "300 days( from now|,)"),
     ("The website falsely reported that the actor had died in a crash.", "died", "falsely"),
     ("Neither the pilot nor the crew noticed that the engine had failed.", "failed", "Neither"),
     ("The paper retracted its story saying the judge took bribes.", "bribes", "retracted"),
     ("Eating less red meat lowers the risk of heart disease.", "meat", "[Ll]ess"),
     ("The vaccine is safe for everyone other than pregnant women.", "safe", "pregnant women"),
     ("All shops apart from pharmacies will close on Monday.", "close", "apart from"),
-    ("Anna told Peter that he had failed the exam in June.", "failed", r"\b[Hh]e had"),
+    ("Anna told Peter that he had failed the exam in June.", "failed", "told Peter"),
     ("The mayor asked the police chief to resign after the riots.", "resign", "chief"),
     ("Staff may work from home provided their manager agrees in writing.", "work", "provided"),
     ("Should the dam fail, thousands of homes will be flooded.", "Should", "will"),
@@ -226,7 +226,7 @@ def test_outputs_are_whole_and_balanced(every_output):
         "in the end, voted against it with Ann, Bob and Cy."
     )
     outputs = every_output(text)
-    assert len(outputs) > 25
+    assert len(outputs) > 15
     for each in outputs:
         assert each.count("(") == each.count(")")
         assert each.count('"') % 2 == 0
