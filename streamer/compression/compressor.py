@@ -155,7 +155,7 @@ def _judged(problem: Problem, style: Style) -> Problem:
         if not option.is_own:
             option.features |= verdict_features(verdict)
         # A headline takes its greater risks in cuts alone.
-        most_risk = MOST_RISK[Style.CONCISE if option.added else style].of_an_edit
+        most_risk = MOST_RISK[Style.CONCISE if option.paraphrase else style].of_an_edit
         # A cut proposed from the parse has the features to weigh a loss, which a rule lacks.
         may_lose = option.kind is EditKind.PARAPHRASE or not option.paraphrase
         if option.is_own or (verdict.risk <= most_risk and (option.is_lossless or may_lose)):
