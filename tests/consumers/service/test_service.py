@@ -15,10 +15,13 @@ from consumers.service.dispatch import Dispatcher
 from consumers.service.metrics import Metrics
 from consumers.settings import ServiceSettings
 from consumers.web.connections import MOST_CONNECTIONS
+from storage.scope import EVERYTHING
 from streamer import Store
 from streamer.errors import ConflictError, DeadlineError, InputError, LimitError, UnavailableError
 from streamer.models.encoder import MINILM
 from streamer.models.judge import Judge
+from streamer.operations import OPERATIONS
+from streamer.similarity.evidence import Evidence
 from streamer.similarity.snapshot import FILE
 from tests.corpus import assert_holds, sentences
 from tests.service import empty_cache, run, run_json, until
@@ -116,7 +119,8 @@ def test_the_schema_lists_every_op(node):
             schema["components"]["schemas"][reference.split("/")[-1]]["properties"]["op"]["const"]
             == op
         )
-    assert len(request["schema"]["oneOf"]) == 8
+    assert len(request["schema"]["oneOf"]) == len(OPERATIONS)
+    assert request["schema"]["discriminator"]["mapping"].keys() == OPERATIONS.keys()
 
 
 def test_a_new_phrase_becomes_a_neighbour_in_the_background(node):
@@ -254,6 +258,32 @@ def test_a_slow_rule_holds_up_no_short_request(tmp_path, monkeypatch):
         release.set()
         dispatcher.close()
     assert slow.result().error is None
+
+
+def test_a_slow_lookup_through_a_view_holds_up_no_other_lookup(tmp_path, monkeypatch):
+    reading, release = Event(), Event()
+
+    def held_through(evidence, scope, through=Evidence.through):
+        if scope != EVERYTHING:
+            reading.set()
+            release.wait()
+        return through(evidence, scope)
+
+    with Store(tmp_path) as store:
+        store.add(["We met."])
+    monkeypatch.setattr(Evidence, "through", held_through)
+    dispatcher = Dispatcher(
+        tmp_path, ServiceSettings(), Metrics(tmp_path), lambda reply: reply, None
+    )
+    try:
+        slow = dispatcher.submit(b'{"op": "phrase", "phrase": "we", "view": {"since": "7d"}}')
+        assert reading.wait(TIMEOUT)
+        short = dispatcher.submit(b'{"op": "phrase", "phrase": "we"}')
+        assert (short.result(TIMEOUT).result.count, slow.done()) == (1, False)
+    finally:
+        release.set()
+        dispatcher.close()
+    assert slow.result().result.count == 1
 
 
 def test_another_address_needs_a_token(tmp_path):
