@@ -21,7 +21,7 @@ from streamer.records import Reply, Request
 
 _MEDIUM, _LONG = f"{Lane.PARSE}_medium", f"{Lane.PARSE}_long"
 _MOST_SHORT_BYTES, _MOST_MEDIUM_BYTES = 1 << 10, 16 << 10
-_FORGET = "forget"
+_VIEW, _FORGET = "view", "forget"
 _NEEDS_TOKEN = ForbiddenError(
     "A service forgets only over HTTP, and only if it has a token: start it with STREAMER_TOKEN."
 )
@@ -40,7 +40,7 @@ class Dispatcher:
         self._metrics, self._opened = metrics, ExitStack()
         self._lanes: dict[str, LaneQueue] = {}
         self._quick_engine = self._add_thread_lane(Lane.QUICK)
-        for lane in (Lane.SEARCH, Lane.SCAN):
+        for lane in (_VIEW, Lane.SEARCH, Lane.SCAN):
             self._add_thread_lane(lane)
         for name in (Lane.PARSE, _MEDIUM, _LONG):
             self._add_process_lane(name)
@@ -106,6 +106,8 @@ class Dispatcher:
 
 def _lane(request: Request, size: int) -> str:
     lane = _FORGET if request.op == _FORGET else OPERATIONS[request.op].lane
+    if lane is Lane.QUICK and request.view:  # A view is counted from the text, which may be slow.
+        return _VIEW
     if lane is not Lane.PARSE or size <= _MOST_SHORT_BYTES:
         return lane
     return _MEDIUM if size <= _MOST_MEDIUM_BYTES else _LONG
