@@ -54,6 +54,9 @@ class DeadlineError(UnavailableError):
 class UnreachableError(UnavailableError):
     """A store of the cluster does not answer."""
 
+    ADVICE = "Set allow_partial for an answer without it."
+    """This ends the message, and tells it from other replies whose code is `unavailable`."""
+
     # The default lets the error be pickled.
     def __init__(self, message: str, store: str = "") -> None:
         super().__init__(message)

@@ -66,6 +66,6 @@ class RemoteShard:
         return UnreachableError(
             f"The store {store} at {self._member.url} {cause}. Start its node; if it is lost, "
             f"restore its backup or start a node with --replace {store}. "
-            "Set allow_partial for an answer without it.",
+            + UnreachableError.ADVICE,
             store,
         )

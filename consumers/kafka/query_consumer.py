@@ -6,7 +6,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import closing, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from queue import Empty, SimpleQueue
 from threading import Event
 from typing import Any
@@ -16,13 +16,14 @@ from kafka.errors import KafkaError
 
 from consumers.events import Cause, Problem
 from consumers.kafka import clients
+from consumers.kafka.backoff import Backoff
 from consumers.kafka.failures import describe_failure
 from consumers.kafka.group import GroupWatch
 from consumers.kafka.standing import Standing, StandingAssignor
 from consumers.kafka.topic_checks import require_cleanup_policy
 from consumers.kafka.waiting import Producer
 from consumers.settings import ServiceSettings
-from streamer.errors import LimitError, UnavailableError
+from streamer.errors import LimitError, UnreachableError
 from streamer.records import Reply
 
 log = logging.getLogger(__name__)
@@ -53,7 +54,8 @@ class QueryConsumer:
     submit: Callable[[bytes], Future[Reply]]
     standing: Callable[[], Standing | None]  # It is None until the node knows.
     report: Callable[[Problem | None], None]
-    _doubted: bool = False  # A request has failed, perhaps because a store of the cluster is down.
+    _doubted: bool = False  # A request has just found that a store of the cluster is down.
+    _backoff: Backoff = field(default_factory=Backoff)
 
     def run(self, stopping: Event) -> None:
         while not stopping.wait(0.05):
@@ -63,7 +65,7 @@ class QueryConsumer:
             except KafkaError as error:
                 cause = describe_failure(self.settings.kafka, error)
                 self.report(Problem(Cause.REQUESTS, f"Requests on Kafka go unanswered. {cause}"))
-                stopping.wait(1)
+                self._backoff.pause(stopping.is_set)
 
     def _standing(self) -> Standing | None:
         standing = self.standing()
@@ -114,17 +116,21 @@ class QueryConsumer:
     def _reply(self, jobs: "_Jobs", standing: Standing) -> None:
         if jobs.assigned_at is not None:
             self.report(None)
+            self._backoff.reset()
             self._doubted &= time.monotonic() - jobs.assigned_at < _DOUBT_SECONDS
         for job in jobs.answered():
-            if self.settings.consumer.cluster and not standing.store_down and _lacks_a_store(job):
+            if not standing.store_down and _lacks_a_store(job.reply.result()):
                 self._doubted = True  # A whole replica gets the request, if there is one.
             else:
                 jobs.send_reply(job)
 
 
-def _lacks_a_store(job: _Job) -> bool:
-    reply = job.reply.result()
-    return bool(reply.missing_stores or (reply.error and reply.error.code == UnavailableError.code))
+def _lacks_a_store(reply: Reply) -> bool:
+    if reply.error:
+        return reply.error.code == UnreachableError.code and (
+            reply.error.message.endswith(UnreachableError.ADVICE)
+        )
+    return bool(reply.missing_stores)
 
 
 class _Jobs(ConsumerRebalanceListener):  # type: ignore[misc]

@@ -16,6 +16,7 @@ from kafka.errors import CommitFailedError, KafkaError
 
 from consumers.events import Cause, KafkaStatus, Problem, Report
 from consumers.kafka import clients
+from consumers.kafka.backoff import Backoff
 from consumers.kafka.failures import DENIAL, describe_failure
 from consumers.kafka.group import GroupWatch
 from consumers.kafka.intake import records_at_once
@@ -52,6 +53,7 @@ class SentenceConsumer:
         self._slowest_handling = 0.0
         self._refusals = RefusalRuns()
         self._failed = False
+        self._backoff = Backoff()
 
     def run(self) -> None:
         while not self._stopping():
@@ -73,7 +75,7 @@ class SentenceConsumer:
         # Kafka would drop this node after every batch that outlasts the poll interval.
         self._poll_interval = max(self._poll_interval, 2 * self._slowest_handling)
         self._failed = True
-        time.sleep(0.5)
+        self._backoff.pause(self._stopping)
 
     def _recover(self, stack: ExitStack) -> Session:
         self._learner.discard()
@@ -86,6 +88,7 @@ class SentenceConsumer:
         # A failure that comes back with the first messages must not seem to end in between.
         if not self._failed:
             self._report(status)
+            self._backoff.reset()
         self._failed = False
         if status.caught_up:  # Until then, a repeat may still be waiting in the topic.
             drop_old_receipts(self._learner.writer, self._settings.consumer.key_days)

@@ -1,8 +1,17 @@
 import json
+from concurrent.futures import Future, ThreadPoolExecutor
+from threading import Event
 
+import pytest
 from kafka import TopicPartition
 
 from consumers.client import Client
+from consumers.kafka import clients
+from consumers.kafka.query_consumer import QueryConsumer
+from consumers.kafka.standing import Standing
+from consumers.settings import ConsumerSettings, ServiceSettings
+from streamer.errors import UnavailableError, UnreachableError
+from streamer.records import Reply
 from tests.corpus import sentences
 from tests.sharing import TIMEOUT
 
@@ -50,3 +59,34 @@ def test_only_whole_replicas_answer_kafka_and_any_one_node_may_die(service, topi
     assert late.stop() == 0
     [reply] = topics.ask([INFO])
     assert "does not answer" in reply["error"]["message"]
+
+
+@pytest.mark.parametrize(
+    ("error", "handed_over"),
+    [
+        (UnreachableError(f"A store is down. {UnreachableError.ADVICE}"), True),
+        (UnavailableError("The encoder is missing."), False),
+    ],
+    ids=["store", "encoder"],
+)
+def test_a_failed_request_is_handed_over_only_if_a_store_is_down(topics, error, handed_over):
+    submitted, stopping = [], Event()
+
+    def submit(raw):
+        submitted.append(raw)
+        reply = Future()
+        reply.set_result(Reply.refusing(json.loads(raw)["id"], error))
+        return reply
+
+    clients.create_topics(topics.admin, topics.settings, [clients.REQUESTS, clients.REPLIES])
+    options = ConsumerSettings(cluster=topics.prefix, session_timeout=60)
+    settings = ServiceSettings(kafka=topics.settings, consumer=options)
+    consumer = QueryConsumer(settings, "store", submit, Standing, lambda problem: None)
+    with ThreadPoolExecutor(1) as thread:
+        running = thread.submit(consumer.run, stopping)
+        try:
+            [reply] = topics.ask([INFO])
+        finally:
+            stopping.set()
+        running.result()
+    assert (reply["error"]["message"], len(submitted) > 1) == (str(error), handed_over)
