@@ -17,7 +17,7 @@ from streamer.records import Reply
 
 _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.02, 0.05, 0.1, 0.25, 0.5, 1, 2, 5, 10, 30, 60, 300)
 _ERRORS = ("bad_request", "limit_exceeded", "busy", "unavailable", "deadline_exceeded")
-_OUTCOMES = ("ok", *_ERRORS, "store_error", "store_damaged", "internal_error")
+_OUTCOMES = ("ok", *_ERRORS, "forbidden", "store_error", "store_damaged", "internal_error")
 _POST_REFUSALS = (*_ERRORS, "conflict", "store_error", "store_damaged")
 UNKNOWN_OP = "unknown"
 

@@ -55,7 +55,7 @@ groups:
       # A client's own mistakes are not failures.
       - alert: StreamerRequestsFailing
         expr: |
-          sum by (instance) (rate(streamer_requests_total{outcome!~"ok|bad_request|limit_exceeded"}[5m]))
+          sum by (instance) (rate(streamer_requests_total{outcome!~"ok|bad_request|limit_exceeded|forbidden"}[5m]))
           / sum by (instance) (rate(streamer_requests_total[5m])) > 0.05
         for: 5m
         labels: {severity: critical}

@@ -133,6 +133,7 @@ tests:
       - {series: 'streamer_requests_total{instance="bad", outcome="busy"}', values: 0+10x15}
       - {series: 'streamer_requests_total{instance="misused", outcome="ok"}', values: 0+10x15}
       - {series: 'streamer_requests_total{instance="misused", outcome="bad_request"}', values: 0+90x15}
+      - {series: 'streamer_requests_total{instance="misused", outcome="forbidden"}', values: 0+90x15}
     alert_rule_test:
       - alertname: StreamerRequestsFailing
         eval_time: 12m
