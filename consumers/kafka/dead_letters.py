@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from hashlib import blake2b
 from types import SimpleNamespace
 from typing import Any, Self
 
@@ -17,6 +18,7 @@ from consumers.kafka.clients import (
     open_producer,
 )
 from consumers.kafka.intake import Refusal
+from consumers.kafka.keys import IDEMPOTENCY_KEY, idempotency_key
 from consumers.kafka.messages import ALREADY_READ, MessageReader
 from consumers.kafka.sentence_producer import send_texts
 from consumers.settings import KafkaSettings
@@ -25,6 +27,8 @@ from streamer.ingest.texts import Texts
 from streamer.settings import FileFormat, ReadingSettings
 
 _REPLAYED = ("replayed", b"true")
+_TIMESTAMP = "origin-timestamp"
+_LONGEST_KEY = 1024
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,7 @@ class DeadLetter:
     value: bytes | None
     truncated: bool
     is_already_read: bool
+    idempotency_key: str | None  # Each character stands for a byte.
 
     @classmethod
     def of(cls, refusal: Refusal, largest_value: int) -> Self:
@@ -44,7 +49,9 @@ class DeadLetter:
         value = record.value and record.value[:largest_value]
         origin = record.topic, record.partition, record.offset, record.timestamp
         is_already_read = ALREADY_READ in (record.headers or ())
-        return cls(refusal.reason, *origin, value, value != record.value, is_already_read)
+        # A key that belongs to other text would only be refused again.
+        key = None if refusal.reason == Reason.KEY_CONFLICT else _key_of(record)
+        return cls(refusal.reason, *origin, value, value != record.value, is_already_read, key)
 
     @classmethod
     def from_record(cls, record: Any) -> Self:
@@ -54,10 +61,11 @@ class DeadLetter:
             headers.get("origin-topic", ""),
             int(headers.get("origin-partition", -1)),
             int(headers.get("origin-offset", -1)),
-            int(headers.get("origin-timestamp", record.timestamp)),
+            int(headers.get(_TIMESTAMP, record.timestamp)),
             record.value,
             truncated="truncated" in headers,
             is_already_read=ALREADY_READ in record.headers,
+            idempotency_key=_key_of(record),
         )
 
     @property
@@ -71,11 +79,17 @@ class DeadLetter:
             "origin-topic": self.origin_topic,
             "origin-partition": self.origin_partition,
             "origin-offset": self.origin_offset,
-            "origin-timestamp": self.origin_timestamp,
+            _TIMESTAMP: self.origin_timestamp,
             **({"truncated": "true"} if self.truncated else {}),
         }
         own = [(name, str(value).encode()) for name, value in headers.items()]
+        if self.key:
+            own.append((IDEMPOTENCY_KEY, self.key))
         return [*own, ALREADY_READ] if self.is_already_read else own
+
+    @property
+    def key(self) -> bytes | None:
+        return self.idempotency_key.encode("latin-1") if self.idempotency_key else None
 
     @property
     def original(self) -> SimpleNamespace:
@@ -88,6 +102,13 @@ class DeadLetter:
             value=self.value,
             headers=[ALREADY_READ] if self.is_already_read else [],
         )
+
+
+def _key_of(record: Any) -> str | None:
+    """Returns a record's idempotency key, or the digest of one that may not fit in a letter."""
+    if not (key := idempotency_key(record)):
+        return None
+    return key.decode("latin-1") if len(key) <= _LONGEST_KEY else blake2b(key).hexdigest()
 
 
 class Mender:
@@ -114,11 +135,22 @@ class Mender:
 
 
 def read_dead_letters(settings: KafkaSettings) -> Iterator[DeadLetter]:
-    """Yields the refused messages that have not been replayed yet."""
-    replayed = {each.key: each.offset for each in _records(settings) if _REPLAYED in each.headers}
+    """Yields the refused messages that have not been replayed yet.
+
+    Every replica writes its own letter for a message, and only the first of those is yielded.
+    """
+    marks = [each for each in _records(settings) if _REPLAYED in each.headers]
+    replayed, seen = {each.key: each.offset for each in marks}, set(map(_message_of, marks))
     for record in _records(settings):
-        if _REPLAYED not in record.headers and record.offset > replayed.get(record.key, -1):
+        is_open = _REPLAYED not in record.headers and record.offset > replayed.get(record.key, -1)
+        if is_open and _message_of(record) not in seen:
+            seen.add(_message_of(record))
             yield DeadLetter.from_record(record)
+
+
+def _message_of(record: Any) -> tuple[bytes | None, bytes | None]:
+    """A topic that is created again reuses its offsets, so the time is part of a message's name."""
+    return record.key, dict(record.headers).get(_TIMESTAMP)
 
 
 def replay_dead_letters(
@@ -140,8 +172,9 @@ def replay_dead_letters(
                 left += 1
                 continue
             producer.begin_transaction()
-            send_texts(producer, sentences, texts)
-            producer.send(letters, key=letter.origin.encode(), headers=[_REPLAYED])
+            send_texts(producer, sentences, texts, letter.key)
+            mark = [_REPLAYED, (_TIMESTAMP, b"%d" % letter.origin_timestamp)]
+            producer.send(letters, key=letter.origin.encode(), headers=mark)
             producer.commit_transaction()
             replayed += 1
     return replayed, left

@@ -11,6 +11,7 @@ from typing import Any
 from kafka import KafkaAdminClient, TopicPartition
 
 from consumers.kafka import clients
+from consumers.kafka.keys import routing
 from consumers.kafka.messages import ALREADY_READ, encode_texts
 from consumers.kafka.topic_checks import require_cleanup_policy
 from consumers.kafka.waiting import Producer
@@ -110,17 +111,24 @@ def open_sentence_producer(settings: KafkaSettings, name: str) -> Iterator[Sente
         yield SentenceProducer(settings, admin, producer)
 
 
-def send_texts(producer: Producer, topic: str, batches: Iterable[Texts]) -> list[Any]:
-    """Starts to send many texts to a message, since a client's cost is mostly per message."""
+def send_texts(
+    producer: Producer, topic: str, batches: Iterable[Texts], key: bytes | None = None
+) -> list[Any]:
+    """Starts to send many texts to a message, since a client's cost is mostly per message.
+
+    If there is an idempotency key and several messages, each gets a key that is made from it.
+    """
     small = (
         replace(batch, texts=block)
         for batch in batches
         for block in blocks_within(batch.texts, _MESSAGE_CHARACTERS, len)
     )
-    return [
-        producer.send(topic, encode_texts(block), headers=[ALREADY_READ])
-        for block in blocks_within(small, _MESSAGE_CHARACTERS, _size)
-    ]
+    blocks = list(blocks_within(small, _MESSAGE_CHARACTERS, _size))
+    sent = []
+    for part, block in enumerate(blocks):
+        own_key = b"%s/part/%d" % (key, part) if key and len(blocks) > 1 else key
+        sent.append(producer.send(topic, encode_texts(block), **routing(own_key, ALREADY_READ)))
+    return sent
 
 
 def _size(batch: Texts) -> int:
