@@ -15,9 +15,6 @@ KNOWN_FLAWS = {
         "The old bridge collapsed on Monday, local police said.": "The bridge collapsed on Monday.",
     },
     "headline": {
-        "We agreed that if it was shot down we wouldn't meet, we'd attack.": (
-            "If shot down we wouldn't meet, we'd attack."
-        ),
         "Germany is governed by a coalition of the SPD with the CDU.": (
             "Germany is governed by a coalition of the SPD."
         ),
