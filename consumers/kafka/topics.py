@@ -1,7 +1,7 @@
 """Tracks the topics that sentences are read from, and detects messages that Kafka has lost."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from kafka import KafkaAdminClient, KafkaConsumer, TopicPartition
 from kafka.errors import UnknownTopicOrPartitionError, for_code
@@ -18,6 +18,16 @@ class GapError(StreamerError):
 
 
 _GO_ON = "To go on without them, start once with --accept-gaps."
+
+
+def _offsets(
+    ask: Callable[[list[TopicPartition]], dict[TopicPartition, int]],
+    partitions: list[TopicPartition],
+) -> dict[TopicPartition, int]:
+    try:
+        return ask(partitions)
+    except KeyError as error:  # kafka-python may raise this for a partition that is new.
+        raise UnknownTopicOrPartitionError(f"the brokers gave no offset for {error}") from None
 
 
 class Topics:
@@ -46,14 +56,15 @@ class Topics:
         new = [
             each for each in self._partitions if self.ids[each.topic] not in known.topics.values()
         ]
-        beginnings = consumer.beginning_offsets(new) if new else {}
+        beginnings = _offsets(consumer.beginning_offsets, new) if new else {}
         if expired := sum(beginnings.values()):
             log.warning("This store lacks %d messages that were deleted before it began", expired)
         return self.coverage((each, (offset, offset)) for each, offset in beginnings.items())
 
     def ends(self, consumer: KafkaConsumer) -> dict[str, int]:
         """Returns the offset up to which each partition can be read now."""
-        return {self.key(each): end for each, end in consumer.end_offsets(self._partitions).items()}
+        ends = _offsets(consumer.end_offsets, self._partitions)
+        return {self.key(each): end for each, end in ends.items()}
 
     def require_same(self, known: Coverage) -> None:
         """Raises an error if a counted topic has been recreated, unless gaps are accepted."""
@@ -81,7 +92,7 @@ class Topics:
                 f"{name} ends at offset {end}, but was counted up to {offset}: Kafka has lost "
                 "messages. Create the topic again, then start once with --accept-gaps."
             )
-        beginning: int = consumer.beginning_offsets([partition])[partition]
+        beginning = _offsets(consumer.beginning_offsets, [partition])[partition]
         if offset < beginning:
             self._gap(
                 f"There is a gap in {name}: offsets {offset} to {beginning - 1} were deleted "

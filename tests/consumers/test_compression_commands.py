@@ -6,6 +6,7 @@ from typer.testing import CliRunner
 
 from consumers.cli.main import app
 from streamer.errors import InputError, LimitError
+from streamer.evaluation.compression_metrics import token_f1
 
 SOURCE = "However, the mayor, a keen golfer, resigned."
 PAIRS = [
@@ -39,10 +40,10 @@ def test_compress_needs_no_store_and_can_show_a_diff(run, tmp_path):
 
 
 def test_a_file_keeps_its_paragraphs_and_a_miss_is_reported(run, tmp_path):
-    text = f"{SOURCE.replace(' a ', chr(10) + 'a ')}\n\nWe will not go.\n"
+    text = f"{SOURCE.replace(' a ', chr(10) + 'a ')}\n\nWe do not know.\n"
     (tmp_path / "in.txt").write_text(text, encoding="utf-8-sig", newline="\r\n")
     result = run("compress", "--file", "in.txt", "--paragraphs", "--ratio", "0.5")
-    assert result.stdout == "The mayor resigned.\n\nWe won't go.\n"
+    assert result.stdout == "The mayor resigned.\n\nWe don't know.\n"
     assert result.stderr.startswith("Line 4: The shortest safe output has 3 words, not 2.")
 
 
@@ -99,8 +100,14 @@ def test_evaluation_reports_every_system_at_the_references_lengths(run):
     assert scores["first-words"]["f1"]["value"] == pytest.approx((2 / 3 + 2 / 6 + 2 / 5) / 3)
     assert scores["default"]["f1"]["value"] > scores["random"]["f1"]["value"]
     against_random = next(each for each in report["comparisons"] if each["rival"] == "random")
-    assert against_random["gain"]["value"] == pytest.approx(
-        scores["default"]["f1"]["value"] - scores["random"]["f1"]["value"]
-    )
+    outputs = {row["system"]: row["outputs"] for row in report["rows"]}
+    gains = [
+        token_f1(ours, [reference]) - token_f1(rivals, [reference])
+        for ours, rivals, (_, reference) in zip(
+            outputs["default"], outputs["random"], PAIRS, strict=True
+        )
+        if len(ours.split()) == len(rivals.split())  # Only outputs of like length are compared.
+    ]
+    assert against_random["gain"]["value"] == pytest.approx(sum(gains) / len(gains))
     assert against_random["wins"] > 0
     assert ("pp+blend", "pp") in {(each["system"], each["rival"]) for each in report["comparisons"]}

@@ -38,7 +38,9 @@ def test_three_nodes_under_faults_end_as_one_clean_pass(service, own_broker):
 
 
 def test_a_node_grows_into_a_cluster_loses_a_store_and_shrinks_again(service, topics, tmp_path):
-    texts, cluster = sentences(3_000), ["--cluster", topics.prefix]
+    # A message that is all in quotes is a JSON string, and is counted without them.
+    texts = [each for each in sentences(3_100) if not each.startswith('"')][:3_000]
+    cluster = ["--cluster", topics.prefix]
     first, second = (service(*topics.options, env=TOKEN) for _ in range(2))
     topics.send(texts[:1_000])
     first.start().wait_for_sentences(1_000)
