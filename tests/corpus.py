@@ -46,6 +46,11 @@ def sentences(count):
     raise ValueError(count)
 
 
+def messages(count):
+    """Sentences to send one a message. One all in quotes would be read as a JSON string."""
+    return [each for each in sentences(count + 100) if not each[0] == each[-1] == '"'][:count]
+
+
 def learn(folder, batches, **settings):
     """Makes a store with a commit for each list of `Texts`."""
     with Learner(folder, IngestSettings(**settings)) as learner:

@@ -9,7 +9,7 @@ from streamer.similarity.request import PhraseRequest
 from streamer.similarity.snapshot import Snapshot
 from tests.broker import LIMITED_USER, PASSWORD
 from tests.chaos import SESSION_SECONDS, Chaos
-from tests.corpus import assert_holds, sentences
+from tests.corpus import assert_holds, messages
 from tests.service import run, run_json
 from tests.topics import Topics
 
@@ -38,9 +38,7 @@ def test_three_nodes_under_faults_end_as_one_clean_pass(service, own_broker):
 
 
 def test_a_node_grows_into_a_cluster_loses_a_store_and_shrinks_again(service, topics, tmp_path):
-    # A message that is all in quotes is a JSON string, and is counted without them.
-    texts = [each for each in sentences(3_100) if not each.startswith('"')][:3_000]
-    cluster = ["--cluster", topics.prefix]
+    texts, cluster = messages(3_000), ["--cluster", topics.prefix]
     first, second = (service(*topics.options, env=TOKEN) for _ in range(2))
     topics.send(texts[:1_000])
     first.start().wait_for_sentences(1_000)

@@ -7,7 +7,7 @@ from kafka import TopicPartition
 from kafka.errors import KafkaError
 
 from consumers.kafka import clients
-from tests.corpus import assert_holds, sentences
+from tests.corpus import assert_holds, messages, sentences
 from tests.service import FAULTY, run, until
 from tests.sharing import TIMEOUT
 
@@ -41,7 +41,7 @@ def test_a_crash_at_each_step_of_a_commit_loses_and_repeats_nothing(service, top
 
 
 def test_twenty_kills_at_random_moments_end_in_the_counts_and_bits_of_a_clean_run(service, topics):
-    chance, pool, sent, done = random.Random(20), sentences(6_000), [], Event()
+    chance, pool, sent, done = random.Random(20), messages(6_000), [], Event()
 
     def trickle():
         with topics.producer() as producer:

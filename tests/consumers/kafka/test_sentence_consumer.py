@@ -9,7 +9,7 @@ from kafka import TopicPartition
 from streamer import Store
 from streamer.corpus.request import InfoRequest
 from tests.broker import java
-from tests.corpus import assert_holds, sentences
+from tests.corpus import assert_holds, messages, sentences
 from tests.service import FAULTY, run, run_json, until
 from tests.sharing import TIMEOUT
 
@@ -126,7 +126,7 @@ def test_a_gap_or_a_recreated_topic_stops_the_service_until_accepted(service, to
 
 
 def test_a_deleted_store_is_rebuilt_and_a_restored_one_replays(service, topics, tmp_path):
-    texts = sentences(900)
+    texts = messages(900)
     node = service(*topics.options).start()
     topics.send(texts[:300])
     node.wait_for_sentences(300)
