@@ -13,7 +13,7 @@ RENAMED = {"jobs": "florps", "children": "zindles", "congress": "walrus", "war":
 
 @pytest.fixture(scope="module")
 def store(tmp_path_factory):
-    texts = list(sentences(20_000))
+    texts = list(sentences(25_000))
     words = re.compile(rf"\b({'|'.join(RENAMED)})\b", re.IGNORECASE)
     texts[::2] = [words.sub(lambda word: RENAMED[word[0].lower()], text) for text in texts[::2]]
     with Store(tmp_path_factory.mktemp("renamed")) as opened:
