@@ -453,9 +453,17 @@ def test_a_summary_marks_its_sources_and_its_edits(page):
 
 
 def test_markup_stays_text(page, node):
-    node.client.add([f"Numbats {MARKUP} dig."])
+    def with_markup(route):
+        """Ingest removes tags, but a store of format 1 can still quote them."""
+        reply = route.fetch()
+        route.fulfill(response=reply, body=reply.text().replace("termites", MARKUP))
+
+    node.client.add(["Numbats dig for termites."])
+    page.route("**/v1/query", with_markup)
     view = visit(page, "phrase", phrase="numbats")
-    expect(view.locator(".lines")).to_contain_text("onerror")
+    expect(view.locator(".lines")).to_contain_text(MARKUP)
+    assert page.locator("main img, main b").count() == 0
+    page.unroute_all(behavior="wait")
     view = visit(page, "compare", a="numbats", b="<b>")
     expect(view.locator(".tiles")).to_be_visible()
     view = visit(page, "compare", rule="dig -> burrow", context="Numbats dig <b>deep</b>.")
