@@ -23,7 +23,7 @@ STEPS = {
 
 
 def test_a_crash_at_each_step_of_a_commit_loses_and_repeats_nothing(service, topics, tmp_path):
-    trigger, texts = tmp_path / "trigger", sentences(100 * len(STEPS))
+    trigger, texts = tmp_path / "trigger", messages(100 * len(STEPS))
     node = service(*topics.options, "--threshold", 4, command=FAULTY)
     for number, step in enumerate(STEPS.values()):
         node.env = {"FAULT": f"{step}:crash", "FAULT_TRIGGER": str(trigger)}

@@ -11,6 +11,7 @@ from consumers.settings import ServiceSettings
 from storage.reader import Reader
 from streamer import Store
 from streamer.errors import ConflictError
+from streamer.ingest.texts import Texts
 from tests.sharing import TIMEOUT
 
 
@@ -105,7 +106,7 @@ def test_of_different_posts_under_one_key_exactly_one_is_taken(consumer, topics,
     one, other = (PostQueue(KafkaDestination(settings, tmp_path / "store")) for _ in range(2))
 
     def post(queue, text, key):
-        return queue.submit(text, key).exception(TIMEOUT)
+        return queue.submit([Texts([text])], key).exception(TIMEOUT)
 
     with closing(one), closing(other), ThreadPoolExecutor(4) as threads:
         for key in (b"%d" % number for number in range(10)):
@@ -115,4 +116,4 @@ def test_of_different_posts_under_one_key_exactly_one_is_taken(consumer, topics,
             assert post(one, texts[errors.index(None)], key) is None
         assert counted_after_a_marker(topics, consumer(tmp_path / "store").ready()) == 10
         with pytest.raises(ConflictError):
-            other.submit("Keyed otherwise.", b"0").result()
+            other.submit([Texts(["Keyed otherwise."])], b"0").result()
