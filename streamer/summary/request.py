@@ -37,13 +37,34 @@ class SentenceOrigin(Record):
 class SummarySentence(Record):
     text: str
     source: SentenceOrigin
-    support: int = Field(description="How many documents have a sentence in its cluster.")
+    support: int = Field(description="How many documents say what the sentence says.")
+    documents: list[int] = Field(description="Those documents, as indices into the request's.")
     compressed: bool
+
+
+class Side(Record):
+    """One version of a disputed point, with the documents that give it."""
+
+    text: str = Field(description="A sentence that gives this version.")
+    documents: list[int] = Field(description="Indices into the request's `documents`.")
+    sources: list[SentenceOrigin] = Field(description="Where each of those documents says so.")
+
+
+class Disagreement(Record):
+    """A point on which the documents conflict."""
+
+    kind: Literal["fact", "number", "name"]
+    sides: list[Side] = Field(description="The side with the most documents comes first.")
+    majority: bool = Field(
+        description="Whether the first side has more documents than all the others together. "
+        "If so, the summary gives only its version. If not, it gives every version or none."
+    )
 
 
 class SummarizeResult(Record):
     text: str
     words: int
-    sentences: list[SummarySentence] = Field(description="Largest cluster first.")
+    sentences: list[SummarySentence] = Field(description="In the order of `text`.")
+    disagreements: list[Disagreement] = Field(description="The points on which documents conflict.")
     people: list[Person] = Field(description="Most mentioned first.")
     warnings: list[str] = Field(description="Input that was left out, and why.")

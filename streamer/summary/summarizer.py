@@ -35,11 +35,11 @@ _DATELINE = re.compile(
 
 @dataclass(frozen=True)
 class Pick:
-    """Holds a sentence chosen for the summary. `support` counts the documents in its cluster."""
+    """Holds a sentence chosen for the summary. `documents` are those in its cluster."""
 
     draft: Draft
     row: int
-    support: int
+    documents: list[int]
 
 
 def write_summary(
@@ -56,6 +56,7 @@ def write_summary(
         text=text,
         words=count_words(text),
         sentences=writer.sentences,
+        disagreements=[],
         people=[
             each.person.model_copy(update={"reference": each.introduction})
             for each in redundancy.profiles
@@ -98,7 +99,7 @@ def _picks(redundancy: Redundancy) -> Iterator[Pick]:
     queue = sorted(entry(each) for each in cluster(sentences, documents) if eligible & set(each))
     while queue:
         stale = heapq.heappop(queue)
-        support, _, best, members = fresh = entry(stale[-1])
+        _, _, best, members = fresh = entry(stale[-1])
         # Salience only falls as the summary grows, so an unchanged entry is still the best.
         if fresh != stale:
             heapq.heappush(queue, fresh)
@@ -106,7 +107,8 @@ def _picks(redundancy: Redundancy) -> Iterator[Pick]:
             salience.say(best)
             others = [each for each in members if documents[each] != documents[best]]
             similar = [v for each in others[:_MOST_SIMILAR] for v in drafts[each].translations]
-            yield Pick(replace(drafts[best], similar=similar), places[best][1], -support)
+            support = sorted({documents[each] for each in members})
+            yield Pick(replace(drafts[best], similar=similar), places[best][1], support)
 
 
 class _SummaryWriter:
@@ -136,7 +138,11 @@ class _SummaryWriter:
         )
         self.sentences.append(
             SummarySentence(
-                text=fitted, source=source, support=pick.support, compressed=fitted != text
+                text=fitted,
+                source=source,
+                support=len(pick.documents),
+                documents=pick.documents,
+                compressed=fitted != text,
             )
         )
         self._room -= count_words(fitted)
