@@ -1,12 +1,16 @@
-"""Answers a request from the latest committed state, whatever transport it came by."""
+"""Answers requests from the latest committed state, whatever transport they came by."""
 
-from collections.abc import Callable, Collection
+from collections import defaultdict
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from storage.errors import StoreError
 from storage.reader import Reader
+from storage.scope import Scope
+from storage.times import now
+from streamer.batches import STATE_ERRORS
 from streamer.corpus.corpus import Corpus
 from streamer.corpus.shard import LocalShard
 from streamer.errors import StateGoneError, StreamerError, UnreachableError
@@ -25,7 +29,7 @@ _ATTEMPTS = 3
 
 
 class Engine:
-    """An engine answers one request at a time."""
+    """An engine answers one batch of requests at a time."""
 
     def __init__(
         self,
@@ -44,28 +48,11 @@ class Engine:
         self._shard = LocalShard(self._reader) if self._reader else None
 
     def reply(self, request: Request) -> Reply:
-        operation = OPERATIONS[request.op]
-        scope, missing = scope_of(request.view), list[str]()
-        attempts = 0
-        while True:
-            try:
-                if operation.needs_store and not self._reader:
-                    raise StoreError(
-                        f"There is no store, and {request.op} needs one. Name its folder."
-                    )
-                evidence = self.evidence(without=missing).through(scope)
-                return Reply(
-                    id=request.id,
-                    result=operation.handler(request, evidence, self.toolkit),
-                    missing_stores=missing,
-                    replaying_stores=list(evidence.corpus.totals.replaying),
-                )
-            except StreamerError as error:
-                attempts += isinstance(error, StateGoneError)
-                if isinstance(error, UnreachableError) and request.allow_partial:
-                    missing.append(error.store)
-                elif not isinstance(error, StateGoneError) or attempts == _ATTEMPTS:
-                    return Reply.refusing(request.id, error)
+        return self.replies([request])[0]
+
+    def replies(self, requests: Sequence[Request]) -> list[Reply]:
+        """Answers requests in order, all from one committed state. A bad one fails alone."""
+        return self._replies(requests, [], _ATTEMPTS)
 
     def evidence(self, without: Collection[str] = ()) -> Evidence:
         """Returns the latest committed state, which can be read until the next call."""
@@ -78,3 +65,55 @@ class Engine:
     def close(self) -> None:
         if self._reader:
             self._reader.close()
+
+    def _replies(
+        self, requests: Sequence[Request], missing: list[str], attempts: int
+    ) -> list[Reply]:
+        try:
+            return self._from_one_state(requests, missing) if requests else []
+        except UnreachableError as error:
+            lenient = [request for request in requests if request.allow_partial]
+            replies = iter(self._replies(lenient, [*missing, error.store], attempts))
+            return [
+                next(replies) if request.allow_partial else Reply.refusing(request.id, error)
+                for request in requests
+            ]
+        except StreamerError as error:
+            if isinstance(error, StateGoneError) and attempts > 1:
+                return self._replies(requests, missing, attempts - 1)
+            return [Reply.refusing(request.id, error) for request in requests]
+
+    def _from_one_state(self, requests: Sequence[Request], missing: list[str]) -> list[Reply]:
+        evidence, time = self.evidence(without=missing), now()
+        groups: dict[tuple[str, Scope], list[int]] = defaultdict(list)
+        for place, request in enumerate(requests):
+            groups[request.op, scope_of(request.view, time)].append(place)
+        replies: dict[int, Reply] = {}
+        for (_, scope), places in groups.items():
+            alike = [requests[place] for place in places]
+            replies.update(zip(places, self._alike(alike, evidence, scope, missing), strict=True))
+        return [replies[place] for place in range(len(requests))]
+
+    def _alike(
+        self, requests: Sequence[Request], whole: Evidence, scope: Scope, missing: list[str]
+    ) -> list[Reply]:
+        """Answers requests that share an operation and a view."""
+        operation = OPERATIONS[op := requests[0].op]
+        try:
+            if operation.needs_store and not self._reader:
+                raise StoreError(f"There is no store, and {op} needs one. Name its folder.")
+            evidence = whole.through(scope)
+            outcomes = operation.answer(requests, evidence, self.toolkit)
+            replaying = list(evidence.corpus.totals.replaying)
+        except STATE_ERRORS:
+            raise
+        except StreamerError as error:
+            return [Reply.refusing(request.id, error) for request in requests]
+        return [
+            Reply.refusing(request.id, outcome)
+            if isinstance(outcome, StreamerError)
+            else Reply(
+                id=request.id, result=outcome, missing_stores=missing, replaying_stores=replaying
+            )
+            for request, outcome in zip(requests, outcomes, strict=True)
+        ]

@@ -1,7 +1,7 @@
 """Lists the operations in one table, which the engine, lanes, Python API and schema follow."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from enum import StrEnum
 from functools import cached_property, reduce
 from inspect import Parameter, Signature
@@ -12,9 +12,10 @@ from typing import Annotated, Any, Generic, ParamSpec, Self, TypeVar, cast
 
 from pydantic import Field, TypeAdapter, ValidationError
 
+from streamer.batches import by_halves, one_by_one
 from streamer.compression.request import CompressRequest, CompressResult
 from streamer.corpus.request import ForgetRequest, ForgetResult, InfoRequest, InfoResult
-from streamer.errors import InputError, explain
+from streamer.errors import InputError, StreamerError, explain
 from streamer.records import Record, Reply, Request, decode_object
 from streamer.repair.request import RepairRequest, RepairResult
 from streamer.rules.discovery.request import ParaphrasesRequest, ParaphrasesResult
@@ -47,6 +48,8 @@ class Operation(Generic[P, Result]):
     """An operation is one row of the table, and also the `Streamer` method that sends its request.
 
     The handler is given by name, since a client should not wait for numba and spaCy to load.
+    It takes a request, the `Evidence` and the `Toolkit`. If it is `batched` it takes a sequence of
+    requests with one view, and returns a result or a `StreamerError` for each.
     """
 
     def __init__(
@@ -57,14 +60,20 @@ class Operation(Generic[P, Result]):
         lane: Lane,
         *,
         needs_store: bool = True,
+        batched: bool = False,
     ) -> None:
-        self.request, self.result = cast(type[Request], request), result
+        self.request, self.result, self.batched = cast(type[Request], request), result, batched
         self.lane, self.needs_store, self._handler = lane, needs_store, handler
 
     @cached_property
-    def handler(self) -> Callable[..., Result]:
-        """Imports the function that answers a request, given the `Evidence` and the `Toolkit`."""
-        return cast("Callable[..., Result]", resolve_name(f"streamer.{self._handler}"))
+    def handler(self) -> Callable[..., Any]:
+        return cast("Callable[..., Any]", resolve_name(f"streamer.{self._handler}"))
+
+    def answer(self, requests: Sequence[Request], *given: object) -> list[Result | StreamerError]:
+        """Runs the handler on requests with one view, given the `Evidence` and the `Toolkit`."""
+        if self.batched:
+            return by_halves(lambda some: self.handler(some, *given), requests)
+        return one_by_one(lambda request: self.handler(request, *given), requests)
 
     @cached_property
     def signature(self) -> Signature:

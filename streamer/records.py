@@ -81,11 +81,12 @@ class View(Record):
         return self
 
 
-def scope_of(view: View | None) -> Scope:
-    """Returns the part of the stream that a view names at this moment."""
+def scope_of(view: View | None, time: int | None = None) -> Scope:
+    """Returns the part of the stream that a view names at a time, which by default is now."""
     if view is None:
         return EVERYTHING
-    time, sources = now(), [view.source] if isinstance(view.source, str) else view.source
+    time = now() if time is None else time
+    sources = [view.source] if isinstance(view.source, str) else view.source
     return Scope(
         read_bound(view.since, time) if view.since else EVERYTHING.since,
         read_bound(view.until, time) if view.until else EVERYTHING.until,

@@ -1,6 +1,6 @@
 import json
 from inspect import signature
-from typing import get_type_hints
+from typing import get_args, get_type_hints
 
 import pytest
 from hypothesis import given, settings
@@ -91,7 +91,11 @@ def test_each_row_of_the_table_has_its_handler_and_its_method(op):
     row = OPERATIONS[op]
     assert row.request.model_fields["op"].default == op
     hints = get_type_hints(row.handler)
-    assert (hints["request"], hints["return"]) == (row.request, row.result)
+    if row.batched:
+        assert get_args(hints["requests"]) == (row.request,)
+        assert row.result in get_args(get_args(hints["return"])[0])
+    else:
+        assert (hints["request"], hints["return"]) == (row.request, row.result)
     assert {*signature(getattr(Store(), op)).parameters, "op"} == set(row.request.model_fields)
 
 
