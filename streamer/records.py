@@ -46,10 +46,12 @@ class View(Record):
 
     since: str | None = Field(
         default=None,
-        description="Inclusive. ISO 8601, in UTC unless it says, or a span back such as `7d`.",
+        description="Only text from this time on: ISO 8601, or a span back such as `7d`.",
     )
-    until: str | None = Field(default=None, description="Exclusive.")
-    source: str | list[str] | None = Field(default=None, description="A name, or a list of them.")
+    until: str | None = Field(default=None, description="Only text from before this time.")
+    source: str | list[str] | None = Field(
+        default=None, description="Only text from this source, or from these."
+    )
 
     def pinned(self) -> Self:
         """Returns the view with each span replaced by the time that it names now."""
@@ -98,7 +100,7 @@ class Request(Record):
     # With any bound on strings, pydantic refuses the lone surrogates that UTF-8 cannot hold.
     model_config = ConfigDict(str_min_length=0)
 
-    id: JsonValue = Field(default=None, description="Echoed in the reply.")
+    id: JsonValue = Field(default=None, description="Any value. The reply repeats it.")
     allow_partial: bool = Field(
         default=False, description="In a cluster, answer even if a store cannot be reached."
     )
@@ -112,7 +114,9 @@ class Scores(Record):
     ngram: float | None = None
     syntax: float | None = None
     ppmi: float | None = None
-    blend: float | None = Field(default=None, description="Only where `blend` is the model.")
+    blend: float | None = Field(
+        default=None, description="Null unless `blend` is the request's model."
+    )
 
     @classmethod
     def mean(cls, scores: Sequence[Self]) -> Self:
@@ -133,7 +137,7 @@ class Scores(Record):
 class SharedContext(Record):
     side: Place = Field(description="`near` is within five words on either side.")
     word: str
-    weight: float = Field(description="Its part in the cosine of the two phrases' contexts.")
+    weight: float = Field(description="How much the word adds to the two phrases' similarity.")
 
 
 class Failure(Record):
@@ -144,7 +148,7 @@ class Failure(Record):
 class Reply(Record):
     """A reply answers one request, with either a result or an error."""
 
-    id: JsonValue = None
+    id: JsonValue = Field(default=None, description="The request's `id`.")
     result: SerializeAsAny[Record] | None = Field(default=None, exclude_if=lambda it: it is None)
     error: Failure | None = Field(default=None, exclude_if=lambda it: it is None)
     missing_stores: list[str] = Field(

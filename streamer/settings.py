@@ -73,22 +73,42 @@ class IngestSettings(Settings):
     """These settings control how a store learns. It keeps the first four for good."""
 
     bits: int | None = setting(
-        None, "Bits in a signature, a multiple of 64. Default: 256.", min=64, max=4096
+        None,
+        "Bits in a phrase's signature, a multiple of 64. Fixed for a store. Default: 256.",
+        min=64,
+        max=4096,
     )
-    seed: int | None = setting(None, "Seed of the projection. Default: 0.", min=0, max=2**32 - 1)
-    syntax: bool = setting(False, "Also parse, for the syntax model. The store remembers this.")
+    seed: int | None = setting(
+        None,
+        "The random seed of the signatures. Fixed for a store. Default: 0.",
+        min=0,
+        max=2**32 - 1,
+    )
+    syntax: bool = setting(
+        False, "Also parse the text, for the syntax model. Slow, and fixed for a store."
+    )
     syntax_share: float | None = setting(
-        None, "Parse only this share of the sentences, chosen by their hash.", min=0, max=1
+        None,
+        "Parse only this share of the sentences, from 0 to 1. Fixed for a store.",
+        min=0,
+        max=1,
     )
-    parsers: int = setting(1, "Processes that parse.", min=1)
+    parsers: int = setting(1, "How many processes parse text for the syntax model.", min=1)
     threshold: int = setting(
-        64, "Occurrences in one segment that earn a phrase its accumulator.", min=1
+        64,
+        "Keep running sums for a phrase seen this often in one segment. Affects only "
+        "speed and size.",
+        min=1,
     )
     batch_tokens: int = setting(
-        4_000_000, "About the most tokens in one commit.", min=1, max=30_000_000
+        4_000_000, "Commit after about this many tokens, at the latest.", min=1, max=30_000_000
     )
-    retain_gb: float | None = setting(None, "Drop the oldest text beyond this size.")
-    retain_days: float | None = setting(None, "Drop text older than this.")
+    retain_gb: float | None = setting(
+        None, "Drop the oldest text beyond this many gigabytes. Default: keep all."
+    )
+    retain_days: float | None = setting(
+        None, "Drop text that was counted over this many days ago. Default: keep all."
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -128,24 +148,30 @@ class ReadingSettings(Settings):
 
     format: FileFormat | None = setting(
         None,
-        "Default: by the first line and the suffix. With text, nothing is JSON.",
+        "The files' format. With text, nothing is read as JSON. Default: detect it.",
         case_sensitive=False,
     )
     field: tuple[str, ...] = setting(
         (), "The field or column with the text, such as post.body. Repeatable. Default: text."
     )
-    time_field: str | None = setting(None, "The same for the time; '' for none. Default: time.")
+    time_field: str | None = setting(
+        None, "The field or column with the time, or '' for none. Default: time."
+    )
     source_field: str | None = setting(
-        None, "The same for the source; '' for none. Default: source."
+        None, "The field or column with the source, or '' for none. Default: source."
     )
-    time: str | None = setting(None, "One time for all texts, such as 2024-01-31.")
-    source: str | None = setting(None, "One source for all texts.")
+    time: str | None = setting(None, "Give all texts this time, such as 2024-01-31.")
+    source: str | None = setting(None, "Give all texts this source.")
     time_format: str | None = setting(None, "The layout of times, such as '%d/%m/%Y %H:%M'.")
-    encoding: str | None = setting(None, "Such as cp1252 or utf-16. Default: UTF-8.")
-    schema_registry: str | None = setting(
-        None, "The registry's URL, for Avro in Confluent's framing.", secret=True
+    encoding: str | None = setting(
+        None, "The text's encoding, such as cp1252 or utf-16. Default: UTF-8."
     )
-    paragraphs: bool = setting(False, "Join all lines up to an empty one, wrapped or not.")
+    schema_registry: str | None = setting(
+        None, "The schema registry's URL, to read Avro in Confluent's framing.", secret=True
+    )
+    paragraphs: bool = setting(
+        False, "Join lines into paragraphs, each of which ends at an empty line."
+    )
 
     def __post_init__(self) -> None:
         names = [self.field] if isinstance(self.field, str) else self.field or ()
@@ -177,7 +203,7 @@ class EngineSettings(Settings):
     """These settings name the models and files that answer requests, beside the store."""
 
     pipeline: str | None = setting(
-        None, "spaCy pipeline, by name or folder. Default: en_core_web_sm, fetched on first need."
+        None, "The spaCy parser's name or folder. Default: en_core_web_sm, fetched on first need."
     )
     encoder: Path | None = setting(
         None, "Folder of the encoder that blend uses. Default: MiniLM, fetched on first need."

@@ -20,8 +20,10 @@ from consumers.cli.target import TargetSettings
 from streamer.settings import STREAM_MODELS, Model
 from streamer.text.limits import MAX_MESSAGE_BYTES
 
-ModelOption = Annotated[Model | None, typer.Option(help="Default: blend.", case_sensitive=False)]
-PhraseArgument = Annotated[str, typer.Argument(help="1 to 12 tokens.")]
+ModelOption = Annotated[
+    Model | None, typer.Option(help="The model that scores. Default: blend.", case_sensitive=False)
+]
+PhraseArgument = Annotated[str, typer.Argument(help="A phrase of 1 to 12 tokens.")]
 RequestsFile = Annotated[Path, typer.Argument(help="One request a line; - is standard input.")]
 StoreOrService = Annotated[
     TargetSettings,
@@ -56,7 +58,7 @@ def phrase(
     target: StoreOrService,
     timeline: Annotated[
         Literal["hour", "day", "week", "month", "year"] | None,
-        typer.Option(help="Also count it in each such period."),
+        typer.Option(help="Also count the phrase in each period of this length."),
     ] = None,
     as_json: AsJson = False,
 ) -> None:
@@ -71,7 +73,7 @@ def phrase(
 
 def similar(
     a: Annotated[str, typer.Argument(help="A phrase.")],
-    b: Annotated[str, typer.Argument(help="Another.")],
+    b: Annotated[str, typer.Argument(help="The phrase to compare it with.")],
     target: StoreOrService,
     model: ModelOption = None,
     explain: Annotated[bool, typer.Option("--explain", help="Show shared contexts.")] = False,
@@ -93,7 +95,7 @@ def neighbors(
     model: ModelOption = None,
     min_count: Annotated[int, typer.Option(help="Leave out rarer phrases.")] = 1,
     unfiltered: Annotated[
-        bool, typer.Option("--unfiltered", help="Keep extensions, fragments and padded phrases.")
+        bool, typer.Option("--unfiltered", help="Also list phrases that are no whole terms.")
     ] = False,
     as_json: AsJson = False,
 ) -> None:

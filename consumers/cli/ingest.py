@@ -26,10 +26,12 @@ Files = Annotated[
     list[Path],
     typer.Argument(help="Text, JSON, CSV, HTML, Avro, Parquet or archives; - is standard input."),
 ]
-Again = Annotated[bool, typer.Option("--again", help="Count what was counted before.")]
+Again = Annotated[
+    bool, typer.Option("--again", help="Count all of each file, even what was counted before.")
+]
 OverlapChoice = Annotated[
     Overlap,
-    typer.Option(help="For a file that may be one that was counted: skip what was, or count all."),
+    typer.Option(help="If a file resembles a counted one: skip the shared lines, or count them."),
 ]
 
 

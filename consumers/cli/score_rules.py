@@ -20,11 +20,12 @@ def score_rules(
     target: StoreSettings,
     view: ViewSettings,
     output: Annotated[
-        Path, typer.Option("--output", "-o", help="A name in .gz or .xz compresses.")
+        Path,
+        typer.Option("--output", "-o", help="The file to write. A .gz or .xz name compresses it."),
     ] = Path("-"),
     model: Annotated[
         list[Model] | None,
-        typer.Option(help="Repeat for several. Default: ngram, and syntax if the store has it."),
+        typer.Option(help="A model to score with. Repeatable. Default: ngram, and syntax if any."),
     ] = None,
     min_score: Annotated[
         float, typer.Option(help="Keep only rules with at least this blend score.", min=0, max=1)
@@ -34,7 +35,7 @@ def score_rules(
         typer.Option("--align", help="Align with eflomal the rules that have no alignment."),
     ] = False,
 ) -> None:
-    """Add similarity features to each line of a grammar of any size.
+    """Score each rule in a file of any size, and optionally drop the doubtful ones.
 
     Example: streamer score-rules ppdb.gz --store corpus -o scored.gz
     """

@@ -1,4 +1,4 @@
-"""Defines the Prometheus metrics, which docs/metrics.md describes."""
+"""Defines the Prometheus metrics. docs/reference/metrics.md is generated from their help texts."""
 
 import time
 from collections.abc import Callable
@@ -40,26 +40,47 @@ class Metrics:
 
         self._tokens = counter("tokens", "Tokens counted by this process.")
         self._sentences = counter("sentences", "Sentences counted by this process.")
-        self._refusals = counter("refusals", "Messages and posts refused.", "reason")
+        self._refusals = counter(
+            "refusals", "Messages and posts refused, by dead letter reason or error code.", "reason"
+        )
         self._commit = histogram("commit_seconds", "Time to commit a batch.")
-        self._freshness = histogram("freshness_seconds", "From a batch's oldest text to answers.")
-        self._last_commit = gauge("last_commit_timestamp_seconds", "When text was last counted.")
-        self._lag = gauge("lag_messages", "Messages not yet counted.", "topic", "partition")
-        self._connected = gauge("kafka_connected", "1 if the consumer reaches Kafka.", "group")
+        self._freshness = histogram(
+            "freshness_seconds", "Time until a batch's oldest text shows in answers."
+        )
+        self._last_commit = gauge(
+            "last_commit_timestamp_seconds", "When text was last counted, or 0."
+        )
+        self._lag = gauge(
+            "lag_messages",
+            "Messages not yet counted, in this node's partitions.",
+            "topic",
+            "partition",
+        )
+        self._connected = gauge("kafka_connected", "1 while the consumer can use Kafka.", "group")
         self._not_ready = gauge("not_ready", "1 while this cause keeps the node unready.", "cause")
-        self._lacking = gauge("lacking_messages", "Messages that only other replicas hold.")
-        self._requests = counter("requests", "Requests answered or refused.", "op", "outcome")
+        self._lacking = gauge(
+            "lacking_messages", "Messages that another replica has counted and this one never will."
+        )
+        self._requests = counter(
+            "requests", "Requests finished. The outcome is ok or an error code.", "op", "outcome"
+        )
         self._latency = histogram("request_seconds", "Time to answer, waiting included.", "op")
         self._waiting = gauge("requests_in_progress", "Requests waiting or running.", "lane")
-        self._restarts = counter("worker_restarts", "Worker processes replaced.")
+        self._restarts = counter(
+            "worker_restarts", "Worker processes replaced after dying or passing a deadline."
+        )
         self._pairs = gauge("paraphrases", "Pairs in the table of paraphrases.")
         self._pending = gauge("paraphrases_pending", "Proposed pairs that are yet to be judged.")
-        self._discovered = gauge("paraphrases_timestamp_seconds", "When that table was updated.")
+        self._discovered = gauge(
+            "paraphrases_timestamp_seconds", "When the table of paraphrases last changed, or 0."
+        )
         self._size = gauge("store_bytes", "The store's size on disk.")
         self._size.set_function(lambda: size_on_disk(folder))
         self._holdings = {
-            name: gauge(f"store_{name}", f"The store's {name}.")
-            for name in ("tokens", "sentences", "accumulators", "segments")
+            "tokens": gauge("store_tokens", "Tokens that the store has counted."),
+            "sentences": gauge("store_sentences", "Sentences that the store has counted."),
+            "accumulators": gauge("store_accumulators", "Phrases that have running sums."),
+            "segments": gauge("store_segments", "Files of text. A lookup searches each."),
         }
         # Each counter starts at 0, or Prometheus's rate() would miss its first burst.
         for reason in (*Reason, *_POST_REFUSALS):

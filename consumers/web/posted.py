@@ -23,8 +23,10 @@ class Sentences(Record):
     texts: list[str | dict[str, Any]] = Field(
         description="Each is a text of one or more sentences, or a record that holds one."
     )
-    time: str | int | float | None = Field(None, description="For the texts that have none.")
-    source: str | None = Field(None, description="For the texts that have none.")
+    time: str | int | float | None = Field(
+        None, description="The time of the texts that have none."
+    )
+    source: str | None = Field(None, description="The source of the texts that have none.")
     field: _Short | Annotated[list[_Short], Field(max_length=10)] | None = None
     time_field: _Short | None = None
     source_field: _Short | None = None

@@ -26,7 +26,10 @@ class CompressRequest(Request):
     op: Literal["compress"] = "compress"
     text: str = Field(kw_only=False, description="A sentence or a paragraph.")
     ratio: float | None = Field(
-        default=None, gt=0, le=1, description="At most this share of the words."
+        default=None,
+        gt=0,
+        le=1,
+        description="Keep at most this share of the words. Give only one kind of length.",
     )
     max_words: int | None = Field(default=None, ge=1, description="At most this many words.")
     max_chars: int | None = Field(default=None, ge=1, description="At most this many characters.")
@@ -63,10 +66,10 @@ class CompressionEdit(Record):
     kind: EditKind = Field(
         description="An `adjustment` mends a capital, `a` or `an`, a comma or a space."
     )
-    start: int = Field(description="Offset in the request's text, in code points.")
-    end: int
-    source: str
-    target: str
+    start: int = Field(description="Where the edit starts in the request's text, in code points.")
+    end: int = Field(description="Where it ends.")
+    source: str = Field(description="The text that goes.")
+    target: str = Field(description="The text that takes its place.")
     rule: str = Field(description="The rule behind the edit.")
     scores: Scores | None = Field(default=None, description="A paraphrase's scores as a rule.")
     lossless: bool = Field(default=True, description="Whether the edit keeps the whole meaning.")
@@ -76,18 +79,25 @@ class CompressionEdit(Record):
 
 
 class Compression(Record):
-    text: str
-    ratio: float = Field(description="Words out over words in.")
-    met: bool = Field(description="False when no safe output fits the length.")
+    text: str = Field(description="The shortened text.")
+    ratio: float = Field(description="Its number of words, divided by the input's.")
+    met: bool = Field(
+        description="False if no safe output fits the length, or the text is not English."
+    )
     reason: str | None = Field(description="Why the length is not met.")
     lossless: bool = Field(description="Whether the output keeps the whole meaning.")
     risk: float = Field(description="The probability that it is ungrammatical or misleading.")
     notes: list[str] = Field(
-        description="Phrases to keep that are not in the text, and own rules that were refused."
+        description="Each phrase to keep that is not in the text, and each rule of yours that was"
+        " refused."
     )
     score: float = Field(description="The model's score, comparable within one reply.")
-    edits: list[CompressionEdit]
+    edits: list[CompressionEdit] = Field(
+        description="The changes that give the output. They never overlap."
+    )
 
 
 class CompressResult(Compression):
-    alternatives: list[Compression] = Field(description="The next best outputs, in order.")
+    alternatives: list[Compression] = Field(
+        description="The next best outputs. Each differs from the best in one sentence."
+    )

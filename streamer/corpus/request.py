@@ -18,18 +18,20 @@ class InfoRequest(Request):
 
 
 class Holdings(Record):
-    sentences: int
-    tokens: int
-    accumulators: int
-    parsed_tokens: int
+    sentences: int = Field(description="How many sentences were counted.")
+    tokens: int = Field(description="How many words and punctuation marks were counted.")
+    accumulators: int = Field(
+        description="How many phrases are frequent enough to have running sums."
+    )
+    parsed_tokens: int = Field(description="How many tokens the syntax model has learned from.")
     retained_tokens: int = Field(description="Less than `tokens` once retention drops text.")
-    segments: int
-    bytes: int
+    segments: int = Field(description="How many files hold the text.")
+    bytes: int = Field(description="The size on disk.")
 
 
 class StoreInfo(Holdings):
     id: str
-    url: str | None = None
+    url: str | None = Field(default=None, description="The address of the store's node.")
     lag: dict[str, int] = Field(
         default={}, description="Messages not yet counted, by assigned `topic/partition`."
     )
@@ -53,13 +55,13 @@ class InfoResult(Holdings):
     """
 
     earliest: datetime | None = Field(description="The time of the earliest retained text.")
-    latest: datetime | None
-    source_count: int
+    latest: datetime | None = Field(description="The time of the latest text.")
+    source_count: int = Field(description="How many sources there are.")
     sources: list[SourceInfo] = Field(description="The 1,000 with the most tokens, largest first.")
-    format: int
-    recipe: Recipe
-    models: list[Model]
-    stores: list[StoreInfo]
+    format: int = Field(description="The version of the store's layout on disk.")
+    recipe: Recipe = Field(description="The settings that are fixed for this store.")
+    models: list[Model] = Field(description="The similarity models that it can answer with.")
+    stores: list[StoreInfo] = Field(description="The one store, or each store of the cluster.")
 
 
 class ForgetRequest(Request):
@@ -67,16 +69,19 @@ class ForgetRequest(Request):
 
     op: Literal["forget"] = "forget"
     containing: str | None = Field(
-        default=None, max_length=MAX_PHRASE_CHARACTERS, description="Whole tokens, in any case."
+        default=None,
+        max_length=MAX_PHRASE_CHARACTERS,
+        description="Only texts with this phrase, as whole words in any letter case.",
     )
     dry_run: bool = Field(default=False, description="Only say how much would be removed.")
 
 
 class ForgetResult(Record):
-    texts: int
-    sentences: int
-    tokens: int
-    dry_run: bool
+    texts: int = Field(description="How many texts were removed, or would be.")
+    sentences: int = Field(description="How many sentences they hold.")
+    tokens: int = Field(description="How many tokens they hold.")
+    dry_run: bool = Field(description="True if nothing was removed, as asked.")
     expired_tokens: int = Field(
-        description="Retention has dropped this many, which stay in frequent phrases' sums."
+        description="How many tokens retention had already dropped. They cannot be searched, and "
+        "still count in the sums of frequent phrases."
     )

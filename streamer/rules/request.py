@@ -21,19 +21,21 @@ class Relation(StrEnum):
 
 
 class RuleRequest(Request):
-    """Scores a paraphrase rule, and lists the phrase pairs behind the score."""
+    """Judges whether a rule's target can replace its source with the meaning kept."""
 
     op: Literal["rule"] = "rule"
     rule: str = Field(
         kw_only=False,
-        description="A PPDB line. The label, features and alignment are optional.",
+        description="`SOURCE -> TARGET`, or a line of a PPDB grammar.",
         examples=["[NP] ||| one [JJ,1] instance of [NP,2] ||| a [JJ,1] case of [NP,2]"],
     )
-    model: ModelName | None = Field(default=None, description="Default: `blend`.")
+    model: ModelName | None = Field(
+        default=None, description="The model that scores the rule. Default: `blend`."
+    )
     context: str | None = Field(
         default=None,
         max_length=MAX_PHRASE_CHARACTERS,
-        description="A sentence with the source, of 200 tokens at most, to judge the rule in.",
+        description="Judge the rule in this sentence, which must hold its source.",
     )
 
 
@@ -45,17 +47,25 @@ class ScoredPair(Record):
 
 
 class RuleResult(Record):
-    model: Model
+    model: Model = Field(description="The model that gave `score`.")
     score: float | None = Field(
         description="For `blend`, the probability that the target can replace the source with the "
         "meaning kept. For another model, the mean over the pairs that have evidence."
     )
-    scores: Scores
-    relation: Relation | None = Field(description="Null unless the model is `blend`.")
+    scores: Scores = Field(description="The score under each model.")
+    relation: Relation | None = Field(
+        description="How the target's meaning compares with the source's. Only for `blend`."
+    )
     contexts: list[str] = Field(description="The runs of words that the judge tested the rule in.")
-    label: str
-    source: list[str] = Field(description="Normalised tokens, and gaps such as [NP,1].")
-    target: list[str]
-    alignment: list[tuple[int, int]] = Field(description="Links from `source` to `target`.")
-    alignment_given: bool = Field(description="False if it was guessed from the two sides.")
-    pairs: list[ScoredPair]
+    label: str = Field(description="The kind of phrase that the rule applies to. `X` is any.")
+    source: list[str] = Field(description="The source's tokens, with gaps such as `[NP,1]`.")
+    target: list[str] = Field(description="The target's tokens.")
+    alignment: list[tuple[int, int]] = Field(
+        description="Which positions of `source` and `target` correspond."
+    )
+    alignment_given: bool = Field(
+        description="False if the alignment was guessed from the two sides."
+    )
+    pairs: list[ScoredPair] = Field(
+        description="The aligned phrases that the stream's models scored."
+    )

@@ -16,29 +16,39 @@ class PhraseRequest(Request):
     """Looks up a phrase's count, signature, contexts and example sentences."""
 
     op: Literal["phrase"] = "phrase"
-    phrase: Text = Field(kw_only=False, description="1 to 12 tokens.")
-    timeline: Period | None = Field(default=None, description="Also count it in each such period.")
+    phrase: Text = Field(kw_only=False, description="The phrase, of 1 to 12 tokens.")
+    timeline: Period | None = Field(
+        default=None, description="Also count the phrase in each period of this length."
+    )
 
 
 class PeriodCount(Record):
     start: datetime
     count: int
-    tokens: int = Field(description="Of all the period's text, to turn the count into a rate.")
+    tokens: int = Field(
+        description="The size of all the period's text, to turn the count into a rate."
+    )
 
 
 class Context(Record):
     side: Place
-    word: str = Field(description="Empty for a sentence's edge.")
-    count: int = Field(description="Estimated from a sample past 65,536 in a segment.")
+    word: str = Field(description="The word beside the phrase. It is empty at a sentence's edge.")
+    count: int = Field(
+        description="How often it stands there. Past 65,536 in a segment, an estimate."
+    )
 
 
 class PhraseResult(Record):
-    phrase: str = Field(description="As normalised.")
-    count: int
-    signature: str | None = Field(description="The n-gram bits in hex; null if never seen.")
-    syntax_signature: str | None
+    phrase: str = Field(description="The phrase in lower case, as it was cut into tokens.")
+    count: int = Field(description="How often it occurs.")
+    signature: str | None = Field(
+        description="Its `ngram` signature in hexadecimal, or null if it was never seen."
+    )
+    syntax_signature: str | None = Field(
+        description="Its `syntax` signature, if the store has that model."
+    )
     contexts: list[Context] = Field(description="The commonest adjacent words on each side.")
-    examples: list[str] = Field(description="Sentences, as normalised.")
+    examples: list[str] = Field(description="Sentences that use it, in lower case.")
     timeline: list[PeriodCount] | None = Field(
         default=None, description="Each period that has any text, in order, if asked for."
     )
@@ -48,36 +58,49 @@ class SimilarityRequest(Request):
     """Scores how alike two phrases are."""
 
     op: Literal["similarity"] = "similarity"
-    a: Text = Field(kw_only=False, description="1 to 100 tokens, as is `b`.")
-    b: Text = Field(kw_only=False)
-    model: ModelName | None = Field(default=None, description="Default: `blend`.")
+    a: Text = Field(kw_only=False, description="A phrase of 1 to 100 tokens.")
+    b: Text = Field(kw_only=False, description="The phrase to compare it with.")
+    model: ModelName | None = Field(
+        default=None, description="The similarity model to use. Default: `blend`."
+    )
     explain: bool = Field(default=False, description="List the contexts that the two share.")
 
 
 class SimilarityResult(Record):
-    a: str = Field(description="As normalised.")
-    b: str
-    model: Model
-    score: float | None
-    scores: Scores
-    counts: tuple[int, int]
+    a: str = Field(description="The first phrase in lower case, as it was cut into tokens.")
+    b: str = Field(description="The second phrase, likewise.")
+    model: Model = Field(description="The model that gave `score`.")
+    score: float | None = Field(
+        description="From 0 to 1 for `blend`. For another model it is from -1 to 1, or null if "
+        "the stream has no evidence."
+    )
+    scores: Scores = Field(description="The score under each model.")
+    counts: tuple[int, int] = Field(description="How often each phrase occurs.")
     composed: tuple[bool, bool] = Field(
         description="True for a phrase never seen whole, whose score comes from its parts."
     )
     unknown: list[str] = Field(description="The words of either that the stream has not seen.")
-    shared_contexts: list[SharedContext] | None
+    shared_contexts: list[SharedContext] | None = Field(
+        description="The words found around both phrases, if `explain` was set."
+    )
 
 
 class NeighborsRequest(Request):
     """Lists the phrases that are most like this one."""
 
     op: Literal["neighbors"] = "neighbors"
-    phrase: Text = Field(kw_only=False, description="1 to 12 tokens.")
-    k: int = Field(default=10, ge=1, le=MAX_NEIGHBORS)
-    model: ModelName | None = Field(default=None, description="Default: `blend`.")
-    min_count: int = Field(default=1, ge=1, description="Raises the index's own count floor.")
+    phrase: Text = Field(kw_only=False, description="The phrase, of 1 to 12 tokens.")
+    k: int = Field(default=10, ge=1, le=MAX_NEIGHBORS, description="List at most this many.")
+    model: ModelName | None = Field(
+        default=None, description="The similarity model to use. Default: `blend`."
+    )
+    min_count: int = Field(
+        default=1, ge=1, description="Leave out phrases that occur less often than this."
+    )
     unfiltered: bool = Field(
-        default=False, description="Also list extensions, fragments and padded phrases."
+        default=False,
+        description="Also list what is no whole term: fragments, phrases padded with function "
+        "words, and other forms of the phrase itself.",
     )
 
 
@@ -88,9 +111,13 @@ class Neighbor(Record):
 
 
 class NeighborsResult(Record):
-    phrase: str = Field(description="As normalised.")
-    model: Model
-    count: int
-    composed: bool = Field(description="True if it was never seen, and is composed of its words.")
-    min_count: int = Field(description="The count floor that was applied.")
-    neighbors: list[Neighbor]
+    phrase: str = Field(description="The phrase in lower case, as it was cut into tokens.")
+    model: Model = Field(description="The model that gave the scores.")
+    count: int = Field(description="How often the phrase occurs.")
+    composed: bool = Field(
+        description="True if it was never seen whole, and is scored from its words."
+    )
+    min_count: int = Field(
+        description="Rarer phrases were not searched. This is at least the index's floor."
+    )
+    neighbors: list[Neighbor] = Field(description="The most similar phrases first.")

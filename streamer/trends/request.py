@@ -17,8 +17,8 @@ class ComparingRequest(Request):
 
 
 class ComparingResult(Record):
-    tokens: int = Field(description="Of the text in `view`.")
-    against_tokens: int
+    tokens: int = Field(description="The size of the text in `view`.")
+    against_tokens: int = Field(description="The size of the text in `against`.")
 
 
 class TrendingRequest(ComparingRequest):
@@ -28,14 +28,14 @@ class TrendingRequest(ComparingRequest):
 
 
 class Trend(Record):
-    phrase: str = Field(description="In its usual capitals.")
-    count: int
-    expected: float = Field(description="Its count in `view`, had it the rate it has in `against`.")
-    score: float = Field(description="The log-likelihood ratio, with a repeated line counted once.")
+    phrase: str = Field(description="The term, with its usual capitals.")
+    count: int = Field(description="How often it occurs in `view`.")
+    expected: float = Field(description="The count that its rate in `against` predicts.")
+    score: float = Field(description="How surprising the count is, as a log-likelihood ratio (G²).")
 
 
 class TrendingResult(ComparingResult):
-    phrases: list[Trend]
+    phrases: list[Trend] = Field(description="The highest score first.")
 
 
 class DriftRequest(ComparingRequest):
@@ -43,29 +43,37 @@ class DriftRequest(ComparingRequest):
 
     op: Literal["drift"] = "drift"
     phrase: Text | None = Field(
-        default=None, kw_only=False, description="Measure only this one, of 1 to 12 tokens."
+        default=None, kw_only=False, description="Measure only this phrase, of 1 to 12 tokens."
     )
 
 
 class ChangedContext(Record):
     side: Place
     word: str
-    share: float = Field(description="Of the phrase's uses in `view`, those that have the word.")
-    against_share: float
+    share: float = Field(description="The share of the phrase's uses in `view` that have the word.")
+    against_share: float = Field(description="That share in `against`.")
 
 
 class Drift(Record):
-    phrase: str = Field(description="In its usual capitals.")
+    phrase: str = Field(description="The term, with its usual capitals.")
     score: float | None = Field(
         description="From 0, for no change beyond chance and style, to 1. Null for too few uses."
     )
-    count: int
-    against_count: int
-    gained_neighbors: list[str] = Field(default=[], description="It is used like these in `view`.")
-    lost_neighbors: list[str] = []
-    gained_contexts: list[ChangedContext] = []
-    lost_contexts: list[ChangedContext] = []
+    count: int = Field(description="How often it occurs in `view`.")
+    against_count: int = Field(description="How often it occurs in `against`.")
+    gained_neighbors: list[str] = Field(
+        default=[], description="Words that it is used more like in `view`."
+    )
+    lost_neighbors: list[str] = Field(
+        default=[], description="Words that it is used more like in `against`."
+    )
+    gained_contexts: list[ChangedContext] = Field(
+        default=[], description="Words that stand around it more often in `view`."
+    )
+    lost_contexts: list[ChangedContext] = Field(
+        default=[], description="Words that stand around it more often in `against`."
+    )
 
 
 class DriftResult(ComparingResult):
-    phrases: list[Drift]
+    phrases: list[Drift] = Field(description="The highest score first.")

@@ -22,21 +22,25 @@ class ParaphrasesRequest(Request):
     phrase: str = Field(
         kw_only=False,
         max_length=MAX_PHRASE_CHARACTERS,
-        description="1 to 12 tokens.",
+        description="The term, of 1 to 12 tokens.",
         examples=["International Monetary Fund"],
     )
-    k: int = Field(default=10, ge=1, le=MAX_NEIGHBORS, description="The most to list.")
+    k: int = Field(default=10, ge=1, le=MAX_NEIGHBORS, description="List at most this many.")
 
 
 class FoundParaphrase(Record):
-    phrase: str = Field(description="With its usual capitals.")
+    phrase: str = Field(description="The paraphrase, with its usual capitals.")
     score: float = Field(description="The probability that it means what the term does.")
-    count: int
-    kind: ParaphraseKind = Field(description="`abbreviation` whichever of the two is shorter.")
-    examples: list[str] = Field(description="Sentences of the stream that use it.")
+    count: int = Field(description="How often it occurs.")
+    kind: ParaphraseKind = Field(
+        description="It is `abbreviation` if either of the two abbreviates the other."
+    )
+    examples: list[str] = Field(
+        description="Up to three sentences that use it, a definition first."
+    )
 
 
 class ParaphrasesResult(Record):
-    phrase: str
-    count: int
+    phrase: str = Field(description="The term that was looked up.")
+    count: int = Field(description="How often it occurs.")
     paraphrases: list[FoundParaphrase] = Field(description="The likeliest first. Often empty.")
