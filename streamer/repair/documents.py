@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import combinations
 from typing import NamedTuple
 
 from streamer.errors import InputError, LimitError
 from streamer.repair.cleaning import clean, clean_translations
+from streamer.repair.ngrams import f_measure
 from streamer.text.english import foreign_words, is_english, is_in_another_script
 from streamer.text.limits import (
     MAX_DOCUMENTS,
@@ -88,15 +90,38 @@ def _versions(given: str | Mapping[str, Sequence[str]], label: str) -> Mapping[s
         raise LimitError(
             f"{label}{len(given)} translations were given; the limit is {MAX_TRANSLATIONS}."
         )
-    lengths = {name: len(lines) for name, lines in given.items() if any(map(str.strip, lines))}
-    if len(set(lengths.values())) > 1:
-        counts = ", ".join(f"{name} has {length}" for name, length in lengths.items())
+    return _lined_up(given, label)
+
+
+def _lined_up(given: Mapping[str, Sequence[str]], label: str) -> Mapping[str, Sequence[str]]:
+    """Lines the translations up sentence by sentence.
+
+    A blank line may be mere layout, or a sentence left untranslated. Of the readings that give the
+    translations equal lengths, this takes the one whose rows are most alike.
+    """
+    written = {name: lines for name, lines in given.items() if any(map(str.strip, lines))}
+    filled = {name: list(filter(str.strip, lines)) for name, lines in written.items()}
+    trimmed = {
+        name: lines[: max(at for at, line in enumerate(lines) if line.strip()) + 1]
+        for name, lines in written.items()
+    }
+    readings = [each for each in (written, trimmed, filled) if len({*map(len, each.values())}) <= 1]
+    if not readings:
+        counts = ", ".join(f"{name} has {len(lines)}" for name, lines in filled.items())
         raise InputError(
             f"{label}The translations differ in length: {counts}. "
             "Each needs the same number of sentences, in the same order."
         )
-    blank = [""] * max(lengths.values(), default=0)
-    return {name: lines if name in lengths else blank for name, lines in given.items()}
+    reading = max(readings, key=_alike_pairs)
+    blank = [""] * max(map(len, reading.values()), default=0)
+    return {name: reading.get(name, blank) for name in given}
+
+
+def _alike_pairs(translations: Mapping[str, Sequence[str]]) -> int:
+    """Counts the pairs of sentences that stand in one row and share a third of their words."""
+    rows = zip(*translations.values(), strict=True)
+    words = ([set(line.lower().split()) for line in row] for row in rows)
+    return sum(f_measure(*pair) > 1 / 3 for row in words for pair in combinations(row, 2))
 
 
 def _screen(texts: dict[str, list[str]], label: str) -> tuple[list[dict[str, str]], list[str]]:

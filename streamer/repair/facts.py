@@ -62,8 +62,8 @@ def is_faithful(before: Phrase, after: Phrase, voters: Sequence[Phrase]) -> bool
 
 def is_stated(sentence: Phrase, sources: Sequence[Phrase]) -> bool:
     """Whether one source has all the sentence's negations, numbers, dates, ranks and places."""
-    claim = _claim(sentence)
-    return any(_claim(each) == claim and not reversals(each, sentence) for each in sources)
+    claim = stated_facts(sentence)
+    return any(stated_facts(each) == claim and not reversals(each, sentence) for each in sources)
 
 
 def differ_only_in_facts(one: Phrase, other: Phrase) -> bool:
@@ -79,11 +79,12 @@ def ranks(role: str) -> frozenset[str]:
 
 @lru_cache(maxsize=256)
 def _facts(words: Phrase) -> Counter[str]:
-    return _claim(words) + Counter(word for word in words if word in _SHADES)
+    return stated_facts(words) + Counter(word for word in words if word in _SHADES)
 
 
 @lru_cache(maxsize=256)
-def _claim(words: Phrase) -> Counter[str]:
+def stated_facts(words: Phrase) -> Counter[str]:
+    """Counts a text's negations, numbers, units, dates, ranks and places. The result is cached."""
     places = lexicon.places()
     details = Counter(_DETAILS[word] for word in words if word in _DETAILS)
     named = (words[start : start + size] for start in range(len(words)) for size in (1, 2))

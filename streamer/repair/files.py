@@ -25,18 +25,8 @@ def name_of(given: str, files: Mapping[str, Path]) -> str:
 
 
 def read_translations(files: Mapping[str, Path]) -> Translations:
-    """Reads files that hold the same sentences, one on each line.
-
-    A blank line is a sentence left untranslated. But if the files have equal lengths only without
-    their blank lines, those lines are dropped.
-    """
-    lines = {name: [line.strip() for line in read_lines(file)] for name, file in files.items()}
-    trimmed = {name: "\n".join(each).rstrip("\n").split("\n") for name, each in lines.items()}
-    without_blanks = {name: list(filter(None, each)) for name, each in lines.items()}
-    for reading in (trimmed, lines, without_blanks):
-        if len({len(each) for each in reading.values() if any(each)}) <= 1:
-            return reading
-    return trimmed
+    """Reads files that hold the same sentences, one on each line."""
+    return {name: [line.strip() for line in read_lines(file)] for name, file in files.items()}
 
 
 def read_document(path: Path, *, paragraphs: bool) -> str | Translations:

@@ -68,7 +68,8 @@ class Person(Record):
 
 
 class RepairResult(Record):
-    sentences: list[str]
+    text: str = Field(description="The whole repaired text, with one sentence on each line.")
+    sentences: list[str] = Field(description="The repaired version of each sentence.")
     sources: list[str | None] = Field(
         description="The translation that each sentence started from; null where none is usable."
     )

@@ -36,6 +36,7 @@ def repair(redundancy: Redundancy, base: str | None, selector: Selector) -> Repa
         )
         sentences[row] = text
     return RepairResult(
+        text="\n".join(sentences),
         sentences=sentences,
         sources=sources,
         edits=edits,

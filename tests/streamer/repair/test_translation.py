@@ -107,6 +107,31 @@ def test_gap_in_the_base_is_filled(repair, gap):
     assert [(edit.kind, edit.before) for edit in result.edits] == [("sentence", gap)]
 
 
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        ([GOOD, "", SECOND], [GOOD, SECOND]),
+        ([GOOD, " ", SECOND], [GOOD, SECOND, ""]),
+        (["", GOOD, SECOND, "", ""], [GOOD, "", "", SECOND]),
+        (["", SECOND], [GOOD, ""]),
+        (["", SECOND, ""], [GOOD, SECOND]),
+    ],
+)
+def test_blank_lines_are_skipped_unless_they_stand_for_a_sentence(repair, a, b):
+    assert repair(a=a, b=b).sentences == [GOOD, SECOND]
+
+
+def test_sentences_without_a_full_stop_stay_apart_in_the_text(repair):
+    lines = ["Floods in the north", "Schools stay closed"]
+    assert repair(a=lines, b=lines).text == "Floods in the north\nSchools stay closed"
+
+
+@pytest.mark.parametrize("text", ["Add the egg yolks and whisk.", "A fox ate the hen."])
+def test_short_sentence_of_rare_words_is_english(repair, text):
+    result = repair(a=text, b=text)
+    assert (result.sources[0], result.warnings) == ("a", [])
+
+
 def test_single_translation_comes_back_as_it_was(repair):
     result = repair(a=[GARBLED, "", SECOND])
     assert (result.sentences, result.edits) == ([GARBLED, "", SECOND], [])
