@@ -9,7 +9,7 @@ from streamer.compression.judging import judge_edits, verdict_features
 from streamer.compression.kept_phrases import kept_parts
 from streamer.compression.length import Length, Measure, at_ratio, count_words
 from streamer.compression.marking import mark_of
-from streamer.compression.options import EditOption, Weights, weigh
+from streamer.compression.options import UNJUDGED, EditOption, weigh
 from streamer.compression.proposals import propose
 from streamer.compression.protection import Protection
 from streamer.compression.replies import ReplyWriter
@@ -17,11 +17,14 @@ from streamer.compression.request import CompressRequest, CompressResult, EditKi
 from streamer.compression.review import MOST_RISK, Reviewer
 from streamer.compression.scoring import add_fluency, add_similarity
 from streamer.compression.search import Search
+from streamer.compression.stream.guide import StreamGuide
+from streamer.compression.stream.wording import SHORTER_WORD, add_usage
 from streamer.compression.style import Style
 from streamer.compression.weights import SHIPPED_WEIGHTS, read_weights
 from streamer.errors import InputError, LimitError
 from streamer.models.judge_input import Mark
 from streamer.models.toolkit import Toolkit
+from streamer.rules.discovery.rejections import rejections_of
 from streamer.rules.grammar.grammar import Grammar
 from streamer.settings import STREAM_MODELS
 from streamer.similarity.evidence import Evidence
@@ -40,6 +43,8 @@ HEADLINE_RATIO = 0.5
 _WORTH_OF_A_WORD = 10.0
 # Saving one word is worth this chance of changing the meaning, and no more.
 _CHANGE_FOR_A_WORD = 0.05
+# A synonym saves only letters, but the stream backs it as well as the judge, so it may risk more.
+_WORTH_OF_A_SYNONYM = 2.2 * _WORTH_OF_A_WORD
 # A large grammar matches hundreds of times in a sentence. The judge sees this many matches.
 _MOST_PIVOTED = 20
 
@@ -48,6 +53,7 @@ class Compressor:
     def __init__(self, toolkit: Toolkit) -> None:
         settings, self.parser = toolkit.settings, toolkit.parser
         self.grammar = Grammar.open(settings.grammar)
+        self.rejections = toolkit.shared(rejections_of)
         self.language_model = toolkit.language_model
         self.weights = read_weights(SHIPPED_WEIGHTS)
         if settings.weights:
@@ -66,7 +72,7 @@ class Compressor:
         lossless = request.lossless or not length
         # Only `concise` proposes and judges the small edits that lose nothing.
         style = Style.CONCISE if lossless else style
-        problems = self.prepare(sentences, style, evidence, protections)
+        problems = self.prepare(sentences, style, evidence, protections, lossless=lossless)
         if length:
             saving = length.measure(prose.text) - length.limit
             search, best = self.fit(problems, style, saving, length.measure, lossless=lossless)
@@ -99,6 +105,7 @@ class Compressor:
         """Finds the shortest outputs that lose nothing. Contractions alone make no text tighter."""
         weights = self.weights[Style.CONCISE] | {
             CONTRACTION: -2 * _WORTH_OF_A_WORD,
+            SHORTER_WORD: _WORTH_OF_A_SYNONYM,
             "change": -_WORTH_OF_A_WORD / _CHANGE_FOR_A_WORD,
         }
         lossless, reviewer = list(map(_lossless, problems)), Reviewer(Style.CONCISE)
@@ -115,11 +122,16 @@ class Compressor:
         style: Style,
         evidence: Evidence,
         protections: Sequence[Protection] = (),
+        *,
+        lossless: bool = False,
     ) -> list[Problem]:
         """Finds each sentence's options, with their features and without the unsafe ones."""
-        problems = self.propose(sentences, style, evidence, protections)
-        problems = [_judged(problem, style) for problem in problems]
+        proposed = self.propose(sentences, style, evidence, protections)
+        problems = [_judged(problem, style) for problem in proposed]
+        problems = list(map(_lossless, problems)) if lossless else problems
+        add_fluency(problems, self.language_model, evidence)
         add_similarity(problems, evidence, STREAM_MODELS)
+        add_usage(problems, evidence.corpus)
         return problems
 
     def propose(
@@ -129,29 +141,34 @@ class Compressor:
         evidence: Evidence,
         protections: Sequence[Protection] = (),
     ) -> list[Problem]:
-        problems = [
-            propose(sentence, protection, self.grammar, style)
-            for sentence, protection in zip(
-                sentences, protections or map(Protection, sentences), strict=True
-            )
-        ]
-        add_fluency(problems, self.language_model, evidence)
-        return [_with_fewer_pivoted(problem, self.weights[style]) for problem in problems]
+        guide = evidence.corpus.tokens and StreamGuide(sentences, evidence, self.rejections)
+        problems = []
+        for sentence, protection in zip(
+            sentences, protections or map(Protection, sentences), strict=True
+        ):
+            problem = propose(sentence, protection, self.grammar, style)
+            problem = guide.guided(problem, protection, style) if guide else problem
+            problems.append(self._with_fewer_pivoted(problem, style, evidence))
+        return problems
 
-
-def _with_fewer_pivoted(problem: Problem, weights: Weights) -> Problem:
-    pivoted = [option for option in problem.options if "pivoted_rules" in option.features]
-    pivoted.sort(key=lambda option: weigh(option.features, weights), reverse=True)
-    dropped = set(pivoted[_MOST_PIVOTED:])
-    return replace(problem, options=[each for each in problem.options if each not in dropped])
+    def _with_fewer_pivoted(self, problem: Problem, style: Style, evidence: Evidence) -> Problem:
+        pivoted = [option for option in problem.options if "pivoted_rules" in option.features]
+        if len(pivoted) <= _MOST_PIVOTED:
+            return problem
+        add_fluency([replace(problem, options=pivoted)], self.language_model, evidence)
+        pivoted.sort(key=lambda option: weigh(option.features, self.weights[style]), reverse=True)
+        dropped = set(pivoted[_MOST_PIVOTED:])
+        return replace(problem, options=[each for each in problem.options if each not in dropped])
 
 
 def _judged(problem: Problem, style: Style) -> Problem:
     """Drops the risky options. The user's own rules stay, though their risk is still reported."""
     safe = list[EditOption]()
-    verdicts = judge_edits(problem.sentence, problem.options)
-    for option, verdict in zip(problem.options, verdicts, strict=True):
+    unjudged = [option for option in problem.options if option.verdict is UNJUDGED]
+    for option, verdict in zip(unjudged, judge_edits(problem.sentence, unjudged), strict=True):
         option.verdict = verdict
+    for option in problem.options:
+        verdict = option.verdict
         if not option.is_own:
             option.features |= verdict_features(verdict)
         # A headline takes its greater risks in cuts alone.

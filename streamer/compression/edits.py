@@ -47,6 +47,7 @@ def list_edits(candidate: Candidate, offset: int) -> Iterator[CompressionEdit]:
             source=sentence.text[start:end],
             target=target,
             rule=option.rule if option else _ADJUSTMENT,
+            evidence=option.evidence if option else None,
             scores=option.scores if option else None,
             lossless=all(each.is_lossless for each in covered),
             risk=round(joint_risk(covered), 4),

@@ -59,6 +59,8 @@ class EditOption:
     """A cut is proposed for outputs that keep about this share of the words."""
     scores: Scores | None = None
     verdict: EditVerdict = UNJUDGED
+    evidence: str | None = None
+    """This says what in the stream backs the edit."""
 
     @property
     def is_own(self) -> bool:

@@ -38,14 +38,14 @@ def place_rules(sentence: Sentence, grammar: Grammar) -> Iterator[EditOption]:
         )
         for spans, _ in zip(placements, range(_PLACEMENTS_A_RULE), strict=False):
             for paraphrase in paraphrases[:_RULES_A_SOURCE]:
-                yield _option(sentence, paraphrase, spans)
+                yield option_for(sentence, paraphrase, spans)
 
 
 def _size(side: Side) -> int:
     return sum(len(symbol) + 1 for symbol in side if isinstance(symbol, str))
 
 
-def _option(sentence: Sentence, paraphrase: Paraphrase, spans: tuple[range, ...]) -> EditOption:
+def option_for(sentence: Sentence, paraphrase: Paraphrase, spans: tuple[range, ...]) -> EditOption:
     rule = paraphrase.rule
     placed = list(zip(rule.source, spans, strict=True))
     gaps = {symbol.index: span for symbol, span in placed if isinstance(symbol, Gap)}

@@ -23,10 +23,14 @@ _SHARES = {Style.CONCISE: [0.7], Style.HEADLINE: [0.18, 0.26, 0.34, 0.43, 0.55, 
 _PROTECTED = "would change markup, a quotation or words to keep"
 
 
+def is_editable(sentence: Sentence) -> bool:
+    return is_english(sentence.text) and shipped_judge().can_read(sentence.text)
+
+
 def propose(sentence: Sentence, protection: Protection, grammar: Grammar, style: Style) -> Problem:
     """Finds the options that break no plain rule, and notes the user's own rules that do."""
     marks = Punctuation(sentence, protection.verbatim)
-    if not is_english(sentence.text) or not shipped_judge().can_read(sentence.text):
+    if not is_editable(sentence):
         return Problem(sentence, marks, [])
     facts, notes = Facts(sentence, marks, style), []
 

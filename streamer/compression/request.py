@@ -71,6 +71,9 @@ class CompressionEdit(Record):
     source: str = Field(description="The text that goes.")
     target: str = Field(description="The text that takes its place.")
     rule: str = Field(description="The rule behind the edit.")
+    evidence: str | None = Field(
+        default=None, description="What in the stream backs the edit, if anything does."
+    )
     scores: Scores | None = Field(default=None, description="A paraphrase's scores as a rule.")
     lossless: bool = Field(default=True, description="Whether the edit keeps the whole meaning.")
     risk: float = Field(

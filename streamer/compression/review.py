@@ -10,6 +10,7 @@ from streamer.compression.options import EditOption
 from streamer.compression.request import EditKind
 from streamer.compression.scoring import add_blend
 from streamer.compression.style import Style
+from streamer.rules.grammar.paraphrase import Origin
 
 
 class RiskLimit(NamedTuple):
@@ -23,6 +24,7 @@ MOST_RISK = {Style.CONCISE: RiskLimit(0.17, 0.17, 0.25), Style.HEADLINE: RiskLim
 """A headline drops far more by its nature, and often who said what it reports."""
 
 _LEAST_BLEND = 0.25
+_LEAST_BLEND_OF_A_SYNONYM = 0.8  # Nobody has read a discovered pair, and it saves little.
 
 
 class Reviewer:
@@ -56,4 +58,6 @@ class Reviewer:
 
 def _is_a_poor_rule(option: EditOption) -> bool:
     """Whether the rule scorer refuses new words, as it does an opposite that reads well."""
-    return bool(option.added and option.scores and (option.scores.blend or 0) < _LEAST_BLEND)
+    is_discovered = option.paraphrase and option.paraphrase.origin is Origin.STREAM
+    least = _LEAST_BLEND_OF_A_SYNONYM if is_discovered else _LEAST_BLEND
+    return bool(option.added and option.scores and (option.scores.blend or 0) < least)

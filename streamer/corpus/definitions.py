@@ -1,7 +1,7 @@
 """Finds where a segment's text defines abbreviations, as in "the European Union (EU)"."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -10,10 +10,11 @@ from threading import Lock
 import numpy as np
 from cachetools import LRUCache, cached
 
-from storage.arrays import Ints
+from storage.arrays import Ints, Mask
 from storage.blocks import slices
 from storage.excerpt import Excerpt
 from storage.phrases import Phrases, hash_words
+from storage.segment import Segment
 from streamer.corpus.samples import Passage, lower, read_passages
 from streamer.text.abbreviations import find_long_form, fit_of, has_capitals, letters_of
 from streamer.text.common_words import common_words
@@ -25,7 +26,10 @@ _REACH = MAX_LOOKUP_TOKENS + 2
 _IN_BRACKETS = re.compile(r'(?:" )?([^\W_]\S*(?: [-/&] \w+)?)(?: ")? [);,](?: |$)')
 _BETWEEN_COMMAS = re.compile(r"(?:or )?(\w+) [,.](?: |$)")
 _SURE_FIT = 0.9  # Without brackets or without capitals, only plain initials make a definition.
-_CACHED_SIDES = 200_000
+_CACHED_DEFINITIONS = 200_000
+# A side of a definition has one of these after it, or one before it.
+_AFTER_A_SIDE = [(*end, mark) for mark in "(," for end in [(), ('"',), ("'s",)]]
+_BEFORE_A_SIDE = [("(",), ("(", '"'), ("(", "the"), (",",), (",", "or")]
 
 
 @dataclass(frozen=True)
@@ -40,39 +44,57 @@ class Definition:
 
 
 def find_definitions(excerpt: Excerpt, phrases: Sequence[Phrase] | None) -> list[Definition]:
-    by_side = _by_side(excerpt)
-    sides = by_side if phrases is None else phrases
-    return list(dict.fromkeys(each for side in sides for each in by_side.get(side, ())))
+    """Finds the definitions that have one of the phrases as a side, or with None all of them."""
+    if phrases is None:
+        return _all_definitions(excerpt)
+    places = [
+        (place, offset)
+        for phrase in phrases
+        for place, offset in [
+            *(((*phrase, *after), len(phrase) + len(after) - 1) for after in _AFTER_A_SIDE),
+            *(((*before, *phrase), 0) for before in _BEFORE_A_SIDE),
+        ]
+    ]
+    found, ranges = excerpt.search(Phrases.of([place for place, _ in places]))
+    marks = [
+        found.positions[ranges.starts[row] : ranges.ends[row]].astype(np.int64) + places[row][1]
+        for row in np.flatnonzero(ranges.counts).tolist()
+    ]
+    wanted = set(phrases)
+    read = _definitions_at(excerpt.segment, np.unique(np.concatenate(marks))) if marks else []
+    return [each for each in read if lower(each.short) in wanted or lower(each.long) in wanted]
 
 
-@cached(LRUCache(_CACHED_SIDES, lambda found: len(found) + 1), lambda each: each.key, Lock())
-def _by_side(excerpt: Excerpt) -> dict[Phrase, list[Definition]]:
-    starts = _likely_marks(excerpt)
+@cached(LRUCache(_CACHED_DEFINITIONS, lambda found: len(found) + 1), lambda each: each.key, Lock())
+def _all_definitions(excerpt: Excerpt) -> list[Definition]:
+    marks = [excerpt.occurrences(Phrases.of([(mark,)])) for mark in "(,"]
+    return _definitions_at(excerpt.segment, np.concatenate(marks).astype(np.int64))
+
+
+def _definitions_at(segment: Segment, marks: Ints) -> list[Definition]:
+    likely = marks[_may_define(segment, marks)]
     passages = (
         passage
-        for block in slices(len(starts))
-        for passage in read_passages(excerpt.segment, starts[block], 1, _REACH)
+        for block in slices(len(likely))
+        for passage in read_passages(segment, likely[block], 1, _REACH)
     )
-    by_side = defaultdict(list)
-    for each, count in Counter(chain.from_iterable(map(_read, passages))).items():
-        for side in (each.short, each.long):
-            by_side[lower(side)].append(replace(each, count=count))
-    return dict(by_side)
+    counted = Counter(chain.from_iterable(map(_read, passages)))
+    return [replace(each, count=count) for each, count in counted.items()]
 
 
-def _likely_marks(excerpt: Excerpt) -> Ints:
-    """Returns the positions of the brackets and commas that may stand inside a definition."""
-    segment = excerpt.segment
-    brackets, commas = (
-        excerpt.occurrences(Phrases.of([(mark,)])).astype(np.int64) for mark in "(,"
-    )
-    in_capitals = np.zeros(len(segment.tokens) + 2, bool)
-    in_capitals[segment.capitals.positions] = True
-    closers = segment.lexicon.hashes[segment.tokens.take(brackets + 2, mode="clip")]
-    likely = closers == hash_words(")")[0]
-    for offset in (-1, 1, 2):
-        likely |= in_capitals[brackets + offset]
-    return np.append(brackets[likely], commas[in_capitals[commas + 1] | in_capitals[commas + 2]])
+def _may_define(segment: Segment, marks: Ints) -> Mask:
+    """Tells from the tokens beside each bracket or comma whether it may be in a definition."""
+
+    def has_capitals_at(*offsets: int) -> Mask:
+        places = (marks[:, None] + offsets).clip(0, len(segment.tokens) - 1)
+        return np.asarray(segment.capitals.at(places.ravel()).reshape(places.shape).max(axis=1) > 1)
+
+    def is_at(offset: int, token: str) -> Mask:
+        hashes = segment.lexicon.hashes[segment.tokens.take(marks + offset, mode="clip")]
+        found: Mask = hashes == hash_words([token])[0]
+        return found
+
+    return has_capitals_at(1, 2) | is_at(0, "(") & (is_at(2, ")") | has_capitals_at(-1))
 
 
 def _read(passage: Passage) -> Iterator[Definition]:

@@ -12,7 +12,7 @@ from storage.arrays import Floats
 from streamer.models.judge import Judge, JudgeLabel, shipped_judge
 from streamer.rules.lexical_signals import lexical_signals
 from streamer.rules.request import Relation
-from streamer.rules.trials import Trial
+from streamer.rules.trials import Trial, as_text
 
 SHIPPED_CALIBRATION = Path(__file__).with_name("calibration.json")
 
@@ -75,7 +75,9 @@ def judge_trials(trials: Sequence[Trial], judge: Judge | None = None) -> list[Ve
         Verdict(
             trial,
             (logits[rows[pair]] + logits[rows[pair[::-1]]][_MIRRORED]) / 2,
-            pair[:1] if trial.left or trial.right else (),
+            (as_text(trial.left + trial.source + trial.right),)
+            if trial.left or trial.right
+            else (),
             is_readable=judge.knows(set(trial.source) ^ set(trial.target)),
         )
         for trial, pair in zip(trials, texts, strict=True)

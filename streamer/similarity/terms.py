@@ -4,7 +4,7 @@ A term has a whole shape, is cohesive inside, and is free at both edges. "wholly
 a large store nearly always has "owned" after it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 
 import numpy as np
@@ -63,7 +63,29 @@ def _free_neighbors() -> Hashes:
 
 def are_cohesive(corpus: Corpus, phrases: Sequence[Phrase]) -> Mask:
     """Whether a phrase holds together, and is more than a tighter phrase with a word added."""
-    pieces = list(
+    counts = _counts_of_parts(corpus, phrases)
+
+    def is_cohesive(phrase: Phrase) -> bool:
+        parts = [phrase[1:], phrase[:-1]] if len(phrase) > 2 and "-" not in phrase else []
+        least = max([_LEAST_GLUE, *(_GLUE_OF_PARTS * _glue(part, counts) for part in parts)])
+        return _glue(phrase, counts) >= least
+
+    return np.array([len(phrase) == 1 or is_cohesive(phrase) for phrase in phrases], bool)
+
+
+def glues(corpus: Corpus, phrases: Sequence[Phrase]) -> list[float]:
+    counts = _counts_of_parts(corpus, phrases)
+    return [_glue(phrase, counts) for phrase in phrases]
+
+
+def _glue(phrase: Phrase, counts: Mapping[Phrase, int]) -> float:
+    """Measures how well a phrase's two parts predict each other, at its weakest split."""
+    joints = (counts[phrase[:at]] * counts[phrase[at:]] for at in range(1, len(phrase)))
+    return counts[phrase] ** 2 / max(1, *joints)
+
+
+def _counts_of_parts(corpus: Corpus, phrases: Sequence[Phrase]) -> dict[Phrase, int]:
+    parts = list(
         {
             phrase[start:end]
             for phrase in phrases
@@ -71,15 +93,4 @@ def are_cohesive(corpus: Corpus, phrases: Sequence[Phrase]) -> Mask:
             for start in range(end)
         }
     )
-    counts = dict(zip(pieces, corpus.counts(pieces), strict=True))
-
-    def glue(phrase: Phrase) -> float:
-        """Measures how well a phrase's two parts predict each other, at its weakest split."""
-        joints = (counts[phrase[:at]] * counts[phrase[at:]] for at in range(1, len(phrase)))
-        return counts[phrase] ** 2 / max(1, *joints)
-
-    def is_cohesive(phrase: Phrase) -> bool:
-        parts = [phrase[1:], phrase[:-1]] if len(phrase) > 2 and "-" not in phrase else []
-        return glue(phrase) >= max([_LEAST_GLUE, *(_GLUE_OF_PARTS * glue(p) for p in parts)])
-
-    return np.array([len(phrase) == 1 or is_cohesive(phrase) for phrase in phrases], bool)
+    return dict(zip(parts, corpus.counts(parts), strict=True))

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from streamer.text.limits import MAX_LOOKUP_TOKENS
 from streamer.text.tokens import Phrase, is_word
@@ -45,6 +45,7 @@ def without_accents(text: str) -> str:
     return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", marked))
 
 
+@lru_cache(1 << 14)
 def find_long_form(short: Phrase, before: Phrase) -> LongForm | None:
     """Finds the last words of `before` that the abbreviation fits best. Both have capitals."""
     letters, best = letters_of(short), None
@@ -64,10 +65,12 @@ def find_long_form(short: Phrase, before: Phrase) -> LongForm | None:
     return best
 
 
+@lru_cache(1 << 16)
 def fit_of(letters: str, long: Phrase) -> float:
     """Scores from 0 to 1 how well the letters and the words account for each other."""
     words = [without_accents(word.lower()) for word in long if is_word(word) and word != "'s"]
-    if not 2 <= len(letters) <= _MOST_LETTERS or not is_word(long[-1]):
+    has_an_end = _is_content(long[-1].lower()) or long[-1][0].isupper()
+    if not 2 <= len(letters) <= _MOST_LETTERS or not has_an_end:
         return 0.0
     if not words or letters in (word.replace(".", "") for word in words):
         return 0.0

@@ -5,6 +5,8 @@ from dataclasses import replace
 from itertools import chain
 from math import log, log1p, sqrt
 
+from rapidfuzz.distance import Indel
+
 from storage.phrases import Phrases
 from streamer.corpus import lookups
 from streamer.corpus.corpus import Corpus
@@ -99,6 +101,7 @@ def _signals(alone: dict[Pair, Verdict], evidence: Evidence) -> Iterator[Signals
             ways = [in_sentences.get(way, signals["judge"]) for way in (side, side[::-1])]
             signals |= {
                 "vectors": float(first @ second),
+                "spelling": Indel.normalized_similarity(*map(" ".join, side)),
                 "worse_way": min(ways),
                 "better_way": max(ways),
                 "shared_words": float(not set(side[0]).isdisjoint(side[1])),

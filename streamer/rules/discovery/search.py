@@ -35,6 +35,19 @@ def pairs_of(phrase: Phrase, evidence: Evidence) -> list[Pair]:
     return _best(defined_pairs(corpus, [phrase]), [*_scored(scores, corpus), *judged])
 
 
+def known_pairs(
+    evidence: Evidence, *, defined: Sequence[Phrase], listed: Sequence[Phrase]
+) -> list[Pair]:
+    """Looks some phrases up among the text's definitions and some in the table, and judges none."""
+    table, corpus = Table.of(evidence), evidence.corpus
+    found = [each for phrase in listed for each in table.by_term.get(phrase, ())]
+    # An abbreviation's other meanings come too, since they make it ambiguous.
+    shorts = [each.first for each in found if each.route is Route.INITIALS]
+    found += [each for short in shorts for each in table.by_term[short]]
+    scores = {each: table.accepted[each] for each in found}
+    return _best(defined_pairs(corpus, [*defined, *shorts]), _scored(scores, corpus))
+
+
 def all_pairs(evidence: Evidence, table: Table) -> list[Pair]:
     """Leaves out the pairs that follow from another, as "labour force" does from "labour"."""
     sides = {frozenset([each.first, each.second]) for each in table.accepted}

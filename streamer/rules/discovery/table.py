@@ -1,6 +1,7 @@
 """Remembers the score of each pair that was judged, in a cache file beside the store."""
 
 import json
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from functools import cached_property, lru_cache
@@ -14,7 +15,7 @@ from streamer.rules.discovery.pairs import Pair, Proposal, Route
 from streamer.similarity.evidence import Evidence
 from streamer.text.tokens import Phrase
 
-FILE = "derived-paraphrases-1.json"
+FILE = "derived-paraphrases-2.json"
 """Raise the number when the judge, the signals or their weights change."""
 
 _STALE_GROWTH = 1.5  # A pair is judged again once a term's count has changed by this factor.
@@ -69,6 +70,14 @@ class Table:
     def accepted(self) -> dict[Proposal, float]:
         scores = {_proposal(key): score for key, (score, _, _) in self.findings.items() if score}
         return {each: score for each, score in scores.items() if score >= each.route.least_score}
+
+    @cached_property
+    def by_term(self) -> dict[Phrase, list[Proposal]]:
+        by_term = defaultdict(list)
+        for proposal in self.accepted:
+            by_term[proposal.first].append(proposal)
+            by_term[proposal.second].append(proposal)
+        return dict(by_term)
 
 
 def key_of(proposal: Proposal) -> str:

@@ -31,6 +31,8 @@ class Origin(StrEnum):
     """The rule is one of the shipped ones that were pivoted from Europarl."""
     CONCISION = "concision"
     """The rule is one of the shipped ones that a language model wrote."""
+    STREAM = "stream"
+    """The rule is a pair that was discovered in the stream."""
 
 
 @dataclass(frozen=True, slots=True)

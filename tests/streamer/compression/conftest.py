@@ -44,7 +44,7 @@ def for_one_text(compressor):
     def build(text, **fixed):
         own, problems = copy(compressor), {}
 
-        def prepare(sentences, style, *others):
+        def prepare(sentences, style, *others, lossless):
             if style not in problems:
                 problems[style] = compressor.prepare(sentences, style, *others)
             return problems[style]

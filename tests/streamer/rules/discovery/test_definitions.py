@@ -2,6 +2,7 @@ import pytest
 
 from streamer import Store
 from streamer.corpus import lookups
+from streamer.corpus.samples import lower
 from streamer.rules.discovery.spellings import spelling_key
 from streamer.rules.trials import as_text
 from streamer.text.tokens import tokenize
@@ -27,18 +28,26 @@ NOT_DEFINED = [
     "(ABC)",
     "It names a big cat (cat).",
     "Talks were held with Kenya, NATO, and others.",
+    "Sales were higher than usual, this year in our (U.S.) market.",
 ]
 
 
 @pytest.fixture(scope="module")
-def defined(tmp_path_factory):
+def corpus(tmp_path_factory):
     with Store(tmp_path_factory.mktemp("defined")) as store:
         store.add([*DEFINED, *NOT_DEFINED])
-        return lookups.definitions(store.evidence().corpus, None)
+        yield store.evidence().corpus
 
 
-def test_each_way_to_define_is_read_and_no_other_bracket(defined):
+def test_each_way_to_define_is_read_and_no_other_bracket(corpus):
+    defined = lookups.definitions(corpus, None)
     assert sorted(as_text(each.long) for each in defined) == sorted(DEFINED.values())
+
+
+def test_each_definition_is_also_found_from_either_of_its_sides(corpus):
+    for each in lookups.definitions(corpus, None):
+        for side in (each.short, each.long):
+            assert lookups.definitions(corpus, [lower(side)]) == (each,)
 
 
 @pytest.mark.parametrize(

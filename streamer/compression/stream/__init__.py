@@ -1,0 +1,1 @@
+"""Lets what the stream's own writers do guide a compression."""
