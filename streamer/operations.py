@@ -130,7 +130,9 @@ class Streamer(ABC):
     paraphrases = Operation(
         ParaphrasesRequest, ParaphrasesResult, "rules.discovery.answers:paraphrases", Lane.SEARCH
     )
-    rule = Operation(RuleRequest, RuleResult, "rules.answers:rule", Lane.SEARCH, needs_store=False)
+    rule = Operation(
+        RuleRequest, RuleResult, "rules.answers:rule", Lane.SEARCH, needs_store=False, batched=True
+    )
     compress = Operation(
         CompressRequest,
         CompressResult,

@@ -8,7 +8,7 @@ from streamer.compression.options import EditOption, Features, NewWord, Symbol
 from streamer.compression.request import EditKind
 from streamer.rules.grammar.grammar import Grammar
 from streamer.rules.grammar.paraphrase import Origin, Paraphrase
-from streamer.rules.matching import match_source
+from streamer.rules.matching import match_anywhere
 from streamer.rules.rule import ANY, Gap, Rule, Side, side_text
 from streamer.text.parsed import Sentence
 
@@ -32,9 +32,8 @@ def place_rules(sentence: Sentence, grammar: Grammar) -> Iterator[EditOption]:
         paraphrases.sort(key=lambda each: -(each.probabilities.forward or 0))
         placements = (
             spans
-            for start in range(len(sentence))
-            for spans in match_source(sentence, source, start)
-            if label == ANY or label in sentence.labels.get((start, spans[-1].stop), ())
+            for spans in match_anywhere(sentence, source)
+            if label == ANY or label in sentence.labels.get((spans[0].start, spans[-1].stop), ())
         )
         for spans, _ in zip(placements, range(_PLACEMENTS_A_RULE), strict=False):
             for paraphrase in paraphrases[:_RULES_A_SOURCE]:

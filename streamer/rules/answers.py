@@ -1,34 +1,76 @@
 """Answers the `rule` request."""
 
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 
-from streamer.errors import InputError, LimitError
+from streamer.batches import one_by_one, together
+from streamer.errors import InputError, LimitError, StreamerError
 from streamer.models.toolkit import Toolkit
+from streamer.records import Scores
 from streamer.rules.lines import parse_typed
 from streamer.rules.matching import match_anywhere
 from streamer.rules.pairs import alignment_of, phrase_pairs
 from streamer.rules.request import RuleRequest, RuleResult, ScoredPair
 from streamer.rules.rule import Rule
-from streamer.rules.scorer import CONTEXT_REACH, score_rules
+from streamer.rules.scorer import CONTEXT_REACH, RuleScore, score_rules
 from streamer.rules.trials import Trial, trial_alone, trial_at, trials_in
 from streamer.settings import STREAM_MODELS, Model
 from streamer.similarity.evidence import Evidence
 from streamer.text.limits import MAX_CONTEXT_TOKENS, MAX_JUDGED_CHARACTERS
-from streamer.text.tokens import tokenize
+from streamer.text.tokens import Phrase, tokenize
 
 _MOST_MATCHES = 1_000
 
 
-def rule(request: RuleRequest, evidence: Evidence, toolkit: Toolkit) -> RuleResult:
+@dataclass(frozen=True, eq=False)
+class _Question:
+    rule: Rule
+    model: Model
+    use: Trial | None
+
+
+def rule(
+    requests: Sequence[RuleRequest], evidence: Evidence, toolkit: Toolkit
+) -> list[RuleResult | StreamerError]:
+    questions = one_by_one(partial(_read, toolkit=toolkit), requests)
+    return together(partial(_answer, evidence=evidence), questions)
+
+
+def _read(request: RuleRequest, toolkit: Toolkit) -> _Question:
     rule = parse_typed(request.rule)
     model = Model(request.model or Model.BLEND)
     if request.context and model is not Model.BLEND:
         raise InputError(f"Only the blend model reads a context, and {model} does not.")
-    uses = [_use_in(request.context, rule, toolkit)] if request.context else None
+    use = _use_in(request.context, rule, toolkit) if request.context else None
     if model is Model.BLEND:
-        _check_length(uses[0].within(CONTEXT_REACH) if uses else trial_alone(rule))
-    [scored] = score_rules([rule], evidence, [*STREAM_MODELS, model], uses)
-    pairs = phrase_pairs(rule)
+        _check_length(use.within(CONTEXT_REACH) if use else trial_alone(rule))
+    return _Question(rule, model, use)
+
+
+def _answer(questions: Sequence[_Question], evidence: Evidence) -> list[RuleResult]:
+    alike = defaultdict(list)
+    for each in questions:
+        alike[each.model, each.use is None].append(each)
+    scored: dict[_Question, RuleScore] = {}
+    for (model, _), group in alike.items():
+        rules, uses = [each.rule for each in group], [each.use for each in group if each.use]
+        scores = score_rules(rules, evidence, [*STREAM_MODELS, model], uses or None)
+        scored.update(zip(group, scores, strict=True))
+    pairs = list({pair for each in questions for pair in phrase_pairs(each.rule)})
+    pair_scores = dict(zip(pairs, evidence.scores(pairs), strict=True))
+    return [_result(each, scored[each], pair_scores, evidence) for each in questions]
+
+
+def _result(
+    question: _Question,
+    scored: RuleScore,
+    pair_scores: Mapping[tuple[Phrase, Phrase], Scores],
+    evidence: Evidence,
+) -> RuleResult:
+    rule, model = question.rule, question.model
     pair_model = evidence.best_stream_model if model is Model.BLEND else model
     return RuleResult(
         model=model,
@@ -45,10 +87,10 @@ def rule(request: RuleRequest, evidence: Evidence, toolkit: Toolkit) -> RuleResu
             ScoredPair(
                 source=" ".join(source),
                 target=" ".join(target),
-                scores=each,
-                has_evidence=each.of(pair_model) is not None,
+                scores=pair_scores[source, target],
+                has_evidence=pair_scores[source, target].of(pair_model) is not None,
             )
-            for (source, target), each in zip(pairs, evidence.scores(pairs), strict=True)
+            for source, target in phrase_pairs(rule)
         ],
     )
 

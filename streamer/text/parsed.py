@@ -172,6 +172,14 @@ class Sentence:
         return [range(group[0].at, group[-1].at + 1) for group in groups]
 
     @cached_property
+    def places(self) -> dict[str, list[int]]:
+        """Lists the indices at which each normalised token occurs."""
+        places: dict[str, list[int]] = {}
+        for at, form in enumerate(self.forms):
+            places.setdefault(form, []).append(at)
+        return places
+
+    @cached_property
     def constituents(self) -> Labels:
         return constituents(Tree(self.tags, self.relations, self.heads))
 
@@ -199,10 +207,10 @@ class Sentence:
         return self.form(span.start - 1), self.form(span.end)
 
     def find(self, phrases: Iterable[Phrase]) -> Iterator[range]:
-        for phrase in phrases:
-            if phrase and phrase[0] in self.forms:
-                spans = (range(at, at + len(phrase)) for at in range(len(self)))
-                yield from (span for span in spans if self.forms[span.start : span.stop] == phrase)
+        for phrase in filter(None, phrases):
+            for at in self.places.get(phrase[0], ()):
+                if self.forms[at : at + len(phrase)] == phrase:
+                    yield range(at, at + len(phrase))
 
     def words_around(self, span: range) -> tuple[int, int]:
         """Returns the index of the nearest word on each side of a span.

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -101,8 +102,13 @@ def word_piece_tokenizer(vocabulary: Mapping[str, int]) -> Tokenizer:
 def word_pieces(forms: Sequence[str], tokenizer: Tokenizer) -> list[list[str]]:
     """Gives each token a list of at least one piece, between a start mark and an end mark."""
     most = min(_MAX_PIECES_PER_TOKEN, (_MAX_PIECES - 2) // len(forms))
-    pieces = (tokenizer.encode(form[: most * _LONGEST_PIECE]).tokens for form in forms)
+    pieces = (_pieces_of(form[: most * _LONGEST_PIECE], tokenizer) for form in forms)
     return [[START], *(each[:most] or [UNKNOWN] for each in pieces), [END]]
+
+
+@lru_cache(1 << 14)
+def _pieces_of(word: str, tokenizer: Tokenizer) -> list[str]:
+    return list(tokenizer.encode(word).tokens)
 
 
 def wanted_words(sentence: Sentence, share: float) -> int:

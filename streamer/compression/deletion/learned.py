@@ -37,10 +37,11 @@ def learned_cuts(
     for left, stays in [(-1, 1.0), *((n.at, survival.chance[n.at]) for n in sentence.words)]:
         seams = np.exp(survival.next_word[left])
         for right in np.argsort(-seams)[:_SEAMS_A_WORD].tolist():
-            words = sum(node.is_spoken for node in sentence.nodes[left + 1 : right])
             chance = stays * seams[right]
-            is_unlikely = seams[right] < _LEAST_SEAM or chance < _LEAST_CHANCE[style]
-            if is_unlikely or not 0 < words < len(sentence.words):
+            if seams[right] < _LEAST_SEAM or chance < _LEAST_CHANCE[style]:
+                break
+            words = sum(node.is_spoken for node in sentence.nodes[left + 1 : right])
+            if not 0 < words < len(sentence.words):
                 continue
             broken = list(broken_links(sentence, left, right))
             overrules = chance > _OVERRULING_CHANCE[style]

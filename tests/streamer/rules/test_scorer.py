@@ -37,7 +37,8 @@ def evidence(tmp_path_factory):
 
 
 def ask(text, evidence):
-    return answers.rule(RuleRequest(rule=text, model=Model.NGRAM), evidence, Toolkit())
+    [result] = answers.rule([RuleRequest(rule=text, model=Model.NGRAM)], evidence, Toolkit())
+    return result
 
 
 def test_the_score_is_the_mean_of_the_pairs_with_evidence(evidence):
