@@ -1,25 +1,23 @@
-"""Offers the Python API of a running service, over HTTP."""
+"""Offers the Python API of a running service, over HTTP, with and without asyncio."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, Unpack
-from warnings import warn
+import asyncio
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeVar, Unpack
 
 import httpx
-from pydantic_core import PydanticSerializationError, to_json
 
-from storage.blocks import blocks_within
-from streamer.errors import InputError, UnavailableError
-from streamer.ingest.reading.objects import ReadingOptions, is_missing, records_of, require_record
-from streamer.operations import OPERATIONS, Streamer
-from streamer.records import Record, Reply, Request
-from streamer.text.limits import MAX_MESSAGE_BYTES
+from consumers.exchanges import Exchange, Exchanges
+from streamer.ingest.reading.objects import ReadingOptions
+from streamer.operations import AsyncStreamer, Streamer
+from streamer.records import Reply, Request
 
-_CONNECT_SECONDS = 5
-_NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout)
+T = TypeVar("T")
+_DEFAULT_URL, _TIMEOUT_SECONDS = "http://127.0.0.1:8000", 150
+_MOST_AT_ONCE = 16  # A service refuses a client that has too many requests waiting.
 
 
 class Client(Streamer):
-    """Takes one address, or several of nodes that read the same topics.
+    """Asks a service. It takes one address, or several of nodes that read the same topics.
 
     It stays with an address until that fails, and then tries each of the others. Text is sent again
     only if that cannot count it twice: with an idempotency key, or if it never reached a node.
@@ -27,25 +25,13 @@ class Client(Streamer):
 
     def __init__(
         self,
-        url: str | Sequence[str] = "http://127.0.0.1:8000",
+        url: str | Sequence[str] = _DEFAULT_URL,
         *,
         token: str | None = None,
-        timeout: float = 150,
+        timeout: float = _TIMEOUT_SECONDS,
     ) -> None:
-        given = filter(None, map(str.strip, url.split(",") if isinstance(url, str) else url))
-        if not (urls := [each if "://" in each else f"http://{each}" for each in given]):
-            raise InputError("Name the service's address.")
-        headers = {"Content-Type": "application/json"}
-        if token:
-            headers["Authorization"] = f"Bearer {token}"
-        try:
-            self._urls = [str(httpx.URL(each)).rstrip("/") for each in urls]
-            self._http = httpx.Client(
-                headers=headers,
-                timeout=httpx.Timeout(timeout, connect=min(timeout, _CONNECT_SECONDS)),
-            )
-        except (httpx.InvalidURL, UnicodeError):
-            raise InputError("The service's address or token is malformed.") from None
+        self._exchanges = Exchanges(url, token, timeout)
+        self._http = httpx.Client(headers=self._exchanges.headers, timeout=self._exchanges.timeout)
 
     def add(
         self,
@@ -58,75 +44,80 @@ class Client(Streamer):
 
         A repeat with the same key counts only once. It warns of any that the service left out.
         """
-        for part, body in enumerate(_bodies(texts, options)):
-            headers = {"Idempotency-Key": f"{idempotency_key}/{part}"} if idempotency_key else {}
-            response = self._post("/v1/sentences", body, headers, repeatable=bool(headers))
-            if not response.is_success:
-                self._decode(response).unwrap()
-            for line in response.json().get("warnings", ()):
-                warn(line, stacklevel=2)
+        self._run(self._exchanges.add(texts, idempotency_key, options))
 
     def reply(self, request: Request) -> Reply:
-        body = request.model_dump_json().encode()
-        response = self._post("/v1/query", body, {}, repeatable=request.op != "forget")
-        return self._decode(response, OPERATIONS[request.op].result)
+        return self._run(self._exchanges.reply(request))
+
+    def replies(self, requests: Sequence[Request]) -> list[Reply]:
+        """Sends requests in as few batches as the limits allow. Each reads one committed state."""
+        return self._run(self._exchanges.replies(requests))
 
     def close(self) -> None:
+        """Closes the connections."""
         self._http.close()
 
-    def _post(
-        self, path: str, body: bytes, headers: dict[str, str], *, repeatable: bool
-    ) -> httpx.Response:
-        urls, refusal, failures = self._urls, None, []
-        for place, url in enumerate(urls):
-            try:
-                response = self._http.post(url + path, content=body, headers=headers)
-            # The error's own message would repeat the token.
-            except (httpx.LocalProtocolError, UnicodeError):
-                raise InputError("The token or the idempotency key is malformed.") from None
-            except httpx.HTTPError as error:
-                failures.append(f"{url}: {error}")
-                go_on = repeatable or isinstance(error, _NEVER_SENT)
-            else:
-                if response.status_code not in (502, 503):
-                    return response
-                refusal, go_on = response, repeatable
-            self._urls = [*urls[place + 1 :], *urls[: place + 1]]
-            if not go_on:
-                break
-        if refusal:
-            return refusal
-        raise UnavailableError(f"Cannot reach the service at {'; nor at '.join(failures)}.")
-
-    def _decode(self, response: httpx.Response, result: type[Record] = Record) -> Reply:
+    def _run(self, exchange: Exchange[T]) -> T:
         try:
-            return Reply.decode(response.content, result)
-        except (ValueError, TypeError):
-            raise UnavailableError(
-                f"{response.url} answered with status {response.status_code}, not as Streamer does."
-            ) from None
+            post = next(exchange)
+            while True:
+                try:
+                    response = self._http.post(post.url, content=post.body, headers=post.headers)
+                except (httpx.HTTPError, UnicodeError) as error:
+                    post = exchange.throw(error)
+                else:
+                    post = exchange.send(response)
+        except StopIteration as end:
+            result: T = end.value
+            return result
 
 
-def _bodies(texts: Iterable[Any], options: ReadingOptions) -> Iterator[bytes]:
-    # A post's time and source are defaults, but here they are for all texts, as in `Store.add`.
-    fields = {f"{name}_field": "" for name in ("time", "source") if name in options} | options
-    start = _json({**fields, "texts": []}).removesuffix(b"]}")
-    records = map(_encode_record, records_of(texts))
-    for block in blocks_within(
-        records, MAX_MESSAGE_BYTES - len(start) - 1, lambda each: len(each) + 1
-    ):
-        yield start + b",".join(block) + b"]}"
+class AsyncClient(AsyncStreamer):
+    """Does what `Client` does, with methods that are awaited. Any number may be gathered."""
 
+    def __init__(
+        self,
+        url: str | Sequence[str] = _DEFAULT_URL,
+        *,
+        token: str | None = None,
+        timeout: float = _TIMEOUT_SECONDS,
+    ) -> None:
+        self._exchanges = exchanges = Exchanges(url, token, timeout)
+        self._http = httpx.AsyncClient(headers=exchanges.headers, timeout=exchanges.timeout)
+        self._turns = asyncio.Semaphore(_MOST_AT_ONCE)
 
-def _encode_record(record: object) -> bytes:
-    require_record(record)
-    if isinstance(record, Mapping):
-        record = {str(name): value for name, value in record.items() if not is_missing(value)}
-    return _json(record)
+    async def add(
+        self,
+        texts: Iterable[Any],
+        *,
+        idempotency_key: str | None = None,
+        **options: Unpack[ReadingOptions],
+    ) -> None:
+        """Sends strings, records or a data frame's rows, as `Client.add` does."""
+        await self._run(self._exchanges.add(texts, idempotency_key, options))
 
+    async def reply(self, request: Request) -> Reply:
+        return await self._run(self._exchanges.reply(request))
 
-def _json(value: object) -> bytes:
-    try:
-        return to_json(value, inf_nan_mode="null", fallback=str)
-    except (PydanticSerializationError, UnicodeError):
-        raise InputError("A text must be a str, with no half of a surrogate pair.") from None
+    async def replies(self, requests: Sequence[Request]) -> list[Reply]:
+        return await self._run(self._exchanges.replies(requests))
+
+    async def close(self) -> None:
+        """Closes the connections."""
+        await self._http.aclose()
+
+    async def _run(self, exchange: Exchange[T]) -> T:
+        async with self._turns:
+            try:
+                post = next(exchange)
+                while True:
+                    sent = self._http.post(post.url, content=post.body, headers=post.headers)
+                    try:
+                        response = await sent
+                    except (httpx.HTTPError, UnicodeError) as error:
+                        post = exchange.throw(error)
+                    else:
+                        post = exchange.send(response)
+            except StopIteration as end:
+                result: T = end.value
+                return result

@@ -3,7 +3,7 @@
 import atexit
 import gc
 
-_DEFAULT_THRESHOLDS = gc.get_threshold()
+_YOUNG_OBJECTS = 20_000  # By default it is 700, and a batch is scanned many times as it is built.
 
 
 def tune_for_short_run() -> None:
@@ -16,7 +16,7 @@ def tune_for_short_run() -> None:
 
 
 def tune_for_long_run() -> None:
-    """Restores the usual rate of collection, but never again scans the objects that exist now."""
+    """Makes collections more frequent, but never again scans the objects that exist now."""
     gc.collect()
     gc.freeze()
-    gc.set_threshold(*_DEFAULT_THRESHOLDS)
+    gc.set_threshold(_YOUNG_OBJECTS)

@@ -1,35 +1,59 @@
 """Answers requests from the latest committed state, whatever transport they came by."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from storage.blocks import blocks
 from storage.errors import StoreError
 from storage.reader import Reader
-from storage.scope import Scope
+from storage.scope import EVERYTHING, Scope
 from storage.times import now
-from streamer.batches import STATE_ERRORS
+from streamer.batches import STATE_ERRORS, by_halves
 from streamer.corpus.corpus import Corpus
 from streamer.corpus.shard import LocalShard
-from streamer.errors import StateGoneError, StreamerError, UnreachableError
+from streamer.errors import (
+    DeadlineError,
+    InternalError,
+    StateGoneError,
+    StreamerError,
+    UnreachableError,
+)
+from streamer.messages import in_blocks
 from streamer.models.encoder import load_encoder
 from streamer.models.toolkit import Toolkit
 from streamer.operations import OPERATIONS
-from streamer.records import Reply, Request, scope_of
+from streamer.records import Record, Reply, Request, scope_of
 from streamer.settings import EngineSettings
 from streamer.similarity.cache import EMBEDDED, IndexCache, RefreshPolicy
 from streamer.similarity.evidence import Evidence
+
+log = logging.getLogger(__name__)
 
 Join = Callable[[LocalShard, Collection[str]], Corpus]
 """Joins a cluster's other stores to this one, leaving out those with the given ids."""
 
 _ATTEMPTS = 3
+_LATE = DeadlineError("The deadline passed before this request's turn came.")
+
+
+@dataclass(frozen=True)
+class _Attempt:
+    """Describes one try at a batch, which leaves out the `missing` stores."""
+
+    is_late: Callable[[], bool]
+    missing: tuple[str, ...] = ()
+    number: int = 1
 
 
 class Engine:
-    """An engine answers one batch of requests at a time."""
+    """An engine answers one batch of requests at a time.
+
+    One that `hides_faults` logs an unexpected exception, and refuses only the request that met it.
+    """
 
     def __init__(
         self,
@@ -39,7 +63,9 @@ class Engine:
         join: Join = lambda shard, _: Corpus([shard]),
         refresh: RefreshPolicy = EMBEDDED,
         fetch_encoder: bool = True,
+        hides_faults: bool = False,
     ) -> None:
+        self._hides_faults = hides_faults
         self.toolkit, self._join = Toolkit(settings), join
         self._encoder = partial(load_encoder, settings.encoder, fetch=fetch_encoder)
         self._quotes = not settings.no_examples
@@ -50,9 +76,14 @@ class Engine:
     def reply(self, request: Request) -> Reply:
         return self.replies([request])[0]
 
-    def replies(self, requests: Sequence[Request]) -> list[Reply]:
-        """Answers requests in order, all from one committed state. A bad one fails alone."""
-        return self._replies(requests, [], _ATTEMPTS)
+    def replies(
+        self, requests: Sequence[Request], is_late: Callable[[], bool] = lambda: False
+    ) -> list[Reply]:
+        """Answers requests in order, all from one committed state. A bad one fails alone.
+
+        It asks `is_late` now and then, and from then on refuses the requests that are left.
+        """
+        return self._replies(requests, _Attempt(is_late))
 
     def evidence(self, without: Collection[str] = ()) -> Evidence:
         """Returns the latest committed state, which can be read until the next call."""
@@ -66,45 +97,52 @@ class Engine:
         if self._reader:
             self._reader.close()
 
-    def _replies(
-        self, requests: Sequence[Request], missing: list[str], attempts: int
-    ) -> list[Reply]:
+    def _replies(self, requests: Sequence[Request], attempt: _Attempt) -> list[Reply]:
         try:
-            return self._from_one_state(requests, missing) if requests else []
+            return self._from_one_state(requests, attempt) if requests else []
         except UnreachableError as error:
             lenient = [request for request in requests if request.allow_partial]
-            replies = iter(self._replies(lenient, [*missing, error.store], attempts))
+            without = replace(attempt, missing=(*attempt.missing, error.store))
+            replies = iter(self._replies(lenient, without))
             return [
                 next(replies) if request.allow_partial else Reply.refusing(request.id, error)
                 for request in requests
             ]
         except StreamerError as error:
-            if isinstance(error, StateGoneError) and attempts > 1:
-                return self._replies(requests, missing, attempts - 1)
+            if isinstance(error, StateGoneError) and attempt.number < _ATTEMPTS:
+                return self._replies(requests, replace(attempt, number=attempt.number + 1))
             return [Reply.refusing(request.id, error) for request in requests]
 
-    def _from_one_state(self, requests: Sequence[Request], missing: list[str]) -> list[Reply]:
-        evidence, time = self.evidence(without=missing), now()
-        groups: dict[tuple[str, Scope], list[int]] = defaultdict(list)
+    def _from_one_state(self, requests: Sequence[Request], attempt: _Attempt) -> list[Reply]:
+        evidence, time = self.evidence(without=attempt.missing), now()
+        groups: dict[tuple[str, Scope | None], list[int]] = defaultdict(list)
         for place, request in enumerate(requests):
-            groups[request.op, scope_of(request.view, time)].append(place)
+            view = request.view
+            groups[request.op, None if view is None else scope_of(view, time)].append(place)
         replies: dict[int, Reply] = {}
         for (_, scope), places in groups.items():
             alike = [requests[place] for place in places]
-            replies.update(zip(places, self._alike(alike, evidence, scope, missing), strict=True))
+            answered = self._alike(alike, evidence, scope or EVERYTHING, attempt)
+            replies.update(zip(places, answered, strict=True))
         return [replies[place] for place in range(len(requests))]
 
     def _alike(
-        self, requests: Sequence[Request], whole: Evidence, scope: Scope, missing: list[str]
+        self, requests: Sequence[Request], whole: Evidence, scope: Scope, attempt: _Attempt
     ) -> list[Reply]:
         """Answers requests that share an operation and a view."""
         operation = OPERATIONS[op := requests[0].op]
+        outcomes: list[Record | StreamerError] = []
         try:
             if operation.needs_store and not self._reader:
                 raise StoreError(f"There is no store, and {op} needs one. Name its folder.")
             evidence = whole.through(scope)
-            outcomes = operation.answer(requests, evidence, self.toolkit)
-            replaying = list(evidence.corpus.totals.replaying)
+            handle = partial(self._handle, evidence=evidence)
+            for block in in_blocks(requests) if operation.batched else blocks(requests, 1):
+                outcomes += [_LATE] * len(block) if attempt.is_late() else by_halves(handle, block)
+            gaps = {
+                "missing_stores": attempt.missing,
+                "replaying_stores": evidence.corpus.totals.replaying,
+            }
         except STATE_ERRORS:
             raise
         except StreamerError as error:
@@ -112,8 +150,21 @@ class Engine:
         return [
             Reply.refusing(request.id, outcome)
             if isinstance(outcome, StreamerError)
-            else Reply(
-                id=request.id, result=outcome, missing_stores=missing, replaying_stores=replaying
-            )
+            else Reply.model_validate({"id": request.id, "result": outcome, **gaps})
             for request, outcome in zip(requests, outcomes, strict=True)
         ]
+
+    def _handle(
+        self, requests: Sequence[Request], evidence: Evidence
+    ) -> Sequence[Record | StreamerError]:
+        operation = OPERATIONS[requests[0].op]
+        try:
+            if operation.batched:
+                return list(operation.handler(requests, evidence, self.toolkit))
+            return [operation.handler(each, evidence, self.toolkit) for each in requests]
+        except Exception as error:
+            if isinstance(error, StreamerError) or not self._hides_faults:
+                raise
+            if len(requests) == 1:
+                log.exception("A %s request failed", requests[0].op)
+            raise InternalError from error

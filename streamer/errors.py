@@ -33,6 +33,15 @@ class ForbiddenError(StreamerError):
     code = "forbidden"
 
 
+class InternalError(StreamerError):
+    """A service met a fault in its own code."""
+
+    code = "internal_error"
+
+    def __init__(self, message: str = "The request failed; see the log.") -> None:
+        super().__init__(message)
+
+
 class UnavailableError(StreamerError):
     """Something that the job needs cannot be reached now."""
 
@@ -76,6 +85,7 @@ _BY_CODE = {
         DeadlineError,
         ForbiddenError,
         InputError,
+        InternalError,
         LimitError,
         StoreError,
         UnavailableError,

@@ -15,7 +15,7 @@ def preview(request: ForgetRequest, evidence: Evidence, _: Toolkit) -> ForgetRes
     """An engine never writes, so a transport forgets only if it takes the request elsewhere."""
     if not request.dry_run:
         raise ForbiddenError(
-            "To forget, send this request by itself over HTTP, with the service's token."
+            "To forget, send this request by itself. A service takes it over HTTP, with its token."
         )
     corpus = evidence.corpus.whole
     return result_of(lookups.selected(corpus, selection_of(request, corpus)), corpus, dry_run=True)

@@ -1,23 +1,23 @@
 """Lists the operations in one table, which the engine, lanes, Python API and schema follow."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Coroutine, Iterable, Sequence
 from enum import StrEnum
 from functools import cached_property, reduce
 from inspect import Parameter, Signature
 from operator import or_
 from pkgutil import resolve_name
 from types import TracebackType
-from typing import Annotated, Any, Generic, ParamSpec, Self, TypeVar, cast
+from typing import Annotated, Any, Generic, ParamSpec, Protocol, Self, TypeVar, cast, overload
 
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import Field, TypeAdapter
 
-from streamer.batches import by_halves, one_by_one
+from streamer.calls import Call, SingleCall, call_of
 from streamer.compression.request import CompressRequest, CompressResult
 from streamer.corpus.request import ForgetRequest, ForgetResult, InfoRequest, InfoResult
-from streamer.errors import InputError, StreamerError, explain
-from streamer.records import Record, Reply, Request, decode_object
+from streamer.records import Record, Reply, Request
 from streamer.repair.request import RepairRequest, RepairResult
+from streamer.results import Results
 from streamer.rules.discovery.request import ParaphrasesRequest, ParaphrasesResult
 from streamer.rules.request import RuleRequest, RuleResult
 from streamer.similarity.request import (
@@ -33,6 +33,21 @@ from streamer.trends.request import DriftRequest, DriftResult, TrendingRequest, 
 
 P = ParamSpec("P")
 Result = TypeVar("Result", bound=Record)
+One = TypeVar("One", covariant=True)
+Many = TypeVar("Many", covariant=True)
+Awaited = Coroutine[Any, Any, One]
+Texts = list[str] | tuple[str, ...]
+
+
+class Method(Protocol[P, One, Many]):
+    """An operation's method gives one result for texts, and a list of them for lists of texts."""
+
+    @overload
+    def __call__(self, *arguments: P.args, **options: P.kwargs) -> One: ...
+    @overload
+    def __call__(self, first: Texts, /, *more: Texts | str, **options: Any) -> Many: ...
+    @overload
+    def __call__(self, first: str, second: Texts, /, **options: Any) -> Many: ...
 
 
 class Lane(StrEnum):
@@ -69,12 +84,6 @@ class Operation(Generic[P, Result]):
     def handler(self) -> Callable[..., Any]:
         return cast("Callable[..., Any]", resolve_name(f"streamer.{self._handler}"))
 
-    def answer(self, requests: Sequence[Request], *given: object) -> list[Result | StreamerError]:
-        """Runs the handler on requests with one view, given the `Evidence` and the `Toolkit`."""
-        if self.batched:
-            return by_halves(lambda some: self.handler(some, *given), requests)
-        return one_by_one(lambda request: self.handler(request, *given), requests)
-
     @cached_property
     def signature(self) -> Signature:
         """Turns the request's fields into parameters. Those with `kw_only=False` are positional."""
@@ -93,25 +102,27 @@ class Operation(Generic[P, Result]):
         parameters.sort(key=lambda each: (each.kind, each.name in Request.model_fields))
         return Signature(parameters, return_annotation=self.result)
 
-    def __get__(self, streamer: "Streamer", owner: object) -> Callable[P, Result]:
-        def ask(*arguments: P.args, **options: P.kwargs) -> Result:
+    @overload
+    def __get__(self, asked: "Streamer", owner: object) -> Method[P, Result, Results[Result]]: ...
+    @overload
+    def __get__(
+        self, asked: "AsyncStreamer", owner: object
+    ) -> Method[P, Awaited[Result], Awaited[Results[Result]]]: ...
+    def __get__(self, asked: "Streamer | AsyncStreamer", owner: object) -> Any:
+        def ask(*arguments: Any, **options: Any) -> Any:
             fields = self.signature.bind(*arguments, **options).arguments
-            given = {name: value for name, value in fields.items() if value is not None}
-            try:
-                request = self.request.model_validate(given)
-            except ValidationError as error:
-                raise explain(error) from None
-            return cast(Result, streamer.reply(request).unwrap())
+            return asked._answer(call_of(self.request, fields))
 
         ask.__doc__ = self.request.__doc__
         ask.__signature__ = self.signature  # type: ignore[attr-defined]
         return ask
 
 
-class Streamer(ABC):
-    """Gives the embedded store and the remote client one method for each operation.
+class OperationTable:
+    """Gives the embedded store and the clients one method for each operation.
 
-    Its methods raise `StreamerError`. An option that is None takes the request's default.
+    The methods raise `StreamerError`. An option that is None takes the request's default. Lists in
+    the place of texts give a list of results, and a lone text goes with each item of a list.
     """
 
     phrase = Operation(PhraseRequest, PhraseResult, "similarity.answers:phrase", Lane.QUICK)
@@ -153,6 +164,10 @@ class Streamer(ABC):
     info = Operation(InfoRequest, InfoResult, "similarity.info:info", Lane.QUICK)
     forget = Operation(ForgetRequest, ForgetResult, "forgetting:preview", Lane.SEARCH)
 
+
+class Streamer(OperationTable, ABC):
+    """A store and a client can each stand in for the other."""
+
     @abstractmethod
     def add(self, texts: Iterable[str]) -> None:
         """Adds texts to the stream, and returns once they are durable."""
@@ -160,6 +175,10 @@ class Streamer(ABC):
     @abstractmethod
     def reply(self, request: Request) -> Reply:
         """Answers a request with the whole reply, which holds a refusal instead of raising it."""
+
+    @abstractmethod
+    def replies(self, requests: Sequence[Request]) -> list[Reply]:
+        """Answers requests of any operations together, in order. A bad one fails alone."""
 
     @abstractmethod
     def close(self) -> None: ...
@@ -170,26 +189,42 @@ class Streamer(ABC):
     def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
         self.close()
 
+    def _answer(self, call: Call) -> Any:
+        if isinstance(call, SingleCall):
+            return call.result([self.reply(*call.requests)])
+        return call.result(self.replies(call.requests))
+
+
+class AsyncStreamer(OperationTable, ABC):
+    """Has the methods of `Streamer`, to be awaited."""
+
+    @abstractmethod
+    async def reply(self, request: Request) -> Reply:
+        """Answers a request with the whole reply, which holds a refusal instead of raising it."""
+
+    @abstractmethod
+    async def replies(self, requests: Sequence[Request]) -> list[Reply]:
+        """Answers requests of any operations together, in order. A bad one fails alone."""
+
+    @abstractmethod
+    async def close(self) -> None: ...
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
+        await self.close()
+
+    async def _answer(self, call: Call) -> Any:
+        if isinstance(call, SingleCall):
+            return call.result([await self.reply(*call.requests)])
+        return call.result(await self.replies(call.requests))
+
 
 OPERATIONS: dict[str, Operation[..., Any]] = {
-    name: row for name, row in vars(Streamer).items() if isinstance(row, Operation)
+    name: row for name, row in vars(OperationTable).items() if isinstance(row, Operation)
 }
 _REQUEST_CLASSES: Any = reduce(or_, (row.request for row in OPERATIONS.values()))
 ANY_REQUEST: TypeAdapter[Request] = TypeAdapter(
     Annotated[_REQUEST_CLASSES, Field(discriminator="op")]
 )
-
-
-def decode_request(raw: bytes) -> Request | Reply:
-    """Returns the request that some JSON holds, or else the reply that refuses it."""
-    request_id = None
-    try:
-        fields = decode_object(raw)
-        request_id = Reply(id=fields.get("id")).id
-        if not isinstance(op := fields.get("op"), str) or op not in OPERATIONS:
-            raise InputError(f"op: should be one of {', '.join(OPERATIONS)}.")
-        return OPERATIONS[op].request.model_validate(fields)
-    except ValidationError as error:
-        return Reply.refusing(request_id, explain(error))
-    except InputError as error:
-        return Reply.refusing(request_id, error)

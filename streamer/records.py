@@ -1,6 +1,6 @@
 """Defines what all requests, results and replies have in common, whatever the transport."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from typing import Annotated, Any, Literal, Self
 
@@ -14,13 +14,11 @@ from pydantic import (
     field_validator,
     model_validator,
 )
-from pydantic_core import from_json
 
 from storage.scope import EVERYTHING, Scope
 from storage.times import moment_of, now
-from streamer.errors import InputError, LimitError, StreamerError, UnavailableError, error_of
+from streamer.errors import StreamerError, UnavailableError, error_of
 from streamer.settings import STREAM_MODELS, Model
-from streamer.text.limits import MAX_MESSAGE_BYTES
 from streamer.text.times import read_bound
 
 Place = Literal["left", "right", "near"]
@@ -35,8 +33,25 @@ def parsed_as(kind: object) -> GetPydanticSchema:
 ModelName = Annotated[str, parsed_as(Model)]
 
 
-class Record(BaseModel):
+class Record(BaseModel, Mapping[str, Any]):
+    # It is also a mapping of its fields, so that pandas makes a frame of a list of records.
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    def __getitem__(self, name: str) -> Any:
+        return vars(self)[name]
+
+    def __iter__(self) -> Iterator[str]:  # type: ignore[override]
+        return iter(type(self).model_fields)
+
+    def __len__(self) -> int:
+        return len(type(self).model_fields)
+
+    def __bool__(self) -> bool:
+        return True
+
+    def encode(self) -> bytes:
+        """Returns the record as JSON."""
+        return self.__pydantic_serializer__.to_json(self)
 
 
 class View(Record):
@@ -144,6 +159,10 @@ class Failure(Record):
     code: str
     message: str
 
+    @classmethod
+    def of(cls, error: StreamerError) -> Self:
+        return cls(code=error.code, message=str(error))
+
 
 class Reply(Record):
     """A reply answers one request, with either a result or an error."""
@@ -169,13 +188,13 @@ class Reply(Record):
 
     @classmethod
     def refusing(cls, request_id: JsonValue, error: StreamerError) -> Self:
-        return cls(id=request_id, error=Failure(code=error.code, message=str(error)))
+        return cls(id=request_id, error=Failure.of(error))
 
     @classmethod
-    def decode(cls, raw: bytes, result: type[Record] = Record) -> Self:
-        fields = from_json(raw)
+    def of(cls, fields: dict[str, Any], result: type[Record] = Record) -> Self:
+        """Makes a reply from decoded JSON, given the class of its result."""
         if "result" in fields:
-            fields["result"] = result.model_validate(fields["result"])
+            fields = {**fields, "result": result.model_validate(fields["result"])}
         return cls.model_validate(fields)
 
     def unwrap(self) -> Record:
@@ -185,18 +204,3 @@ class Reply(Record):
         if self.error:
             raise error_of(self.error.code, self.error.message)
         raise UnavailableError("The reply is empty.")
-
-    def encode(self) -> bytes:
-        return self.model_dump_json().encode()
-
-
-def decode_object(raw: bytes) -> dict[str, Any]:
-    if len(raw) > MAX_MESSAGE_BYTES:
-        raise LimitError("A request may hold 1 MiB at most.")
-    try:
-        fields = from_json(raw.decode("utf-8-sig"), allow_inf_nan=False)
-    except ValueError as error:
-        raise InputError(f"The request is not JSON in UTF-8: {error}.") from None
-    if not isinstance(fields, dict):
-        raise InputError("A request is a JSON object.")
-    return fields

@@ -1,6 +1,6 @@
 """Embeds a store in a Python program."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -66,11 +66,17 @@ class Store(Streamer):
             except StreamerError as error:
                 return Reply.refusing(request.id, error)
 
+    def replies(self, requests: Sequence[Request]) -> list[Reply]:
+        """Answers requests in order, all from one committed state. A bad one fails alone."""
+        with self._lock:
+            return self._engine.replies(requests)
+
     def evidence(self) -> Evidence:
         """Returns the latest committed state, for many lookups. It lasts until the next call."""
         return self._engine.evidence()
 
     def close(self) -> None:
+        """Releases the store. After an `add`, it first finishes merging and saves its caches."""
         if engine := self.__dict__.pop("_engine", None):
             engine.close()
         if learner := self._learner:

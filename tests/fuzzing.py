@@ -13,8 +13,7 @@ from streamer.errors import InputError
 from streamer.ingest.files import ingest_files
 from streamer.ingest.reading.problems import RefusedError
 from streamer.ingest.reading.records import RecordReader
-from streamer.operations import decode_request
-from streamer.records import Reply
+from streamer.messages import decode_message
 from streamer.rules.files import read_rules
 from streamer.rules.lines import parse_typed
 from streamer.settings import ReadingSettings
@@ -53,9 +52,8 @@ def read_rule(data, folder):
 
 def read_request(data, folder):
     """A request must survive the trip to a worker, and a refusal the trip to its sender."""
-    decoded = decode_request(data)
-    for each in decoded if isinstance(decoded, list) else [decoded]:
-        json.loads(each.encode() if isinstance(each, Reply) else each.model_dump_json())
+    for item in decode_message(data).items:
+        json.loads(item.encode())
 
 
 _SETTINGS = [

@@ -86,7 +86,7 @@ class Topics:
         def first_replies():
             replies = {}
             for record in sorted(self.read("replies", 0), key=lambda each: each.timestamp):
-                if (reply := json.loads(record.value))["id"] in ids:
+                if isinstance(reply := json.loads(record.value), dict) and reply["id"] in ids:
                     replies.setdefault(reply["id"], reply)
             return len(replies) == len(ids) and list(replies.values())
 

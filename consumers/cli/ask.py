@@ -1,14 +1,12 @@
-"""Implements `streamer query`, `phrase`, `similar`, `neighbors`, `rule` and `info`."""
+"""Implements `streamer phrase`, `similar`, `neighbors`, `rule` and `info`."""
 
 import sys
-from codecs import BOM_UTF8
-from pathlib import Path
 from typing import Annotated, Literal, cast
 
 import typer
 
 from consumers.cli.flags import Only
-from consumers.cli.output import AsJson, print_json, print_result
+from consumers.cli.output import AsJson, print_result
 from consumers.cli.results import (
     print_info,
     print_neighbors,
@@ -18,39 +16,17 @@ from consumers.cli.results import (
 )
 from consumers.cli.target import TargetSettings
 from streamer.settings import STREAM_MODELS, Model
-from streamer.text.limits import MAX_MESSAGE_BYTES
 
 ModelOption = Annotated[
     Model | None, typer.Option(help="The model that scores. Default: blend.", case_sensitive=False)
 ]
 PhraseArgument = Annotated[str, typer.Argument(help="A phrase of 1 to 12 tokens.")]
-RequestsFile = Annotated[Path, typer.Argument(help="One request a line; - is standard input.")]
 StoreOrService = Annotated[
     TargetSettings,
     Only(
         {"store", "url", "token", "encoder", "pipeline", "no_examples", "since", "until", "source"}
     ),
 ]
-
-
-def query(
-    target: TargetSettings,
-    file: RequestsFile = Path("-"),
-    as_json: Annotated[bool, typer.Option("--json", help="Replies are always JSON.")] = False,
-) -> None:
-    """Answer requests, as JSON Lines in and out, in order. A refused request gets an error reply.
-
-    Example: echo '{"op": "phrase", "phrase": "the union"}' | streamer query --store corpus
-    """
-    from streamer.operations import decode_request
-    from streamer.records import Reply
-    from streamer.text.files import read_raw_lines
-
-    with target.open(store_needed=False) as streamer:
-        for line in read_raw_lines(file, MAX_MESSAGE_BYTES):
-            if line.removeprefix(BOM_UTF8).strip():
-                request = decode_request(line)
-                print_json(request if isinstance(request, Reply) else streamer.reply(request))
 
 
 def phrase(

@@ -3,7 +3,7 @@
 Commands print only a reply's result, which does not say so.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from consumers.cli.output import console
 from streamer.corpus.request import InfoRequest, InfoResult
@@ -23,12 +23,29 @@ class CommandStreamer(Streamer):
         self._streamer.add(texts)
 
     def reply(self, request: Request) -> Reply:
-        if self._view and not self._has_checked_view:
+        reply = self._streamer.reply(self._with_view(request))
+        self._warn_of_gaps(reply)
+        return reply
+
+    def replies(self, requests: Sequence[Request]) -> list[Reply]:
+        replies = self._streamer.replies(list(map(self._with_view, requests)))
+        for reply in replies:
+            if reply.replaying_stores or reply.lacking_messages:
+                self._warn_of_gaps(reply)
+        return replies
+
+    def close(self) -> None:
+        self._streamer.close()
+
+    def _with_view(self, request: Request) -> Request:
+        if self._view is None:
+            return request
+        if not self._has_checked_view:
             self._has_checked_view = True
             self._warn_of_empty_parts(self._view)
-        reply = self._streamer.reply(
-            request.model_copy(update={"view": request.view or self._view})
-        )
+        return request.model_copy(update={"view": request.view or self._view})
+
+    def _warn_of_gaps(self, reply: Reply) -> None:
         if stores := sorted(set(reply.replaying_stores) - self._named):
             self._named.update(stores)
             message = f"answers lack text that these stores still replay: {', '.join(stores)}."
@@ -37,10 +54,6 @@ class CommandStreamer(Streamer):
             self._said_lacking = True
             message = f"answers lack {reply.lacking_messages:,} messages that another replica has."
             console(stderr=True).print(f"Warning: {message}")
-        return reply
-
-    def close(self) -> None:
-        self._streamer.close()
 
     def _warn_of_empty_parts(self, view: View) -> None:
         """A mistyped source or year would otherwise pass for text that lacks the phrase."""

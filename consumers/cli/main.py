@@ -24,6 +24,7 @@ from consumers.cli import (
     grammar,
     ingest,
     models,
+    query,
     repair,
     score_rules,
     serve,
@@ -100,7 +101,7 @@ def _add_group(panel: str, name: str, description: str, **commands: Command) -> 
 _add_commands("Learn", demo.demo, ingest.ingest, serve.serve, ingest.produce)
 _add_commands("Ask", ask.phrase, ask.similar, ask.neighbors, ask.rule, compress.compress)
 _add_commands("Ask", discover.paraphrases, trends.trending, trends.drift)
-_add_commands("Ask", repair.repair, repair.summarize, ask.query)
+_add_commands("Ask", repair.repair, repair.summarize, query.query)
 _add_commands(
     "Operate", ask.info, stores.verify, stores.backup, stores.restore, stores.merge, stores.export
 )

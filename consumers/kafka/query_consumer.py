@@ -24,20 +24,22 @@ from consumers.kafka.topic_checks import require_cleanup_policy
 from consumers.kafka.waiting import Producer
 from consumers.settings import ServiceSettings
 from streamer.errors import LimitError, UnreachableError
+from streamer.messages import Answer, encode_answer, replies_in
 from streamer.records import Reply
 
 log = logging.getLogger(__name__)
 
 # Reading this far ahead lets a short request overtake the long ones before it.
-_MOST_UNCOMMITTED, _MOST_UNCOMMITTED_BYTES = 10_000, 64 << 20
-_DOUBT_SECONDS = 5
+_MOST_UNCOMMITTED, _MOST_UNCOMMITTED_BYTES = 10_000, 16 << 20
+_POLLED_RECORDS = 500
+_DOUBT_SECONDS, _COMMIT_SECONDS = 5, 0.1
 _TOO_LARGE = LimitError("The reply is larger than the replies topic takes. Use HTTP.")
 
 
 @dataclass
 class _Job:
     record: Any
-    reply: Future[Reply]
+    reply: Future[Answer]
     sent: Any = None  # This is the producer's future for the reply.
 
 
@@ -51,7 +53,7 @@ class QueryConsumer:
 
     settings: ServiceSettings
     store: str
-    submit: Callable[[bytes], Future[Reply]]
+    submit: Callable[[bytes], Future[Answer]]
     standing: Callable[[], Standing | None]  # It is None until the node knows.
     report: Callable[[Problem | None], None]
     _doubted: bool = False  # A request has just found that a store of the cluster is down.
@@ -96,12 +98,14 @@ class QueryConsumer:
             largest = clients.largest_value(admin, replies)
             with closing(_Jobs(consumer, producer, replies, largest)) as jobs:
                 watch.subscribe(jobs)
+                commit_at = 0.0
                 while not stopping.is_set():
                     watch.check()
                     jobs.receive(self.submit)
                     self._reply(jobs, assignor.standing)
-                    if offsets := jobs.take_finished():
+                    if time.monotonic() > commit_at and (offsets := jobs.take_finished()):
                         consumer.commit_async(offsets)
+                        commit_at = time.monotonic() + _COMMIT_SECONDS
                     if jobs.assigned_at and (now := self._standing()) and now != assignor.standing:
                         assignor.standing = now
                         jobs.give_back()
@@ -119,7 +123,7 @@ class QueryConsumer:
             self._backoff.reset()
             self._doubted &= time.monotonic() - jobs.assigned_at < _DOUBT_SECONDS
         for job in jobs.answered():
-            if not standing.store_down and _lacks_a_store(job.reply.result()):
+            if not standing.store_down and any(map(_lacks_a_store, replies_in(job.reply.result()))):
                 self._doubted = True  # A whole replica gets the request, if there is one.
             else:
                 jobs.send_reply(job)
@@ -163,11 +167,11 @@ class _Jobs(ConsumerRebalanceListener):  # type: ignore[misc]
         else:
             log.info("Other nodes answer the requests topic")
 
-    def receive(self, submit: Callable[[bytes], Future[Reply]]) -> None:
+    def receive(self, submit: Callable[[bytes], Future[Answer]]) -> None:
         count, partitions = sum(map(len, self._uncommitted.values())), self._consumer.assignment()
         full = count >= _MOST_UNCOMMITTED or self._bytes >= _MOST_UNCOMMITTED_BYTES
         (self._consumer.pause if full else self._consumer.resume)(*partitions)
-        polled = self._consumer.poll(0 if count else 100, max_records=50)
+        polled = self._consumer.poll(0 if count else 100, max_records=_POLLED_RECORDS)
         for partition, records in polled.items():
             for record in records:
                 self._start(partition, _Job(record, submit(record.value or b"")))
@@ -180,10 +184,11 @@ class _Jobs(ConsumerRebalanceListener):  # type: ignore[misc]
                 yield self._answered.get()
 
     def send_reply(self, job: _Job) -> None:
-        reply, key, headers = job.reply.result(), job.record.key, job.record.headers
+        answer, key, headers = job.reply.result(), job.record.key, job.record.headers
         room = self._largest_reply - len(key or b"") - max(0, job.record.serialized_header_size)
-        if len(value := reply.encode()) > room:
-            value = Reply.refusing(reply.id, _TOO_LARGE).encode()
+        if len(value := encode_answer(answer)) > room:
+            refusals = [Reply.refusing(reply.id, _TOO_LARGE) for reply in replies_in(answer)]
+            value = encode_answer(refusals if isinstance(answer, list) else refusals[0])
         if len(value) > room:  # Its id, key or headers alone do not fit.
             value, key, headers = Reply.refusing(None, _TOO_LARGE).encode(), None, []
         headers = [(name, content or b"") for name, content in headers]

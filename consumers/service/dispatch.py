@@ -1,7 +1,8 @@
 """Puts each request in a lane for its kind and size, so that long ones never hold up short ones."""
 
+import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import ExitStack, closing
 from functools import partial
@@ -11,17 +12,24 @@ from threading import Event
 from consumers.service import workers
 from consumers.service.forgetting import Forgetter
 from consumers.service.lanes import Answerer, Job, LaneQueue
-from consumers.service.metrics import UNKNOWN_OP, Metrics
+from consumers.service.metrics import Metrics
 from consumers.settings import ServiceSettings
 from streamer.corpus.selection import Amount, Selection
 from streamer.engine import Engine
 from streamer.errors import ForbiddenError
-from streamer.operations import OPERATIONS, Lane, decode_request
+from streamer.messages import BLOCK_COST, Answer, Message, cost_of, decode_message
+from streamer.operations import OPERATIONS, Lane
 from streamer.records import Reply, Request
 
 _MEDIUM, _LONG = f"{Lane.PARSE}_medium", f"{Lane.PARSE}_long"
 _MOST_SHORT_BYTES, _MOST_MEDIUM_BYTES = 1 << 10, 16 << 10
+_BATCH, _LONG_BATCH = "batch", "batch_long"
+_MOST_SHORT_COST = 32
 _VIEW, _FORGET = "view", "forget"
+# These lanes answer waiting requests together, for about this many seconds at a time.
+_MERGED_SECONDS = {Lane.QUICK: 0.025, _VIEW: 0.025, Lane.SEARCH: 0.05, Lane.PARSE: 0.25}
+_QUICK_ROOM, _ROOM = 512, 64
+_WORKING_SHARE = 0.9  # A worker ends a batch early, since at the deadline it is killed.
 _NEEDS_TOKEN = ForbiddenError(
     "A service forgets only over HTTP, and only if it has a token: start it with STREAMER_TOKEN."
 )
@@ -39,58 +47,74 @@ class Dispatcher:
         self._folder, self._settings, self._annotate = folder, settings, annotate
         self._metrics, self._opened = metrics, ExitStack()
         self._lanes: dict[str, LaneQueue] = {}
+        self._closed = False
         self._quick_engine = self._add_thread_lane(Lane.QUICK)
-        for lane in (_VIEW, Lane.SEARCH, Lane.SCAN):
+        for lane in (_VIEW, Lane.SEARCH, Lane.SCAN, _BATCH, _LONG_BATCH):
             self._add_thread_lane(lane)
         for name in (Lane.PARSE, _MEDIUM, _LONG):
             self._add_process_lane(name)
         forgetter = Forgetter(folder, settings, forget_here)
-        self._add_lane(_FORGET, [forgetter.answer])
+        self._add_lane(_FORGET, [lambda requests, left, _: [forgetter.answer(requests[0], left)]])
         self._opened.callback(forgetter.close)
 
     def submit(
         self, raw: bytes, *, patient: bool = False, has_token: bool = False
-    ) -> Future[Reply]:
-        """Starts on a request. Cancelling the future stops the work."""
-        began, request = time.monotonic(), decode_request(raw)
-        if isinstance(request, Reply):
-            self._metrics.answered(UNKNOWN_OP, request, time.monotonic() - began)
-            refusal: Future[Reply] = Future()
-            refusal.set_result(request)
-            return refusal
-        op, job = request.op, Job(request, len(raw), patient=patient)
+    ) -> Future[Answer]:
+        """Starts on a request or a batch. Cancelling the future stops the work."""
+        began, message = time.monotonic(), decode_message(raw)
+        ops = [None if isinstance(item, Reply) else item.op for item in message.items]
+        if _FORGET in ops and not has_token:
+            items = [
+                Reply.refusing(item.id, _NEEDS_TOKEN) if op == _FORGET else item
+                for op, item in zip(ops, message.items, strict=True)
+            ]
+            message = Message(items, message.is_batch)
 
-        def count(_: object) -> None:
-            if not job.abandoned.is_set():
-                self._metrics.answered(op, job.result(), time.monotonic() - began)
+        def count(done: Future[Answer]) -> None:
+            if isinstance(done, Job) and not done.abandoned.is_set():
+                self._metrics.answered(ops, done.result(), time.monotonic() - began)
 
+        job = Job(message, len(raw), patient=patient)
         job.add_done_callback(count)
-        if op == _FORGET and not has_token:
-            job.set_result(Reply.refusing(request.id, _NEEDS_TOKEN))
+        if not message.requests:
+            job.set_result(message.answer([]))
             return job
-        return self._lanes[_lane(request, len(raw))].submit(job)
+        return self._lanes[_lane(message, len(raw))].submit(job)
 
     def catch_up(self) -> None:
         """Loads the latest commit if the quick lane is idle, so that no request waits for it."""
         self._lanes[Lane.QUICK].when_idle(self._quick_engine.evidence)
 
     def close(self) -> None:
+        self._closed = True
         for lane in self._lanes.values():
             lane.stop()
         self._opened.close()
 
     def _add_thread_lane(self, name: str) -> Engine:
+        def answer(requests: Sequence[Request], left: float, gone: Event) -> list[Reply]:
+            due = math.inf if name in _MERGED_SECONDS else time.monotonic() + left
+
+            def is_late() -> bool:
+                return self._closed or gone.is_set() or time.monotonic() > due
+
+            return list(map(self._annotate, engine.replies(requests, is_late)))
+
         opened = closing(workers.open_engine(self._folder, self._settings))
         engine = self._opened.enter_context(opened)
-        self._add_lane(name, [lambda request, *_: self._annotate(engine.reply(request))])
+        self._add_lane(name, [answer])
         return engine
 
     def _add_process_lane(self, name: str) -> None:
-        def answer(worker: workers.Worker, request: Request, left: float, gone: Event) -> Reply:
-            task = workers.answer, self._folder, self._settings, request
+        def answer(
+            worker: workers.Worker, requests: Sequence[Request], left: float, gone: Event
+        ) -> list[Reply]:
+            is_short = name == Lane.PARSE
+            due = math.inf if is_short else time.monotonic() + _WORKING_SHARE * left
+            task = workers.answer, self._folder, self._settings, requests, due
             # A short request ends sooner than a new worker would start.
-            abandoned = None if name == Lane.PARSE else gone
-            return self._annotate(worker.run(left, *task, abandoned=abandoned))
+            replies = worker.run(left, *task, abandoned=None if is_short else gone)
+            return list(map(self._annotate, replies))
 
         count = self._settings.http.workers
         processes = [workers.Worker(self._metrics.worker_replaced) for _ in range(count)]
@@ -99,15 +123,34 @@ class Dispatcher:
             self._opened.callback(worker.close)
 
     def _add_lane(self, name: str, answerers: list[Answerer]) -> None:
-        lane = self._lanes[name] = LaneQueue(name, answerers, self._settings.http.deadline)
+        lane = self._lanes[name] = LaneQueue(
+            name,
+            answerers,
+            self._settings.http.deadline,
+            room=_QUICK_ROOM if name == Lane.QUICK else _ROOM,
+            merged_seconds=_MERGED_SECONDS.get(name, 0),
+        )
         self._opened.callback(lane.close)
         self._metrics.watch_lane(name, lambda: lane.in_progress)
 
 
-def _lane(request: Request, size: int) -> str:
-    lane = _FORGET if request.op == _FORGET else OPERATIONS[request.op].lane
-    if lane is Lane.QUICK and request.view:  # A view is counted from the text, which may be slow.
-        return _VIEW
-    if lane is not Lane.PARSE or size <= _MOST_SHORT_BYTES:
-        return lane
-    return _MEDIUM if size <= _MOST_MEDIUM_BYTES else _LONG
+def _lane(message: Message, size: int) -> str:
+    requests = message.requests
+    if requests[0].op == _FORGET and not message.is_batch:
+        return _FORGET
+    lanes, cost = set(map(_own_lane, requests)), sum(map(cost_of, requests))
+    is_one_slow_request = len(requests) == 1 and Lane.QUICK not in lanes
+    is_short = len(lanes) == 1 and (is_one_slow_request or cost <= _MOST_SHORT_COST)
+    if Lane.PARSE in lanes:
+        if is_short and size <= _MOST_SHORT_BYTES:
+            return Lane.PARSE
+        return _MEDIUM if size <= _MOST_MEDIUM_BYTES and cost <= BLOCK_COST else _LONG
+    if is_short:
+        return lanes.pop()
+    return _BATCH if cost <= BLOCK_COST else _LONG_BATCH
+
+
+def _own_lane(request: Request) -> str:
+    lane = OPERATIONS[request.op].lane
+    # A view is counted from the text, which may be slow.
+    return _VIEW if lane is Lane.QUICK and request.view else lane

@@ -30,7 +30,7 @@ class Forgetter:
         self._folder, self._settings, self._forget_here = folder, settings, forget_here
         self._closed = Event()
 
-    def answer(self, request: Request, seconds_left: float, _: Event) -> Reply:
+    def answer(self, request: Request, seconds_left: float) -> Reply:
         assert isinstance(request, ForgetRequest)
         due = time.monotonic() + seconds_left
         with closing(open_engine(self._folder, self._settings)) as engine:

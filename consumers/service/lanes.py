@@ -9,53 +9,69 @@ from contextlib import suppress
 from queue import SimpleQueue
 from threading import Event, Lock
 
-from streamer.errors import BusyError, DeadlineError, StreamerError
+from streamer.errors import BusyError, DeadlineError, InternalError, StreamerError
+from streamer.messages import Answer, Message
 from streamer.records import Reply, Request
 
 log = logging.getLogger(__name__)
 
-Answerer = Callable[[Request, float, Event], Reply]
-"""An answerer takes a request, its seconds left, and an event that says its client has gone."""
+Answerer = Callable[[Sequence[Request], float, Event], list[Reply]]
+"""An answerer takes requests, their seconds left, and an event that says their client has gone."""
 
-_MOST_IN_PROGRESS = 64
 _SECONDS_A_DOUBLING = 5  # A request half as long goes before those that came this much earlier.
+_FEWEST_MERGED, _MOST_MERGED = 4, 1_000
+_NEVER = Event()
 
 
-class InternalError(StreamerError):
-    code = "internal_error"
-
-
-class Job(Future[Reply]):
-    """Holds a request and its reply. Cancelling it also tells an answerer that has begun it.
+class Job(Future[Answer]):
+    """Holds a message and its answer. Cancelling it also tells an answerer that has begun it.
 
     A patient job comes from Kafka. It is never refused as busy, and its deadline starts with it.
     """
 
-    def __init__(self, request: Request, size: int = 0, *, patient: bool = False) -> None:
+    def __init__(self, message: Message, size: int = 0, *, patient: bool = False) -> None:
         super().__init__()
-        self.request, self.patient = request, patient
+        self.message, self.patient, self.request_count = message, patient, len(message.requests)
         self.arrived = time.monotonic()
         self.abandoned = Event()
-        self._turn = self.arrived + _SECONDS_A_DOUBLING * size.bit_length()
+        self.turn = self.arrived + _SECONDS_A_DOUBLING * size.bit_length()
 
     def cancel(self) -> bool:
         self.abandoned.set()
         if cancelled := super().cancel():
-            self.request = Request()  # It stays in the queue, where its text would pile up.
+            self.message = Message([])  # It stays in the queue, where its text would pile up.
         return cancelled
 
+    def refuse(self, error: StreamerError) -> None:
+        refusals = (Reply.refusing(request.id, error) for request in self.message.requests)
+        self.set_result(self.message.answer(refusals))
+
     def __lt__(self, other: "Job") -> bool:
-        return self._turn < other._turn
+        return self.turn < other.turn
 
 
 class LaneQueue:
-    """Patient jobs and the others take turns, so that a backlog of either holds up neither."""
+    """Patient jobs and the others take turns, so that a backlog of either holds up neither.
 
-    def __init__(self, name: str, answerers: Sequence[Answerer], deadline: float) -> None:
-        self._deadline, self._lock = deadline, Lock()
+    With `merged_seconds`, it answers together as many waiting jobs as lately took that long. It
+    never waits for more to come.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        answerers: Sequence[Answerer],
+        deadline: float,
+        *,
+        room: int = 64,
+        merged_seconds: float = 0,
+    ) -> None:
+        self._deadline, self._room, self._lock = deadline, room, Lock()
+        self._merged_seconds, self._most_merged = merged_seconds, _FEWEST_MERGED
         self._waiting: dict[bool, list[Job]] = {False: [], True: []}
         self._in_progress = {False: 0, True: 0}
-        self._patient_next = False
+        self._patient_next = self._stopped = False
+        self._thread_count, self._busy_threads = len(answerers), 0
         self._threads = ThreadPoolExecutor(len(answerers), name)
         self._idle: SimpleQueue[Answerer] = SimpleQueue()
         for answerer in answerers:
@@ -67,14 +83,18 @@ class LaneQueue:
 
     def submit(self, job: Job) -> Job:
         with self._lock:
-            if not job.patient and self._in_progress[False] >= _MOST_IN_PROGRESS:
-                busy = BusyError("The service is busy: too many requests of this kind are waiting.")
-                job.set_result(Reply.refusing(job.request.id, busy))
+            if not job.patient and self._in_progress[False] >= self._room:
+                job.refuse(
+                    BusyError("The service is busy: too many requests of this kind are waiting.")
+                )
                 return job
             self._in_progress[job.patient] += 1
             heapq.heappush(self._waiting[job.patient], job)
+            needs_thread = self._busy_threads < self._thread_count
+            self._busy_threads += needs_thread
         job.add_done_callback(lambda _: self._leave(job))
-        self._threads.submit(self._run_next)
+        if needs_thread:
+            self._threads.submit(self._run_waiting)
         return job
 
     def when_idle(self, task: Callable[[], object]) -> None:
@@ -84,34 +104,73 @@ class LaneQueue:
 
     def stop(self) -> None:
         """Starts no more jobs."""
+        self._stopped = True
         self._threads.shutdown(wait=False, cancel_futures=True)
 
     def close(self) -> None:
-        self._threads.shutdown(cancel_futures=True)
+        self.stop()
+        self._threads.shutdown()
 
     def _leave(self, job: Job) -> None:
         with self._lock:
             self._in_progress[job.patient] -= 1
 
-    def _run_next(self) -> None:
+    def _run_waiting(self) -> None:
+        answerer = self._idle.get()
+        while jobs := self._take(answerer):
+            wanted = [job for job in jobs if job.set_running_or_notify_cancel()]
+            self._run(wanted, answerer)
+
+    def _take(self, answerer: Answerer) -> list[Job]:
+        """Returns the jobs that are next. If there are none, the answerer is idle from now on."""
         with self._lock:
             queue = self._waiting[self._patient_next] or self._waiting[not self._patient_next]
-            job = heapq.heappop(queue)
-            self._patient_next = not job.patient
-        if job.set_running_or_notify_cancel():
-            job.set_result(self._answer(job))
+            if self._stopped or not queue:
+                self._busy_threads -= 1
+                self._idle.put(answerer)
+                return []
+            jobs = [heapq.heappop(queue)]
+            self._patient_next = not jobs[0].patient
+            if self._merged_seconds:
+                room = self._most_merged - jobs[0].request_count
+                for _ in range(len(queue) // self._thread_count):
+                    if (room := room - queue[0].request_count) < 0:
+                        break
+                    jobs.append(heapq.heappop(queue))
+            return jobs
 
-    def _answer(self, job: Job) -> Reply:
-        answerer, request = self._idle.get(), job.request
+    def _run(self, jobs: list[Job], answerer: Answerer) -> None:
+        began, timely, longest_wait = time.monotonic(), [], 0.0
+        for job in jobs:
+            if (waited := 0 if job.patient else began - job.arrived) < self._deadline:
+                timely.append(job)
+                longest_wait = max(longest_wait, waited)
+            else:
+                job.refuse(DeadlineError("The request passed its deadline while it waited."))
+        if not timely:
+            return
+        requests = [request for job in timely for request in job.message.requests]
+        abandoned = timely[0].abandoned if len(timely) == 1 else _NEVER
         try:
-            left = self._deadline - (0 if job.patient else time.monotonic() - job.arrived)
-            if left <= 0:
-                raise DeadlineError("The request passed its deadline while it waited.")
-            return answerer(request, left, job.abandoned)
-        except StreamerError as error:
-            return Reply.refusing(request.id, error)
-        except Exception:
-            log.exception("A %s request failed", request.op)
-            return Reply.refusing(request.id, InternalError("The request failed; see the log."))
-        finally:
-            self._idle.put(answerer)
+            replies = iter(answerer(requests, self._deadline - longest_wait, abandoned))
+        except BaseException as error:  # Even a panic in a Rust library must not end the lane.
+            self._fail(timely, answerer, error)
+        else:
+            self._adapt(len(requests), time.monotonic() - began)
+            for job in timely:
+                job.set_result(job.message.answer(replies))
+
+    def _fail(self, jobs: list[Job], answerer: Answerer, error: BaseException) -> None:
+        if len(jobs) > 1 and not self._stopped:  # Only the job that caused it should fail.
+            for job in jobs:
+                self._run([job], answerer)
+            return
+        if not isinstance(error, StreamerError):
+            log.error("A request failed", exc_info=error)
+            error = InternalError()
+        for job in jobs:
+            job.refuse(error)
+
+    def _adapt(self, requests: int, seconds: float) -> None:
+        fitting = requests * self._merged_seconds / max(seconds, 1e-6)
+        self._most_merged = max(_FEWEST_MERGED, min(int(fitting), _MOST_MERGED))

@@ -1,7 +1,8 @@
 """Defines the Prometheus metrics. docs/reference/metrics.md is generated from their help texts."""
 
 import time
-from collections.abc import Callable
+from collections import Counter as Tally
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -12,14 +13,14 @@ from consumers.service.discovering import TableStatus
 from storage.state import size_on_disk
 from streamer.corpus.request import StoreInfo
 from streamer.ingest.reading.problems import Reason
+from streamer.messages import Answer, replies_in
 from streamer.operations import OPERATIONS
-from streamer.records import Reply
 
 _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.02, 0.05, 0.1, 0.25, 0.5, 1, 2, 5, 10, 30, 60, 300)
 _ERRORS = ("bad_request", "limit_exceeded", "busy", "unavailable", "deadline_exceeded")
 _OUTCOMES = ("ok", *_ERRORS, "forbidden", "store_error", "store_damaged", "internal_error")
 _POST_REFUSALS = (*_ERRORS, "conflict", "store_error", "store_damaged")
-UNKNOWN_OP = "unknown"
+_UNKNOWN_OP, _BATCH_OP = "unknown", "batch"
 
 
 class Metrics:
@@ -64,7 +65,11 @@ class Metrics:
         self._requests = counter(
             "requests", "Requests finished. The outcome is ok or an error code.", "op", "outcome"
         )
-        self._latency = histogram("request_seconds", "Time to answer, waiting included.", "op")
+        self._latency = histogram(
+            "request_seconds",
+            "Time to answer, waiting included. An array has the op `batch`.",
+            "op",
+        )
         self._waiting = gauge("requests_in_progress", "Requests waiting or running.", "lane")
         self._restarts = counter(
             "worker_restarts", "Worker processes replaced after dying or passing a deadline."
@@ -86,11 +91,12 @@ class Metrics:
         for reason in (*Reason, *_POST_REFUSALS):
             self._refusals.labels(reason)
         for outcome in ("bad_request", "limit_exceeded"):
-            self._requests.labels(UNKNOWN_OP, outcome)
+            self._requests.labels(_UNKNOWN_OP, outcome)
         for op in OPERATIONS:
             for outcome in _OUTCOMES:
                 self._requests.labels(op, outcome)
             self._latency.labels(op)
+        self._latency.labels(_BATCH_OP)
 
     def committed(self, event: Committed) -> None:
         self._tokens.inc(event.tokens)
@@ -122,9 +128,13 @@ class Metrics:
         self._pending.set(table.pending)
         self._discovered.set(table.updated_at)
 
-    def answered(self, op: str, reply: Reply, seconds: float) -> None:
-        self._requests.labels(op, reply.error.code if reply.error else "ok").inc()
-        self._latency.labels(op).observe(seconds)
+    def answered(self, ops: Sequence[str | None], answer: Answer, seconds: float) -> None:
+        """Counts each request of a message. One that could not be read has no op."""
+        outcomes = (reply.error.code if reply.error else "ok" for reply in replies_in(answer))
+        for (op, outcome), count in Tally(zip(ops, outcomes, strict=True)).items():
+            self._requests.labels(op or _UNKNOWN_OP, outcome).inc(count)
+        timed_as = _BATCH_OP if isinstance(answer, list) else ops[0] or _UNKNOWN_OP
+        self._latency.labels(timed_as).observe(seconds)
 
     def watch_health(self, causes: Callable[[], list[Cause]]) -> None:
         for cause in Cause:

@@ -3,7 +3,7 @@
 import logging
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future, wait
 from functools import cache
 from pathlib import Path
@@ -82,11 +82,15 @@ def _is_abandoned(job: Future[Any], abandoned: Event, due: float) -> bool:
 def open_engine(folder: Path, settings: ServiceSettings) -> Engine:
     """Opens an engine that never downloads the encoder, which a thread of the node fetches."""
     join = Peers(settings).join
-    return Engine(folder, settings.engine, join=join, refresh=SERVED, fetch_encoder=False)
+    return Engine(
+        folder, settings.engine, join=join, refresh=SERVED, fetch_encoder=False, hides_faults=True
+    )
 
 
 _worker_engine = cache(open_engine)
 
 
-def answer(folder: Path, settings: ServiceSettings, request: Request) -> Reply:
-    return _worker_engine(folder, settings).reply(request)
+def answer(
+    folder: Path, settings: ServiceSettings, requests: Sequence[Request], due: float
+) -> list[Reply]:
+    return _worker_engine(folder, settings).replies(requests, lambda: time.monotonic() > due)

@@ -2,6 +2,7 @@
 
 import hmac
 from contextlib import suppress
+from functools import lru_cache
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
@@ -41,6 +42,7 @@ class OriginAndTokenCheck:
         return None
 
 
+@lru_cache(16)
 def _is_loopback(host: str) -> bool:
     with suppress(ValueError):
         name = urlsplit(f"//{host}").hostname or ""

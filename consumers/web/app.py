@@ -3,24 +3,27 @@
 import asyncio
 from asyncio import wrap_future
 from concurrent.futures import Future
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from fastapi import FastAPI, Request
-from fastapi.responses import FileResponse, JSONResponse, Response
-from fastapi.staticfiles import StaticFiles
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
-from starlette.requests import ClientDisconnect
+from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import FileResponse, JSONResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
 
 from consumers.cluster import wire
 from consumers.cluster.roster import read_roster
 from consumers.service.node import Node
 from consumers.web.access import OriginAndTokenCheck, UnauthorizedError
-from consumers.web.posted import Accepted, read_post
+from consumers.web.posted import read_post
 from consumers.web.responses import refuse, respond
 from consumers.web.schema import openapi
 from streamer.errors import DeadlineError, StreamerError, TooLargeError
-from streamer.records import Reply
+from streamer.messages import Answer
 from streamer.text.limits import MAX_MESSAGE_BYTES
 
 _CONSOLE = Path(__file__).with_name("console")
@@ -29,30 +32,22 @@ _CONSOLE_HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 _LARGEST_CALL = 256 << 20
+_MOST_INLINE_BYTES = 8 << 10  # A larger batch is decoded and encoded in a thread.
+_UNWATCHED_SECONDS = 0.05
 _NODES_ONLY = "Only the nodes of this cluster may call here."
 
 
-def make_app(node: Node) -> FastAPI:
-    app = FastAPI(docs_url=None, redoc_url=None)
-    app.openapi = openapi  # type: ignore[method-assign]
-    app.add_middleware(OriginAndTokenCheck, token=node.settings.http.token)
+def make_app(node: Node) -> Starlette:
+    has_token = bool(node.settings.http.token)  # If there is one, it is checked on the way in.
+    submit = partial(node.dispatcher.submit, has_token=has_token)
 
-    @app.exception_handler(StreamerError)
-    async def refused(_: Request, error: StreamerError) -> Response:
-        return refuse(error, 413 if isinstance(error, TooLargeError) else None)
-
-    @app.exception_handler(ClientDisconnect)
-    async def left(_: Request, error: ClientDisconnect) -> Response:
-        return Response(status_code=400)
-
-    @app.post("/v1/query")
     async def query(request: Request) -> Response:
-        has_token = bool(node.settings.http.token)  # If there is one, it was checked on the way in.
-        reply = node.dispatcher.submit(await _body(request), has_token=has_token)
-        return respond(await _while_connected(request, reply))
+        if len(body := await _body(request)) <= _MOST_INLINE_BYTES:
+            return respond(await _while_connected(request, submit(body)))
+        answer = await _while_connected(request, await asyncio.to_thread(submit, body))
+        return await asyncio.to_thread(respond, answer)
 
-    @app.post("/v1/sentences")
-    async def sentences(request: Request) -> Accepted:
+    async def sentences(request: Request) -> Response:
         try:
             post = await asyncio.to_thread(read_post, await _body(request), node.settings.reading)
             key = request.headers.get("idempotency-key", "").encode("latin-1")
@@ -60,9 +55,8 @@ def make_app(node: Node) -> FastAPI:
         except StreamerError as error:
             node.metrics.refused(error.code)
             raise
-        return post.reply
+        return Response(post.reply.encode(), media_type="application/json")
 
-    @app.post(wire.PATH)
     async def cluster_call(request: Request) -> Response:
         signer, nonce = _own_signer(node), request.headers.get(wire.NONCE, "")
         # The nonce's own signature is checked first, so that no stranger's body is read.
@@ -74,40 +68,62 @@ def make_app(node: Node) -> FastAPI:
         answer = await wrap_future(node.host.submit(body))
         return Response(answer, headers={wire.SIGNATURE: signer.sign("answer", nonce, answer)})
 
-    @app.get("/metrics")
-    def metrics() -> Response:
+    def metrics(_: Request) -> Response:
         return Response(generate_latest(node.metrics.registry), media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
-    @app.get("/healthz")
-    async def alive() -> Response:
+    async def alive(_: Request) -> Response:
         return JSONResponse({"status": "alive"})
 
-    @app.get("/readyz")
-    async def ready() -> Response:
+    async def ready(_: Request) -> Response:
         if causes := node.health.causes:
             return JSONResponse({"status": "not ready", "causes": causes}, 503)
         return JSONResponse({"status": "ready"})
 
-    @app.get("/")
-    async def console() -> Response:
+    async def console(_: Request) -> Response:
         return FileResponse(_CONSOLE / "index.html", headers=_CONSOLE_HEADERS)
 
-    app.mount("/console", StaticFiles(directory=_CONSOLE))
-    return app
+    routes = [
+        Route("/v1/query", query, methods=["POST"]),
+        Route(wire.PATH, cluster_call, methods=["POST"]),
+        Route("/v1/sentences", sentences, methods=["POST"]),
+        Route("/metrics", metrics),
+        Route("/healthz", alive),
+        Route("/readyz", ready),
+        Route("/openapi.json", lambda _: JSONResponse(openapi())),
+        Route("/", console),
+        Mount("/console", StaticFiles(directory=_CONSOLE)),
+    ]
+    return Starlette(
+        routes=routes,
+        middleware=[Middleware(OriginAndTokenCheck, token=node.settings.http.token)],
+        exception_handlers={StreamerError: _refused, ClientDisconnect: _left},
+    )
 
 
-async def _while_connected(request: Request, reply: Future[Reply]) -> Reply:
-    """Waits for a reply, and cancels its work if the client hangs up first."""
-    # The body has been read, so the only message left to receive is the disconnection.
-    answered, gone = wrap_future(reply), asyncio.ensure_future(request.receive())
+async def _refused(_: Request, error: Exception) -> Response:
+    assert isinstance(error, StreamerError)
+    return refuse(error, 413 if isinstance(error, TooLargeError) else None)
+
+
+async def _left(_: Request, error: Exception) -> Response:
+    return Response(status_code=400)
+
+
+async def _while_connected(request: Request, job: Future[Answer]) -> Answer:
+    """Waits for an answer, and cancels its work if the client hangs up first."""
+    answered = wrap_future(job)
     try:
-        either: list[asyncio.Future[Any]] = [answered, gone]
-        await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+        # Most answers come at once, and are spared the cost of watching the connection.
+        if not (await asyncio.wait([answered], timeout=_UNWATCHED_SECONDS))[0]:
+            # The body has been read, so the only message left to receive is the disconnection.
+            gone = asyncio.ensure_future(request.receive())
+            answered.add_done_callback(lambda _: gone.cancel())
+            either: list[asyncio.Future[Any]] = [answered, gone]
+            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
         if not answered.done():
             raise ClientDisconnect
         return answered.result()
     finally:
-        gone.cancel()
         answered.cancel()
 
 

@@ -3,6 +3,7 @@
 from starlette.responses import Response
 
 from streamer.errors import StreamerError
+from streamer.messages import Answer, encode_answer
 from streamer.records import Reply
 
 _STATUS = {
@@ -18,10 +19,17 @@ _STATUS = {
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "1"}}
 
 
-def respond(reply: Reply, status: int | None = None) -> Response:
-    status = status or (_STATUS.get(reply.error.code, 500) if reply.error else 200)
-    return Response(reply.encode(), status, _HEADERS.get(status), "application/json")
+def respond(answer: Answer, status: int | None = None) -> Response:
+    status = status or _status(answer)
+    return Response(encode_answer(answer), status, _HEADERS.get(status), "application/json")
 
 
 def refuse(error: StreamerError, status: int | None = None) -> Response:
     return respond(Reply.refusing(None, error), status)
+
+
+def _status(answer: Answer) -> int:
+    """A batch succeeds whatever its replies say, unless another node should be asked them all."""
+    if isinstance(answer, list):
+        return 503 if answer and all(_status(reply) == 503 for reply in answer) else 200
+    return _STATUS.get(answer.error.code, 500) if answer.error else 200

@@ -1,8 +1,4 @@
-"""Builds the OpenAPI document.
-
-FastAPI cannot derive it, because the routes decode their own bodies so that HTTP and Kafka refuse a
-bad request in the same way.
-"""
+"""Builds the OpenAPI document from the table of operations."""
 
 from functools import cache
 from importlib.metadata import version
@@ -13,6 +9,7 @@ from pydantic import TypeAdapter
 from consumers.web.posted import Accepted, Sentences
 from streamer.operations import ANY_REQUEST, OPERATIONS
 from streamer.records import Reply
+from streamer.text.limits import MAX_BATCH_REQUESTS
 
 
 @cache
@@ -35,6 +32,10 @@ def openapi() -> dict[str, Any]:
         "anyOf": [schemas[op] for op in OPERATIONS]
     }
 
+    for name in ("request", "reply"):
+        batch = {"type": "array", "items": schemas[name], "maxItems": MAX_BATCH_REQUESTS}
+        schemas[f"{name} or batch"] = {"oneOf": [schemas[name], batch]}
+
     def body(name: str) -> dict[str, Any]:
         return {"content": {"application/json": {"schema": schemas[name]}}}
 
@@ -53,7 +54,9 @@ def openapi() -> dict[str, Any]:
         "openapi": "3.1.0",
         "info": {"title": "Streamer", "version": version("phrase-streamer")},
         "paths": {
-            "/v1/query": post("Answers one request.", "request", "reply"),
+            "/v1/query": post(
+                "Answers a request, or an array of them.", "request or batch", "reply or batch"
+            ),
             "/v1/sentences": post("Adds texts.", "sentences", "accepted", parameters=[key]),
         },
         "components": {

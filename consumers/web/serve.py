@@ -48,6 +48,7 @@ def serve(
                 log_config=None,
                 access_log=False,
                 server_header=False,
+                proxy_headers=False,
                 lifespan="off",
                 timeout_graceful_shutdown=5,
                 timeout_keep_alive=IDLE_SECONDS,

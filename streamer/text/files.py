@@ -5,14 +5,16 @@ from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from io import TextIOWrapper
+from io import BufferedIOBase, TextIOWrapper
 from pathlib import Path
-from typing import IO, BinaryIO
+from typing import IO, BinaryIO, cast
 
 from xopen import xopen
 
 from streamer.errors import InputError, LimitError, StreamerError
 from streamer.text.limits import MAX_MESSAGE_BYTES
+
+_ARRIVED_BYTES = 1 << 18
 
 
 def read_lines(path: Path) -> Iterator[str]:
@@ -61,25 +63,21 @@ class Lines:
             raise LimitError(f"{self.name}, line {number}: a line may hold 1 MiB at most.")
 
 
-def read_raw_lines(path: Path, limit: int) -> Iterator[bytes]:
-    """Yields lines undecoded, so that the caller can refuse a bad one and go on to the next.
+def read_arrived_lines(path: Path, limit: int) -> Iterator[list[bytes]]:
+    """Yields lists of the lines that can be read without waiting, some of which may be empty.
 
-    A line longer than `limit` bytes is cut to `limit + 1`, which shows that it was too long.
+    They are not decoded, so that the caller can refuse a bad one and go on to the next. A line
+    longer than `limit` bytes may be cut short, but stays longer than that.
     """
-    first = True
-    # Text mode knows every line ending, and Latin-1 gives each byte back as it was.
-    with (
-        read_errors(str(path)),
-        xopen(_path_or_stdin(path), "rt", encoding="latin-1", threads=0) as file,
-    ):
-        while line := file.readline(limit + 1):
-            raw = line.removesuffix("\n").encode("latin-1")
-            if first and raw.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+    unended, is_first = b"", True
+    with read_errors(str(path)), xopen(_path_or_stdin(path), "rb", threads=0) as file:
+        while arrived := cast(BufferedIOBase, file).read1(_ARRIVED_BYTES):
+            if is_first and arrived.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
                 raise InputError(f"{path} is UTF-16 text. Save it as UTF-8.")
-            first = False
-            yield raw
-            while line and not line.endswith("\n"):
-                line = file.readline(limit)
+            *lines, unended = (unended + arrived).replace(b"\r", b"\n").split(b"\n")
+            unended, is_first = unended[: limit + 1], False
+            yield lines
+    yield [unended]
 
 
 def _path_or_stdin(source: Path) -> Path | BinaryIO:

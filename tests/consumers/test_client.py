@@ -1,10 +1,11 @@
+import asyncio
 from contextlib import ExitStack, contextmanager
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from threading import Thread
 
 import pytest
 
-from consumers.client import Client
+from consumers.client import AsyncClient, Client
 from streamer.corpus.request import InfoRequest
 from streamer.errors import InputError, UnavailableError
 from streamer.records import Reply
@@ -78,3 +79,24 @@ def test_text_is_sent_again_only_where_it_cannot_count_twice(client_of):
     client, asked = client_of("down", "dies", "works")
     client.add(["Text."], idempotency_key="k")
     assert asked == ["dies", "works"]
+
+
+def test_a_batch_that_is_refused_whole_gives_each_request_the_refusal(client_of):
+    client, _ = client_of("down", "refuses")
+    replies = client.replies([InfoRequest(id=1), InfoRequest(id=2)])
+    assert [(reply.id, reply.error.message) for reply in replies] == [(1, "No."), (2, "No.")]
+
+
+def test_the_async_client_also_goes_on_and_sends_text_again_only_with_a_key():
+    async def ask(urls):
+        async with AsyncClient(urls) as client:
+            with pytest.raises(UnavailableError):
+                await client.add(["Text."])
+        async with AsyncClient(urls) as client:
+            await client.add(["Text."], idempotency_key="k")
+            return await client.reply(InfoRequest())
+
+    asked = []
+    with node("dies", asked) as dies, node("works", asked) as works:
+        assert asyncio.run(ask([f"127.0.0.1:{free_port()}", dies, works])).id == "works"
+    assert asked == ["dies", "dies", "works", "works"]

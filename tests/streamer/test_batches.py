@@ -3,11 +3,15 @@ from contextlib import closing
 
 import pytest
 
-from streamer import EngineSettings
+from streamer import EngineSettings, Store
 from streamer.batches import by_halves, one_by_one, together
+from streamer.corpus.request import InfoRequest
 from streamer.engine import Engine
 from streamer.errors import InputError, StateGoneError
-from streamer.operations import decode_request
+from streamer.messages import decode_message, encode_answer
+from streamer.operations import OPERATIONS
+from streamer.records import Reply, Scores
+from streamer.similarity.request import PhraseRequest, SimilarityRequest
 
 PAIRS = [
     ("tax", "taxes"),
@@ -32,7 +36,7 @@ MIXED = [
 
 def test_a_batch_gives_the_answers_that_its_requests_get_one_by_one(speeches_store):
     numbered = [{**fields, "id": number} for number, fields in enumerate(MIXED)]
-    requests = [decode_request(json.dumps(each).encode()) for each in numbered]
+    requests = decode_message(json.dumps(numbered).encode()).requests
     requests = requests[::2] + requests[1::2]
     with closing(Engine(speeches_store, EngineSettings())) as engine:
         replies = engine.replies(requests)
@@ -40,6 +44,52 @@ def test_a_batch_gives_the_answers_that_its_requests_get_one_by_one(speeches_sto
         assert replies == [engine.reply(request) for request in requests]
     assert [reply.id for reply in replies] == [request.id for request in requests]
     assert sum(reply.error is not None for reply in replies) == 9
+
+
+def test_a_batch_reads_one_state_though_a_commit_comes_in_the_middle(tmp_path):
+    with Store(tmp_path) as writer:
+        writer.add(["We met."])
+        with closing(Engine(tmp_path, EngineSettings())) as engine:
+            requests = [PhraseRequest(phrase="we"), InfoRequest(), PhraseRequest(phrase="we met")]
+            first, info, last = engine.replies(requests, lambda: writer.add(["We met."]))
+            assert (first.result.count, info.result.sentences, last.result.count) == (1, 1, 1)
+            assert engine.reply(requests[0]).result.count > 1
+
+
+def test_a_batch_that_passes_its_deadline_keeps_the_answers_that_it_has(speeches_store):
+    with closing(Engine(speeches_store, EngineSettings())) as engine:
+        replies = engine.replies([InfoRequest()] * 3, iter([False, True, True]).__next__)
+    assert codes(replies) == [None, "deadline_exceeded", "deadline_exceeded"]
+
+
+def test_in_a_service_a_fault_in_the_code_fails_one_request_and_is_logged(monkeypatch, caplog):
+    def handler(requests, evidence, toolkit):
+        return [Scores(ngram=1 / len(request.a)) for request in requests]
+
+    monkeypatch.setattr(OPERATIONS["similarity"], "handler", handler)
+    monkeypatch.setattr(OPERATIONS["similarity"], "batched", True)
+    requests = [SimilarityRequest(a=a, b="b") for a in ("a", "", "aa", "aaaa")]
+    replies = Engine(None, EngineSettings(), hides_faults=True).replies(requests)
+    assert codes(replies) == [None, "internal_error", None, None]
+    assert [record.exc_info[0] for record in caplog.records] == [ZeroDivisionError]
+    with pytest.raises(ZeroDivisionError):
+        Engine(None, EngineSettings()).replies(requests)
+
+
+def test_what_cannot_be_read_in_an_array_is_refused_in_its_place():
+    message = decode_message(b'[{"id": 1, "op": "guess"}, {"id": 2, "op": "info"}, [], null]')
+    replies = json.loads(encode_answer(message.answer([Reply(id=2)])))
+    assert [(reply["id"], "error" in reply) for reply in replies] == [
+        (1, True),
+        (2, False),
+        (None, True),
+        (None, True),
+    ]
+    assert encode_answer(decode_message(b"[]").answer([])) == b"[]"
+
+
+def codes(replies):
+    return [reply.error and reply.error.code for reply in replies]
 
 
 def halve(number):

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from streamer import Store
 from streamer.errors import InputError
-from streamer.operations import OPERATIONS, decode_request
+from streamer.messages import decode_message
+from streamer.operations import OPERATIONS
 from streamer.records import Reply
 
 VALUES = st.recursive(
@@ -28,12 +29,23 @@ VALID = {
 }
 
 
+FAR_SEARCH = {"op": "neighbors", "phrase": "tax", "k": 1_000}
+
+
+def decode_request(raw):
+    message = decode_message(raw)
+    assert not message.is_batch
+    return message.items[0]
+
+
 @pytest.mark.parametrize(
     ("raw", "code", "message"),
     [
         (b"", "bad_request", "not JSON"),
         (b"\xff", "bad_request", "not JSON in UTF-8"),
-        (b"[]", "bad_request", "JSON object"),
+        (b"7", "bad_request", "JSON object"),
+        (b"[%b1]" % (b"1," * 10_000), "limit_exceeded", "10,000 requests"),
+        (json.dumps([FAR_SEARCH] * 101).encode(), "limit_exceeded", "100,000 rows"),
         (b"[" * 100_000, "bad_request", "not JSON"),
         (b'{"op": "phrase", "phrase": "\\ud800"}', "bad_request", "not JSON"),
         (b'{"op": "guess"}', "bad_request", "op: should be one of phrase,"),
@@ -43,6 +55,7 @@ VALID = {
         (b'{"op": "compress", "text": "a", "nbest": 301}', "limit_exceeded", "300"),
         (b" " * (1 << 20) + b"{}", "limit_exceeded", "1 MiB"),
     ],
+    ids=lambda value: value[:30],
 )
 def test_a_bad_request_is_refused_with_its_cause(raw, code, message):
     error = json.loads(decode_request(raw).encode())["error"]
@@ -68,7 +81,7 @@ def test_any_value_in_any_field_gets_a_reply_that_decodes(store, op, data):
     fields[data.draw(st.sampled_from(sorted(fields)))] = data.draw(VALUES)
     request = decode_request(json.dumps(fields).encode())
     reply = request if isinstance(request, Reply) else store.reply(request)
-    decoded = Reply.decode(reply.encode(), OPERATIONS[op].result)
+    decoded = Reply.of(json.loads(reply.encode()), OPERATIONS[op].result)
     assert isinstance(decoded.result, OPERATIONS[op].result) != (decoded.error is not None)
 
 

@@ -70,6 +70,7 @@ def test_query_answers_each_line_in_order_as_it_comes(speeches_store):
         assert ask(b"\n\xff")["error"]["code"] == "bad_request"
         assert ask(b"x" * (3 << 20))["error"]["code"] == "limit_exceeded"
         assert ask(b'{"id": 4, "op": "info"}')["id"] == 4
+        assert [reply["id"] for reply in ask(b'[{"id": 5}, {"id": 6, "op": "info"}]')] == [5, 6]
     assert process.returncode == 0
 
 
@@ -79,6 +80,17 @@ def test_query_reads_a_file_however_its_lines_end(tmp_path, encoding, end):
     (tmp_path / "requests").write_bytes(end.join(lines).encode(encoding))
     replies = run("query", "requests", cwd=tmp_path).stdout.splitlines()
     assert [json.loads(reply)["id"] for reply in replies] == ["Å…", None, 3]
+
+
+def test_query_forgets_in_its_turn_among_the_lines_that_it_answers_together(tmp_path):
+    with Store(tmp_path) as store:
+        store.add(["We met.", "They left."])
+    count, forget = {"op": "phrase", "phrase": "we"}, {"op": "forget", "containing": "we"}
+    lines = "\n".join(map(json.dumps, [[forget], count, forget, count]))
+    done = run("query", "--store", tmp_path, input=lines)
+    [refused], before, forgot, after = map(json.loads, done.stdout.splitlines())
+    assert (refused["error"]["code"], forgot["result"]["texts"]) == ("forbidden", 1)
+    assert (before["result"]["count"], after["result"]["count"]) == (1, 0)
 
 
 def test_query_names_utf_16_once(tmp_path):

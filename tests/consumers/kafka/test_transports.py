@@ -41,6 +41,7 @@ def test_kcat_produces_and_queries_and_replies_keep_key_and_headers(service, top
         "slow": {"id": 1, "op": "compress", "text": sentences(200)[20]},
         "quick": {"id": 2, "op": "similarity", "a": "we", "b": "they"},
         "elsewhere": {"id": 3, "op": "info", "reply_to": topics.sentences},
+        "array": [{"id": 4, "op": "phrase"}, {"id": 5, "op": "similarity", "a": "we", "b": "they"}],
     }
     lines = (
         "".join(f"{key}|{json.dumps(request)}\n" for key, request in requests.items())
@@ -48,7 +49,7 @@ def test_kcat_produces_and_queries_and_replies_keep_key_and_headers(service, top
     )
     headers = f"reply-to={topics.sentences}"
     kcat("-P", "-t", f"{topics.prefix}.requests", "-p", "0", "-K|", "-H", headers, text=lines)
-    output = kcat("-C", "-t", f"{topics.prefix}.replies", "-c", "4", "-f", r"%T|%k|%h|%s\n")
+    output = kcat("-C", "-t", f"{topics.prefix}.replies", "-c", "5", "-f", r"%T|%k|%h|%s\n")
     rows = sorted(line.split("|", 3) for line in output.splitlines())
     replies = {key: json.loads(value) for _, key, _, value in rows}
     assert {row[2] for row in rows} == {headers}
@@ -56,6 +57,9 @@ def test_kcat_produces_and_queries_and_replies_keep_key_and_headers(service, top
     assert replies["slow"]["result"]["text"]
     assert replies["quick"]["result"]["score"] == node.client.similarity("we", "they").score
     assert (replies["elsewhere"]["id"], replies["elsewhere"]["error"]["code"]) == (3, "bad_request")
+    assert [reply["id"] for reply in replies["array"]] == [4, 5]
+    assert replies["array"][0]["error"]["code"] == "bad_request"
+    assert replies["array"][1]["result"] == replies["quick"]["result"]
     assert replies["broken"]["error"]["code"] == "bad_request"
     assert node.client.info().sentences == 200
 

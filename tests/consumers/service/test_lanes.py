@@ -1,3 +1,4 @@
+from itertools import count
 from threading import Event
 from types import SimpleNamespace
 
@@ -5,33 +6,43 @@ import pytest
 
 from consumers.service.lanes import Job, LaneQueue
 from streamer.corpus.request import InfoRequest
+from streamer.errors import UnavailableError
+from streamer.messages import Message
 from streamer.records import Reply
 from tests.sharing import TIMEOUT
 
 
 @pytest.fixture
-def held(monkeypatch):
+def held(request, monkeypatch):
     """A lane that is busy with its first job until `release` is set, and whose clock stands."""
-    started, release, order = Event(), Event(), []
+    started, release, order, groups = Event(), Event(), [], []
 
-    def answer(request, seconds_left, abandoned):
+    def answer(requests, seconds_left, abandoned):
         started.set()
         release.wait()
-        order.append(request.id)
-        return Reply(id=request.id)
+        groups.append(ids := [each.id for each in requests])
+        if "fatal" in ids:
+            raise UnavailableError("The worker died.")
+        order.extend(ids)
+        return [Reply(id=each) for each in ids]
 
     clock = SimpleNamespace(monotonic=lambda: 0)
     monkeypatch.setattr("consumers.service.lanes.time", clock)
-    lane = LaneQueue("test", [answer], deadline=0.5)
+    lane = LaneQueue("test", [answer], deadline=0.5, **getattr(request, "param", {}))
 
     def submit(name, size=100, **options):
-        return lane.submit(Job(InfoRequest(id=name), size, **options))
+        return lane.submit(Job(Message([InfoRequest(id=name)]), size, **options))
 
     first = submit("first")
     started.wait()
-    yield SimpleNamespace(submit=submit, first=first, release=release, order=order, clock=clock)
+    yield SimpleNamespace(
+        submit=submit, first=first, release=release, order=order, groups=groups, clock=clock
+    )
     release.set()
     lane.close()
+
+
+merging = pytest.mark.parametrize("held", [{"merged_seconds": 0.1}], indirect=True)
 
 
 def codes(jobs):
@@ -70,3 +81,28 @@ def test_a_cancelled_request_is_not_begun_and_a_running_one_is_told(held):
     held.release.set()
     codes([last])
     assert (held.order, held.first.abandoned.is_set()) == (["first", "last"], True)
+
+
+@merging
+def test_waiting_requests_are_answered_together_and_each_gets_its_own_reply(held):
+    jobs = [held.submit(number) for number in range(30)]
+    jobs.pop().cancel()
+    held.release.set()
+    assert [job.result(TIMEOUT).id for job in jobs] == list(range(29))
+    assert list(map(len, held.groups)) == [1, 29]
+
+
+@merging
+def test_few_requests_are_merged_while_they_are_slow(held):
+    jobs = [held.submit(number, patient=True) for number in range(12)]
+    held.clock.monotonic = count(1).__next__  # Each group now takes a second.
+    held.release.set()
+    codes(jobs)
+    assert list(map(len, held.groups)) == [1, 4, 4, 4]
+
+
+@merging
+def test_a_request_that_kills_its_worker_fails_without_those_merged_with_it(held):
+    jobs = [held.submit(name) for name in ("before", "fatal", "after")]
+    held.release.set()
+    assert codes(jobs) == [None, "unavailable", None]

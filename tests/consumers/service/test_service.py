@@ -1,3 +1,4 @@
+import asyncio
 import json
 import os
 import shutil
@@ -6,22 +7,16 @@ import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
-from threading import Event
 
 import httpx
 import pytest
 
-from consumers.service.dispatch import Dispatcher
-from consumers.service.metrics import Metrics
-from consumers.settings import ServiceSettings
+from consumers.client import AsyncClient
 from consumers.web.connections import MOST_CONNECTIONS
-from storage.scope import EVERYTHING
 from streamer import Store
 from streamer.errors import ConflictError, DeadlineError, InputError, LimitError, UnavailableError
 from streamer.models.encoder import MINILM
-from streamer.models.judge import Judge
 from streamer.operations import OPERATIONS
-from streamer.similarity.evidence import Evidence
 from streamer.similarity.snapshot import FILE
 from tests.corpus import assert_holds, sentences
 from tests.service import empty_cache, run, run_json, until
@@ -86,6 +81,7 @@ def test_http_python_and_the_command_line_agree(node):
     ("path", "options", "status"),
     [
         ("/v1/query", {"content": b"{"}, 400),
+        ("/v1/query", {"json": [{"op": "info"}] * 10_001}, 400),
         ("/v1/query", {"content": b" " * (2 << 20)}, 413),
         ("/v1/sentences", {"json": {"texts": "secret words"}}, 400),
         ("/v1/sentences", {"json": {"text": ["secret words"]}}, 400),
@@ -111,16 +107,33 @@ def test_the_client_names_a_text_or_a_key_that_it_cannot_send(node):
         node.client.add(["Text."], idempotency_key="clé")
 
 
-def test_the_schema_lists_every_op(node):
+def test_the_schema_lists_every_op_alone_and_in_an_array(node):
     schema = node.http.get("/openapi.json").json()
-    request = schema["paths"]["/v1/query"]["post"]["requestBody"]["content"]["application/json"]
-    for op, reference in request["schema"]["discriminator"]["mapping"].items():
-        assert (
-            schema["components"]["schemas"][reference.split("/")[-1]]["properties"]["op"]["const"]
-            == op
-        )
-    assert len(request["schema"]["oneOf"]) == len(OPERATIONS)
-    assert request["schema"]["discriminator"]["mapping"].keys() == OPERATIONS.keys()
+    body = schema["paths"]["/v1/query"]["post"]["requestBody"]["content"]["application/json"]
+    request, batch = body["schema"]["oneOf"]
+    for op, reference in request["discriminator"]["mapping"].items():
+        described = schema["components"]["schemas"][reference.split("/")[-1]]
+        assert described["properties"]["op"]["const"] == op
+    assert len(request["oneOf"]) == len(OPERATIONS)
+    assert request["discriminator"]["mapping"].keys() == OPERATIONS.keys()
+    assert batch["items"] == request
+
+
+def test_both_clients_take_lists_longer_than_a_batch_and_agree_with_the_store(node):
+    words = " ".join(sentences(3_000)).split()[:10_050]
+
+    async def gathered():
+        async with AsyncClient(node.url) as client:
+            with pytest.raises(InputError, match="at least one token"):
+                await client.phrase("")
+            singly = (client.similarity(word, "we", model="ngram") for word in words[:600])
+            listed = await client.similarity(words[:600], "we", model="ngram")
+            return await asyncio.gather(*singly), listed
+
+    with Store(node.folder) as beside:
+        expected = beside.similarity(words, "we", model="ngram")
+    assert node.client.similarity(words, "we", model="ngram") == expected
+    assert asyncio.run(gathered()) == (expected[:600], expected[:600])
 
 
 def test_a_new_phrase_becomes_a_neighbour_in_the_background(node):
@@ -167,6 +180,23 @@ def test_a_long_request_holds_up_no_short_one_and_ends_when_its_client_goes(node
     node.wait(lambda: worker not in node.processes(), seconds=TIMEOUT / 2)
     node.wait(lambda: node.metric("streamer_requests_in_progress") == 0)
     assert node.metric("streamer_requests_total", op="repair") == 0
+
+
+def test_an_array_gets_the_replies_that_its_requests_get_alone(node):
+    requests = [
+        {"id": 1, "op": "phrase", "phrase": "we"},
+        {"id": 2, "op": "similarity", "a": "we", "b": ""},
+        {"id": 3, "op": "guess"},
+        {"id": 4, "op": "forget", "containing": "we", "dry_run": True},
+        {"id": 5, "op": "compress", "text": SENTENCE},
+        {"id": 6, "op": "similarity", "a": "we", "b": "they", "model": "ngram"},
+    ]
+    alone = [node.http.post("/v1/query", json=request).json() for request in requests]
+    assert [reply["id"] for reply in alone if "result" in reply] == [1, 5, 6]
+    for sent, expected in [(requests, alone), (requests[:4] * 99, alone[:4] * 99), ([], [])]:
+        response = node.http.post("/v1/query", json=sent)
+        assert (response.status_code, response.json()) == (200, expected)
+    assert node.metric("streamer_requests_total", op="forget", outcome="forbidden") == 101
 
 
 def post_head(length):
@@ -233,57 +263,6 @@ def test_the_models_are_loaded_before_the_first_request(service, tmp_path):
     assert node.client.similarity("cut taxes", "reduce taxes").score > 0.5
     assert node.stop() == 0
     assert f"{encoder} does not hold" in node.launch().failure()
-
-
-def test_a_slow_rule_holds_up_no_short_request(tmp_path, monkeypatch):
-    judging, release = Event(), Event()
-
-    def held_logits(judge, pairs, logits=Judge.logits):
-        judging.set()
-        release.wait()
-        return logits(judge, pairs)
-
-    with Store(tmp_path) as store:
-        store.add(sentences(10))
-    monkeypatch.setattr(Judge, "logits", held_logits)
-    dispatcher = Dispatcher(
-        tmp_path, ServiceSettings(), Metrics(tmp_path), lambda reply: reply, None
-    )
-    try:
-        slow = dispatcher.submit(b'{"op": "rule", "rule": "big -> large"}')
-        assert judging.wait(TIMEOUT)
-        short = dispatcher.submit(b'{"op": "similarity", "a": "big", "b": "large"}')
-        assert (short.result(TIMEOUT).error, slow.done()) == (None, False)
-    finally:
-        release.set()
-        dispatcher.close()
-    assert slow.result().error is None
-
-
-def test_a_slow_lookup_through_a_view_holds_up_no_other_lookup(tmp_path, monkeypatch):
-    reading, release = Event(), Event()
-
-    def held_through(evidence, scope, through=Evidence.through):
-        if scope != EVERYTHING:
-            reading.set()
-            release.wait()
-        return through(evidence, scope)
-
-    with Store(tmp_path) as store:
-        store.add(["We met."])
-    monkeypatch.setattr(Evidence, "through", held_through)
-    dispatcher = Dispatcher(
-        tmp_path, ServiceSettings(), Metrics(tmp_path), lambda reply: reply, None
-    )
-    try:
-        slow = dispatcher.submit(b'{"op": "phrase", "phrase": "we", "view": {"since": "7d"}}')
-        assert reading.wait(TIMEOUT)
-        short = dispatcher.submit(b'{"op": "phrase", "phrase": "we"}')
-        assert (short.result(TIMEOUT).result.count, slow.done()) == (1, False)
-    finally:
-        release.set()
-        dispatcher.close()
-    assert slow.result().result.count == 1
 
 
 def test_another_address_needs_a_token(tmp_path):

@@ -1,0 +1,111 @@
+"""Reads and writes the JSON of every transport: one request or reply, or an array of them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from pydantic import ValidationError
+from pydantic_core import from_json
+
+from storage.blocks import blocks_within
+from streamer.errors import InputError, LimitError, explain
+from streamer.operations import OPERATIONS, Lane
+from streamer.records import Reply, Request
+from streamer.text.limits import MAX_BATCH_REQUESTS, MAX_BATCH_ROWS, MAX_MESSAGE_BYTES
+
+Answer = Reply | list[Reply]
+
+BLOCK_COST = 1_000
+"""Requests that cost this much in all take about a second, and are answered together."""
+_COSTS = {Lane.QUICK: 1, Lane.SEARCH: 10, Lane.PARSE: 50, Lane.SCAN: BLOCK_COST}
+_ROWS_A_VECTOR, _CHARACTERS_A_COST = 10, 4
+
+
+@dataclass
+class Message:
+    """Holds one request or a batch. One that is already refused has its reply in its place."""
+
+    items: list[Request | Reply]
+    is_batch: bool = False
+    requests: list[Request] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.requests = [item for item in self.items if not isinstance(item, Reply)]
+
+    def answer(self, replies: Iterable[Reply]) -> Answer:
+        """Takes a reply for each of `requests`, and returns what the sender gets."""
+        rest = iter(replies)
+        filled = [item if isinstance(item, Reply) else next(rest) for item in self.items]
+        return filled if self.is_batch else filled[0]
+
+
+def decode_message(raw: bytes) -> Message:
+    """Reads a request, or an array of them. An array past a limit gets a single refusal."""
+    try:
+        if not isinstance(value := _parse(raw), list):
+            return Message([_read_request(value)])
+        if len(value) > MAX_BATCH_REQUESTS:
+            raise LimitError(f"A batch may hold {MAX_BATCH_REQUESTS:,} requests at most.")
+        batch = Message(list(map(_read_request, value)), is_batch=True)
+        if len(value) > 1 and sum(map(_rows, batch.requests)) > MAX_BATCH_ROWS:
+            raise LimitError(
+                f"A batch may ask for {MAX_BATCH_ROWS:,} rows at most: the sum of its `k`, with "
+                f"{_ROWS_A_VECTOR} for each vector."
+            )
+        return batch
+    except InputError as error:
+        return Message([Reply.refusing(None, error)])
+
+
+def encode_answer(answer: Answer) -> bytes:
+    # One call for a whole array would keep the other threads waiting.
+    return array_of(map(Reply.encode, answer)) if isinstance(answer, list) else answer.encode()
+
+
+def array_of(encoded: Iterable[bytes]) -> bytes:
+    return b"[%b]" % b",".join(encoded)
+
+
+def replies_in(answer: Answer) -> Sequence[Reply]:
+    return answer if isinstance(answer, list) else [answer]
+
+
+def cost_of(request: Request) -> int:
+    """Estimates the work of a request, as a multiple of one lookup's."""
+    for_rows = -(-_rows(request) * MAX_BATCH_REQUESTS // MAX_BATCH_ROWS)
+    for_text = len(vars(request).get("text", "")) // _CHARACTERS_A_COST
+    return max(_COSTS[OPERATIONS[request.op].lane], for_rows, for_text)
+
+
+def in_blocks(requests: Iterable[Request]) -> Iterator[list[Request]]:
+    return blocks_within(requests, BLOCK_COST, cost_of)
+
+
+def _rows(request: Request) -> int:
+    fields = vars(request)
+    rows: int = fields.get("k") or _ROWS_A_VECTOR * len(fields.get("phrases", ()))
+    return rows
+
+
+def _parse(raw: bytes) -> object:
+    if len(raw) > MAX_MESSAGE_BYTES:
+        raise LimitError("A request may hold 1 MiB at most.")
+    try:
+        return from_json(raw.decode().removeprefix("\ufeff"), allow_inf_nan=False)
+    except ValueError as error:
+        raise InputError(f"The request is not JSON in UTF-8: {error}.") from None
+
+
+def _read_request(fields: object) -> Request | Reply:
+    if not isinstance(fields, dict):
+        return Reply.refusing(None, InputError("A request is a JSON object."))
+    if not isinstance(op := fields.get("op"), str) or op not in OPERATIONS:
+        problem = InputError(f"op: should be one of {', '.join(OPERATIONS)}.")
+    else:
+        try:
+            return OPERATIONS[op].request.model_validate(fields)
+        except ValidationError as error:
+            problem = explain(error)
+    try:
+        return Reply.refusing(fields.get("id"), problem)
+    except ValidationError as error:  # The id itself cannot be sent back.
+        return Reply.refusing(None, explain(error))
