@@ -52,6 +52,11 @@ def cpu_seconds(pid):
     return ticks / os.sysconf("SC_CLK_TCK")
 
 
+def own_cpu_seconds(pid):
+    """Returns one running process's CPU time to the nanosecond, where /proc counts only ticks."""
+    return time.clock_gettime(~pid << 3 | 2)  # This is Linux's clock_getcpuclockid(pid).
+
+
 def measure(*command):
     """Runs a command to its end, and returns its cost with its start-up included."""
     began, peak = time.monotonic(), 0

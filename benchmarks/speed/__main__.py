@@ -1,0 +1,190 @@
+"""Times every operation through every interface, beside its peer, and prints Markdown tables.
+
+python -m benchmarks.speed DATA WORK [--only similarity ngram] [--through python http]
+
+Rates are requests for each CPU second of the processes that answer: neither the clients nor the
+broker count. The first run also ingests the standard corpus into WORK, whole and in thirds.
+"""
+
+import argparse
+import os
+import shutil
+import sys
+from contextlib import ExitStack
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from threadpoolctl import threadpool_limits
+
+from benchmarks.measure import measure
+from benchmarks.speed import interfaces
+from benchmarks.speed.peers import peers_of
+from benchmarks.speed.workloads import WORKLOADS, Texts
+from benchmarks.time_and_source import dated_lines
+from storage.state import exists
+from streamer import Store
+from streamer.ingest.processes import ONE_THREAD
+from tests.broker import Broker
+from tests.service import STREAMER
+
+ROUTES = ["python", "query", "http", "kafka", "cluster", "commands"]
+KAFKA_INTERFACES = ["Kafka", "Kafka, batches"]
+CLUSTER_INTERFACES = ["HTTP", "HTTP, batches", "Kafka"]
+MOST_REQUESTS = 20_000
+COMMANDS = [
+    ["--version"],
+    ["info"],
+    ["phrase", "climate change"],
+    ["similar", "cut taxes", "reduce taxes"],
+    ["neighbors", "liberty"],
+    ["rule", "in order to -> to"],
+    ["compress", "We met on Monday in order to talk about the new budget."],
+]
+
+
+def rate(interface, requests, seconds):
+    """Sends ever more requests, and returns the rate of the first round that takes long enough."""
+    size = 1
+    while True:
+        sent = list(islice(requests, size))
+        assert sent, "The inputs ran out. Lower --seconds."
+        began = interface.cpu_seconds()
+        interface.send(sent)
+        spent = interface.cpu_seconds() - began
+        if spent >= seconds / 2 or size == MOST_REQUESTS:
+            return len(sent) / spent
+        size = min(max(int(size * seconds / spent), size + 1), 30 * size, MOST_REQUESTS)
+
+
+def rates(opened, workload, texts, seconds):
+    """Times interfaces that share a process, and so its caches. Each first loads what it needs."""
+    requests, found = workload.requests(texts), {}
+    for interface in opened:
+        if not found or "batches" in interface.name:
+            interface.send(list(islice(requests, 2)))
+        found[interface.name] = rate(interface, requests, seconds)
+        print(f"{workload.name}, {interface.name}: {found[interface.name]:,.1f}", file=sys.stderr)
+    return found
+
+
+def prepared(data, folder, part=slice(None)):
+    if not exists(folder):
+        lines = islice(dated_lines(data), part.start, None, part.step)
+        with Store(folder) as store:
+            store.add({"text": text, "time": time, "source": name} for text, time, name in lines)
+    return folder
+
+
+def thirds(data, whole):
+    """Splits the text over three stores, which start with the index of the whole."""
+    folders = [
+        prepared(data, whole.with_name(f"third-{at}"), slice(at, None, 3)) for at in range(3)
+    ]
+    for folder in folders:
+        for cache in whole.glob("derived*.npz"):
+            shutil.copy(cache, folder)
+    return folders
+
+
+def print_table(title, rows):
+    """Takes each row as a mapping from headings to cells."""
+    if headings := list(dict.fromkeys(heading for row in rows for heading in row)):
+        cells = [[shown(row.get(heading, "")) for heading in headings] for row in rows]
+        lines = [f"| {' | '.join(each)} |" for each in (headings, ["---"] * len(headings), *cells)]
+        print(f"\n### {title}\n", *lines, sep="\n", flush=True)
+
+
+def shown(cell):
+    if isinstance(cell, str):
+        return cell
+    return f"{cell:,.0f}" if cell >= 100 else f"{cell:.3g}"
+
+
+def against_peers(workload, ours, theirs):
+    """Compares single requests with the peer's, and all that is batched with the peer's best."""
+    if theirs:
+        [(name, singly), *_], best = theirs.items(), max(theirs.values())
+        ratios = {
+            interface: each / (singly if interface in ("Python", "HTTP") else best)
+            for interface, each in ours.items()
+        }
+        yield {"": workload.name, "Peer": name, "Its rate": singly, "Its best": best, **ratios}
+
+
+def command_costs(folder):
+    for arguments in COMMANDS:
+        store = [] if arguments[0].startswith("-") else ["--store", folder]
+        cost = measure(*STREAMER, *arguments, *store)
+        yield {
+            "": f"`{arguments[0]}`",
+            "CPU seconds": cost.cpu_seconds,
+            "MB": cost.peak_bytes / 1e6,
+        }
+
+
+def main(arguments):
+    through, texts, seconds = arguments.through, Texts(arguments.data), arguments.seconds
+    workloads = [each for each in WORKLOADS if each.name in arguments.only]
+    folder = prepared(arguments.data, arguments.work / "dated")
+    with Store(folder) as store:
+        store.neighbors("index")
+
+    def timed_through(opening, names=None):
+        with opening as opened:
+            chosen = [each for each in opened if names is None or each.name in names]
+            return {each: rates(chosen, each, texts, seconds) for each in workloads}
+
+    with ExitStack() as stack:
+        broker = None
+        if {"kafka", "cluster"} & {*through}:
+            broker = stack.enter_context(Broker(stack.enter_context(TemporaryDirectory())))
+        parts = []
+        if "python" in through:
+            parts.append(timed_through(interfaces.python(folder)))
+        if "query" in through:
+            parts.append(timed_through(interfaces.command_line(folder)))
+        if "http" in through:
+            parts.append(timed_through(interfaces.service([folder], None)))
+        if "kafka" in through:
+            parts.append(timed_through(interfaces.service([folder], broker), KAFKA_INTERFACES))
+        ours = {
+            it: {name: rate for part in parts for name, rate in part[it].items()}
+            for it in workloads
+        }
+        print_rates("Requests a CPU second, on one store", ours)
+        if "cluster" in through:
+            nodes = interfaces.service(thirds(arguments.data, folder), broker)
+            print_rates(
+                "The same on three nodes, with the CPU time of all",
+                timed_through(nodes, CLUSTER_INTERFACES),
+            )
+    ratios = []
+    for workload in workloads if parts else ():
+        peers = peers_of(workload, folder, arguments.llmlingua)
+        ratios += against_peers(
+            workload, ours[workload], rates(peers, workload, texts, 2 * seconds)
+        )
+    print_table("Times the peer's rate", ratios)
+    if "commands" in through:
+        print_table("One command, with its start", list(command_costs(folder)))
+
+
+def print_rates(title, found):
+    print_table(
+        title, [{"": it.name, "Input": it.inputs, **row} for it, row in found.items() if row]
+    )
+
+
+if __name__ == "__main__":
+    names = [workload.name for workload in WORKLOADS]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("work", type=Path)
+    parser.add_argument("--only", nargs="+", choices=names, default=names)
+    parser.add_argument("--through", nargs="+", choices=ROUTES, default=ROUTES)
+    parser.add_argument("--seconds", type=float, default=0.6, help="CPU time for each figure.")
+    parser.add_argument("--llmlingua", metavar="PYTHON", help="An interpreter that has llmlingua.")
+    os.environ.update(ONE_THREAD, TOKENIZERS_PARALLELISM="false")
+    threadpool_limits(1)
+    main(parser.parse_args())
