@@ -1,97 +1,110 @@
-"""The docs' examples run, and their references are complete."""
+"""The docs' examples give the output shown, their reference is fresh, and their links work."""
 
 import json
-import os
 import re
-import signal
-import subprocess
-import sys
-from contextlib import suppress
+import shutil
 from pathlib import Path
 
-from typer.main import get_command
+import pytest
 
-from consumers.cli import flags
-from consumers.cli.main import app
-from tests.consumers.cli.test_commands import commands
+from docs.generate import fresh_pages
+from tests.examples import blocks, examples, matches, run_examples
 from tests.service import run
-from tests.sharing import TIMEOUT, free_port
+from tests.sharing import free_port, locked
 
 ROOT = Path(__file__).parents[1]
+PAGES = {
+    path: path.read_text() for path in sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
+}
+BROKER = "127.0.0.1:9092"
 
 
-def page(name):
-    return (ROOT / "docs" / f"{name}.md").read_text()
-
-
-def blocks(text, *languages):
-    return [each for each in re.findall(r"```(\w+)\n(.*?)```", text, re.S) if each[0] in languages]
-
-
-def run_blocks(text, folder, **variables):
-    steps = [
-        code if language == "sh" else f"python - <<'PYTHON'\n{code}PYTHON\n"
-        for language, code in blocks(text, "sh", "python")
+def pages(*, with_kafka):
+    return [
+        pytest.param(text, id=path.stem)
+        for path, text in PAGES.items()
+        if (steps := examples(text)) and any(BROKER in each.command for each in steps) == with_kafka
     ]
-    assert steps
-    path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
-    with (folder / "output").open("w") as output:
-        shell = subprocess.Popen(
-            ["bash", "-exo", "pipefail", "-c", "".join(steps)],
-            cwd=folder,
-            env=os.environ | variables | {"PATH": path},
-            stdout=output,
-            stderr=output,
-            process_group=0,
-        )
-    try:
-        assert shell.wait(TIMEOUT) == 0, (folder / "output").read_text()[-3000:]
-    finally:
-        with suppress(ProcessLookupError):
-            os.killpg(shell.pid, signal.SIGKILL)
 
 
-def test_the_tutorial(topics, tmp_path):
+def demo_store(shared_folder):
+    """The store that several pages start from. It is made once for all workers."""
+    folder, draft = shared_folder / "demo", shared_folder / "demo-draft"
+    with locked(shared_folder / "demo.lock"):
+        if not folder.exists():
+            done = run("demo", "--store", draft)
+            assert done.returncode == 0, done.stderr
+            draft.rename(folder)
+    return folder
+
+
+@pytest.mark.parametrize("page", pages(with_kafka=False))
+def test_examples(page, shared_folder, tmp_path):
+    if "streamer demo --store speeches" in page:
+        shutil.copytree(demo_store(shared_folder), tmp_path / "speeches")
+    run_examples(page, tmp_path)
+
+
+@pytest.mark.parametrize("page", pages(with_kafka=True))
+def test_examples_with_kafka(page, topics, tmp_path):
     port = str(free_port())
-    text = page("tutorial").replace("127.0.0.1:9092", topics.address).replace(":8000", f":{port}")
-    run_blocks(text, tmp_path, STREAMER_PORT=port, STREAMER_TOPIC_PREFIX=topics.prefix)
+    page = page.replace(BROKER, topics.address).replace(":8000", f":{port}")
+    run_examples(page, tmp_path, STREAMER_PORT=port, STREAMER_TOPIC_PREFIX=topics.prefix)
 
 
-def test_the_input_page(tmp_path):
-    run_blocks(page("input"), tmp_path)
-
-
-def test_the_time_page(tmp_path):
-    run_blocks(page("time"), tmp_path)
-
-
-def test_the_requests_page(speeches_store, tmp_path):
-    run_blocks(page("requests"), tmp_path)
-    [(_, requests)] = blocks(page("requests"), "json")
+def test_the_sample_requests_are_answered(speeches_store):
+    page = PAGES[ROOT / "docs/reference/requests.md"]
+    requests = "".join(text for language, text in blocks(page) if language == "json")
     replies = run("query", "--store", speeches_store, input=requests).stdout.splitlines()
     assert [set(json.loads(reply)) for reply in replies] == [{"id", "result"}] * 4
 
 
-def test_the_paraphrases_page(tmp_path):
-    run_blocks(page("paraphrases"), tmp_path)
+@pytest.mark.parametrize(
+    ("shown", "output", "is_match"),
+    [
+        ("0.95  same\n", "0.941 same \n", True),
+        ("0.95 same", "0.85 same", False),
+        ("seen 3 times", "seen 4 times", False),
+        ("first\n...\nlast", "first\nmore\nlast\n", True),
+        ("first", "first\nmore\n", False),
+    ],
+)
+def test_shown_output_is_compared_closely(shown, output, is_match):
+    assert matches(shown, output) == is_match
 
 
-def test_every_command_and_setting_is_listed():
-    assert [
-        name for name, _ in commands(get_command(app)) if f"`{name}" not in page("commands")
-    ] == []
-    listed = set(re.findall(r"^\| `([\w-]+)`", page("settings"), re.M))
-    known = {name.replace("_", "-") for name in flags.known_settings}
-    assert listed <= known
-    assert [name for name in known - listed if f"--{name}" not in page("grammar")] == []
+@pytest.mark.parametrize(
+    "block", ["console\n$ echo one\ntwo", "sh\nfalse\ntrue", "python\n1 / 0", "pycon\n>>> 1\n2"]
+)
+def test_a_wrong_example_fails(block, tmp_path):
+    with pytest.raises(AssertionError):
+        run_examples(f"```{block}\n```\n", tmp_path)
+
+
+def test_the_reference_is_fresh():
+    stale = [path.name for path, text in fresh_pages().items() if text != PAGES[path]]
+    assert not stale, "Run `python -m docs.generate`."
+
+
+def anchors(path):
+    headings = re.findall(r"^#+ (.*)", path.read_text().lower(), re.M)
+    return [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
 
 
 def test_links_lead_somewhere():
-    for source in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
-        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", source.read_text()):
+    broken = []
+    for source, text in PAGES.items():
+        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
             target = source.parent / path if path else source
-            assert target.exists(), (source.name, path)
-            if anchor:
-                headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.M)
-                slugs = [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
-                assert anchor in slugs, (source.name, path, anchor)
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{source.name}: {path}#{anchor}")
+    assert not broken, "\n".join(broken)
+
+
+def test_the_pages_that_code_names_exist():
+    folders = ("consumers", "storage", "streamer", "training", "benchmarks")
+    sources = [path for folder in folders for path in (ROOT / folder).rglob("*.py")]
+    sources += [*ROOT.glob("deploy/**/*.y*ml"), ROOT / "pyproject.toml"]
+    named = {name for path in sources for name in re.findall(r"docs/[\w/-]+\.md", path.read_text())}
+    assert named
+    assert [name for name in named if not (ROOT / name).exists()] == []
