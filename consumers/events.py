@@ -35,7 +35,7 @@ class Committed:
 
 
 class Cause(StrEnum):
-    """Each member is a reason for a node not to be ready. docs/operations.md explains them."""
+    """A node may be unready for these reasons, which docs/reference/operations.md explains."""
 
     STARTING = "starting"
     KAFKA = "kafka"

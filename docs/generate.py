@@ -69,7 +69,11 @@ def option_table(options):
         names = [option.name.upper()] if is_argument else [*option.opts, *option.secondary_opts]
         default = "Required" if option.required else code(option.default) if option.default else ""
         choices = option.type_descriptor.choices
-        return code(*names), default, option.help + (f" One of {code(*choices)}." if choices else "")
+        return (
+            code(*names),
+            default,
+            option.help + (f" One of {code(*choices)}." if choices else ""),
+        )
 
     return table(["Option", "Default", "Meaning"], map(row, options))
 
@@ -117,9 +121,10 @@ def type_name(schema, definitions):
         return " or ".join(dict.fromkeys(name for name in names if name != "null"))
     if "enum" in schema:
         return code(*schema["enum"])
+    if "prefixItems" in schema:
+        return f"pair of {type_name(schema['prefixItems'][0], definitions)}"
     if (name := schema.get("format", schema.get("type", "any"))) == "array":
-        items = schema.get("items") or schema["prefixItems"][0]
-        name = f"{'list' if 'items' in schema else 'pair'} of {type_name(items, definitions)}"
+        name = f"list of {type_name(schema['items'], definitions)}"
     return ", ".join([name, *(text.format(schema[k]) for k, text in BOUNDS.items() if k in schema)])
 
 

@@ -13,7 +13,7 @@ _TWIN = (
 )
 # The producer wraps one error in the text of another, so they are recognised by name.
 _ADVICE = {
-    DENIAL: "The Kafka user lacks a permission: docs/operations.md lists those that it needs",
+    DENIAL: "The Kafka user lacks a permission: docs/reference/operations.md lists them all",
     "InvalidSessionTimeout": (
         "Set --session-timeout between the brokers' group.min.session.timeout.ms and "
         "group.max.session.timeout.ms"

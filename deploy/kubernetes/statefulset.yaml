@@ -3,7 +3,7 @@ kind: StatefulSet
 metadata:
   name: streamer
 spec:
-  # Each node holds a share of the counts. Read docs/deploy.md before you lower this.
+  # Each node holds a share of the counts. Read docs/reference/deployment.md before you lower this.
   replicas: 2
   serviceName: streamer-nodes
   podManagementPolicy: Parallel

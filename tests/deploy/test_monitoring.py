@@ -100,7 +100,7 @@ def test_a_healthy_node_meets_no_alert_condition(query):
 
 
 def test_the_docs_list_every_metric_and_alert(node):
-    page = (ROOT / "docs/metrics.md").read_text()
+    page = (ROOT / "docs/reference/metrics.md").read_text()
     exposed = re.findall(r"^# TYPE (streamer_\w+)", node.http.get("/metrics").text, re.MULTILINE)
     names = {name for name in exposed if not name.endswith("_created")}
     assert set(re.findall(r"^\| `(streamer_\w+)`", page, re.MULTILINE)) == names

@@ -46,7 +46,7 @@ def test_every_data_file_that_code_or_docs_name_is_listed():
     sources = [
         *ROOT.glob("benchmarks/*.py"),
         *ROOT.glob("training/**/*.py"),
-        *ROOT.glob("docs/*.md"),
+        *ROOT.glob("docs/**/*.md"),
     ]
     named = {name for path in sources for name in DATA_FILE.findall(path.read_text())}
     listed = [name for each in data_sets().values() for name in each.files]

@@ -18,7 +18,7 @@ from tests.broker import LIMITED_USER, PASSWORD
 from tests.service import run_json, until
 from tests.topics import Topics
 
-OPERATIONS_PAGE = Path(__file__).parents[3] / "docs/operations.md"
+OPERATIONS_PAGE = Path(__file__).parents[3] / "docs/reference/operations.md"
 SECRET = {"STREAMER_SASL_PASSWORD": PASSWORD}
 
 
