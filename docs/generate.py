@@ -12,7 +12,7 @@ from pathlib import Path
 from typer.main import get_command
 
 from consumers.cli.main import app
-from consumers.client import Client
+from consumers.client import AsyncClient, Client
 from consumers.service.metrics import Metrics
 from streamer import Store
 from streamer.operations import OPERATIONS
@@ -105,15 +105,22 @@ def commands():
 
 
 def settings():
-    for group, options in shared_options().items():
+    listed = list(all_commands(get_command(app)))
+    for group, options in sorted(shared_options().items()):
         yield f"## {group}"
+        users = [
+            name
+            for name, command in listed
+            if any(option.rich_help_panel == group for option in command.params)
+        ]
+        yield f"For {code(*users)}."
         if not any(option.envvar for option in options.values()):
             yield "These are flags only. No variable or file sets them."
         yield option_table(options.values())
 
 
 def type_name(schema, definitions):
-    """Says in words what a JSON schema accepts. Any optional field may be null, so that is left."""
+    """Says in words what a JSON schema accepts, apart from null."""
     if "$ref" in schema:
         return type_name(definitions[schema["$ref"].rpartition("/")[2]], definitions)
     if "anyOf" in schema:
@@ -151,6 +158,8 @@ def field_table(heading, model, described, skip=()):
                     meaning += " Required."
                 elif field.get("default"):
                     meaning += f" Default: {code(json.dumps(field['default']).strip(chr(34)))}."
+            elif not issubclass(model, Request) and {"type": "null"} in field.get("anyOf", []):
+                kind += " or null"
             inner = nested_fields(field, definitions)
             is_known = any(inner.items() <= each.items() for each in described)
             yield code(prefix + name), kind + ", as above" * bool(inner and is_known), meaning
@@ -211,7 +220,7 @@ def python():
             for name in OPERATIONS
         ],
     )
-    for kind in (Store, Client):
+    for kind in (Store, Client, AsyncClient):
         yield from (f"## `{kind.__name__}`", call(kind.__name__, kind), inspect.getdoc(kind))
         yield table(
             ["Method", "What it does"],

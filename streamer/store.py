@@ -24,9 +24,10 @@ from streamer.similarity.preparation import prepare_for_requests
 
 
 class Store(Streamer):
-    """Answers requests beside any writer, and is itself the writer from `add` until `close`.
+    """Opens a store in this process. Any number of processes may read it, but only one may write.
 
-    Without a folder it is empty, which is enough for all but `phrase`, `neighbors` and `info`.
+    This object is the writer from its first `add` until `close`. Without a folder it is empty,
+    which is enough for `similarity`, `rule`, `compress`, `repair` and `summarize`.
     """
 
     def __init__(

@@ -56,7 +56,8 @@ def test_the_sample_requests_are_answered(speeches_store):
     page = PAGES[ROOT / "docs/reference/requests.md"]
     requests = "".join(text for language, text in blocks(page) if language == "json")
     replies = run("query", "--store", speeches_store, input=requests).stdout.splitlines()
-    assert [set(json.loads(reply)) for reply in replies] == [{"id", "result"}] * 4
+    assert len(replies) == len(requests.splitlines()) > 0
+    assert [reply for reply in replies if "error" in json.loads(reply)] == []
 
 
 @pytest.mark.parametrize(
