@@ -1,16 +1,21 @@
 """Measures discovered paraphrases on text that they were not tuned on, beside two peers.
 
-python -m benchmarks.discovery DATA WORK [PART...]    (parts: precision, peers, standard)
+python -m benchmarks.discovery DATA WORK [PART...]
+
+The parts are precision, peers, compress, standard and live; live needs the table of standard.
 
 A sample is the pairs with the lowest hashes, so most labels outlast a change. Those that lack a
-label are written to WORK/unlabelled.tsv, with their examples.
+label are added to WORK/unlabelled.tsv, with their examples, and outputs to WORK/uncompared.tsv.
 """
 
 import random
 import re
+import shutil
 import sys
+import time
 from collections import Counter
 from hashlib import sha256
+from itertools import islice, product
 from pathlib import Path
 
 import numpy as np
@@ -27,13 +32,18 @@ from streamer.rules.discovery.table import FILE, Table
 from streamer.similarity.shapes import is_alternative
 from streamer.similarity.vector_codes import normalized
 from streamer.text.files import read_lines
+from streamer.text.prose import Prose
 from streamer.text.tokens import show_phrase, tokenize
+from tests.service import Service
 from training.command import run_streamer
 from training.manifest import STANDARD_CORPUS
 
 LABELS = Path(__file__).with_name("labels") / "paraphrases.tsv"
+PREFERENCES = LABELS.with_name("preferences.tsv")
 CORPORA = {"un": "corpus/ungdc-1994-2024.txt.xz", "wiki": "corpus/wikipedia-2015-part1.txt.xz"}
-SAMPLE, PEER_SAMPLE, QUERIES, LEAST_USES = 150, 100, 100, 20
+SAMPLE, PEER_SAMPLE, QUERIES, LEAST_USES, SENTENCES = 150, 100, 100, 20, 300
+NEW_SPELLINGS = [("desalinisers", "desalinizers"), ("pulverisers", "pulverizers")]
+FRAMES = ["The port bought new {} in {}.", "Most of the {} broke down in {}."]
 
 
 def open_store(work, name, files):
@@ -146,8 +156,71 @@ def standard(data, work):
         aside.rename(saved)
 
 
+def sentences_of(path):
+    """Draws a sentence of 10 to 45 words from each of some random lines."""
+    chance, lines = random.Random(0), list(read_lines(path))
+    for line in chance.sample(lines, len(lines)):
+        texts = [each.text for each in Prose(line.strip()).sentences()]
+        if fitting := [text for text in texts if 10 <= len(text.split()) <= 45]:
+            yield chance.choice(fitting)
+
+
+def digest(*texts):
+    return sha256(repr(texts).encode()).hexdigest()[:12]
+
+
+def compress(data, work):
+    """Compares default outputs with and without a store. A comparison shows them in hash order."""
+    labels = dict(line.split("\t") for line in PREFERENCES.read_text().splitlines()[1:])
+    empty = Store()
+    for name, file in CORPORA.items():
+        preferred = Counter()
+        with open_store(work, name, [data / file]) as store:
+            discover(store)
+            for text in islice(sentences_of(data / file), SENTENCES):
+                outputs = {store.compress(text).text: "store"}
+                outputs[empty.compress(text).text] = "empty"
+                if len(shown := sorted(outputs, key=digest)) == 1:
+                    continue
+                label = labels.get(key := digest(text, *shown), "unlabelled")
+                preferred[outputs[shown[int(label) - 1]] if label.isdigit() else label] += 1
+                if label == "unlabelled":
+                    with (work / "uncompared.tsv").open("a") as out:
+                        print(key, text, *shown, sep="\t", file=out)
+        say(f"{name}: outputs that the store changes", f"{preferred.total()} of {SENTENCES}")
+        say("  preferred", dict(preferred))
+
+
+def live(data, work):
+    """Posts news to a service, and then a term in two spellings, until the table has that pair."""
+    shutil.rmtree(folder := work / "live", ignore_errors=True)
+    service = Service(shutil.copytree(work / "standard", folder)).start()
+    news = blocks(list(read_lines(data / "corpus/bbc-news-2004-2005.txt.xz")), 5)
+
+    def stream_until(is_done):
+        began = time.monotonic()
+        while not is_done():
+            service.client.add(next(news))
+            time.sleep(0.5)
+        return f"{time.monotonic() - began:.0f} s"
+
+    try:
+        stream_until(lambda: service.metric("streamer_paraphrases"))
+        for pair in NEW_SPELLINGS:
+            service.client.add(
+                frame.format(term, year)
+                for term, frame, year in product(pair, FRAMES, range(1990, 2010))
+            )
+            asked = stream_until(lambda pair=pair: service.client.paraphrases(pair[0]).paraphrases)
+            key = "\\t".join(pair)
+            listed = stream_until(lambda key=key: key in (folder / FILE).read_text())
+            say(f"{pair[0]}: in `paraphrases`; then in the table", f"{asked}; {listed}")
+    finally:
+        service.kill()
+
+
 if __name__ == "__main__":
     data, work = map(Path, sys.argv[1:3])
-    (work / "unlabelled.tsv").unlink(missing_ok=True)
-    for part in sys.argv[3:] or ["precision", "peers", "standard"]:
-        {"precision": precision, "peers": peers, "standard": standard}[part](data, work)
+    parts = {part.__name__: part for part in (precision, peers, compress, standard, live)}
+    for part in sys.argv[3:] or parts:
+        parts[part](data, work)

@@ -1,5 +1,7 @@
 """Implements `streamer paraphrases` and `streamer discover`."""
 
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -18,6 +20,7 @@ from consumers.cli.output import (
 )
 from consumers.cli.target import EmbeddedSettings, TargetSettings
 from consumers.cli.views import ViewSettings
+from consumers.settings import ConsumerSettings, HttpSettings, ServiceSettings
 
 if TYPE_CHECKING:
     from streamer.rules.discovery.pairs import Pair
@@ -49,6 +52,7 @@ def discover(
     output: Annotated[Path, typer.Option(help="The file to write; - is standard output.")],
     target: Annotated[EmbeddedSettings, Only(_STORE_FLAGS)],
     view: ViewSettings,
+    http: Annotated[HttpSettings, Only({"token"})],
     file_format: Annotated[
         Literal["solr", "ppdb", "tsv"],
         typer.Option("--format", help="A synonym file, PPDB lines, or a table to review."),
@@ -56,6 +60,8 @@ def discover(
     as_json: AsJson = False,
 ) -> None:
     """Write all the paraphrases that the stream supports.
+
+    Given the store of a cluster's node, it asks the other nodes too, so they must be running.
 
     Example: streamer discover --output synonyms.txt --format solr --store corpus
     """
@@ -67,8 +73,8 @@ def discover(
     if (reject := target.engine.reject) and reject.resolve() == output.resolve():
         raise InputError(f"{output} holds the rejected pairs. Write to another file.")
     rejections = Rejections(reject)
-    with target.open() as store, write_lines(output) as write:
-        evidence = store.evidence().through(view.scope())
+    with _whole_stream(target, http) as whole, write_lines(output) as write:
+        evidence = whole.through(view.scope())
         pairs = rejections.allowed(_find_all(evidence))
         lines = {
             "solr": formats.solr_lines(pairs),
@@ -80,6 +86,20 @@ def discover(
     if output != Path("-"):
         summary = f"Found {counted(len(pairs), 'pair')}, and wrote {output}."
         print_outcome(summary, {"pairs": len(pairs)}, as_json)
+
+
+@contextmanager
+def _whole_stream(target: EmbeddedSettings, http: HttpSettings) -> "Iterator[Evidence]":
+    from consumers.cluster.peers import Peers
+    from consumers.cluster.roster import cluster_of
+    from streamer.engine import Engine
+
+    consumer = ConsumerSettings(cluster=cluster_of(target.store))
+    with (
+        closing(Peers(ServiceSettings(http=http, consumer=consumer), background=True)) as peers,
+        closing(Engine(target.store, target.engine, join=peers.join)) as engine,
+    ):
+        yield engine.evidence()
 
 
 def _find_all(evidence: "Evidence") -> "list[Pair]":

@@ -33,11 +33,13 @@ class Roster(Record):
     members: list[Member]  # They are sorted by id.
 
 
+def cluster_of(folder: Path) -> str | None:
+    """Names the cluster that a store's node last joined, if it did."""
+    return roster.cluster if (roster := _read(folder)) else None
+
+
 def read_roster(folder: Path, cluster: str, store: str) -> list[Member]:
-    try:
-        roster = Roster.model_validate_json((folder / _FILE).read_bytes())
-    except (OSError, ValidationError):
-        roster = None
+    roster = _read(folder)
     if roster and roster.cluster == cluster and any(each.store == store for each in roster.members):
         return roster.members
     raise UnavailableError(f"This node has not yet joined the cluster {cluster}.")
@@ -66,6 +68,13 @@ def _roster(ledger: Ledger, cluster: str) -> Roster:
     require_disjoint(entries)
     members = [Member(store=each.store, url=each.url or "", key=each.key or "") for each in entries]
     return Roster(cluster=cluster, members=members)
+
+
+def _read(folder: Path) -> Roster | None:
+    try:
+        return Roster.model_validate_json((folder / _FILE).read_bytes())
+    except (OSError, ValidationError):
+        return None
 
 
 def _write(folder: Path, roster: Roster) -> None:

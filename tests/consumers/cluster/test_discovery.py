@@ -1,10 +1,11 @@
 import json
+import re
 
 from streamer import Store
 from streamer.rules.discovery.table import FILE
 from tests.consumers.cluster.test_cluster import TOKEN
 from tests.corpus import files_holding
-from tests.service import run_json
+from tests.service import run, run_json
 from tests.streamer.rules.discovery.planted import found, records
 
 
@@ -34,6 +35,10 @@ def test_a_cluster_keeps_one_table_current_and_forgets(service, topics, tmp_path
         node.wait(lambda node=node: node.metric("streamer_paraphrases") > 5)
         node.wait(lambda node=node: node.metric("streamer_paraphrases_pending") == 0)
         assert found(node.client, "physicians") == {"doctors": "synonym"}
+    text = "Many physicians at the clinic asked the Harbour Dredging Authority for a permit."
+    assert client.compress(text).text == "Many doctors at the clinic asked the HDA for a permit."
+    table = run("discover", "--output", "-", "--store", nodes[1].folder, env=TOKEN).stdout
+    assert re.search(r"HDA\tHarbour Dredging Authority\t.*\t19\t19\t", table)
     updated_at = nodes[0].metric("streamer_paraphrases_timestamp_seconds")
 
     client.forget(view={"source": "notes"})
