@@ -1,97 +1,150 @@
 """Measures freshness and latency while 50,000 tokens a second join the standard corpus.
 
-python -m benchmarks.live WORK    (after `benchmarks.ingest files`)
+python -m benchmarks.live DATA WORK [SECONDS]
+
+These are times on the clock, so run it on a quiet machine. It takes about 90 seconds.
 """
 
 import multiprocessing
 import random
+import re
+import shutil
 import sys
 import time
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from kafka import KafkaProducer
 
-from benchmarks.measure import memory, say, spread, timed
-from streamer.text.tokens import tokenize
+from benchmarks.measure import memory, say, spread, standard_lines, timed
+from benchmarks.speed.interfaces import http_connection
+from benchmarks.speed.stores import whole
+from benchmarks.speed.workloads import Texts, pairs
 from tests.broker import Broker
-from tests.service import Service, run_json
+from tests.service import Service
 from tests.topics import Topics
 
-SENTENCES_A_SECOND = 1_800  # of 28 tokens
-SECONDS = 90
+SENTENCES_A_SECOND = 1_700  # of 30 tokens
+LINES, USES_OF_A_NAME = 200_000, 200
+SETTLING_SECONDS, PATIENCE_SECONDS = 5, 15
 
 
 def feed(address, topic, lines):
-    producer, began = (
-        KafkaProducer(bootstrap_servers=address, linger_ms=20, batch_size=1 << 17),
-        time.monotonic(),
-    )
+    producer = KafkaProducer(bootstrap_servers=address, linger_ms=20, batch_size=1 << 17)
+    began = time.monotonic()
     for sent in count(0, 30):
         for at in range(sent, sent + 30):
             producer.send(topic, lines[at % len(lines)].encode())
         time.sleep(max(0, began + sent / SENTENCES_A_SECOND - time.monotonic()))
 
 
-def paced(job, interval):
-    """Times a job at random moments, whatever the service is doing then."""
-    chance, times, end = random.Random(0), [], time.monotonic() + SECONDS
-    while time.monotonic() < end:
-        time.sleep(chance.expovariate(1 / interval))
-        times.append(timed(job, chance))
+def latencies(port, requests, seconds):
+    """Times requests at random moments, whatever the service is doing then."""
+    chance, times, end = random.Random(0), [], time.monotonic() + seconds
+    with http_connection(port) as ask:
+        while time.monotonic() < end:
+            time.sleep(chance.expovariate(50))
+            times.append(timed(ask, next(requests)))
     return times
 
 
-def main(work):
-    sys.setswitchinterval(0.0005)  # or the clients' threads would time each other
-    lines = random.Random(0).sample((work / "standard.txt").read_text().splitlines(), 200_000)
-    tokenized = [tokens for tokens in map(tokenize, lines[:3_000]) if len(tokens) > 8]
-    of_25_words = [line for line in lines if len(line.split()) == 25]
+def delays(start, shown, interval, pause, seconds):
+    """Starts a probe now and then, and times each until it is `shown`, or counts it as unseen.
+
+    A probe does not wait for the last, or it would always start just after a commit.
+    """
+    chance, waiting, times = random.Random(1), {}, []
+    due, end = 0, time.monotonic() + seconds
+    while (now := time.monotonic()) < end or (waiting and now < end + PATIENCE_SECONDS):
+        if due <= now < end:
+            waiting[start()], due = now, now + chance.uniform(0, 2 * interval)
+        time.sleep(pause)
+        for probe in shown(list(waiting)):
+            times.append(time.monotonic() - waiting.pop(probe))
+    return times, len(waiting)
+
+
+def renamings(lines):
+    """Yields a fairly rare word, an invented name for it, and sentences that use the name."""
+    counts = Counter(word for line in lines for word in set(re.findall(r"\b[a-z]{6,}\b", line)))
+    words = [word for word, n in counts.items() if USES_OF_A_NAME <= n < 2 * USES_OF_A_NAME]
+    chance = random.Random(0)
+    for word in chance.sample(words, len(words)):
+        name = "".join(chance.choice("bdfgklmnprstvz") + chance.choice("aeiou") for _ in range(4))
+        renamed = (re.sub(rf"\b{word}\b", name, line) for line in lines if word in line)
+        yield word, name, [line for line in renamed if name in line][:USES_OF_A_NAME]
+
+
+def probe(node, send, requests, renamed, seconds):
     markers = (f"marker{number}" for number in count())
 
-    def similarity(chance):
-        a, b = (" ".join(chance.choice(tokenized)[4 : 4 + chance.randint(1, 4)]) for _ in range(2))
-        node.client.similarity(a, b)
+    def send_marker():
+        send(marker := next(markers))
+        return marker
 
-    def show_up(_):
-        producer.send(topics.sentences, (marker := next(markers)).encode())
-        while not node.client.phrase(marker).count:
-            time.sleep(0.03)
+    def counted(markers):
+        return [each.phrase for each in node.client.phrase(markers) if each.count]
 
-    def compress(chance):
-        node.client.compress(chance.choice(of_25_words), ratio=0.8)
+    def send_name():
+        word, name, sentences = renamed.pop()
+        for sentence in sentences:
+            send(sentence)
+        return word, name
 
+    def listed(probes):
+        found = node.client.neighbors([word for word, _ in probes])
+        nearest = {each.phrase: {it.phrase for it in each.neighbors} for each in found}
+        return [(word, name) for word, name in probes if name in nearest[word]]
+
+    with ThreadPoolExecutor(3) as threads:
+        similarity = threads.submit(latencies, node.port, requests, seconds)
+        probes = {
+            "a sentence shows": threads.submit(delays, send_marker, counted, 0.15, 0.05, seconds),
+            "a new phrase is a neighbour": threads.submit(
+                delays, send_name, listed, 4, 0.5, seconds
+            ),
+        }
+        say("`similarity`", spread(similarity.result()))
+        for name, running in probes.items():
+            times, unseen = running.result()
+            say(name, f"{spread(times) if times else 'never'}; {unseen} not seen in time")
+
+
+def main(data, work, seconds=45):
+    data, seconds = Path(data), float(seconds)
+    sys.setswitchinterval(0.0005)  # or the clients' threads would time each other
+    lines = random.Random(0).sample([line.strip() for line in standard_lines(data)], LINES)
+    requests = pairs(Texts(data).phrases("blend"), op="similarity")
+    renamed = list(islice(renamings(lines), int(seconds) + 1))
     with TemporaryDirectory() as scratch, Broker(scratch) as broker, Topics(broker) as topics:
-        run_json("backup", Path(scratch, "store"), "--store", work / "store")
-        node = Service(Path(scratch, "store"), *topics.options).start()
+        folder = shutil.copytree(whole(data, Path(work)), Path(scratch, "store"))
+        node = Service(folder, *topics.options)
         arguments = topics.address, topics.sentences, lines
         feeder = multiprocessing.get_context("spawn").Process(target=feed, args=arguments)
         try:
-            node.wait(lambda: list(node.folder.glob("derived*.npz")))
-            node.client.compress(of_25_words[0])
+            node.start().client.neighbors("warm")
             feeder.start()
-            time.sleep(10)
+            time.sleep(SETTLING_SECONDS)
             before, began = node.metric("streamer_tokens_total"), time.monotonic()
-            with topics.producer() as producer, ThreadPoolExecutor(3) as threads:
-                jobs = {
-                    "similarity": (similarity, 0.05),
-                    "freshness": (show_up, 0.3),
-                    "compress": (compress, 1),
-                }
-                running = {name: threads.submit(paced, *job) for name, job in jobs.items()}
-                for name, times in running.items():
-                    say(name, spread(times.result()))
+            with topics.producer() as producer:
+
+                def send(text):
+                    producer.send(topics.sentences, text.encode())
+
+                probe(node, send, requests, renamed, seconds)
             rate = (node.metric("streamer_tokens_total") - before) / (time.monotonic() - began)
             say(
                 "while ingesting",
                 f"{rate:,.0f} tokens/s, in {memory(node.process.pid) / 1e9:.2f} GB",
             )
         finally:
-            feeder.kill()
+            if feeder.is_alive():
+                feeder.kill()
             node.kill()
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(*sys.argv[1:])

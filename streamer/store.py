@@ -5,22 +5,23 @@ from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from threading import Lock
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 from warnings import warn
 
 from streamer.corpus.request import ForgetRequest, ForgetResult
 from streamer.engine import Engine
 from streamer.errors import InputError, StreamerError
 from streamer.forgetting import result_of, selection_of
-from streamer.ingest.learner import Learner
-from streamer.ingest.orders import forget_here
 from streamer.ingest.reading.objects import ReadingOptions, records_of, settings_of
-from streamer.ingest.reading.records import RecordReader
 from streamer.operations import Streamer
 from streamer.records import Reply, Request
 from streamer.settings import EngineSettings, IngestSettings
 from streamer.similarity.evidence import Evidence
 from streamer.similarity.preparation import prepare_for_requests
+
+# The code that writes is imported on first use, so that a command that only asks starts sooner.
+if TYPE_CHECKING:
+    from streamer.ingest.learner import Learner
 
 
 class Store(Streamer):
@@ -48,6 +49,8 @@ class Store(Streamer):
 
         It commits a batch at a time. If this raises, earlier batches stay counted.
         """
+        from streamer.ingest.reading.records import RecordReader
+
         reader = RecordReader(settings_of(options))
         with self._lock, self._writing() as learner:
             for batch in reader.read_all(records_of(texts)):
@@ -87,13 +90,17 @@ class Store(Streamer):
                 prepare_for_requests(learner.writer)
 
     def _forget(self, request: ForgetRequest) -> ForgetResult:
+        from streamer.ingest.orders import forget_here
+
         selection = selection_of(request, self.evidence().corpus)
         with self._writing() as learner:
             amount = forget_here(learner, selection)
         return result_of(amount, self.evidence().corpus, dry_run=False)
 
     @contextmanager
-    def _writing(self) -> Iterator[Learner]:
+    def _writing(self) -> Iterator["Learner"]:
+        from streamer.ingest.learner import Learner
+
         if self._folder is None:
             raise InputError("A store needs a folder to keep text in.")
         learner = self._learner = self._learner or Learner(

@@ -8,9 +8,7 @@ broker count. The first run also ingests the standard corpus into WORK, whole an
 
 import argparse
 import os
-import shutil
 import sys
-from contextlib import ExitStack
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,10 +18,8 @@ from threadpoolctl import threadpool_limits
 from benchmarks.measure import measure
 from benchmarks.speed import interfaces
 from benchmarks.speed.peers import peers_of
+from benchmarks.speed.stores import thirds, whole
 from benchmarks.speed.workloads import WORKLOADS, Texts
-from benchmarks.time_and_source import dated_lines
-from storage.state import exists
-from streamer import Store
 from streamer.ingest.processes import ONE_THREAD
 from tests.broker import Broker
 from tests.service import STREAMER
@@ -68,25 +64,6 @@ def rates(opened, workload, texts, seconds):
     return found
 
 
-def prepared(data, folder, part=slice(None)):
-    if not exists(folder):
-        lines = islice(dated_lines(data), part.start, None, part.step)
-        with Store(folder) as store:
-            store.add({"text": text, "time": time, "source": name} for text, time, name in lines)
-    return folder
-
-
-def thirds(data, whole):
-    """Splits the text over three stores, which start with the index of the whole."""
-    folders = [
-        prepared(data, whole.with_name(f"third-{at}"), slice(at, None, 3)) for at in range(3)
-    ]
-    for folder in folders:
-        for cache in whole.glob("derived*.npz"):
-            shutil.copy(cache, folder)
-    return folders
-
-
 def print_table(title, rows):
     """Takes each row as a mapping from headings to cells."""
     if headings := list(dict.fromkeys(heading for row in rows for heading in row)):
@@ -126,45 +103,34 @@ def command_costs(folder):
 def main(arguments):
     through, texts, seconds = arguments.through, Texts(arguments.data), arguments.seconds
     workloads = [each for each in WORKLOADS if each.name in arguments.only]
-    folder = prepared(arguments.data, arguments.work / "dated")
-    with Store(folder) as store:
-        store.neighbors("index")
+    folder = whole(arguments.data, arguments.work)
+    alone, in_cluster = ({each: {} for each in workloads} for _ in range(2))
 
-    def timed_through(opening, names=None):
+    def fill(table, opening, names=None):
         with opening as opened:
             chosen = [each for each in opened if names is None or each.name in names]
-            return {each: rates(chosen, each, texts, seconds) for each in workloads}
+            for workload, row in table.items():
+                row |= rates(chosen, workload, texts, seconds)
 
-    with ExitStack() as stack:
-        broker = None
-        if {"kafka", "cluster"} & {*through}:
-            broker = stack.enter_context(Broker(stack.enter_context(TemporaryDirectory())))
-        parts = []
-        if "python" in through:
-            parts.append(timed_through(interfaces.python(folder)))
-        if "query" in through:
-            parts.append(timed_through(interfaces.command_line(folder)))
-        if "http" in through:
-            parts.append(timed_through(interfaces.service([folder], None)))
-        if "kafka" in through:
-            parts.append(timed_through(interfaces.service([folder], broker), KAFKA_INTERFACES))
-        ours = {
-            it: {name: rate for part in parts for name, rate in part[it].items()}
-            for it in workloads
-        }
-        print_rates("Requests a CPU second, on one store", ours)
-        if "cluster" in through:
-            nodes = interfaces.service(thirds(arguments.data, folder), broker)
-            print_rates(
-                "The same on three nodes, with the CPU time of all",
-                timed_through(nodes, CLUSTER_INTERFACES),
-            )
+    if "python" in through:
+        fill(alone, interfaces.python(folder))
+    if "query" in through:
+        fill(alone, interfaces.command_line(folder))
+    if "http" in through:
+        fill(alone, interfaces.service([folder], None))
+    if {"kafka", "cluster"} & {*through}:
+        with TemporaryDirectory() as scratch, Broker(scratch) as broker:
+            if "kafka" in through:
+                fill(alone, interfaces.service([folder], broker), KAFKA_INTERFACES)
+            if "cluster" in through:
+                nodes = interfaces.service(thirds(arguments.data, folder), broker)
+                fill(in_cluster, nodes, CLUSTER_INTERFACES)
+    print_rates("Requests a CPU second, on one store", alone)
+    print_rates("The same on three nodes, with the CPU time of all", in_cluster)
     ratios = []
-    for workload in workloads if parts else ():
+    for workload in filter(alone.get, workloads):
         peers = peers_of(workload, folder, arguments.llmlingua)
-        ratios += against_peers(
-            workload, ours[workload], rates(peers, workload, texts, 2 * seconds)
-        )
+        ratios += against_peers(workload, alone[workload], rates(peers, workload, texts, seconds))
     print_table("Times the peer's rate", ratios)
     if "commands" in through:
         print_table("One command, with its start", list(command_costs(folder)))

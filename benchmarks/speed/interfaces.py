@@ -97,13 +97,24 @@ def service(folders, broker):
         yield [Interface(*each, partial(serving_cpu_seconds, nodes)) for each in senders.items()]
 
 
+@contextmanager
+def http_connection(port):
+    """Gives a function that posts one message. It is far lighter than `Client`."""
+
+    def ask(message):
+        body = json.dumps(message).encode()
+        connection.request("POST", "/v1/query", body, {"Authorization": f"Bearer {TOKEN}"})
+        check([connection.getresponse().read()])
+
+    with closing(HTTPConnection("127.0.0.1", port)) as connection:
+        yield ask
+
+
 def http_senders(port):
     def singly(messages):
-        with closing(HTTPConnection("127.0.0.1", port)) as connection:
+        with http_connection(port) as ask:
             for message in messages:
-                body = json.dumps(message).encode()
-                connection.request("POST", "/v1/query", body, {"Authorization": f"Bearer {TOKEN}"})
-                check([connection.getresponse().read()])
+                ask(message)
 
     def at_once(requests):
         with ThreadPoolExecutor(CLIENTS) as clients:

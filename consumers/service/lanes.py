@@ -4,10 +4,10 @@ import heapq
 import logging
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import suppress
 from queue import SimpleQueue
-from threading import Event, Lock
+from threading import Event, Lock, Thread
 
 from streamer.errors import BusyError, DeadlineError, InternalError, StreamerError
 from streamer.messages import Answer, Message
@@ -71,11 +71,14 @@ class LaneQueue:
         self._waiting: dict[bool, list[Job]] = {False: [], True: []}
         self._in_progress = {False: 0, True: 0}
         self._patient_next = self._stopped = False
-        self._thread_count, self._busy_threads = len(answerers), 0
-        self._threads = ThreadPoolExecutor(len(answerers), name)
-        self._idle: SimpleQueue[Answerer] = SimpleQueue()
-        for answerer in answerers:
-            self._idle.put(answerer)
+        # Each job adds a call to run the next ones. None ends a thread.
+        self._calls: SimpleQueue[Callable[[Answerer], None] | None] = SimpleQueue()
+        self._threads = [
+            Thread(target=self._serve, args=(answerer,), name=name, daemon=True)
+            for answerer in answerers
+        ]
+        for thread in self._threads:
+            thread.start()
 
     @property
     def in_progress(self) -> int:
@@ -90,50 +93,50 @@ class LaneQueue:
                 return job
             self._in_progress[job.patient] += 1
             heapq.heappush(self._waiting[job.patient], job)
-            needs_thread = self._busy_threads < self._thread_count
-            self._busy_threads += needs_thread
         job.add_done_callback(lambda _: self._leave(job))
-        if needs_thread:
-            self._threads.submit(self._run_waiting)
+        self._calls.put(self._run_next)
         return job
 
     def when_idle(self, task: Callable[[], object]) -> None:
+        def run(_: Answerer) -> None:
+            with suppress(Exception):  # The next request meets the same fault, and reports it.
+                task()
+
         if not self.in_progress:
-            with suppress(RuntimeError):  # The thread pool may already be shut down.
-                self._threads.submit(task)
+            self._calls.put(run)
 
     def stop(self) -> None:
         """Starts no more jobs."""
         self._stopped = True
-        self._threads.shutdown(wait=False, cancel_futures=True)
+        for _ in self._threads:
+            self._calls.put(None)
 
     def close(self) -> None:
         self.stop()
-        self._threads.shutdown()
+        for thread in self._threads:
+            thread.join()
 
     def _leave(self, job: Job) -> None:
         with self._lock:
             self._in_progress[job.patient] -= 1
 
-    def _run_waiting(self) -> None:
-        answerer = self._idle.get()
-        while jobs := self._take(answerer):
-            wanted = [job for job in jobs if job.set_running_or_notify_cancel()]
-            self._run(wanted, answerer)
+    def _serve(self, answerer: Answerer) -> None:
+        while (call := self._calls.get()) and not self._stopped:
+            call(answerer)
 
-    def _take(self, answerer: Answerer) -> list[Job]:
-        """Returns the jobs that are next. If there are none, the answerer is idle from now on."""
+    def _run_next(self, answerer: Answerer) -> None:
+        self._run([job for job in self._take() if job.set_running_or_notify_cancel()], answerer)
+
+    def _take(self) -> list[Job]:
         with self._lock:
             queue = self._waiting[self._patient_next] or self._waiting[not self._patient_next]
-            if self._stopped or not queue:
-                self._busy_threads -= 1
-                self._idle.put(answerer)
+            if not queue:  # Its job was merged with an earlier one.
                 return []
             jobs = [heapq.heappop(queue)]
             self._patient_next = not jobs[0].patient
             if self._merged_seconds:
                 room = self._most_merged - jobs[0].request_count
-                for _ in range(len(queue) // self._thread_count):
+                for _ in range(len(queue) // len(self._threads)):
                     if (room := room - queue[0].request_count) < 0:
                         break
                     jobs.append(heapq.heappop(queue))

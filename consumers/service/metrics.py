@@ -3,7 +3,7 @@
 import time
 from collections import Counter as Tally
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
@@ -13,8 +13,9 @@ from consumers.service.discovering import TableStatus
 from storage.state import size_on_disk
 from streamer.corpus.request import StoreInfo
 from streamer.ingest.reading.problems import Reason
-from streamer.messages import Answer, replies_in
+from streamer.messages import Answer
 from streamer.operations import OPERATIONS
+from streamer.records import Reply
 
 _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.02, 0.05, 0.1, 0.25, 0.5, 1, 2, 5, 10, 30, 60, 300)
 _ERRORS = ("bad_request", "limit_exceeded", "busy", "unavailable", "deadline_exceeded")
@@ -87,6 +88,7 @@ class Metrics:
             "accumulators": gauge("store_accumulators", "Phrases that have running sums."),
             "segments": gauge("store_segments", "Files of text. A lookup searches each."),
         }
+        self._count_of, self._latency_of = cache(self._requests.labels), cache(self._latency.labels)
         # Each counter starts at 0, or Prometheus's rate() would miss its first burst.
         for reason in (*Reason, *_POST_REFUSALS):
             self._refusals.labels(reason)
@@ -130,11 +132,13 @@ class Metrics:
 
     def answered(self, ops: Sequence[str | None], answer: Answer, seconds: float) -> None:
         """Counts each request of a message. One that could not be read has no op."""
-        outcomes = (reply.error.code if reply.error else "ok" for reply in replies_in(answer))
-        for (op, outcome), count in Tally(zip(ops, outcomes, strict=True)).items():
-            self._requests.labels(op or _UNKNOWN_OP, outcome).inc(count)
-        timed_as = _BATCH_OP if isinstance(answer, list) else ops[0] or _UNKNOWN_OP
-        self._latency.labels(timed_as).observe(seconds)
+        if not isinstance(answer, list):
+            self._count_of(ops[0] or _UNKNOWN_OP, _outcome(answer)).inc()
+            self._latency_of(ops[0] or _UNKNOWN_OP).observe(seconds)
+            return
+        for (op, outcome), count in Tally(zip(ops, map(_outcome, answer), strict=True)).items():
+            self._count_of(op or _UNKNOWN_OP, outcome).inc(count)
+        self._latency_of(_BATCH_OP).observe(seconds)
 
     def watch_health(self, causes: Callable[[], list[Cause]]) -> None:
         for cause in Cause:
@@ -145,3 +149,7 @@ class Metrics:
 
     def worker_replaced(self) -> None:
         self._restarts.inc()
+
+
+def _outcome(reply: Reply) -> str:
+    return reply.error.code if reply.error else "ok"

@@ -3,6 +3,7 @@
 import asyncio
 from asyncio import wrap_future
 from concurrent.futures import Future
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -111,20 +112,30 @@ async def _left(_: Request, error: Exception) -> Response:
 
 async def _while_connected(request: Request, job: Future[Answer]) -> Answer:
     """Waits for an answer, and cancels its work if the client hangs up first."""
-    answered = wrap_future(job)
+    loop, woken, watchers = asyncio.get_running_loop(), asyncio.Event(), []
+
+    def wake(_: object) -> None:
+        with suppress(RuntimeError):  # The service has stopped.
+            loop.call_soon_threadsafe(woken.set)
+
+    def watch() -> None:
+        # The body has been read, so the only message left to receive is the disconnection.
+        watchers.append(gone := asyncio.ensure_future(request.receive()))
+        gone.add_done_callback(wake)
+
+    job.add_done_callback(wake)
+    later = loop.call_later(_UNWATCHED_SECONDS, watch)  # Most answers come sooner.
     try:
-        # Most answers come at once, and are spared the cost of watching the connection.
-        if not (await asyncio.wait([answered], timeout=_UNWATCHED_SECONDS))[0]:
-            # The body has been read, so the only message left to receive is the disconnection.
-            gone = asyncio.ensure_future(request.receive())
-            answered.add_done_callback(lambda _: gone.cancel())
-            either: list[asyncio.Future[Any]] = [answered, gone]
-            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
-        if not answered.done():
-            raise ClientDisconnect
-        return answered.result()
+        await woken.wait()
     finally:
-        answered.cancel()
+        later.cancel()
+        for watcher in watchers:
+            watcher.cancel()
+        if is_unanswered := not job.done():
+            job.cancel()
+    if is_unanswered:
+        raise ClientDisconnect
+    return job.result()
 
 
 async def _delivery(node: Node, delivered: Future[None]) -> None:

@@ -21,6 +21,7 @@ class Connection(HttpToolsProtocol):
                 min(waiting, key=lambda each: each._since)._drop()
         super().connection_made(transport)
         self._allow(REQUEST_SECONDS)
+        self._check()
 
     def on_message_begin(self) -> None:
         super().on_message_begin()
@@ -41,15 +42,17 @@ class Connection(HttpToolsProtocol):
         return not cycle or cycle.more_body or cycle.response_complete or self.flow.write_paused
 
     def _allow(self, seconds: float) -> None:
-        if self._timer:
-            self._timer.cancel()
-        self._since, self._timer = self.loop.time(), self.loop.call_later(seconds, self._expire)
+        self._since = self.loop.time()
+        self._due = self._since + seconds
 
-    def _expire(self) -> None:
-        if self._waits_for_its_client:
-            self._drop()
-        else:
+    def _check(self) -> None:
+        """One timer serves all of a connection's requests, so none pays for setting it."""
+        if (now := self.loop.time()) >= self._due:
+            if self._waits_for_its_client:
+                self._drop()
+                return
             self._allow(REQUEST_SECONDS)
+        self._timer = self.loop.call_later(min(self._due - now, REQUEST_SECONDS), self._check)
 
     def _drop(self) -> None:
         self.connections.discard(self)

@@ -1,0 +1,35 @@
+"""Ingests the standard corpus, with times and sources, unless an earlier run has."""
+
+import shutil
+from itertools import islice
+
+from benchmarks.time_and_source import dated_lines
+from storage.state import exists
+from streamer import Store
+
+
+def whole(data, work):
+    folder = ingested(data, work / "dated")
+    with Store(folder) as store:
+        store.neighbors("index")
+    return folder
+
+
+def thirds(data, of_whole):
+    """Splits the text over three stores, which start with the index of the whole."""
+    folders = [ingested(data, of_whole.with_name(f"third-{at}"), at, 3) for at in range(3)]
+    for folder in folders:
+        for cache in of_whole.glob("derived*.npz"):
+            shutil.copy(cache, folder)
+    return folders
+
+
+def ingested(data, folder, first=0, step=1):
+    if not exists(folder):
+        draft = folder.with_suffix(".draft")
+        shutil.rmtree(draft, ignore_errors=True)
+        with Store(draft) as store:
+            lines = islice(dated_lines(data), first, None, step)
+            store.add({"text": text, "time": time, "source": name} for text, time, name in lines)
+        draft.rename(folder)
+    return folder
