@@ -31,6 +31,7 @@ def test_a_wheel_runs_the_demo(tmp_path):
     call(UV, "venv", "--python", sys.executable, "venv")
     call(UV, "pip", "install", "--python", "venv", "--constraint", ROOT / "constraints.txt", wheel)
     shown = call("venv/bin/streamer", "demo")
+    assert re.search(r"No paraphrases of strat.*\d  SDI .*Congress voted on SDI", shown, re.S)
     assert "the american people: seen" in shown
     assert "like great britain" in shown
     assert re.search(

@@ -151,6 +151,9 @@ def _print_result(source: str, result: "CompressResult", place: str, *, diff: bo
             print(output.text, flush=True)
     for message in [result.reason] if result.reason else result.notes:
         _warn(place + message)
+    for edit in result.edits if diff else ():
+        if edit.evidence:
+            console().print(edit.evidence, style="dim")
     if diff and not result.lossless:
         console().print(
             f"Detail was dropped. The risk of a flaw is {result.risk:.0%}.", style="dim"

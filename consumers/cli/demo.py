@@ -6,6 +6,7 @@ import time
 import webbrowser
 from contextlib import suppress
 from importlib.util import find_spec
+from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -31,6 +32,7 @@ _SENTENCE = (
     "In order to protect the harbor, the city council has finally made a decision "
     "to build a very large wall, which will not be finished before 2030."
 )
+_TERM, _TERM_ARRIVES = "Strategic Defense Initiative", "1980"
 _TRANSLATIONS = {
     "first": ["The government announced a new plan of the flood protection on Monday."],
     "second": ["The government announced a new flood protection plan on Monday."],
@@ -63,7 +65,10 @@ def demo(
             return
         from streamer.store import Store
 
-        _ingest(folder, Path(scratch))
+        for is_late, speeches in groupby(_speeches(), lambda each: each["time"] >= _TERM_ARRIVES):
+            _ingest(list(speeches), folder, Path(scratch, f"speeches-{is_late:d}.jsonl"))
+            with Store(folder, engine=engine) as streamer:
+                _show_term(streamer)
         with Store(folder, engine=engine) as streamer:
             _show(streamer)
 
@@ -95,12 +100,11 @@ def _speeches() -> list[dict[str, str]]:
     ]
 
 
-def _ingest(folder: Path, scratch: Path) -> None:
+def _ingest(speeches: list[dict[str, str]], folder: Path, file: Path) -> None:
     from streamer.ingest.files import ingest_files
     from streamer.ingest.learner import Learner
     from streamer.similarity.preparation import prepare_for_requests
 
-    speeches, file = _speeches(), scratch / "speeches.jsonl"
     file.write_text("".join(f"{json.dumps(speech)}\n" for speech in speeches))
     with (
         console(stderr=True).status("Streaming the speeches (a first run also compiles)"),
@@ -110,42 +114,52 @@ def _ingest(folder: Path, scratch: Path) -> None:
         learner.finish()
         prepare_for_requests(learner.writer)
         tokens = learner.writer.manifest.corpora["ngram"].tokens
+    years = f"{speeches[0]['time'][:4]} to {speeches[-1]['time'][:4]}"
     console().print(
-        f"Learned from {len(speeches)} State of the Union addresses: {tokens:,} tokens."
+        f"\nLearned from the State of the Union addresses of {years}: {tokens:,} tokens in all."
     )
+
+
+def _heading(command: str) -> None:
+    console().print(f"\n$ streamer {command}", style="bold cyan")
+
+
+def _show_term(streamer: "Streamer") -> None:
+    """Shows a term's paraphrases and their use, which change once the stream has the term."""
+    _heading(f'paraphrases "{_TERM}"')
+    print_paraphrases(streamer.paraphrases(_TERM))
+    sentence = f"Congress voted on the {_TERM}."
+    _heading(f'compress "{sentence}"')
+    console().print(streamer.compress(sentence).text)
 
 
 def _show(streamer: "Streamer") -> None:
     from streamer.records import View
 
-    def heading(command: str) -> None:
-        console().print(f"\n$ streamer {command}", style="bold cyan")
-
-    heading('phrase "the American people"')
+    _heading('phrase "the American people"')
     print_phrase(streamer.phrase("the American people").model_copy(update={"examples": []}))
     for a, b in [("reduce", "cut"), ("reduce", "navy")]:
-        heading(f"similar {a} {b} --explain")
+        _heading(f"similar {a} {b} --explain")
         print_similarity(streamer.similarity(a, b, explain=True))
     for phrase in ("freedom", "Great Britain"):
-        heading(f'neighbors "{phrase}" -k 5')
+        _heading(f'neighbors "{phrase}" -k 5')
         print_neighbors(streamer.neighbors(phrase, k=5))
-    for phrase in ("North Atlantic Treaty Organization", "doctors"):
-        heading(f'paraphrases "{phrase}"')
-        print_paraphrases(streamer.paraphrases(phrase))
+    _heading("paraphrases doctors")
+    print_paraphrases(streamer.paraphrases("doctors"))
     for since, until in _ERAS:
-        heading(f"trending --since {since} --until {until} -k 5")
+        _heading(f"trending --since {since} --until {until} -k 5")
         print_trending(streamer.trending(view=View(since=since, until=until), k=5))
-    heading("drift --since 1946 --against-until 1900 -k 5")
+    _heading("drift --since 1946 --against-until 1900 -k 5")
     print_drift(streamer.drift(view=View(since="1946"), against=View(until="1900"), k=5))
     for rule in _RULES:
-        heading(f'rule "{rule}"')
+        _heading(f'rule "{rule}"')
         print_rule(streamer.rule(rule))
-    heading(f'compress "{_SENTENCE}"')
+    _heading(f'compress "{_SENTENCE}"')
     console().print(streamer.compress(_SENTENCE).text)
-    heading("repair first.txt second.txt third.txt --base first.txt")
+    _heading("repair first.txt second.txt third.txt --base first.txt")
     repaired = streamer.repair(_TRANSLATIONS, base="first")
     console().print(f"before: {_TRANSLATIONS['first'][0]}\nafter:  {repaired.sentences[0]}")
-    heading("summarize report-*.txt --max-words 20")
+    _heading("summarize report-*.txt --max-words 20")
     console().print(streamer.summarize(_REPORTS, max_words=20).text)
 
 
