@@ -5,7 +5,7 @@ Fenced blocks run in order, and must succeed. Indented blocks never run.
 - `sh` and `python`: the output is not checked.
 - `console`: each `$ ` line runs, and the lines below it must be its standard output. `...` stands
   for any text, spacing is ignored, and a decimal may be a little off, as on another processor.
-- `pycon`: doctest checks it.
+- `pycon`: doctest checks it. Each Python block has a process of its own, so it needs its imports.
 """
 
 import os
