@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from gensim.models import KeyedVectors
 
-from benchmarks.measure import cpu_timed, say, spread
+from benchmarks.measure import say
 from streamer import Model, Store
 from streamer.evaluation.rated_pairs import read_rated_pairs
 from streamer.evaluation.similarity import frequent_pairs, spearman
@@ -80,18 +80,8 @@ def encoder_scorer(name):
     return cosines
 
 
-def latency(data, store):
-    """Asks about pairs whose phrases the encoder has not met yet."""
-    pairs = read_rated_pairs(data / "similarity" / f"{SETS[-1]}.tsv")[EVEN][:301]
-    seconds = [
-        cpu_timed(store.similarity, *map(show_phrase, (p.first, p.second)))[1] for p in pairs
-    ]
-    say("`similarity`, CPU time", spread(seconds[1:]))
-
-
 def main(data, work):
     with Store(work / "store") as store:
-        latency(data, store)
         evidence = store.evidence()
         blends = {
             "blend": scorer(evidence, Model.BLEND),
