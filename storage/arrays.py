@@ -58,5 +58,5 @@ def mix(key: Any, value: Any) -> np.uint64:
 def offsets_of(lengths: Any) -> Ints:
     """Returns where each run starts, and the last ends, if runs of these lengths lie end to end."""
     offsets = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, dtype=np.int64, out=offsets[1:])
+    np.add.accumulate(lengths, dtype=np.int64, out=offsets[1:])
     return offsets

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
 from typing import Self
 
 import mmh3
@@ -38,10 +40,7 @@ class Phrases:
     @classmethod
     def of(cls, phrases: Sequence[Sequence[str]]) -> Self:
         lengths = np.array([len(phrase) for phrase in phrases], np.int64)
-        width = lengths.max(initial=MAX_PHRASE_TOKENS)
-        hashed = cls(np.zeros((len(phrases), width), np.uint64), lengths)
-        hashed.words[hashed.used] = hash_words(word for phrase in phrases for word in phrase)
-        return hashed
+        return cls(_pad(hash_words(chain.from_iterable(phrases)), lengths), lengths)
 
     @classmethod
     def of_words(cls, words: Hashes) -> Self:
@@ -54,6 +53,12 @@ class Phrases:
         """Marks the entries of `words` that are words rather than padding."""
         return np.arange(self.words.shape[1]) < self.lengths[:, None]
 
+    @cached_property
+    def has_long(self) -> bool:
+        """Whether any phrase has more words than segments are sorted by."""
+        is_wide = self.words.shape[1] > MAX_PHRASE_TOKENS
+        return is_wide and bool(self.lengths.max(initial=0) > MAX_PHRASE_TOKENS)
+
     def __len__(self) -> int:
         return len(self.lengths)
 
@@ -61,9 +66,11 @@ class Phrases:
         return Phrases(self.words[chosen], self.lengths[chosen])
 
     def __add__(self, other: "Phrases") -> "Phrases":
-        return Phrases(
-            np.concatenate([self.words, other.words]), np.append(self.lengths, other.lengths)
-        )
+        lengths = np.concatenate([self.lengths, other.lengths])
+        words = np.zeros((len(lengths), max(self.words.shape[1], other.words.shape[1])), np.uint64)
+        words[: len(self), : self.words.shape[1]] = self.words
+        words[len(self) :, : other.words.shape[1]] = other.words
+        return Phrases(words, lengths)
 
     def distinct(self) -> "Phrases":
         """Drops repeated phrases, and sorts the rest roughly as a segment does, for fast search."""
@@ -90,6 +97,17 @@ class PhraseFilter:
 def may_hold(bits: Bytes, fingerprint: np.uint64) -> bool:
     slot = np.int64(fingerprint >> np.uint64(64 - _FILTER_BITS))
     return len(bits) > 0 and (bits[slot >> 3] >> (slot & 7)) & 1 == 1
+
+
+@kernel
+def _pad(words: Hashes, lengths: Ints) -> Hashes:
+    width = max(MAX_PHRASE_TOKENS, lengths.max() if len(lengths) else 0)
+    rows, start = np.zeros((len(lengths), width), np.uint64), 0
+    for phrase, length in enumerate(lengths):
+        for depth in range(length):
+            rows[phrase, depth] = words[start + depth]
+        start += length
+    return rows
 
 
 @kernel

@@ -6,13 +6,20 @@ from typing import Self
 
 import numpy as np
 
-from storage.arrays import Bytes, Ids, Ints, Mask
+from storage.arrays import Bytes, Hashes, Ids, Ints, Mask
 from storage.capitals import Capitals
 from storage.lexicon import Lexicon
 from storage.phrases import MAX_PHRASE_TOKENS, PhraseFilter, Phrases
 from storage.rows import TextRows
 from storage.stamps import Stamps
-from storage.suffixes import EDGE_ID, find_ranges, frequent_ranges, narrow_ranges, sort_positions
+from storage.suffixes import (
+    EDGE_ID,
+    count_phrases,
+    find_ranges,
+    frequent_ranges,
+    narrow_ranges,
+    sort_positions,
+)
 
 _NO_FILTER = np.zeros(0, np.uint8)
 
@@ -83,14 +90,7 @@ class Segment:
 
     def find(self, phrases: Phrases) -> Ranges:
         """Finds where each phrase occurs, going by its first four words."""
-        starts, ends = find_ranges(
-            self.tokens,
-            self.positions,
-            self.word_starts,
-            self.lexicon.hashes,
-            phrases.words,
-            np.minimum(phrases.lengths, MAX_PHRASE_TOKENS),
-        )
+        starts, ends = find_ranges(*self._sorted_text, phrases.words, phrases.lengths)
         return Ranges(starts, ends, phrases.lengths)
 
     def search(self, phrases: Phrases) -> tuple["Segment", Ranges]:
@@ -99,7 +99,7 @@ class Segment:
         A long phrase's occurrences are not one range here, so they are copied out.
         """
         ranges = self.find(phrases)
-        if phrases.lengths.max(initial=0) <= MAX_PHRASE_TOKENS:
+        if not phrases.has_long:
             return self, ranges
         text = self.tokens, self.positions, self.lexicon.hashes
         positions, offsets = narrow_ranges(
@@ -109,10 +109,7 @@ class Segment:
         return replace(self, positions=positions), ranges
 
     def counts(self, phrases: Phrases) -> Ints:
-        counts, long = self.find(phrases).counts, phrases.lengths > MAX_PHRASE_TOKENS
-        if long.any():
-            counts[long] = self.search(phrases[long])[1].counts
-        return counts
+        return count_phrases(*self._sorted_text, phrases.words, phrases.lengths)
 
     def frequent(self, floor: int, also: PhraseFilter | None = None) -> Ranges:
         """Finds the phrases that occur at least `floor` times, or at all if they are in `also`."""
@@ -128,6 +125,10 @@ class Segment:
     def spell(self, ranges: Ranges) -> list[bytes]:
         ids, used = self._ids(ranges)
         return self.lexicon.spell(ids[used], ranges.lengths)
+
+    @property
+    def _sorted_text(self) -> tuple[Ids, Ids, Ids, Hashes]:
+        return self.tokens, self.positions, self.word_starts, self.lexicon.hashes
 
     def _ids(self, ranges: Ranges) -> tuple[Ids, Mask]:
         depths = np.arange(MAX_PHRASE_TOKENS)

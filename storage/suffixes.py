@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from storage.arrays import Bytes, Hashes, Ids, Ints, kernel, mix
+from storage.arrays import Bytes, Hashes, Ids, Ints, inline_kernel, kernel, mix
 from storage.phrases import MAX_PHRASE_TOKENS, may_hold
 
 EDGE_ID = 0
@@ -33,7 +33,7 @@ def sort_positions(tokens: Ids, word_count: int) -> tuple[Ids, Ids]:
     return positions, word_starts
 
 
-@kernel
+@inline_kernel
 def _first_at_least(tokens: Ids, positions: Ids, low: int, high: int, depth: int, word: int) -> int:
     while low < high:
         middle = (low + high) // 2
@@ -49,10 +49,11 @@ def _first_at_least(tokens: Ids, positions: Ids, low: int, high: int, depth: int
 def find_ranges(
     tokens: Ids, positions: Ids, word_starts: Ids, hashes: Hashes, words: Hashes, lengths: Ints
 ) -> tuple[Ints, Ints]:
+    """Finds the range of positions at which each phrase's first four words occur."""
     starts, ends = np.zeros(len(lengths), np.int64), np.zeros(len(lengths), np.int64)
     for phrase in range(len(lengths)):
         low = high = 0
-        for depth in range(lengths[phrase]):
+        for depth in range(min(lengths[phrase], MAX_PHRASE_TOKENS)):
             word = int(np.searchsorted(hashes, words[phrase, depth]))
             if word == len(hashes) or hashes[word] != words[phrase, depth]:
                 high = low
@@ -65,6 +66,19 @@ def find_ranges(
                 break
         starts[phrase], ends[phrase] = low, high
     return starts, ends
+
+
+@kernel
+def count_phrases(
+    tokens: Ids, positions: Ids, word_starts: Ids, hashes: Hashes, words: Hashes, lengths: Ints
+) -> Ints:
+    starts, ends = find_ranges(tokens, positions, word_starts, hashes, words, lengths)
+    counts, long = ends - starts, np.flatnonzero((lengths > MAX_PHRASE_TOKENS) & (ends > starts))
+    ranges = words[long], lengths[long], starts[long], ends[long]
+    _, offsets = narrow_ranges(tokens, positions, hashes, *ranges)
+    for at, phrase in enumerate(long):
+        counts[phrase] = offsets[at + 1] - offsets[at]
+    return counts
 
 
 @kernel

@@ -1,6 +1,7 @@
 """Helps a handler answer many requests at once, so that a bad one fails alone."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TypeVar
 
 from streamer.errors import StateGoneError, StreamerError, UnreachableError
@@ -34,6 +35,19 @@ def together(
     good = [item for item in items if not isinstance(item, StreamerError)]
     results = iter(answer(good) if good else ())
     return [item if isinstance(item, StreamerError) else next(results) for item in items]
+
+
+def grouped(
+    key: Callable[[T], Hashable],
+    answer: Callable[[list[T]], Iterable[Result | StreamerError]],
+    items: Sequence[T],
+) -> list[Result | StreamerError]:
+    """Calls a function once for the items of each key. The results keep the items' order."""
+    keys, groups = list(map(key, items)), defaultdict(list)
+    for each, item in zip(keys, items, strict=True):
+        groups[each].append(item)
+    results = {each: iter(answer(group)) for each, group in groups.items()}
+    return [next(results[each]) for each in keys]
 
 
 def by_halves(

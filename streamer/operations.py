@@ -27,6 +27,8 @@ from streamer.similarity.request import (
     PhraseResult,
     SimilarityRequest,
     SimilarityResult,
+    VectorsRequest,
+    VectorsResult,
 )
 from streamer.summary.request import SummarizeRequest, SummarizeResult
 from streamer.trends.request import DriftRequest, DriftResult, TrendingRequest, TrendingResult
@@ -125,13 +127,19 @@ class OperationTable:
     the place of texts give a list of results, and a lone text goes with each item of a list.
     """
 
-    phrase = Operation(PhraseRequest, PhraseResult, "similarity.answers:phrase", Lane.QUICK)
+    phrase = Operation(
+        PhraseRequest, PhraseResult, "similarity.answers:phrase", Lane.QUICK, batched=True
+    )
     similarity = Operation(
         SimilarityRequest,
         SimilarityResult,
         "similarity.answers:similarity",
         Lane.QUICK,
         needs_store=False,
+        batched=True,
+    )
+    vectors = Operation(
+        VectorsRequest, VectorsResult, "similarity.answers:vectors", Lane.QUICK, batched=True
     )
     neighbors = Operation(
         NeighborsRequest, NeighborsResult, "similarity.answers:neighbors", Lane.SEARCH

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any, Self, TypeVar, cast
 
 from storage.phrases import Phrases
@@ -63,6 +63,20 @@ class Corpus(Shards):
         """Counts each phrase in the retained text. A phrase may start or end with an edge."""
         counts: list[int] = lookups.counts(self, Phrases.of(phrases)).tolist()
         return counts
+
+    def prefetch(self, counted: Sequence[Phrase], summed: Sequence[Phrase]) -> None:
+        """Reads the totals, some counts and some accumulators from all stores in one round."""
+        asked: list[tuple[Corpus, Lookup[..., Any], tuple[Any, ...]]] = [
+            (self.whole, lookups.totals, ()),
+            (self, lookups.counts, (Phrases.of(counted),)),
+            *((self, lookups.accumulators, (model, summed)) for model in self.recipe.lsh_models),
+        ]
+        if self.unscoped:
+            asked += [(self, lookups.totals, ()), (self, lookups.excerpt_keys, ())]
+        calls = [(corpus.scope, lookup.name, arguments) for corpus, lookup, arguments in asked]
+        by_shard = lookups.several(self.whole, calls)
+        for (corpus, lookup, arguments), *answers in zip(asked, *by_shard, strict=True):
+            corpus.prefetched.keep(lookup.name, arguments, reduce(lookup.combine, answers))
 
     def spellings(self, phrases: Sequence[Phrase]) -> list[Phrase]:
         """Gives each phrase's words the capitals that they usually have in it, as in "the IMF"."""

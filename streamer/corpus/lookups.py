@@ -67,6 +67,14 @@ def scoped(shard: LocalShard, scope: Scope, name: str, arguments: tuple[Any, ...
 
 
 @lookup()
+def several(
+    shard: LocalShard, calls: Sequence[tuple[Scope, str, tuple[Any, ...]]]
+) -> tuple[tuple[Any, ...], ...]:
+    """Runs lookups as `scoped` does. The answer has an entry for each shard, with all of theirs."""
+    return (tuple(scoped.read(shard, *call) for call in calls),)
+
+
+@lookup()
 def totals(shard: LocalShard) -> Totals:
     manifest = shard.state.manifest
     replaying = (manifest.id,) if shard.state.note(REPLAYING_NOTE) else ()

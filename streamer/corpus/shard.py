@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, reduce
 from operator import add
 from typing import Any, Concatenate, Generic, ParamSpec, Protocol, TypeVar, cast
 
 from storage.excerpt import Excerpt
 from storage.scope import EVERYTHING, Scope
 from storage.state import State
+from streamer.corpus.prefetched import Prefetched
 from streamer.settings import Model
 from streamer.signatures.recipe import Recipe
 
@@ -44,6 +45,8 @@ class LocalShard:
 
     def through(self, scope: Scope) -> "LocalShard":
         """Returns this shard for one scope. A request asks many times, so the last is kept."""
+        if scope == self.scope:
+            return self
         if not self._last_scoped or self._last_scoped.scope != scope:
             self._last_scoped = LocalShard(self.state, scope)
         return self._last_scoped
@@ -60,6 +63,10 @@ class Shards:
     map: Callable[..., Iterable[Any]] = map
     quotes: bool = True  # If this is off, a lookup that quotes the text gives nothing.
 
+    @cached_property
+    def prefetched(self) -> Prefetched:
+        return Prefetched()
+
 
 @dataclass(frozen=True)
 class Lookup(Generic[P, T]):
@@ -74,6 +81,10 @@ class Lookup(Generic[P, T]):
     def __call__(self, shards: Shards, /, *arguments: P.args, **_: P.kwargs) -> T:
         if self.quotes and not shards.quotes:
             return cast(T, ())
+        if len(shards.parts) == 1:
+            return shards.parts[0].run(self, *arguments)
+        if (answer := shards.prefetched.recall(self.name, arguments)) is not None:
+            return cast(T, answer)
         answers: Iterable[T] = shards.map(lambda shard: shard.run(self, *arguments), shards.parts)
         return reduce(self.combine, answers)
 

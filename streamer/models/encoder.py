@@ -35,12 +35,13 @@ class PhraseEncoder:
         self._tokenizer = Tokenizer.from_file(str(folder / _TOKENIZER))
         self._tokenizer.no_padding()
         self._vector = lru_cache(_REMEMBERED_TEXTS)(self._encode)
+        self.knows = lru_cache(_REMEMBERED_TEXTS)(self._knows)
 
     def vectors(self, texts: Sequence[str]) -> Floats:
         """Encodes each text as a unit vector, or as zeros if the network can read none of it."""
         return np.array(list(map(self._vector, texts)), np.float32).reshape(-1, _WIDTH)
 
-    def knows(self, word: str) -> bool:
+    def _knows(self, word: str) -> bool:
         """Whether the vocabulary holds a word whole, as it does "u.s." but no invented name."""
         pieces = self._tokenizer.encode(word).tokens
         return _is_readable(pieces) and not any(p.startswith(("##", "[UNK]")) for p in pieces)

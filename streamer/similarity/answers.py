@@ -1,24 +1,29 @@
-"""Answers the `phrase`, `similarity` and `neighbors` requests."""
+"""Answers the `phrase`, `similarity`, `vectors` and `neighbors` requests."""
 
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
 from itertools import chain, compress, islice
+from operator import itemgetter
+from typing import cast
 
 import numpy as np
+from pydantic import TypeAdapter
 
 from storage.blocks import blocks
 from storage.phrases import Phrases
 from storage.scope import EVERYTHING
 from storage.times import moment_of
+from streamer.batches import grouped, one_by_one, together
 from streamer.corpus import lookups
 from streamer.corpus.contexts import LEFT, PLACES, RIGHT, ContextCounts
-from streamer.errors import InputError, LimitError
+from streamer.errors import InputError, LimitError, StreamerError
 from streamer.models.toolkit import Toolkit
 from streamer.records import Period
 from streamer.settings import STREAM_MODELS, Model
 from streamer.similarity.candidates import floor_for
 from streamer.similarity.evidence import Evidence
 from streamer.similarity.index import Index
+from streamer.similarity.protocol import PairTable
 from streamer.similarity.request import (
     Context,
     Neighbor,
@@ -29,53 +34,86 @@ from streamer.similarity.request import (
     PhraseResult,
     SimilarityRequest,
     SimilarityResult,
+    VectorsRequest,
+    VectorsResult,
 )
 from streamer.similarity.shapes import is_alternative
 from streamer.similarity.terms import are_free
 from streamer.text.limits import MAX_LOOKUP_TOKENS, MAX_RULE_TOKENS
+from streamer.text.phrase_pairs import PhrasePair
 from streamer.text.tokens import Phrase, show_phrase, tokenize
 
 _CONTEXTS_A_SIDE, _CONTEXT_SAMPLE, _EXAMPLES = 10, 1 << 16, 5
 _MOST_PERIODS = 10_000
 _ROWS_COUNTED_AT_ONCE = 256
+_SIMILARITY_RESULTS = TypeAdapter(list[SimilarityResult])
 
 
-def phrase(request: PhraseRequest, evidence: Evidence, _: Toolkit) -> PhraseResult:
-    phrase = read_phrase(request.phrase, evidence, MAX_LOOKUP_TOKENS)
-    found = {name: model.signatures([phrase]) for name, model in evidence.lsh.items()}
-    hexes = {model: each.bits.tobytes().hex() for model, each in found.items() if each.bits.any()}
-    return PhraseResult(
-        phrase=show_phrase(phrase),
-        count=int(found[Model.NGRAM].counts[0]),
-        signature=hexes.get(Model.NGRAM),
-        syntax_signature=hexes.get(Model.SYNTAX),
-        contexts=list(_contexts(phrase, evidence)),
-        examples=list(lookups.examples(evidence.corpus, phrase, _EXAMPLES)[:_EXAMPLES]),
-        timeline=_timeline(phrase, request.timeline, evidence) if request.timeline else None,
-    )
+def phrase(
+    requests: Sequence[PhraseRequest], evidence: Evidence, _: Toolkit
+) -> list[PhraseResult | StreamerError]:
+    phrases = [read_phrase(each.phrase, evidence, MAX_LOOKUP_TOKENS) for each in requests]
+    found = {name: model.signatures(phrases) for name, model in evidence.lsh.items()}
+
+    def answer(row: int) -> PhraseResult:
+        phrase, period = phrases[row], requests[row].timeline
+        bits = {model: each.bits[row] for model, each in found.items()}
+        hexes = {model: each.tobytes().hex() for model, each in bits.items() if each.any()}
+        return PhraseResult(
+            phrase=show_phrase(phrase),
+            count=int(found[Model.NGRAM].counts[row]),
+            signature=hexes.get(Model.NGRAM),
+            syntax_signature=hexes.get(Model.SYNTAX),
+            contexts=list(_contexts(phrase, evidence)),
+            examples=list(lookups.examples(evidence.corpus, phrase, _EXAMPLES)[:_EXAMPLES]),
+            timeline=_timeline(phrase, period, evidence) if period else None,
+        )
+
+    return one_by_one(answer, range(len(requests)))
 
 
-def similarity(request: SimilarityRequest, evidence: Evidence, _: Toolkit) -> SimilarityResult:
-    a, b = (read_phrase(text, evidence, MAX_RULE_TOKENS) for text in (request.a, request.b))
-    model = Model(request.model or evidence.best_model)
-    [scores] = evidence.scores([(a, b)], [*STREAM_MODELS, model])
-    count_a, count_b = _counts([a, b], evidence)
-    scored = scores.of(model) is not None
-    explained = request.explain and Model.PPMI in evidence.models
-    unseen = [phrase for phrase, count in ((a, count_a), (b, count_b)) if not count]
-    words = list(dict.fromkeys(chain(*unseen)))
-    word_counts = _counts([(word,) for word in words], evidence) if words else []
-    return SimilarityResult(
-        a=show_phrase(a),
-        b=show_phrase(b),
-        model=model,
-        score=scores.of(model),
-        scores=scores,
-        counts=(count_a, count_b),
-        composed=(scored and not count_a, scored and not count_b),
-        unknown=[word for word, count in zip(words, word_counts, strict=True) if not count],
-        shared_contexts=evidence.ppmi.shared_contexts(a, b) if explained else None,
-    )
+def similarity(
+    requests: Sequence[SimilarityRequest], evidence: Evidence, _: Toolkit
+) -> list[SimilarityResult | StreamerError]:
+    def read(request: SimilarityRequest) -> tuple[SimilarityRequest, PhrasePair]:
+        a = read_phrase(request.a, evidence, MAX_RULE_TOKENS)
+        return request, (a, read_phrase(request.b, evidence, MAX_RULE_TOKENS))
+
+    def compare(
+        asked: list[tuple[SimilarityRequest, PhrasePair]],
+    ) -> list[SimilarityResult | StreamerError]:
+        return grouped(lambda each: each[0].model, partial(_compare, evidence), asked)
+
+    evidence.prefetch((a, b) for it in requests for a in _readings(it.a) for b in _readings(it.b))
+    return together(compare, one_by_one(read, requests))
+
+
+def vectors(
+    requests: Sequence[VectorsRequest], evidence: Evidence, _: Toolkit
+) -> list[VectorsResult | StreamerError]:
+    def read(request: VectorsRequest) -> tuple[Model, list[Phrase]]:
+        model = evidence.chosen_model(request.model or evidence.best_stream_model)
+        phrases = one_by_one(lambda t: read_phrase(t, evidence, MAX_RULE_TOKENS), request.phrases)
+        for place, each in enumerate(phrases):
+            if isinstance(each, StreamerError):
+                raise type(each)(f"phrases.{place}: {each}")
+        return model, cast(list[Phrase], phrases)
+
+    def embed(asked: list[tuple[Model, list[Phrase]]]) -> Iterator[VectorsResult]:
+        name, phrases = asked[0][0], [phrase for _, some in asked for phrase in some]
+        model, counts, end = evidence.model(name), evidence.counts(phrases), 0
+        found = np.concatenate([model.vectors_of(block) for block in blocks(phrases)])
+        for _, some in asked:
+            rows = slice(end, end := end + len(some))
+            yield VectorsResult(
+                model=name,
+                space=model.space,
+                phrases=list(map(show_phrase, some)),
+                counts=counts[rows],
+                vectors=found[rows],
+            )
+
+    return together(lambda asked: grouped(itemgetter(0), embed, asked), one_by_one(read, requests))
 
 
 def neighbors(request: NeighborsRequest, evidence: Evidence, _: Toolkit) -> NeighborsResult:
@@ -87,7 +125,7 @@ def neighbors(request: NeighborsRequest, evidence: Evidence, _: Toolkit) -> Neig
         least = max(least, floor_for(evidence.corpus))
     shortlist = list(dict.fromkeys(_shortlist(request, phrase, model, index, evidence, least)))
     scores = evidence.scores([(phrase, other) for other in shortlist], [model])
-    count, *counts = _counts([phrase, *shortlist], evidence)
+    count, *counts = evidence.counts([phrase, *shortlist])
     neighbors = [
         Neighbor(phrase=show_phrase(other), score=score, count=other_count)
         for other, each, other_count in zip(shortlist, scores, counts, strict=True)
@@ -107,12 +145,64 @@ def read_phrase(text: str, evidence: Evidence, limit: int) -> Phrase:
     """Tokenises a query. An export's `climate_change` is two words, unless the stream has it."""
     if not (phrase := tokenize(text)):
         raise InputError("A phrase needs at least one token.")
-    if "_" in text and 0 < len(parted := tokenize(text.replace("_", " "))) <= limit:
-        as_typed, as_parted = _counts([phrase[:limit], parted], evidence)
+    if "_" in text and 0 < len(parted := _parted(text)) <= limit:
+        as_typed, as_parted = evidence.counts([phrase[:limit], parted])
         phrase = parted if as_parted and not as_typed else phrase
     if len(phrase) > limit:
         raise LimitError(f"The phrase has {len(phrase)} tokens; the limit is {limit}.")
     return phrase
+
+
+def _parted(text: str) -> Phrase:
+    return tokenize(text.replace("_", " "))
+
+
+def _readings(text: str) -> list[Phrase]:
+    """Lists the phrases that `read_phrase` may take a text for."""
+    phrases = [tokenize(text), _parted(text)] if "_" in text else [tokenize(text)]
+    return [phrase for phrase in phrases if 0 < len(phrase) <= MAX_RULE_TOKENS]
+
+
+def _compare(
+    evidence: Evidence, asked: list[tuple[SimilarityRequest, PhrasePair]]
+) -> list[SimilarityResult]:
+    """Answers requests for one model. The paper's models cost far less without `ppmi` beside."""
+    model = Model(asked[0][0].model or evidence.best_model)
+    models = list(evidence.lsh) if model in evidence.lsh else [*STREAM_MODELS, model]
+    table = PairTable.of([pair for _, pair in asked])
+    counts = evidence.lsh[Model.NGRAM].signatures(table.phrases).counts.tolist()
+    scores, shown = evidence.score_fields(table, models), list(map(show_phrase, table.phrases))
+    unknown = _unknown_words(table.phrases, counts, evidence)
+    name, explains = model.value, Model.PPMI in evidence.models
+    rows = zip(asked, table.firsts.tolist(), table.seconds.tolist(), scores, strict=True)
+    return _SIMILARITY_RESULTS.validate_python(
+        {
+            "a": shown[first],
+            "b": shown[second],
+            "model": model,
+            "score": fields.get(name),
+            "scores": fields,
+            "counts": (counts[first], counts[second]),
+            "composed": (
+                name in fields and not counts[first],
+                name in fields and not counts[second],
+            ),
+            "unknown": list(dict.fromkeys(unknown[first] + unknown[second])),
+            "shared_contexts": evidence.ppmi.shared_contexts(a, b)
+            if request.explain and explains
+            else None,
+        }
+        for (request, (a, b)), first, second, fields in rows
+    )
+
+
+def _unknown_words(phrases: list[Phrase], counts: list[int], evidence: Evidence) -> list[Phrase]:
+    """Lists each phrase's words that the stream has not seen."""
+    unseen = [() if count else phrase for phrase, count in zip(phrases, counts, strict=True)]
+    if not (words := list(dict.fromkeys(chain(*unseen)))):
+        return unseen
+    seen = set(compress(words, evidence.counts([(word,) for word in words])))
+    return [phrase and tuple([word for word in phrase if word not in seen]) for phrase in unseen]
 
 
 def _shortlist(
@@ -168,14 +258,6 @@ def _timeline(phrase: Phrase, period: Period, evidence: Evidence) -> list[Period
         PeriodCount(start=moment_of(start), count=count, tokens=tokens)
         for start, count, tokens in rows
     ]
-
-
-def _counts(phrases: list[Phrase], evidence: Evidence) -> list[int]:
-    """Reads each phrase's count from the accumulators, which outlast the text that is dropped."""
-    distinct = list(dict.fromkeys(phrases))
-    found = evidence.lsh[Model.NGRAM].signatures(distinct).counts.tolist()
-    counts = dict(zip(distinct, found, strict=True))
-    return [counts[phrase] for phrase in phrases]
 
 
 def _contexts(phrase: Phrase, evidence: Evidence) -> Iterator[Context]:

@@ -1,26 +1,32 @@
 """Joins a corpus with the similarity models that read it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from itertools import chain
+from math import isnan
 from pathlib import Path
 
-import numpy as np
+from pydantic import TypeAdapter
 
 from storage.scope import EVERYTHING, Scope
 from streamer.corpus.corpus import Corpus
+from streamer.errors import InputError
 from streamer.models.encoder import PhraseEncoder, load_encoder
 from streamer.records import Scores
 from streamer.settings import STREAM_MODELS, Model
+from streamer.similarity.blend.live import counted_phrases
 from streamer.similarity.blend.model import BlendModel
+from streamer.similarity.blend.signals import with_numbers_alike
 from streamer.similarity.cache import IndexCache
 from streamer.similarity.index import Index
-from streamer.similarity.lsh import LshModel
+from streamer.similarity.lsh import LshModel, summed_phrases
 from streamer.similarity.ppmi.model import PpmiModel
 from streamer.similarity.protocol import PairTable, SimilarityModel
 from streamer.text.phrase_pairs import PhrasePair
+from streamer.text.tokens import Phrase
 
 _DECIMALS = 12
+_SCORES = TypeAdapter(list[Scores])
 _INDEXED_VIEW = 500_000  # A view of up to this many tokens gets a neighbour index of its own.
 
 _MODELS: dict[Model, Callable[["Evidence"], SimilarityModel]] = {
@@ -62,7 +68,7 @@ class Evidence:
         """This is where the local store keeps its cache files."""
         return self._cache.folder
 
-    @property
+    @cached_property
     def models(self) -> list[Model]:
         return self.corpus.recipe.models
 
@@ -85,6 +91,12 @@ class Evidence:
     def model(self, name: Model) -> SimilarityModel:
         return _MODELS[name](self)
 
+    def chosen_model(self, asked: str | None) -> Model:
+        """Returns the model that a request names, or the best. The store must have it."""
+        if (model := Model(asked or self.best_model)) not in self.models:
+            raise InputError(f"This store has no {model} model, only {', '.join(self.models)}.")
+        return model
+
     def index(self) -> Index:
         """Returns the neighbour index, and builds it first if the cached one is too old.
 
@@ -102,15 +114,35 @@ class Evidence:
         self, pairs: Sequence[PhrasePair], models: Sequence[Model] = STREAM_MODELS
     ) -> list[Scores]:
         """Scores each pair under those of the given models that the store has."""
-        table = PairTable.of(pairs)
-        scores: list[dict[str, float]] = [{} for _ in pairs]
-        for name in (name for name in self.models if pairs and name in models):
-            found = self.model(name).similarities(table)
-            scored = np.flatnonzero(~np.isnan(found))
-            rounded = found[scored].round(_DECIMALS) + 0.0  # Adding 0 turns -0.0 into 0.0.
-            for pair, score in zip(scored.tolist(), rounded.tolist(), strict=True):
-                scores[pair][name.value] = score
-        return [Scores(**each) for each in scores]
+        return _SCORES.validate_python(self.score_fields(PairTable.of(pairs), models))
+
+    def score_fields(self, table: PairTable, models: Sequence[Model]) -> list[dict[str, float]]:
+        """Returns the same as plain fields, which lack the models that have no evidence."""
+        scores: list[dict[str, float]] = [{} for _ in range(len(table.firsts))]
+        for name in (name for name in self.models if scores and name in models):
+            found, field = table.under(self.model(name)), name.value
+            rounded = found.round(_DECIMALS) + 0.0  # Adding 0 turns -0.0 into 0.0.
+            for fields, score in zip(scores, rounded.tolist(), strict=True):
+                if not isnan(score):
+                    fields[field] = score
+        return scores
+
+    def counts(self, phrases: Sequence[Phrase]) -> list[int]:
+        """Reads each phrase's count from the accumulators, which outlast text that is dropped."""
+        totals = self.corpus.totals
+        if self.corpus.unscoped or (totals.tokens and totals.tokens == totals.tokens_ever):
+            return self.corpus.counts(phrases)
+        counts: list[int] = self.lsh[Model.NGRAM].signatures(phrases).counts.tolist()
+        return counts
+
+    def prefetch(self, pairs: Iterable[PhrasePair]) -> None:
+        """In a cluster, reads in one round all that scoring pairs needs, but for their contexts."""
+        if len(self.corpus.parts) == 1 or not (pairs := list(pairs)):
+            return
+        words = [(word,) for pair in pairs for word in chain(*pair)]
+        counted = [*words, *counted_phrases([*pairs, *map(with_numbers_alike, pairs)])]
+        summed = [*chain(*map(summed_phrases, pairs)), *([] if self.corpus.unscoped else words)]
+        self.corpus.prefetch(list(dict.fromkeys(counted)), list(dict.fromkeys(summed)))
 
     def mean_scores(
         self, groups: Sequence[Sequence[PhrasePair]], models: Sequence[Model] = STREAM_MODELS

@@ -2,19 +2,23 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain, filterfalse, islice
+from math import isnan
+from statistics import fmean
 
 import numpy as np
 
 from storage.arrays import Bytes, Floats, Ints
-from storage.blocks import slices
+from storage.blocks import blocks, slices
 from storage.phrases import MAX_PHRASE_TOKENS
 from streamer.corpus import lookups
 from streamer.corpus.corpus import Corpus
 from streamer.settings import Model
 from streamer.signatures.projection import estimate_cosine, sign_bits
 from streamer.similarity.protocol import PairTable, Similarities
+from streamer.similarity.vector_codes import normalized
 from streamer.text.alignment import align
-from streamer.text.phrase_pairs import consistent_pairs
+from streamer.text.phrase_pairs import PhrasePair, consistent_pairs
 from streamer.text.tokens import Phrase
 
 
@@ -44,30 +48,45 @@ class LshModel:
         return self._last[1]
 
     def similarities(self, pairs: PairTable) -> Similarities:
-        lengths = np.array([len(phrase) for phrase in pairs.phrases])
-        long = np.maximum(lengths[pairs.firsts], lengths[pairs.seconds]) > MAX_PHRASE_TOKENS
         scores = self._compare_whole(pairs)
-        for row in np.flatnonzero(long).tolist():
-            scores[row] = self._compare_in_pieces(*pairs[row])
+        if max(map(len, pairs.phrases)) > MAX_PHRASE_TOKENS:
+            rows = [(row, pair) for row, pair in enumerate(pairs.listed()) if _is_long(pair)]
+            scores[[row for row, _ in rows]] = self._compare_in_pieces([pair for _, pair in rows])
         return scores
 
-    def _compare_in_pieces(self, first: Phrase, second: Phrase) -> float:
+    def _compare_in_pieces(self, pairs: Sequence[PhrasePair]) -> list[float]:
         """Scores phrases that are too long to have signatures by the mean of their aligned pieces.
 
-        There is no score if they differ in an unknown word, which the mean would overlook.
+        There is no score if they differ in an unknown word, which the mean would overlook. To find
+        such a word, each is compared with itself.
         """
-        differing = [(word,) for word in set(first) ^ set(second)]
-        pieces = consistent_pairs(first, second, align(first, second))
-        if not (pieces and self.codes(differing).any(axis=1).all()):
-            return np.nan
-        scores = self._compare_whole(PairTable.of(pieces))
-        return np.nan if np.isnan(scores).all() else float(np.nanmean(scores))
+        parts = list(map(_parts, pairs))
+        table = PairTable.of([pair for words, pieces in parts for pair in (*words, *pieces)])
+        scores, means = iter(self._compare_whole(table).tolist()), []
+        for words, pieces in parts:
+            is_known = not isnan(sum(islice(scores, len(words))))
+            known = list(filterfalse(isnan, islice(scores, len(pieces))))
+            means.append(fmean(known) if is_known and known else np.nan)
+        return means
 
     def _compare_whole(self, pairs: PairTable) -> Similarities:
         bits = self.codes(pairs.phrases)
-        known = np.count_nonzero(bits, axis=1) > 0  # A file of counts may give no contexts.
+        known = np.asarray(bits.any(axis=1))  # A file of counts may give no contexts.
         cosines = estimate_cosine(bits[pairs.firsts], bits[pairs.seconds])
         return np.where(known[pairs.firsts] & known[pairs.seconds], cosines, np.nan)
+
+    def vectors_of(self, phrases: Sequence[Phrase]) -> Floats:
+        """Returns each phrase's sums at unit length. A score estimates the cosine of two."""
+        sums = [
+            lookups.accumulators(self._corpus, self._features, block).sums.astype(np.float32)
+            for block in blocks(phrases)
+        ]
+        return normalized(np.concatenate(sums))
+
+    @property
+    def space(self) -> str:
+        recipe = self._corpus.recipe
+        return f"{self._features}-{recipe.bits}-{recipe.seed}"
 
     def codes(self, phrases: Sequence[Phrase]) -> Bytes:
         return self.signatures(phrases).bits
@@ -77,3 +96,19 @@ class LshModel:
         distances: Floats = np.bitwise_count(signatures ^ query) @ np.ones(len(query), np.float32)
         distances[~signatures.any(axis=1)] = 1e9
         return distances
+
+
+def summed_phrases(pair: PhrasePair) -> list[Phrase]:
+    """Lists the phrases whose signatures are read to score a pair."""
+    return [*pair, *chain(*chain(*_parts(pair)))] if _is_long(pair) else list(pair)
+
+
+def _is_long(pair: PhrasePair) -> bool:
+    return max(map(len, pair)) > MAX_PHRASE_TOKENS
+
+
+def _parts(pair: PhrasePair) -> tuple[list[PhrasePair], Sequence[PhrasePair]]:
+    """Pairs each word that only one side has with itself, and lists the aligned pieces."""
+    first, second = pair
+    words: list[PhrasePair] = [((word,), (word,)) for word in set(first) ^ set(second)]
+    return words, consistent_pairs(first, second, align(first, second))

@@ -1,7 +1,7 @@
 """Defines the methods that every similarity model has."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol, Self
 
 import numpy as np
@@ -22,6 +22,7 @@ class PairTable:
     phrases: list[Phrase]
     firsts: Ints
     seconds: Ints
+    _scores: dict["SimilarityModel", Similarities] = field(default_factory=dict)
 
     @classmethod
     def of(cls, pairs: Sequence[PhrasePair]) -> Self:
@@ -29,6 +30,16 @@ class PairTable:
         firsts = np.array([rows.setdefault(first, len(rows)) for first, _ in pairs], np.int64)
         seconds = np.array([rows.setdefault(second, len(rows)) for _, second in pairs], np.int64)
         return cls(list(rows), firsts, seconds)
+
+    def under(self, model: "SimilarityModel") -> Similarities:
+        """Scores the pairs with a model just once, although another model may ask again."""
+        if model not in self._scores:
+            self._scores[model] = model.similarities(self)
+        return self._scores[model]
+
+    def listed(self) -> list[PhrasePair]:
+        rows, phrases = zip(self.firsts.tolist(), self.seconds.tolist(), strict=True), self.phrases
+        return [(phrases[first], phrases[second]) for first, second in rows]
 
     def __getitem__(self, row: int) -> PhrasePair:
         return self.phrases[self.firsts[row]], self.phrases[self.seconds[row]]
@@ -40,6 +51,13 @@ class SimilarityModel(Protocol):
 
     def similarities(self, pairs: PairTable) -> Similarities:
         """Returns each pair's score, or NaN where there is no evidence."""
+
+    def vectors_of(self, phrases: Sequence[Phrase]) -> Floats:
+        """Returns each phrase's vector at unit length, or zeros where there is no evidence."""
+
+    @property
+    def space(self) -> str:
+        """Vectors can be compared if their spaces have the same name."""
 
     def codes(self, phrases: Sequence[Phrase]) -> Bytes:
         """Encodes each phrase for the neighbour index, as all zeros where there is no evidence."""

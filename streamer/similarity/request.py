@@ -1,4 +1,4 @@
-"""Defines the `phrase`, `similarity` and `neighbors` requests, and their results."""
+"""Defines the `phrase`, `similarity`, `vectors` and `neighbors` requests, and their results."""
 
 from datetime import datetime
 from typing import Annotated, Literal
@@ -7,7 +7,8 @@ from pydantic import Field
 
 from streamer.records import ModelName, Period, Place, Record, Request, Scores, SharedContext
 from streamer.settings import Model
-from streamer.text.limits import MAX_NEIGHBORS, MAX_PHRASE_CHARACTERS
+from streamer.similarity.matrix import Matrix
+from streamer.text.limits import MAX_NEIGHBORS, MAX_PHRASE_CHARACTERS, MAX_VECTORS
 
 Text = Annotated[str, Field(max_length=MAX_PHRASE_CHARACTERS)]
 
@@ -74,7 +75,9 @@ class SimilarityResult(Record):
         description="From 0 to 1 for `blend`. For another model it is from -1 to 1, or null if "
         "the stream has no evidence."
     )
-    scores: Scores = Field(description="The score under each model.")
+    scores: Scores = Field(
+        description="The score under each model. Asking for `ngram` or `syntax` leaves `ppmi` out."
+    )
     counts: tuple[int, int] = Field(description="How often each phrase occurs.")
     composed: tuple[bool, bool] = Field(
         description="True for a phrase never seen whole, whose score comes from its parts."
@@ -83,6 +86,42 @@ class SimilarityResult(Record):
     shared_contexts: list[SharedContext] | None = Field(
         description="The words found around both phrases, if `explain` was set."
     )
+
+
+class VectorsRequest(Request):
+    """Gives each phrase a vector, for use in other tools."""
+
+    op: Literal["vectors"] = "vectors"
+    phrases: list[Text] = Field(
+        kw_only=False,
+        min_length=1,
+        max_length=MAX_VECTORS,
+        description="Up to 10,000 phrases, each of 1 to 100 tokens.",
+    )
+    model: ModelName | None = Field(
+        default=None,
+        description="Default: `ppmi`, whose score is the cosine of two vectors. An `ngram` or "
+        "`syntax` score estimates the cosine. `blend` joins a pretrained vector to `ppmi`'s, and "
+        "its score weighs more than their cosine.",
+    )
+
+
+class VectorsResult(Record):
+    model: Model = Field(description="The model that gave the vectors.")
+    space: str = Field(
+        description="Vectors can be compared only if their replies have the same `space`. For "
+        "`ppmi` and `blend` it changes when the store relearns its basis, as it grows or forgets."
+    )
+    phrases: list[str] = Field(description="The phrases in lower case, as cut into tokens.")
+    counts: list[int] = Field(description="How often each phrase occurs.")
+    vectors: Matrix = Field(
+        description="A vector of length 1 for each phrase, or zeros if the model has no evidence, "
+        "as `ppmi` has none for a phrase with an unseen word. In Python, a numpy array."
+    )
+
+    def __eq__(self, other: object) -> bool:
+        """Compares the JSON, since arrays have no one answer to `==`."""
+        return isinstance(other, Record) and self.model_dump_json() == other.model_dump_json()
 
 
 class NeighborsRequest(Request):

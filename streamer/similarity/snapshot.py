@@ -16,11 +16,13 @@ from storage.caches import is_writable
 from storage.derived import replace_derived
 from streamer.settings import Model
 from streamer.similarity.index import Index
-from streamer.similarity.ppmi.basis import Basis
+from streamer.similarity.ppmi.basis import READY_WORDS, Basis
 from streamer.similarity.ppmi.contexts import Contexts
+from streamer.similarity.ppmi.vector_cache import SavedVectors
 
 T = TypeVar("T")
 FILE = "derived-2.npz"
+_VECTORS_WITH_INDEX = 30_000
 
 
 class Snapshot:
@@ -58,6 +60,8 @@ class Snapshot:
             arrays |= {f"codes.{model}": codes for model, codes in index.codes.items()}
         if basis:
             arrays |= _arrays("basis", basis) | _arrays("contexts", basis.contexts)
+            vectors = basis.cache.commonest(_VECTORS_WITH_INDEX if index else READY_WORDS)
+            arrays |= _arrays("vectors", vectors)
         forgets = basis.forgets if basis else 0
         if replace_derived(self.path, forgets, lambda file: np.savez(file, **arrays)):
             self._basis, self._index = basis, index
@@ -86,10 +90,13 @@ class Snapshot:
 
     def _read_basis(self, arrays: Any) -> Basis:
         learned_at = arrays["basis.tokens"], arrays.get("basis.forgets", 0)
-        if self._basis and (self._basis.tokens, self._basis.forgets) == learned_at:
-            return self._basis
-        contexts = Contexts(**_fields("contexts", arrays))
-        return Basis(**_fields("basis", arrays), contexts=contexts)
+        basis = self._basis
+        if not (basis and (basis.tokens, basis.forgets) == learned_at):
+            contexts = Contexts(**_fields("contexts", arrays))
+            basis = Basis(**_fields("basis", arrays), contexts=contexts)
+        if vectors := _fields("vectors", arrays):
+            basis.cache.restore(SavedVectors(**vectors))
+        return basis
 
 
 def _read_index(arrays: Any) -> Index:

@@ -1,16 +1,35 @@
 """Scales vectors to unit length, rounds them to 8 bits for the index, and compares them."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
-from storage.arrays import Bytes, Floats, kernel
+from storage.arrays import Bytes, Floats, inline_kernel, kernel
 
 Quantized = NDArray[np.int8]
 
 
 def normalized(vectors: Floats) -> Floats:
-    unit: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+    unit: Floats = vectors / np.maximum(np.sqrt(np.vecdot(vectors, vectors)), 1e-12)[..., None]
     return unit
+
+
+@inline_kernel
+def add_scaled(total: Floats, vector: NDArray[Any], weight: float) -> None:
+    for dimension in range(len(total)):
+        total[dimension] += np.float32(weight) * np.float32(vector[dimension])
+
+
+@inline_kernel
+def scale_to(vector: Floats, length: float) -> None:
+    """Gives a vector this length, unless it is all zeros."""
+    square = np.float32(0)
+    for dimension in range(len(vector)):
+        square += vector[dimension] * vector[dimension]
+    factor = np.float32(length / max(np.sqrt(square), 1e-12))
+    for dimension in range(len(vector)):
+        vector[dimension] *= factor
 
 
 def encode_vectors(vectors: Floats) -> Bytes:

@@ -18,14 +18,20 @@ def reversals(before: Iterable[str], after: Iterable[str]) -> list[str]:
     return [word for word in added if any(_are_opposites(word, other) for other in removed)]
 
 
-def _are_opposites(one: str, other: str) -> bool:
-    if any(
-        prefix + a == b for prefix in _NEGATING_PREFIXES for a, b in ((one, other), (other, one))
-    ):
-        return True
-    roots = {other.removesuffix(ending) for ending in _ENDINGS}
+def roots_of(word: str) -> set[str]:
+    """Returns what a word is without each of its possible endings, and the word with a stop."""
+    return {f"{word}.", *map(word.removesuffix, _ENDINGS)}
+
+
+def opposites_of(word: str) -> set[str]:
+    """Returns the roots of a word's opposites, apart from those that add a prefix to it."""
+    found = {f"{word[len(each) :]}." for each in _NEGATING_PREFIXES if word.startswith(each)}
     antonyms = _antonyms()
-    return any(roots & antonyms.get(one.removesuffix(ending), set()) for ending in _ENDINGS)
+    return found.union(*(antonyms[root] for root in roots_of(word) if root in antonyms))
+
+
+def _are_opposites(one: str, other: str) -> bool:
+    return bool(opposites_of(one) & roots_of(other) or opposites_of(other) & roots_of(one))
 
 
 @cache

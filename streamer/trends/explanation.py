@@ -13,6 +13,7 @@ from streamer.corpus import lookups
 from streamer.corpus.contexts import LEFT, NEAR, PLACES, RIGHT
 from streamer.corpus.uses import REACH, UNLISTED, Words
 from streamer.similarity.evidence import Evidence
+from streamer.similarity.vector_codes import normalized
 from streamer.text.inflections import are_forms_of_one_word
 from streamer.text.tokens import Phrase
 from streamer.trends.profiles import UseSpace
@@ -92,7 +93,7 @@ class Side:
         """Compares each phrase's use in this view with common words' use in the whole stream."""
         basis = self.evidence.ppmi.basis
         vectors = basis.vectors(self.evidence.corpus, Phrases.of(self.phrases))
-        return vectors @ basis.word_vectors.astype(np.float32).T
+        return vectors @ normalized(basis.word_vectors.astype(np.float32)).T
 
     @cached_property
     def _neighbors(self) -> Sequence[str]:

@@ -29,6 +29,11 @@ MIXED = [
         for view in (None, {"source": "nobody"})
     ),
     *({"op": "neighbors", "phrase": a, "k": 1 + len(b) % 5} for a, b in PAIRS),
+    *(
+        {"op": "vectors", "phrases": [b, a], "model": model}
+        for a, b in PAIRS
+        for model in (None, "ngram", "blend")
+    ),
     *({"op": "phrase", "phrase": a} for a, _ in PAIRS),
     *({"op": "rule", "rule": f"{a} -> {b}"} for a, b in PAIRS),
 ]
@@ -43,7 +48,7 @@ def test_a_batch_gives_the_answers_that_its_requests_get_one_by_one(speeches_sto
     with closing(Engine(speeches_store, EngineSettings())) as engine:
         assert replies == [engine.reply(request) for request in requests]
     assert [reply.id for reply in replies] == [request.id for request in requests]
-    assert sum(reply.error is not None for reply in replies) == 9
+    assert sum(reply.error is not None for reply in replies) == 12
 
 
 def test_a_batch_reads_one_state_though_a_commit_comes_in_the_middle(tmp_path):

@@ -22,6 +22,7 @@ VALUES = st.recursive(
 VALID = {
     "phrase": {"phrase": "tax"},
     "similarity": {"a": "tax", "b": "war", "model": "ngram", "explain": True},
+    "vectors": {"phrases": ["tax", "war"], "model": "ppmi"},
     "neighbors": {"phrase": "tax", "k": 3, "min_count": 5},
     "rule": {"rule": "tax -> war", "context": "We cut the tax."},
     "paraphrases": {"phrase": "tax", "k": 3},

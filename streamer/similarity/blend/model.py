@@ -1,26 +1,27 @@
 """Scores a pair from 0 to 1, by a logistic function of pretrained and live signals."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
-from itertools import chain, compress
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
-from storage.arrays import Bytes, Floats, Ints
+from storage.arrays import Bytes, Floats
 from storage.phrases import Phrases
+from streamer.corpus import lookups
 from streamer.corpus.corpus import Corpus
 from streamer.models.encoder import PhraseEncoder
 from streamer.settings import Model
-from streamer.similarity.blend import signals
+from streamer.similarity.blend.live import Live, counted_phrases
 from streamer.similarity.blend.own_use import OwnUseTest
+from streamer.similarity.blend.signals import Prior, Signals
 from streamer.similarity.blend.word_vectors import shipped_word_vectors
 from streamer.similarity.lsh import LshModel
 from streamer.similarity.ppmi.model import PpmiModel
 from streamer.similarity.protocol import PairTable, Similarities
-from streamer.similarity.vector_codes import cosine_distances, encode_vectors
-from streamer.text.phrase_pairs import PhrasePair
+from streamer.similarity.vector_codes import cosine_distances, encode_vectors, normalized
 from streamer.text.tokens import Phrase
 
 SHIPPED_BLEND_WEIGHTS = Path(__file__).with_name("weights.json")
@@ -28,6 +29,11 @@ SHIPPED_BLEND_WEIGHTS = Path(__file__).with_name("weights.json")
 _DECIMALS = 4
 _LIVE_POWER = 0.7  # A `ppmi` cosine to this power is on the same scale as a `blend` score.
 _SUBSTITUTION_POWER = 0.5  # Shared words can lift the score of the others to its square root.
+_DECISIVE_SHARE = 0.9  # Where the stream has this share of a score, the encoder is not worth a run.
+_UNRELATED = 0.2  # Nor is it for long phrases whose words score no more than this.
+_LEAST_LIVE_SHARE = 0.2
+
+OwnUse = Callable[[Sequence[str]], Floats]
 
 
 class BlendModel:
@@ -40,35 +46,28 @@ class BlendModel:
         self.known = shipped_word_vectors()
 
     def similarities(self, pairs: PairTable) -> Similarities:
-        live = self._ppmi.similarities(pairs)
-        listed, scores = _listed(pairs), np.zeros(len(live))
-        for kind, rows, found in self.signals(pairs, live):
-            scores[rows] = _weigh(kind, found)
-            if kind == "phrases":
-                scores[rows] = scores[rows].clip(max=self._ceilings([listed[row] for row in rows]))
-        live_scores = np.nan_to_num(live).clip(0) ** _LIVE_POWER
-        own = self._stream_shares(listed, live_scores) * ~np.isnan(live)
-        mixed = (1 - own) * scores + own * live_scores
-        # Initials keep their prior, since their contexts often differ from the full name's.
-        abbreviated = list(map(signals.is_abbreviation, listed))
-        scores = np.where(abbreviated, np.maximum(scores, mixed), mixed)
+        prior = Prior.of(pairs.listed(), self.known)
+        scores = self._scores(prior, self.live(pairs, prior), self.own_use, with_encoder=True)
         return np.where(pairs.firsts == pairs.seconds, 1, scores.round(_DECIMALS).clip(max=0.99))
 
-    def signals(
-        self, pairs: PairTable, ppmi: Similarities
-    ) -> Iterator[tuple[str, Ints, signals.Signals]]:
-        """Yields each kind of pair, `words` or `phrases`, with its rows and their signals."""
-        listed = _listed(pairs)
-        live = signals.live_signals(listed, self._corpus, ppmi, self._ngram.similarities(pairs))
-        are_words = np.array([signals.are_known_words(pair, self.known) for pair in listed])
-        for kind, chosen in [("words", are_words), ("phrases", ~are_words)]:
-            if some := list(compress(listed, chosen)):
-                prior = signals.word_signals(some, self.known)
-                if kind == "phrases":
-                    prior |= signals.phrase_signals(some, self.known, self._encoder())
-                found = prior | {name: values[chosen] for name, values in live.items()}
-                found["ppmi_and_vectors"] = found["ppmi"] * found["vectors"]
-                yield kind, np.flatnonzero(chosen), found
+    def live(self, pairs: PairTable, prior: Prior) -> Live:
+        ppmi, ngram = pairs.under(self._ppmi), pairs.under(self._ngram)
+        counted = Phrases.of(counted_phrases(prior.pairs))
+        firsts, seconds, forth, back = lookups.counts(self._corpus, counted).reshape(4, -1)
+        return Live(ppmi, ngram, firsts, seconds, forth + back)
+
+    def vectors_of(self, phrases: Sequence[Phrase]) -> Floats:
+        """Joins the pretrained vector to the live one, which grows with the words' `own_use`."""
+        pretrained, live = self.known.of_phrases(phrases), self._ppmi.vectors_of(phrases)
+        words = list(dict.fromkeys(chain(*phrases)))
+        own = dict(zip(words, self.own_use(words).tolist(), strict=True))
+        most = np.array([[max(map(own.__getitem__, each))] for each in phrases], np.float32)
+        share = np.maximum(most, _LEAST_LIVE_SHARE)
+        return normalized(np.hstack([np.sqrt(1 - share) * pretrained, np.sqrt(share) * live]))
+
+    @property
+    def space(self) -> str:
+        return f"{Model.BLEND}-{self._ppmi.basis.name}"
 
     def codes(self, phrases: Sequence[Phrase]) -> Bytes:
         return encode_vectors(self.known.of_phrases(phrases))
@@ -82,40 +81,61 @@ class BlendModel:
         if "own use" not in basis.derived:
             basis.derived["own use"] = OwnUseTest.fit(basis, self.known)
         test: OwnUseTest = basis.derived["own use"]
-        counts = np.array(self._corpus.counts(phrases))
-        return test.probabilities(words, counts, self._ppmi.vectors(Phrases.of(phrases)))
+        counts = lookups.counts(self._corpus, hashed := Phrases.of(phrases))
+        return test.probabilities(words, counts, basis.vectors(self._corpus, hashed, counts))
 
-    def _ceilings(self, pairs: Sequence[PhrasePair]) -> Similarities:
-        """Returns the highest score that the words in which each pair differs allow it."""
-        found = signals.word_signals(list(map(signals.differing_words, pairs)), self.known)
-        opposed = list(map(signals.are_opposed, pairs))
-        substituted = np.array([signals.is_substitution(pair, self.known) for pair in pairs])
-        return _weigh("words", found) ** np.where(opposed, 1, _SUBSTITUTION_POWER * substituted)
+    def _scores(
+        self, prior: Prior, live: Live, own_use: OwnUse, *, with_encoder: bool
+    ) -> Similarities:
+        live_scores = np.fmax(live.ppmi, 0) ** _LIVE_POWER
+        own = self._stream_shares(prior, live_scores, own_use) * ~np.isnan(live.ppmi)
+        signals = live.signals_beside(prior)
+        # Initials keep their prior, since their contexts often differ from the full name's.
+        abbreviated = signals["initials"] > 0
+        scores = np.where(prior.are_entries, _weigh("words", signals), _weigh("phrases", signals))
+        encoded = prior.are_strange | (prior.are_long & (scores > _UNRELATED))
+        encoded &= (own < _DECISIVE_SHARE) | abbreviated
+        if with_encoder and encoded.any():
+            signals |= prior.encoder_signals(encoded, self._encoder())
+            scores = np.where(encoded, _weigh("encoded", signals), scores)
+        scores = np.minimum(scores, _ceilings(prior))
+        mixed = (1 - own) * scores + own * live_scores
+        return np.where(abbreviated, np.maximum(scores, mixed), mixed)
 
-    def _stream_shares(self, pairs: Sequence[PhrasePair], live: Similarities) -> Similarities:
+    def _stream_shares(self, prior: Prior, live: Similarities, own_use: OwnUse) -> Similarities:
         """Returns each pair's highest `own_use` among the words that only one side has.
 
         A word that only the encoder knows has a prior that the stream cannot test. It gives way
         only as far as the live score is high, since unlike contexts may be a matter of style.
         """
-        differing = [set(first) ^ set(second) for first, second in pairs]
-        words = list(set(chain(*differing)))
-        own = dict(zip(words, self.own_use(words).tolist(), strict=True))
-        no_vector = (word for word in words if own[word] and word not in self.known.rows)
-        untested = {word for word in no_vector if self._encoder().knows(word)}
-        shares = (
-            max((own[word] * (score if word in untested else 1) for word in each), default=0.0)
-            for each, score in zip(differing, live, strict=True)
+        places: dict[str, int] = {}
+        rows = [places.setdefault(word, len(places)) for each in prior.differing for word in each]
+        words = list(places)
+        own = own_use(words)
+        untested = np.array(
+            [
+                share > 0 and word not in self.known.rows and self._encoder().knows(word)
+                for word, share in zip(words, own.tolist(), strict=True)
+            ],
+            bool,
         )
-        return np.fromiter(shares, np.float64)
+        owners = np.repeat(np.arange(len(live)), list(map(len, prior.differing)))
+        shares = np.zeros(len(live))
+        np.maximum.at(shares, owners, own[rows] * np.where(untested[rows], live[owners], 1))
+        return shares
 
 
-def _listed(pairs: PairTable) -> list[PhrasePair]:
-    return [signals.with_numbers_alike(pairs[row]) for row in range(len(pairs.firsts))]
+def _ceilings(prior: Prior) -> Similarities:
+    """Returns the highest score that the words in which each pair differs allow it."""
+    powers = np.where(prior.are_opposed, 1, _SUBSTITUTION_POWER * prior.are_substitutions)
+    return _weigh("words", prior.differing_signals) ** powers
 
 
-def _weigh(kind: str, found: signals.Signals) -> Similarities:
-    logits = sum(_weights()[kind][name] * values for name, values in found.items())
+def _weigh(kind: str, signals: Signals) -> Similarities:
+    """Sums the signals that this kind of pair has weights for."""
+    weights = _weights()[kind]
+    names = [name for name in weights if name in signals]
+    logits = np.array([weights[name] for name in names]) @ np.array([signals[n] for n in names])
     scores: Similarities = 1 / (1 + np.exp(-logits))
     return scores
 

@@ -11,11 +11,11 @@ from typing import Self
 
 import numpy as np
 
-from storage.arrays import Floats, Hashes, Ints
+from storage.arrays import Floats, Hashes, Ints, kernel
 from storage.phrases import hash_words
 from streamer.similarity.blend.word_vectors import WordVectors
 from streamer.similarity.ppmi.basis import Basis
-from streamer.similarity.vector_codes import normalized
+from streamer.similarity.vector_codes import normalized, scale_to
 
 _RIDGE = 2.0
 _FEWEST_ANCHORS = 200
@@ -42,7 +42,8 @@ class OwnUseTest:
     @classmethod
     def fit(cls, basis: Basis, known: WordVectors) -> Self:
         rows, targets = known.match(basis.words)
-        live, halves = basis.word_vectors[rows].astype(np.float32), _halves(basis.words[rows])
+        live = normalized(basis.word_vectors[rows].astype(np.float32))
+        halves = _halves(basis.words[rows])
         if len(rows) < _FEWEST_ANCHORS:
             maps = np.zeros((2, live.shape[1], targets.shape[1]), np.float32)
             return cls(known, maps, *np.array([[0], [0], [_CHANCE_SPREAD]], np.float32))
@@ -59,10 +60,11 @@ class OwnUseTest:
         pretrained = self.known.of_phrases([(word,) for word in words])
         agreement = _agreement(self.maps, _halves(hash_words(words)), live, pretrained)
         # A word rarer than all the anchors is expected to agree less, and not at all if seen once.
-        log_counts, known_counts = np.log(counts.clip(1)), np.append(0, self.log_counts)
+        log_counts, known_counts = np.log(np.maximum(counts, 1)), np.append(0, self.log_counts)
         mean = np.interp(log_counts, known_counts, np.append(0, self.means))
-        spread = np.interp(log_counts, self.log_counts, self.spreads).clip(_CHANCE_SPREAD)
-        surprise = ((mean - agreement).clip(0) ** 2 - agreement.clip(0) ** 2) / (2 * spread**2)
+        spread = np.maximum(np.interp(log_counts, self.log_counts, self.spreads), _CHANCE_SPREAD)
+        lack, excess = np.maximum(mean - agreement, 0), np.maximum(agreement, 0)
+        surprise = (lack**2 - excess**2) / (2 * spread**2)
         repurposed = 1 / (1 + np.exp(-_PRIOR_LOG_ODDS - surprise))
         has_meaning = np.array([any(map(_is_letter_or_emoji, word)) for word in words], bool)
         new = has_meaning * counts**2 / (counts**2 + _TRUSTED_COUNT**2)
@@ -84,7 +86,15 @@ def _ridge(inputs: Floats, targets: Floats) -> Floats:
     return solved
 
 
+@kernel
 def _agreement(maps: Floats, halves: Ints, live: Floats, pretrained: Floats) -> Floats:
-    predicted = np.where(halves[:, None], live @ maps[1], live @ maps[0])
-    cosines: Floats = np.vecdot(normalized(predicted), pretrained)
+    """Takes one word at a time, since a matrix product would round by the size of the batch."""
+    cosines, predicted = np.empty(len(live), np.float32), np.empty(maps.shape[2], np.float32)
+    for word, half in enumerate(halves):
+        predicted[:] = 0
+        for dimension, value in enumerate(live[word]):
+            for target in range(len(predicted)):
+                predicted[target] += value * maps[half, dimension, target]
+        scale_to(predicted, 1)
+        cosines[word] = (predicted * pretrained[word]).sum()
     return cosines

@@ -1,15 +1,20 @@
-"""Computes the signals that `blend` weighs for a pair of phrases."""
+"""Computes the signals that `blend` weighs for a pair of phrases, from their words alone."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import chain
+from typing import NamedTuple, Self
 
 import numpy as np
 from rapidfuzz.distance import Indel
 
-from streamer.corpus.corpus import Corpus
+from storage.arrays import Mask
+from storage.phrases import MAX_PHRASE_TOKENS
 from streamer.models.encoder import PhraseEncoder
+from streamer.similarity.blend.matching import matching_signals
 from streamer.similarity.blend.word_vectors import WordVectors
+from streamer.similarity.blend.wording import TokenTable, Wording, wording_of
 from streamer.similarity.protocol import Similarities
 from streamer.text.inflections import base_forms
 from streamer.text.negations_and_numbers import negations_and_numbers
@@ -20,9 +25,68 @@ from streamer.text.word_classes import is_function_word
 
 Signals = dict[str, Similarities]
 
-_TRUSTED_COUNT = 20  # A live score gets half its weight if the rarer phrase has this count.
-_USUAL_PPMI, _USUAL_NGRAM = 0.2, 0.4
 _NUMBER_ENDING = re.compile("(st|nd|rd|th|s)$")
+_CLOSE = 0.4
+
+
+class _Contrast(NamedTuple):
+    spelling: float
+    differing_spelling: float
+    comparable: bool  # Each side has a word with a vector that the other lacks.
+    initials: bool
+    shared_words: float
+    negation_differs: bool
+    number_differs: bool
+    are_entries: bool
+    is_strange: bool
+    is_long: bool
+    are_opposed: bool
+    is_substitution: bool
+
+
+@dataclass(frozen=True)
+class Prior:
+    """Holds what some pairs show without the stream, and without the encoder."""
+
+    pairs: list[PhrasePair]  # A figure is spelled out here if the pair also has it as a word.
+    differing: list[Phrase]  # Each pair has the words that only one of its sides has.
+    signals: Signals
+    differing_signals: Signals  # These compare just the words in which a pair differs.
+    are_entries: Mask  # Both sides have a vector of their own, as a word or as an idiom.
+    are_strange: Mask  # The sides differ in a word without a vector, or in a lone symbol.
+    are_long: Mask
+    are_opposed: Mask
+    are_substitutions: Mask  # The sides share words, and differ in content that has vectors.
+
+    @classmethod
+    def of(cls, pairs: Sequence[PhrasePair], known: WordVectors) -> Self:
+        rows = [_wordings(pair, known) for pair in pairs]
+        table = TokenTable.of(list(chain(*zip(*rows, strict=True))))
+        vectors = known.sums(table.tokens["row"], table.offsets, table.idiom_rows)
+        firsts, seconds, own, other = vectors.astype(np.float64).reshape(4, len(rows), -1)
+        contrasts = np.array([_contrast(*row) for row in rows], np.float64)
+        found = dict(zip(_Contrast._fields, contrasts.T, strict=True))
+        differing = _word_signals(np.vecdot(own, other), found.pop("differing_spelling"))
+        signals = _word_signals(np.vecdot(firsts, seconds), found.pop("spelling"))
+        signals["differing_vectors"] = differing["vectors"]
+        masks = [
+            found.pop(name) > 0
+            for name in ("are_entries", "is_strange", "is_long", "are_opposed", "is_substitution")
+        ]
+        return cls(
+            [(a.phrase, b.phrase) for a, b, _, _ in rows],
+            [a.phrase + b.phrase for _, _, a, b in rows],
+            signals | found | matching_signals(table, len(rows), known),
+            differing,
+            *masks,
+        )
+
+    def encoder_signals(self, chosen: Mask, encoder: PhraseEncoder) -> Signals:
+        """Compares the chosen pairs as wholes. The other pairs get zeros."""
+        texts = [show_phrase(side) for row in np.flatnonzero(chosen) for side in self.pairs[row]]
+        vectors, cosines = encoder.vectors(texts), np.zeros(len(chosen))
+        cosines[chosen] = np.vecdot(vectors[::2].astype(np.float64), vectors[1::2])
+        return {"encoder": cosines, "encoder_alone": cosines * (1 - self.signals["comparable"])}
 
 
 def with_numbers_alike(pair: PhrasePair) -> PhrasePair:
@@ -39,7 +103,8 @@ def with_numbers_alike(pair: PhrasePair) -> PhrasePair:
 
 
 def differing_words(pair: PhrasePair) -> PhrasePair:
-    return _without(*pair), _without(*pair[::-1])
+    first, second = pair
+    return _without(first, second), _without(second, first)
 
 
 def are_opposed(pair: PhrasePair) -> bool:
@@ -49,89 +114,65 @@ def are_opposed(pair: PhrasePair) -> bool:
     return first == second and bool(reversals(*forms))
 
 
-def is_substitution(pair: PhrasePair, known: WordVectors) -> bool:
-    """Whether the phrases share words, are no idioms, and differ in content that has vectors."""
-    return (
-        not set(pair[0]).isdisjoint(pair[1])
-        and not any(map(known.has_entry, pair))
-        and all(
-            known.rows.keys() >= set(side) and not all(map(is_function_word, side))
-            for side in differing_words(pair)
-        )
-    )
-
-
-def are_known_words(pair: PhrasePair, known: WordVectors) -> bool:
-    """Whether the word vectors alone can judge a pair, with no need for the encoder."""
-    return all(map(known.has_entry, pair))
-
-
-def word_signals(pairs: Sequence[PhrasePair], known: WordVectors) -> Signals:
-    cosines = _cosines(pairs, known.of_phrases)
-    return {
-        "constant": np.ones(len(pairs)),
-        "vectors": cosines,
-        "close_vectors": (cosines - 0.4).clip(0),
-        "spelling": np.array([Indel.normalized_similarity(*map(" ".join, p)) for p in pairs]),
-    }
-
-
-def phrase_signals(
-    pairs: Sequence[PhrasePair], known: WordVectors, encoder: PhraseEncoder
-) -> Signals:
-    """Compares phrases as wholes, with the encoder, and by the words in which they differ."""
-    differing = list(map(differing_words, pairs))
-    comparable = np.array([all(known.rows.keys() & side for side in pair) for pair in differing])
-    facts = [(negations_and_numbers(a), negations_and_numbers(b)) for a, b in pairs]
-    encoded = _cosines(pairs, lambda phrases: encoder.vectors(list(map(show_phrase, phrases))))
-    return {
-        "encoder": encoded,
-        "encoder_alone": encoded * ~comparable,
-        "comparable": comparable.astype(np.float64),
-        "differing_vectors": _cosines(differing, known.of_phrases),
-        "initials": np.array(list(map(is_abbreviation, pairs)), np.float64),
-        "shared_words": np.array([len(set(a) & set(b)) / len({*a, *b}) for a, b in pairs]),
-        "negation_differs": np.array([a["not"] != b["not"] for a, b in facts], np.float64),
-        "number_differs": np.array(
-            [bool((set(a) ^ set(b)) - {"not"}) for a, b in facts], np.float64
-        ),
-    }
-
-
-def live_signals(
-    pairs: Sequence[PhrasePair], corpus: Corpus, ppmi: Similarities, ngram: Similarities
-) -> Signals:
-    """Computes the signals that come from the stream. Each is zero where there is no evidence."""
-    firsts, seconds, *listed = (
-        np.array(corpus.counts(phrases))
-        for phrases in zip(*((a, b, (*a, "or", *b), (*b, "or", *a)) for a, b in pairs), strict=True)
-    )
-    rarer = np.minimum(firsts, seconds)
-    trust = rarer / (rarer + _TRUSTED_COUNT)
-    return {
-        "ppmi": np.nan_to_num(trust * (ppmi - _USUAL_PPMI)),
-        "ngram": np.nan_to_num(trust * (ngram - _USUAL_NGRAM)),
-        "alternatives": np.log1p(1e4 * sum(listed) / np.sqrt((firsts + 50.0) * (seconds + 50))),
-    }
-
-
 def is_abbreviation(pair: PhrasePair) -> bool:
     """Whether one phrase of the pair is the other's initials."""
-    return _are_initials(*pair) or _are_initials(*pair[::-1])
+    return any(_abbreviates(short, _initials(long)) for short, long in (pair, pair[::-1]))
 
 
-def _are_initials(short: Phrase, long: Phrase) -> bool:
-    initials = "".join(word[0] for word in long if is_word(word) and not is_function_word(word))
+def _wordings(pair: PhrasePair, known: WordVectors) -> tuple[Wording, Wording, Wording, Wording]:
+    """Describes the two sides, and then the words that only each has."""
+    a, b = wording_of(pair[0], known), wording_of(pair[1], known)
+    if a.numbers and b.numbers:
+        a, b = (wording_of(side, known) for side in with_numbers_alike(pair))
+    if set(a.phrase).isdisjoint(b.phrase):
+        return a, b, a, b
+    own, other = differing_words((a.phrase, b.phrase))
+    return a, b, wording_of(own, known), wording_of(other, known)
+
+
+def _contrast(a: Wording, b: Wording, own: Wording, other: Wording) -> _Contrast:
+    spelling, shares = Indel.normalized_similarity(a.text, b.text), own is not a
+    are_entries, longest = a.has_entry and b.has_entry, max(len(a.phrase), len(b.phrase))
+    is_symbol = longest == 1 and not (a.text + b.text).isalpha()
+    may_be_opposed = (own.opposites and not set(own.opposites).isdisjoint(other.roots)) or (
+        other.opposites and not set(other.opposites).isdisjoint(own.roots)
+    )
+    return _Contrast(
+        spelling,
+        Indel.normalized_similarity(own.text, other.text) if shares else spelling,
+        own.known_words > 0 < other.known_words,
+        _abbreviates(a.phrase, b.initials) or _abbreviates(b.phrase, a.initials),
+        len(set(a.phrase) & set(b.phrase)) / len({*a.phrase, *b.phrase}) if shares else 0,
+        a.negations != b.negations,
+        a.numbers != b.numbers and set(a.numbers) != set(b.numbers),
+        are_entries,
+        (own.has_strange_word or other.has_strange_word or is_symbol) and not are_entries,
+        longest > MAX_PHRASE_TOKENS and not are_entries,
+        bool(may_be_opposed) and not are_entries and are_opposed((a.phrase, b.phrase)),
+        shares and not (a.has_entry or b.has_entry) and _is_content(own) and _is_content(other),
+    )
+
+
+def _is_content(wording: Wording) -> bool:
+    return wording.has_content and wording.known_words == len(wording.phrase)
+
+
+def _word_signals(cosines: Similarities, spelling: Similarities) -> Signals:
+    return {
+        "constant": np.ones(len(cosines)),
+        "vectors": cosines,
+        "close_vectors": np.maximum(cosines - _CLOSE, 0),
+        "spelling": spelling,
+    }
+
+
+def _initials(phrase: Phrase) -> str:
+    return "".join(word[0] for word in phrase if is_word(word) and not is_function_word(word))
+
+
+def _abbreviates(short: Phrase, initials: str) -> bool:
     return len(short) == 1 < len(initials) and short[0].replace(".", "") == initials
 
 
-def _cosines(
-    pairs: Sequence[PhrasePair], vectors_of: Callable[[Sequence[Phrase]], np.ndarray]
-) -> Similarities:
-    firsts, seconds = (vectors_of([pair[side] for pair in pairs]) for side in (0, 1))
-    cosines: Similarities = np.vecdot(firsts.astype(np.float64), seconds)
-    return cosines
-
-
 def _without(phrase: Phrase, other: Phrase) -> Phrase:
-    return tuple(word for word in phrase if word not in other)
+    return tuple([word for word in phrase if word not in other])

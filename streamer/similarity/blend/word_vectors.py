@@ -5,10 +5,11 @@ from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
-from storage.arrays import Floats, Hashes, Ints
+from storage.arrays import Floats, Hashes, Ints, kernel, offsets_of
 from storage.phrases import hash_words
-from streamer.similarity.vector_codes import normalized
+from streamer.similarity.vector_codes import add_scaled, normalized, scale_to
 from streamer.text.inflections import base_forms
 from streamer.text.tokens import Phrase
 
@@ -31,38 +32,64 @@ class WordVectors:
 
     def has_entry(self, phrase: Phrase) -> bool:
         """Whether the phrase has a vector of its own, as a word or as an idiom such as "set up"."""
-        return phrase[0] in self.rows if len(phrase) == 1 else self._idiom_row(phrase) is not None
+        return phrase[0] in self.rows if len(phrase) == 1 else self.idiom_row(phrase) >= 0
+
+    def row_of(self, word: str) -> int:
+        """Finds a word's vector, or returns -1. An abbreviation is read without its full stops."""
+        return self.rows.get(word.replace(".", ""), -1)
+
+    def idiom_row(self, phrase: Phrase) -> int:
+        """Finds the idiom that a phrase is, with its first or last word inflected, or gives -1."""
+        if len(phrase) < 2:
+            return -1
+        for base in base_forms(phrase[0]):
+            if (row := self._idiom_rows.get((base, *phrase[1:]))) is not None:
+                return row
+        for base in base_forms(phrase[-1])[1:]:
+            if (row := self._idiom_rows.get((*phrase[:-1], base))) is not None:
+                return row
+        return -1
 
     def of_phrases(self, phrases: Sequence[Phrase]) -> Floats:
-        """Sums each phrase's known words into a unit vector. The commonest words weigh least.
+        """Sums each phrase's known words into a unit vector. An idiom's own outweighs them."""
+        rows = np.array([self.row_of(word) for phrase in phrases for word in phrase], np.int32)
+        idiom_rows = np.array(list(map(self.idiom_row, phrases)), np.int64)
+        return self.sums(rows, offsets_of(list(map(len, phrases))), idiom_rows)
 
-        An idiom's own vector outweighs its words. An abbreviation is read without its full stops.
-        """
-        sums = np.zeros((len(phrases), self.vectors.shape[1]), np.float32)
-        for total, phrase in zip(sums, phrases, strict=True):
-            words = (word.replace(".", "") for word in phrase)
-            for row in (self.rows[word] for word in words if word in self.rows):
-                total += self.vectors[row] * ((row + 20) / (row + 120))
-            if (idiom := self._idiom_row(phrase)) is not None:
-                total[:] = self._idiom_vectors[idiom] + _LITERAL_WEIGHT * normalized(total)
-        return normalized(sums)
+    def sums(self, rows: NDArray[np.int32], offsets: Ints, idiom_rows: Ints) -> Floats:
+        """Does the same for phrases whose words' rows lie end to end."""
+        return _sums(rows.copy(), offsets, idiom_rows, self.vectors, self._idiom_vectors)
 
     def match(self, words: Hashes) -> tuple[Ints, Floats]:
         """Returns the positions of the hashed words that have a vector, and those vectors."""
         _, found, rows = np.intersect1d(words, self._hashes, return_indices=True)
         return found, self.vectors[rows]
 
-    def _idiom_row(self, phrase: Phrase) -> int | None:
-        """Finds the idiom that a phrase is a form of, with its first or last word inflected."""
-        if len(phrase) < 2:
-            return None
-        forms = [(base, *phrase[1:]) for base in base_forms(phrase[0])]
-        forms += [(*phrase[:-1], base) for base in base_forms(phrase[-1])]
-        return next((self._idiom_rows[form] for form in forms if form in self._idiom_rows), None)
-
     @cached_property
     def _hashes(self) -> Hashes:
         return hash_words(self.rows)
+
+
+@kernel
+def weight_of(row: int) -> float:
+    """Gives the commonest words the least weight."""
+    return (row + 20) / (row + 120)
+
+
+@kernel
+def _sums(
+    rows: NDArray[np.int32], offsets: Ints, idiom_rows: Ints, vectors: Floats, idioms: Floats
+) -> Floats:
+    sums = np.zeros((len(idiom_rows), vectors.shape[1]), np.float32)
+    for phrase, total in enumerate(sums):
+        for row in rows[offsets[phrase] : offsets[phrase + 1]]:
+            if row >= 0:
+                add_scaled(total, vectors[row], weight_of(row))
+        scale_to(total, 1 if idiom_rows[phrase] < 0 else _LITERAL_WEIGHT)
+        if idiom_rows[phrase] >= 0:
+            add_scaled(total, idioms[idiom_rows[phrase]], 1)
+            scale_to(total, 1)
+    return sums
 
 
 @cache

@@ -1,11 +1,13 @@
 """Learns the space of `ppmi` vectors, by a truncated SVD of the commonest words' contexts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from hashlib import blake2b
+from itertools import chain
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from storage.arrays import Floats, Hashes, Ints, kernel, offsets_of
 from storage.blocks import slices
@@ -18,7 +20,8 @@ from streamer.similarity.ppmi.svd import (
     combine_rows,
     left_singular_vectors,
 )
-from streamer.similarity.vector_codes import Quantized, normalized
+from streamer.similarity.ppmi.vector_cache import UNIT, Rounded, VectorCache
+from streamer.similarity.vector_codes import Quantized, encode_vectors, normalized
 
 _DIMENSIONS = 384
 # At most this many occurrences of a phrase are read in one segment. With a third as many, the
@@ -28,7 +31,10 @@ _CONTEXT_WORDS, _BASIS_WORDS = 30_000, 8_000
 _BASIS_FLOOR, _FEWEST_BASIS_WORDS = 5, 500
 _FREQUENCY_POWER = 0.15  # Frequent words have surer contexts, so they weigh a little more.
 _BASIS_CONTEXTS = 2_000  # More contexts of each word would slow the SVD and add little.
-_PHRASES_AT_ONCE = 64
+_PHRASES_AT_ONCE = 256
+_CACHED_VECTORS, _CACHED_FOR_A_VIEW = 1 << 16, 1 << 11  # The former take 50 MB.
+READY_WORDS = 3_000
+"""A new basis comes with the vectors of this many words, which would cost a request the most."""
 
 
 @dataclass(frozen=True)
@@ -42,8 +48,9 @@ class Basis:
     center: Floats
     words: Hashes  # The basis was learned from the contexts of these words.
     word_counts: Ints
-    word_vectors: NDArray[np.float16]
+    word_vectors: Quantized  # Only their directions matter.
     forgets: int = 0  # The stream had forgotten text this many times.
+    is_view: bool = False
     derived: dict[str, Any] = field(default_factory=dict)
     """Other models cache here what they compute from this basis, so that it expires with it."""
 
@@ -56,10 +63,10 @@ class Basis:
         contexts = Contexts(words.words[:, 0].copy(), counts)
         size = min(_BASIS_WORDS, max(_FEWEST_BASIS_WORDS, np.count_nonzero(counts >= _BASIS_FLOOR)))
         chosen = np.flatnonzero(contexts.words != 0)[:size]  # Hash 0 is a sentence's edge.
-        blocks = [
-            each.strongest(_BASIS_CONTEXTS)
-            for each in weigh_blocks(corpus, contexts, words[chosen])
-        ]
+        ready = chosen[:READY_WORDS]
+        in_full = list(weigh_blocks(corpus, contexts, words[ready]))
+        others = weigh_blocks(corpus, contexts, words[chosen[READY_WORDS:]])
+        blocks = [each.strongest(_BASIS_CONTEXTS) for each in chain(in_full, others)]
         tokens, forgets = corpus.totals.tokens_ever, corpus.totals.forgets
         if not any(len(block.values) for block in blocks):
             nothing = np.zeros((len(contexts), 1), np.int8)
@@ -71,7 +78,7 @@ class Basis:
                 np.zeros(1, np.float32),
                 contexts.words[:0],
                 counts[:0],
-                np.zeros((0, 1), np.float16),
+                np.zeros((0, 1), np.int8),
                 forgets,
             )
         matrix = _by_column(blocks, len(contexts))
@@ -85,7 +92,7 @@ class Basis:
         center = matrix.gram_times(mean_row).ravel() @ mixture
         components, scales = matrix.quantized_transpose_times(mixture)
         projected = (left * singular**0.5 / emphasis[:, None] - center).astype(np.float32)
-        return cls(
+        basis = cls(
             tokens,
             contexts,
             components,
@@ -93,8 +100,22 @@ class Basis:
             center,
             contexts.words[chosen],
             counts[chosen],
-            normalized(projected).astype(np.float16),
+            encode_vectors(projected).view(np.int8),
             forgets,
+        )
+        vectors = basis._projected(in_full, len(ready))
+        basis.cache.vectors(corpus, words[ready], counts[ready], lambda _: vectors)
+        return basis
+
+    @property
+    def name(self) -> str:
+        """Tells this basis from any that was learned from other text."""
+        return blake2b(self.center.tobytes(), digest_size=6).hexdigest()
+
+    @cached_property
+    def cache(self) -> VectorCache:
+        return VectorCache(
+            len(self.center), _CACHED_FOR_A_VIEW if self.is_view else _CACHED_VECTORS
         )
 
     def for_view(self, corpus: Corpus) -> Self:
@@ -103,18 +124,26 @@ class Basis:
         Against the whole stream, all of a view's words would look alike for sharing its topics.
         """
         counts = lookups.word_counts(corpus, self.contexts.words).clip(1)
-        return replace(self, contexts=Contexts(self.contexts.words, counts))
+        return replace(self, contexts=self.contexts.with_counts(counts), is_view=True)
 
-    def vectors(self, corpus: Corpus, phrases: Phrases) -> Floats:
+    def vectors(self, corpus: Corpus, phrases: Phrases, counts: Ints | None = None) -> Floats:
         """Projects each phrase's contexts to a unit vector, or to zeros if it has none."""
-        vectors = np.zeros((len(phrases), len(self.center)), np.float32)
-        done = 0
-        for block in weigh_blocks(corpus, self.contexts, phrases):
+        counts = lookups.counts(corpus, phrases) if counts is None else counts
+        return self.rounded_vectors(corpus, phrases, counts).astype(np.float32) / UNIT
+
+    def rounded_vectors(self, corpus: Corpus, phrases: Phrases, counts: Ints) -> Rounded:
+        return self.cache.vectors(corpus, phrases, counts, partial(self._computed, corpus))
+
+    def _computed(self, corpus: Corpus, phrases: Phrases) -> Floats:
+        return self._projected(weigh_blocks(corpus, self.contexts, phrases), len(phrases))
+
+    def _projected(self, blocks: Iterable[Weights], phrase_count: int) -> Floats:
+        vectors, done = np.zeros((phrase_count, len(self.center)), np.float32), 0
+        for block in blocks:
             rows = vectors[done : done + len(block.offsets) - 1]
             _project(rows, block.offsets, block.columns, block.values, self.components, self.scales)
-            rows[rows.any(axis=1)] -= self.center
             done += len(rows)
-        return normalized(vectors)
+        return normalized(vectors - self.center * vectors.any(axis=1, keepdims=True))
 
 
 def weigh_blocks(corpus: Corpus, contexts: Contexts, phrases: Phrases) -> Iterator[Weights]:

@@ -45,6 +45,12 @@ class Contexts:
     def __len__(self) -> int:
         return _PLACE_COUNT * len(self.words)
 
+    def with_counts(self, counts: Ints) -> "Contexts":
+        """Returns the same words with other counts, and shares the table that finds them."""
+        other = Contexts(self.words, counts)
+        vars(other)["_table"] = self._table
+        return other
+
     def weigh(self, parts: Sequence[ContextCounts], phrase_count: int) -> Weights:
         """Adds up the segments' counts for each phrase, and turns them into weights."""
         if not parts:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from storage.arrays import Bytes, Floats, Hashes
+from storage.arrays import Bytes, Floats, Ints, kernel
 from storage.phrases import Phrases
 from streamer.corpus import lookups
 from streamer.corpus.contexts import PLACES
@@ -12,13 +12,13 @@ from streamer.corpus.corpus import Corpus
 from streamer.records import SharedContext
 from streamer.settings import Model
 from streamer.similarity.ppmi.basis import Basis, weigh_blocks
+from streamer.similarity.ppmi.vector_cache import UNIT, Rounded
 from streamer.similarity.protocol import PairTable, Similarities
-from streamer.similarity.vector_codes import cosine_distances, encode_vectors, normalized
+from streamer.similarity.vector_codes import add_scaled, cosine_distances, encode_vectors, scale_to
 from streamer.text.tokens import Phrase
 
 _COMMON_WORD = 0.02  # A word this frequent gets half weight in the sum of a phrase's words.
 _TRUSTED_COUNT = 30  # At this count, a phrase's own contexts weigh as much as its words.
-_REMEMBERED_WORDS = 20_000
 _SHARED_CONTEXTS = 12
 
 
@@ -27,37 +27,33 @@ class PpmiModel:
 
     def __init__(self, corpus: Corpus, basis: Basis) -> None:
         self._corpus, self.basis = corpus, basis
-        self._words: dict[int, Floats] = {}  # This caches each word's vector times its weight.
 
     def similarities(self, pairs: PairTable) -> Similarities:
         vectors = self.vectors(Phrases.of(pairs.phrases)).astype(np.float64)
-        known = np.count_nonzero(vectors, axis=1) > 0
+        known = np.asarray(vectors.any(axis=1))
         cosines = np.vecdot(vectors[pairs.firsts], vectors[pairs.seconds]).clip(-1, 1)
         return np.where(known[pairs.firsts] & known[pairs.seconds], cosines, np.nan)
 
+    def vectors_of(self, phrases: Sequence[Phrase]) -> Floats:
+        return self.vectors(Phrases.of(phrases))
+
+    @property
+    def space(self) -> str:
+        return f"{Model.PPMI}-{self.basis.name}"
+
     def codes(self, phrases: Sequence[Phrase]) -> Bytes:
-        return encode_vectors(self.vectors(Phrases.of(phrases)))
+        return encode_vectors(self.vectors_of(phrases))
 
     def distances(self, codes: Bytes, code: Bytes) -> Floats:
         return cosine_distances(codes, code)
 
     def vectors(self, phrases: Phrases) -> Floats:
         """Adds each phrase's own vector to its words'. An unknown word makes it all zeros."""
-        if not len(phrases):
-            return np.zeros((0, len(self.basis.center)), np.float32)
-        distinct, indices = np.unique(phrases.words[phrases.used], return_inverse=True)
-        words = self._word_vectors(distinct)
-        rows = np.full(phrases.words.shape, len(words))  # Padding points to a row of zeros.
-        rows[phrases.used] = indices
-        vectors = normalized(np.pad(words, ((0, 1), (0, 0)))[rows].sum(axis=1))
-        known = np.append(words.any(axis=1), True)[rows].all(axis=1)
-        longer = phrases.lengths > 1
-        if longer.any():
-            counts = lookups.counts(self._corpus, phrases[longer])[:, None]
-            trust = 2 * counts / (counts + _TRUSTED_COUNT)
-            vectors[longer] += trust * self.basis.vectors(self._corpus, phrases[longer])
-        vectors[~known] = 0
-        return normalized(vectors)
+        words, rows = np.unique(phrases.words[phrases.used], return_inverse=True)
+        parts = Phrases.of_words(words) + phrases[phrases.lengths > 1]
+        counts = lookups.counts(self._corpus, parts)
+        own = self.basis.rounded_vectors(self._corpus, parts, counts)
+        return _compose(phrases.lengths, rows, len(words), own, counts, max(1, self._corpus.tokens))
 
     def shared_contexts(self, first: Phrase, second: Phrase) -> list[SharedContext]:
         [both] = weigh_blocks(self._corpus, self.basis.contexts, Phrases.of([first, second]))
@@ -77,13 +73,23 @@ class PpmiModel:
             for place, word, weight in zip(places, spelled, weights[best], strict=True)
         ]
 
-    def _word_vectors(self, words: Hashes) -> Floats:
-        if len(self._words) > _REMEMBERED_WORDS:
-            self._words.clear()
-        if new := [word for word in words.tolist() if word not in self._words]:
-            phrases = Phrases.of_words(np.array(new, np.uint64))
-            frequencies = lookups.counts(self._corpus, phrases) / max(1, self._corpus.tokens)
-            weights = (_COMMON_WORD / (_COMMON_WORD + frequencies)).astype(np.float32)
-            vectors = self.basis.vectors(self._corpus, phrases) * weights[:, None]
-            self._words.update(zip(new, vectors, strict=True))
-        return np.stack([self._words[word] for word in words.tolist()])
+
+@kernel
+def _compose(
+    lengths: Ints, word_rows: Ints, word_count: int, own: Rounded, counts: Ints, tokens: int
+) -> Floats:
+    """The rows of `own` and `counts` are for the distinct words, and then the longer phrases."""
+    vectors, start, own_row = np.zeros((len(lengths), own.shape[1]), np.float32), 0, word_count
+    for vector, length in zip(vectors, lengths):  # noqa: B905 (numba's zip has no `strict`.)
+        is_known = True
+        for row in word_rows[start : start + length]:
+            add_scaled(vector, own[row], _COMMON_WORD / (_COMMON_WORD + counts[row] / tokens))
+            is_known &= own[row].any()
+        if length > 1:
+            scale_to(vector, UNIT)
+            trust = 2 * counts[own_row] / (counts[own_row] + _TRUSTED_COUNT)
+            add_scaled(vector, own[own_row], trust)
+            own_row += 1
+        scale_to(vector, 1 if is_known else 0)
+        start += length
+    return vectors

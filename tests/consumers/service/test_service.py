@@ -244,7 +244,7 @@ def test_a_token_guards_the_api_and_a_deadline_ends_slow_work(service):
 def test_without_a_network_it_warns_once_serves_and_takes_up_a_fetched_encoder(service, tmp_path):
     node = service(env=empty_cache(tmp_path)).start()
     node.client.add(sentences(200))
-    pair = "our country", "our nation"
+    pair = "the people of our country", "the people of our nation"
     assert all(node.client.similarity(*pair, model=model).score > 0 for model in ("ngram", "ppmi"))
     assert node.client.rule("nations -> countries").relation == "same"
     with pytest.raises(UnavailableError, match="has not been fetched yet"):
@@ -260,7 +260,7 @@ def test_the_models_are_loaded_before_the_first_request(service, tmp_path):
     encoder = shutil.copytree(MINILM.locate(), tmp_path / "encoder")
     node = service("--encoder", encoder).start()
     shutil.rmtree(encoder)
-    assert node.client.similarity("cut taxes", "reduce taxes").score > 0.5
+    assert node.client.similarity("we must cut taxes now", "we have to reduce taxes").score > 0.5
     assert node.stop() == 0
     assert f"{encoder} does not hold" in node.launch().failure()
 

@@ -16,7 +16,7 @@ from tests.corpus import sentences
 from tests.service import empty_cache, run, run_json
 from tests.sharing import free_port
 
-PHRASES = "cut taxes", "reduce taxes"
+PHRASES = "we must cut taxes now", "we have to reduce taxes"  # Short ones need no encoder.
 
 
 class Mirror(BaseHTTPRequestHandler):
@@ -104,14 +104,14 @@ def test_a_hub_that_refuses_connections_gets_one_line_that_says_what_to_run(tmp_
     assert "`streamer models fetch`" in done.stderr
 
 
-def test_without_a_network_only_blend_on_phrases_is_unavailable(tmp_path):
+def test_without_a_network_only_blend_on_long_phrases_is_unavailable(tmp_path):
     options = {"env": empty_cache(tmp_path), "cwd": tmp_path}
     assert run_json("ingest", "-", "--syntax", input="\n".join(sentences(200)), **options)
-    pair = {"op": "similarity", "a": "our country", "b": "our nation"}
+    pair = {"op": "similarity", "a": "the people of our country", "b": "the people of our nation"}
     requests = [
         pair,
         *(pair | {"model": model} for model in ("ngram", "syntax", "ppmi")),
-        {"op": "similarity", "a": "country", "b": "nation"},
+        {"op": "similarity", "a": "our country", "b": "our nation"},
         {"op": "rule", "rule": "our country -> our nation"},
     ]
     done = run("query", input="\n".join(map(json.dumps, requests)), **options)
@@ -124,6 +124,6 @@ def test_without_a_network_only_blend_on_phrases_is_unavailable(tmp_path):
 def test_scoring_never_imports_torch_even_where_it_is_installed(tmp_path):
     for name in ("torch", "transformers"):
         (tmp_path / f"{name}.py").write_text(f"raise SystemExit('{name} was imported')")
-    script = "from streamer import Store; Store().similarity('a b', 'c d'); Store().rule('a -> b')"
+    script = "from streamer import Store; Store().similarity('1', '2'); Store().rule('a -> b')"
     done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True)
     assert (done.returncode, done.stderr) == (0, b"")

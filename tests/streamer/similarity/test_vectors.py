@@ -1,0 +1,114 @@
+import json
+
+import numpy as np
+import pytest
+
+from storage.phrases import Phrases
+from streamer import Store
+from streamer.corpus import lookups
+from streamer.errors import InputError, LimitError
+from streamer.records import Reply
+from streamer.similarity.ppmi.vector_cache import UNIT, VectorCache
+from streamer.similarity.request import VectorsRequest, VectorsResult
+from tests.corpus import sentences
+
+
+@pytest.fixture(scope="module")
+def store(speeches_store):
+    with Store(speeches_store) as opened:
+        yield opened
+
+
+@pytest.mark.parametrize(("model", "error"), [(None, 1e-5), ("ngram", 0.2)])
+def test_the_cosine_of_two_vectors_is_their_score(store, model, error):
+    found = store.vectors(["Iraq", "afghanistan", "health  care"], model=model)
+    assert (found.model, found.vectors.dtype) == (model or "ppmi", np.float32)
+    assert found.phrases == ["iraq", "afghanistan", "health care"]
+    assert found.counts == [store.phrase(phrase).count for phrase in found.phrases]
+    scores = [store.similarity("iraq", each, model=found.model).score for each in found.phrases]
+    assert found.vectors @ found.vectors[0] == pytest.approx(scores, abs=error)
+
+
+def test_a_phrase_without_evidence_gets_zeros(store):
+    def are_known(model):
+        phrases = ["tax", "iraq taxes", "zebra", "quokka"]
+        return store.vectors(phrases, model=model).vectors.any(axis=1).tolist()
+
+    assert are_known("ngram") == [True, False, False, False]
+    assert are_known("ppmi") == [True, True, False, False]
+    assert are_known("blend") == [True, True, True, False]
+
+
+def test_blend_s_vectors_tell_synonyms_from_opposites(store):
+    rise, increase, fall = store.vectors(["rise", "increase", "fall"], model="blend").vectors
+    assert rise @ increase > rise @ fall + 0.1
+
+
+def test_json_holds_lists_that_give_the_same_array_again(store):
+    reply = store.reply(VectorsRequest(phrases=["tax", "quokka"]))
+    assert json.loads(reply.encode())["result"]["vectors"][1][:2] == [0, 0]
+    decoded = Reply.of(json.loads(reply.encode()), VectorsResult).result
+    assert np.array_equal(decoded.vectors, reply.result.vectors)
+    assert decoded == reply.result != store.vectors(["war", "quokka"])
+
+
+def test_a_bad_phrase_is_named_by_its_place(store):
+    with pytest.raises(InputError, match=r"phrases\.1: A phrase needs at least one token"):
+        store.vectors(["tax", " "])
+    with pytest.raises(LimitError, match="10000"):
+        store.vectors(["tax"] * 10_001)
+    with pytest.raises(InputError, match="list"):
+        store.vectors("tax")
+
+
+def test_the_space_changes_only_when_the_basis_does(tmp_path):
+    def spaces():
+        return [store.vectors(["war"], model=model).space for model in ("ppmi", "ngram")]
+
+    texts = sentences(4_000)
+    with Store(tmp_path) as store:
+        store.add(texts[:1_500])
+        first = spaces()
+        store.add(texts[1_500:1_600])
+        assert spaces() == first
+        store.add(texts[1_600:])
+        assert [new == old for new, old in zip(spaces(), first, strict=True)] == [False, True]
+
+
+def test_a_vector_is_counted_again_only_when_its_phrase_has_new_uses(tmp_path, monkeypatch):
+    with Store(tmp_path) as store:
+        store.add(sentences(1_500))
+    asked, contexts = [], lookups.contexts
+
+    def noting(corpus, phrases, limit):
+        asked.append(len(phrases))
+        return contexts(corpus, phrases, limit)
+
+    monkeypatch.setattr(lookups, "contexts", noting)
+    with Store(tmp_path) as store:
+        before = store.vectors(["war", "peace"]).vectors
+        assert asked == []
+        store.add(["War and taxes are certain."] * 20)
+        after = store.vectors(["war", "peace"]).vectors
+        assert asked == [1]
+        assert (after == before).all(axis=1).tolist() == [False, True]
+        with Store(tmp_path) as other:
+            assert np.array_equal(other.vectors(["war", "peace"]).vectors, after)
+
+
+def test_a_full_cache_keeps_the_commonest_and_still_answers_for_all(store):
+    cache, corpus, computed = VectorCache(1, capacity=8), store.evidence().corpus, []
+
+    def ask(numbers):
+        def compute(phrases):
+            computed.extend(phrases.words[:, 0].tolist())
+            return phrases.words[:, :1].astype(np.float32) / UNIT
+
+        phrases = Phrases.of_words(np.array(numbers, np.uint64))
+        return cache.vectors(corpus, phrases, np.array(numbers), compute).ravel().tolist()
+
+    for numbers in ([5, 90, 7, 80, 6, 70], [1, 2, 3], list(range(10, 30))):
+        assert ask(numbers) == numbers
+    computed.clear()
+    assert ask([90, 5, 80]) == [90, 5, 80]
+    assert computed == [5]
