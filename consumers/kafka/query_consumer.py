@@ -3,7 +3,7 @@
 import logging
 import time
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
@@ -171,17 +171,19 @@ class _Jobs(ConsumerRebalanceListener):  # type: ignore[misc]
         count, partitions = sum(map(len, self._uncommitted.values())), self._consumer.assignment()
         full = count >= _MOST_UNCOMMITTED or self._bytes >= _MOST_UNCOMMITTED_BYTES
         (self._consumer.pause if full else self._consumer.resume)(*partitions)
-        polled = self._consumer.poll(0 if count else 100, max_records=_POLLED_RECORDS)
+        polled = self._consumer.poll(0 if self._unanswered else 100, max_records=_POLLED_RECORDS)
         for partition, records in polled.items():
             for record in records:
                 self._start(partition, _Job(record, submit(record.value or b"")))
-        self._patience = 0.005 if count and not polled else 0
+        self._patience = 0.005 if self._unanswered and not polled else 0
 
-    def answered(self) -> Iterator[_Job]:
+    def answered(self) -> list[_Job]:
+        jobs = []
         with suppress(Empty):
-            yield self._answered.get(timeout=self._patience)
-            for _ in range(self._answered.qsize()):
-                yield self._answered.get()
+            jobs.append(self._answered.get(timeout=self._patience))
+            jobs += [self._answered.get() for _ in range(self._answered.qsize())]
+        self._unanswered -= len(jobs)
+        return jobs
 
     def send_reply(self, job: _Job) -> None:
         answer, key, headers = job.reply.result(), job.record.key, job.record.headers
@@ -216,12 +218,13 @@ class _Jobs(ConsumerRebalanceListener):  # type: ignore[misc]
         answered = self._answered
         self._uncommitted[partition].append(job)
         self._bytes += _size(job.record)
+        self._unanswered += 1
         job.reply.add_done_callback(lambda _: answered.put(job))
 
     def _forget(self) -> None:
         self._uncommitted: dict[TopicPartition, deque[_Job]] = defaultdict(deque)
         self._answered: SimpleQueue[_Job] = SimpleQueue()
-        self._bytes, self._patience = 0, 0.0
+        self._bytes, self._unanswered, self._patience = 0, 0, 0.0
 
 
 def _size(record: Any) -> int:
