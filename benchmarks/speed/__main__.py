@@ -57,6 +57,8 @@ def rates(opened, workload, texts, seconds):
     """Times interfaces that share a process, and so its caches. Each first loads what it needs."""
     requests, found = workload.requests(texts), {}
     for interface in opened:
+        if workload.op == "forget" and interface.name in KAFKA_INTERFACES:
+            continue  # A service takes this only over HTTP.
         if not found or "batches" in interface.name:
             interface.send(list(islice(requests, 2)))
         found[interface.name] = rate(interface, requests, seconds)

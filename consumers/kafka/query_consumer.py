@@ -33,6 +33,7 @@ log = logging.getLogger(__name__)
 _MOST_UNCOMMITTED, _MOST_UNCOMMITTED_BYTES = 10_000, 16 << 20
 _POLLED_RECORDS = 500
 _DOUBT_SECONDS, _COMMIT_SECONDS = 5, 0.1
+_SHORTEST_WAIT, _LONGEST_WAIT = 0.005, 0.04
 _TOO_LARGE = LimitError("The reply is larger than the replies topic takes. Use HTTP.")
 
 
@@ -175,7 +176,9 @@ class _Jobs(ConsumerRebalanceListener):  # type: ignore[misc]
         for partition, records in polled.items():
             for record in records:
                 self._start(partition, _Job(record, submit(record.value or b"")))
-        self._patience = 0.005 if self._unanswered and not polled else 0
+        # A poll cannot be woken by a reply, so polls alternate with ever longer waits for one.
+        longer = min(max(2 * self._patience, _SHORTEST_WAIT), _LONGEST_WAIT)
+        self._patience = longer if self._unanswered and not polled else 0
 
     def answered(self) -> list[_Job]:
         jobs = []

@@ -32,7 +32,7 @@ _CONSOLE_HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 _LARGEST_CALL = 256 << 20
-_MOST_INLINE_BYTES = 8 << 10  # A larger batch is decoded and encoded in a thread.
+_MOST_INLINE_BYTES = 2 << 10  # A larger request is decoded, and its answer encoded, in a thread.
 _UNWATCHED_SECONDS = 0.05
 _NODES_ONLY = "Only the nodes of this cluster may call here."
 
