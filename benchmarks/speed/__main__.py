@@ -27,7 +27,6 @@ from tests.service import STREAMER
 ROUTES = ["python", "query", "http", "kafka", "cluster", "commands"]
 KAFKA_INTERFACES = ["Kafka", "Kafka, batches"]
 CLUSTER_INTERFACES = ["HTTP", "HTTP, batches", "Kafka"]
-MOST_REQUESTS = 20_000
 COMMANDS = [
     ["--version"],
     ["info"],
@@ -39,29 +38,36 @@ COMMANDS = [
 ]
 
 
-def rate(interface, requests, seconds):
-    """Sends ever more requests, and returns the rate of the first round that takes long enough."""
-    size = 1
+def rate(interface, requests, seconds, most):
+    """Sends ever more requests, and returns the rate of the second round that takes long enough.
+
+    The first may have paid for something that happens once, such as the start of a worker.
+    """
+    size, is_warm = 1, False
     while True:
         sent = list(islice(requests, size))
-        assert sent, "The inputs ran out. Lower --seconds."
+        assert len(sent) == size, "The inputs ran out."
         began = interface.cpu_seconds()
         interface.send(sent)
         spent = interface.cpu_seconds() - began
-        if spent >= seconds / 2 or size == MOST_REQUESTS:
-            return len(sent) / spent
-        size = min(max(int(size * seconds / spent), size + 1), 30 * size, MOST_REQUESTS)
+        if spent < seconds / 2 and size < most:
+            size = min(int(size * seconds / spent), 30 * size, most)
+        elif is_warm or (size == 1 and spent > 2 * seconds):
+            return size / spent
+        else:
+            is_warm = True
 
 
 def rates(opened, workload, texts, seconds):
-    """Times interfaces that share a process, and so its caches. Each first loads what it needs."""
-    requests, found = workload.requests(texts), {}
+    """Times interfaces that share a process, and so its caches."""
+    everything, found = workload.requests(texts), {}
+    requests, most = iter(everything), len(everything) // 12
     for interface in opened:
         if workload.op == "forget" and interface.name in KAFKA_INTERFACES:
             continue  # A service takes this only over HTTP.
-        if not found or "batches" in interface.name:
-            interface.send(list(islice(requests, 2)))
-        found[interface.name] = rate(interface, requests, seconds)
+        if not found:
+            interface.send([next(requests)])
+        found[interface.name] = rate(interface, requests, seconds * workload.care, most)
         print(f"{workload.name}, {interface.name}: {found[interface.name]:,.1f}", file=sys.stderr)
     return found
 
@@ -151,7 +157,7 @@ if __name__ == "__main__":
     parser.add_argument("work", type=Path)
     parser.add_argument("--only", nargs="+", choices=names, default=names)
     parser.add_argument("--through", nargs="+", choices=ROUTES, default=ROUTES)
-    parser.add_argument("--seconds", type=float, default=0.6, help="CPU time for each figure.")
+    parser.add_argument("--seconds", type=float, default=0.35, help="CPU time for each figure.")
     parser.add_argument("--llmlingua", metavar="PYTHON", help="An interpreter that has llmlingua.")
     os.environ.update(ONE_THREAD, TOKENIZERS_PARALLELISM="false")
     threadpool_limits(1)

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, count, islice
+from itertools import accumulate, islice
 from pathlib import Path
 from random import Random
 
@@ -33,9 +33,10 @@ class Workload:
     op: str
     inputs: str
     fields: Callable[["Texts"], Iterator[dict]]
+    care: int = 1  # It is timed for this many times longer.
 
     def requests(self, texts):
-        return ({"op": self.op, **fields} for fields in self.fields(texts))
+        return [{"op": self.op, **fields} for fields in self.fields(texts)]
 
 
 class Texts:
@@ -72,6 +73,7 @@ class Texts:
         lines = map(str.strip, read_lines(self.data / "corpus/bbc-news-2004-2005.txt.xz"))
         return [line for line in dict.fromkeys(lines) if 15 <= len(line.split()) <= 35]
 
+    @cached_property
     def rules(self):
         rows = islice(read_lines(self.data / "grammar/ppdb1-xxl-bigram-to-word.tsv"), 1, None)
         pairs = {a: b for a, b, *_ in (row.rstrip("\n").split("\t") for row in rows)}
@@ -81,15 +83,19 @@ class Texts:
     def clusters(self, name):
         return (json.loads(line)["documents"] for line in read_lines(self.data / "clusters" / name))
 
+    @cached_property
+    def _articles(self):
+        names = "wmt14.de-en.jsonl.xz", "wmt11.cs-en.jsonl.xz", "wmt22.zh-en.jsonl"
+        return [each for name in names for each in read_articles(self.data / "multi-mt" / name)]
+
     def translations(self, words):
         """Yields two translations of each article, cut to about this many words."""
-        for name in ("wmt14.de-en.jsonl.xz", "wmt11.cs-en.jsonl.xz", "wmt22.zh-en.jsonl"):
-            for article in read_articles(self.data / "multi-mt" / name):
-                *_, one, other = article.systems.values()
-                totals = list(accumulate(len(sentence.split()) for sentence in one))
-                if totals[-1] >= words:
-                    size = 1 + sum(total < words for total in totals)
-                    yield {"a": one[:size], "b": other[:size]}
+        for article in self._articles:
+            *_, one, other = article.systems.values()
+            totals = list(accumulate(len(sentence.split()) for sentence in one))
+            if totals[-1] >= words:
+                size = 1 + sum(total < words for total in totals)
+                yield {"a": one[:size], "b": other[:size]}
 
     def _words(self, name):
         lines = islice(read_lines(self.data / name), LINES_A_FILE)
@@ -106,7 +112,7 @@ def pairs(phrases, **fixed):
 
 def years():
     """Yields views of one year of one source, and then of longer periods, none twice."""
-    for length in count(1):
+    for length in range(1, 11):
         for year in Random(length).sample(range(1994, 2025), 31):
             yield {"source": "un", "since": str(year), "until": str(year + length)}
 
@@ -117,7 +123,7 @@ def clauses(sentences):
 
 SHORT = "1-4 words"
 WORKLOADS = [
-    Workload("similarity", "similarity", SHORT, lambda it: pairs(it.phrases("blend"))),
+    Workload("similarity", "similarity", SHORT, lambda it: pairs(it.phrases("blend")), care=5),
     Workload("similarity-long", "similarity", "12 words", lambda it: pairs(clauses(it.news))),
     Workload("ngram", "similarity", SHORT, lambda it: pairs(it.phrases("ngram"), model="ngram")),
     Workload("ppmi", "similarity", SHORT, lambda it: pairs(it.phrases("ppmi"), model="ppmi")),
@@ -128,7 +134,9 @@ WORKLOADS = [
         lambda it: each("phrases", blocks(it.phrases("vectors"), 10)),
     ),
     Workload("phrase", "phrase", SHORT, lambda it: each("phrase", it.phrases("phrase"))),
-    Workload("neighbors", "neighbors", "a common word", lambda it: each("phrase", it.terms)),
+    Workload(
+        "neighbors", "neighbors", "a common word", lambda it: each("phrase", it.terms), care=2
+    ),
     Workload(
         "neighbors-large",
         "neighbors",
@@ -138,8 +146,10 @@ WORKLOADS = [
     Workload(
         "paraphrases", "paraphrases", "a common word", lambda it: each("phrase", reversed(it.terms))
     ),
-    Workload("rule", "rule", "2 words to 1", lambda it: each("rule", it.rules())),
-    Workload("compress", "compress", "a sentence", lambda it: each("text", it.news, ratio=0.8)),
+    Workload("rule", "rule", "2 words to 1", lambda it: each("rule", it.rules)),
+    Workload(
+        "compress", "compress", "a sentence", lambda it: each("text", it.news, ratio=0.8), care=3
+    ),
     Workload(
         "compress-large",
         "compress",
@@ -169,7 +179,7 @@ WORKLOADS = [
     ),
     Workload("trending", "trending", "a year", lambda _: each("view", years())),
     Workload("drift", "drift", "a year", lambda _: each("view", years())),
-    Workload("info", "info", "", lambda _: each("id", count())),
+    Workload("info", "info", "", lambda _: each("id", range(24_000))),
     Workload(
         "forget",
         "forget",
