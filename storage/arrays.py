@@ -6,7 +6,10 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from llvmlite import ir
+from numba.core import cgutils
 from numba.core.config import reload_config
+from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from storage.caches import temporary_cache
@@ -40,6 +43,25 @@ def inline_kernel(function: F) -> F:
     return cast(F, _compile(function, inline="always"))
 
 
+def _prefetch(_typing: Any, array: Any, index: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        place = context.cast(builder, arguments[1], index, numba.int64)
+        address = builder.bitcast(builder.gep(data, [place]), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(hint, [address, *map(cgutils.int32_t, (0, 3, 1))])  # Read, keep, data.
+
+    return numba.void(array, index), build
+
+
+prefetch: Callable[[NDArray[Any], Any], None] = intrinsic(_prefetch)
+"""In a kernel, this starts to load an array's entry, so that several cache misses overlap."""
+
+AHEAD = 48
+"""A loop prefetches for the step that is this many ahead."""
+
+
 @inline_kernel
 def bit_at(bits: Bytes, at: Any) -> int:
     """Reads one bit of an array whose bytes hold their lowest bit first."""
@@ -53,6 +75,18 @@ def mix(key: Any, value: Any) -> np.uint64:
     mixed = (mixed ^ (mixed >> np.uint64(33))) * np.uint64(0xFF51AFD7ED558CCD)
     mixed = (mixed ^ (mixed >> np.uint64(33))) * np.uint64(0xC4CEB9FE1A85EC53)
     return mixed ^ (mixed >> np.uint64(33))
+
+
+def looked_up(table: NDArray[Any], ids: Ids) -> NDArray[Any]:
+    """Returns `table[ids]`, several times faster than numpy does with ids of 32 bits."""
+    return _look_up(table, ids, np.empty(len(ids), table.dtype))
+
+
+@kernel
+def _look_up(table: NDArray[Any], ids: Ids, found: NDArray[Any]) -> NDArray[Any]:
+    for at in range(len(ids)):
+        found[at] = table[ids[at]]
+    return found
 
 
 def offsets_of(lengths: Any) -> Ints:

@@ -9,7 +9,7 @@ from typing import Self
 import mmh3
 import numpy as np
 
-from storage.arrays import Bytes, Hashes, Ints, Mask, kernel, mix
+from storage.arrays import Bytes, Hashes, Ints, Mask, inline_kernel, kernel, mix
 
 MAX_PHRASE_TOKENS = 4
 """Segments are sorted by this many words, and only phrases this short get accumulators."""
@@ -86,14 +86,16 @@ class PhraseFilter:
     """Remembers phrases in fixed memory. It finds all that were added, and a few others too."""
 
     def __init__(self) -> None:
-        self.bits = np.zeros(1 << (_FILTER_BITS - 3), np.uint8)
+        self.bits = np.zeros(0, np.uint8)
 
     def add(self, phrases: Phrases) -> None:
+        if not len(self.bits):
+            self.bits = np.zeros(1 << (_FILTER_BITS - 3), np.uint8)
         slots = phrases.fingerprints() >> np.uint64(64 - _FILTER_BITS)
         np.bitwise_or.at(self.bits, slots // 8, (1 << slots % 8).astype(np.uint8))
 
 
-@kernel
+@inline_kernel
 def may_hold(bits: Bytes, fingerprint: np.uint64) -> bool:
     slot = np.int64(fingerprint >> np.uint64(64 - _FILTER_BITS))
     return len(bits) > 0 and (bits[slot >> 3] >> (slot & 7)) & 1 == 1

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from storage.arrays import Bytes, Ids, Ints, Mask, kernel, offsets_of
+from storage.arrays import Bytes, Ids, Ints, Mask, kernel, looked_up, offsets_of
 from storage.capitals import Patterns
 from storage.lexicon import Lexicon
 from storage.suffixes import EDGE_ID
@@ -29,9 +29,14 @@ class TextRows:
     @classmethod
     def of_sentences(cls, lexicon: Lexicon, tokens: Ids) -> Self:
         """Makes each sentence a text, with no capitals, no source and a time of 0."""
-        starts = np.flatnonzero(tokens == EDGE_ID)
+        capitals = np.zeros(len(tokens), np.uint16)
+        return cls.of_texts(lexicon, tokens, capitals, np.flatnonzero(tokens == EDGE_ID))
+
+    @classmethod
+    def of_texts(cls, lexicon: Lexicon, tokens: Ids, capitals: Patterns, starts: Ints) -> Self:
+        """Gives each text no source and a time of 0."""
         times, sources = np.zeros((2, len(starts) - 1), np.int64)
-        annotations, capitals = np.zeros((len(tokens), 0), np.uint8), np.zeros(len(tokens), "u2")
+        annotations = np.zeros((len(tokens), 0), np.uint8)
         names = Lexicon.of_names([""])
         return cls(lexicon, tokens, annotations, capitals, starts, times, sources, names)
 
@@ -44,7 +49,7 @@ class TextRows:
         names, sources = _unite([part.source_names for part in parts])
         return cls(
             lexicon,
-            join([ids[part.tokens] for part, ids in zip(parts, words, strict=True)]),
+            join([looked_up(ids, part.tokens) for part, ids in zip(parts, words, strict=True)]),
             join([part.annotations for part in parts]),
             join([part.capitals for part in parts]),
             offsets_of(np.concatenate([np.diff(part.starts) for part in parts])),
@@ -75,7 +80,7 @@ class TextRows:
         if (rows.lexicon.hashes[1:] > rows.lexicon.hashes[:-1]).all():
             return rows
         lexicon, words = rows.lexicon.sorted()
-        return replace(rows, lexicon=lexicon, tokens=words[rows.tokens])
+        return replace(rows, lexicon=lexicon, tokens=looked_up(words, rows.tokens))
 
     def _picked(self, chosen: Ints | Mask) -> "TextRows":
         """Picks texts, and leaves the lexicon whole."""

@@ -114,9 +114,8 @@ class Segment:
     def frequent(self, floor: int, also: PhraseFilter | None = None) -> Ranges:
         """Finds the phrases that occur at least `floor` times, or at all if they are in `also`."""
         wanted = also.bits if also else _NO_FILTER
-        return Ranges(
-            *frequent_ranges(self.tokens, self.positions, self.lexicon.hashes, floor, wanted)
-        )
+        text = self.tokens, self.positions, self.word_starts, self.lexicon.hashes
+        return Ranges(*frequent_ranges(*text, floor, wanted))
 
     def phrases(self, ranges: Ranges) -> Phrases:
         ids, _ = self._ids(ranges)

@@ -2,35 +2,47 @@
 
 import numpy as np
 
-from storage.arrays import Bytes, Hashes, Ids, Ints, inline_kernel, kernel, mix
+from storage.arrays import AHEAD, Bytes, Hashes, Ids, Ints, inline_kernel, kernel, mix, prefetch
 from storage.phrases import MAX_PHRASE_TOKENS, may_hold
 
 EDGE_ID = 0
 
 
-@kernel
 def sort_positions(tokens: Ids, word_count: int) -> tuple[Ids, Ids]:
     """Returns the sorted positions, and where each word's range starts among them.
 
     This is a radix sort. Stepping each position back by one, and bucketing it by the word found
     there, turns an order by k words into an order by k + 1. The text is taken as a ring.
     """
-    word_starts = np.zeros(word_count + 1, np.uint32)
-    for token in tokens:
-        word_starts[token + 1] += 1
-    for word in range(word_count):
-        word_starts[word + 1] += word_starts[word]
-    positions = np.arange(len(tokens), dtype=np.uint32)
-    spare = np.empty_like(positions)
+    word_starts = _word_starts(tokens, word_count)
+    # numpy asks for huge pages and numba does not, so large arrays are made outside kernels.
+    positions, spare = np.arange(len(tokens), dtype=np.uint32), np.empty(len(tokens), np.uint32)
     for _ in range(MAX_PHRASE_TOKENS):
-        free = word_starts.copy()
-        for position in positions:
-            before = position - 1 if position else len(tokens) - 1
-            token = tokens[before]
-            spare[free[token]] = before
-            free[token] += 1
+        _step_back(tokens, positions, word_starts.copy(), spare)
         positions, spare = spare, positions
     return positions, word_starts
+
+
+@kernel
+def _word_starts(tokens: Ids, word_count: int) -> Ids:
+    starts = np.zeros(word_count + 1, np.uint32)
+    for token in tokens:
+        starts[token + 1] += 1
+    for word in range(word_count):
+        starts[word + 1] += starts[word]
+    return starts
+
+
+@kernel
+def _step_back(tokens: Ids, positions: Ids, free: Ids, stepped: Ids) -> None:
+    last = len(tokens) - 1
+    for at, position in enumerate(positions):
+        prefetch(tokens, positions[min(at + AHEAD, last)] - 1)
+        before = np.uint32(position - 1 if position else last)
+        token = tokens[before]
+        place = free[token]
+        stepped[place], free[token] = before, place + 1
+        prefetch(stepped, place + 16)  # This is the bucket's next cache line.
 
 
 @inline_kernel
@@ -114,29 +126,43 @@ def narrow_ranges(
 
 @kernel
 def frequent_ranges(
-    tokens: Ids, positions: Ids, hashes: Hashes, floor: int, wanted: Bytes
+    tokens: Ids, positions: Ids, word_starts: Ids, hashes: Hashes, floor: int, wanted: Bytes
 ) -> tuple[Ints, Ints, Ints]:
     """Finds the range and length of each phrase that reaches `floor`, or that `wanted` may hold.
 
     A phrase is looked at only if its prefix was taken, and comes after it.
     """
     found = [(0, len(positions), 0, np.uint64(0))]
-    next_words = np.empty(len(positions), np.uint32)
-    parent = 0
+    words, bounds = np.arange(len(hashes) + 1).astype(np.uint32), word_starts.copy()
+    parent, count = 0, len(hashes)
     while parent < len(found) and found[parent][2] < MAX_PHRASE_TOKENS:
         low, high, length, prefix = found[parent]
+        if parent:
+            count = _split_range(tokens, positions, low, high, length, words, bounds)
         parent += 1
-        for at in range(low, high):  # A separate loop lets the cache misses overlap.
-            next_words[at] = tokens[positions[at] + length]
-        while low < high:
-            word, end = next_words[low], low + 1
-            while end < high and next_words[end] == word:
-                end += 1
+        for child in range(count):
+            word, start, end = words[child], np.int64(bounds[child]), np.int64(bounds[child + 1])
             fingerprint = mix(prefix, hashes[word])
-            if word != EDGE_ID and (end - low >= floor or may_hold(wanted, fingerprint)):
-                found.append((low, end, length + 1, fingerprint))
-            low = end
+            is_taken = end - start >= floor or may_hold(wanted, fingerprint)
+            if is_taken and word != EDGE_ID and start < end:
+                found.append((start, end, length + 1, fingerprint))
     starts, ends, lengths = np.empty((3, len(found) - 1), np.int64)
     for phrase in range(len(starts)):
         starts[phrase], ends[phrase], lengths[phrase], _ = found[phrase + 1]
     return starts, ends, lengths
+
+
+@kernel
+def _split_range(
+    tokens: Ids, positions: Ids, low: int, high: int, depth: int, words: Ids, bounds: Ids
+) -> int:
+    """Lists the words that follow a phrase and the bounds of their ranges, and counts them."""
+    count, previous, last = 0, -1, len(positions) - 1
+    for at in range(low, high):
+        prefetch(tokens, positions[min(at + AHEAD, last)] + depth)
+        word = tokens[positions[at] + depth]
+        words[count], bounds[count] = word, at  # These are overwritten unless new.
+        count += word != previous
+        previous = word
+    bounds[count] = high
+    return count

@@ -101,7 +101,7 @@ class IngestSettings(Settings):
         min=1,
     )
     batch_tokens: int = setting(
-        4_000_000, "Commit after about this many tokens, at the latest.", min=1, max=30_000_000
+        16_000_000, "Commit after about this many tokens, at the latest.", min=1, max=30_000_000
     )
     retain_gb: float | None = setting(
         None, "Drop the oldest text beyond this many gigabytes. Default: keep all."

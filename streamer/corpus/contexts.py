@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from cachetools import LRUCache
 
-from storage.arrays import Floats, Hashes, Ids, Ints, kernel, offsets_of
+from storage.arrays import AHEAD, Floats, Hashes, Ids, Ints, kernel, offsets_of, prefetch
 from storage.excerpt import Excerpt
 from storage.phrases import Phrases
 from storage.suffixes import EDGE_ID
@@ -102,35 +102,36 @@ def _count(
     reach, sizes = len(NEARNESS), np.minimum(ends - starts, limit)
     rooms = np.minimum(2 * reach * sizes, word_count)
     offsets = np.zeros(len(starts) + 1, np.int64)
-    words, counts = np.empty(rooms.sum(), np.uint32), np.empty((rooms.sum(), 3), np.float32)
+    words, counts = np.empty(rooms.sum() + 1, np.uint32), np.empty((rooms.sum() + 1, 3), np.float32)
+    # This holds each word's row. It is never cleared, so an entry counts only if its row agrees.
+    rows = np.empty(word_count, np.uint32)
     for phrase in range(len(starts)):
-        size, seen, end = sizes[phrase], ends[phrase] - starts[phrase], offsets[phrase]
-        chosen = positions[starts[phrase] + np.arange(size) * seen // max(size, 1)]
-        around = np.empty((size, 2, reach), np.uint32)
-        for row in range(size):  # A separate loop lets the cache misses overlap.
-            left, right = int(chosen[row]) - 1, int(chosen[row]) + int(lengths[phrase])
-            for distance in range(reach):
-                around[row, LEFT, distance] = tokens[max(left - distance, 0)]
-                around[row, RIGHT, distance] = tokens[min(right + distance, len(tokens) - 1)]
-        # `rows` is a hash table from each word to its row of counts.
-        rows = np.full(4 << int(np.log2(rooms[phrase] + 1)), -1, np.int32)
-        mask = len(rows) - 1
-        for row in range(size):
-            for side in range(2):
+        size, seen = sizes[phrase], ends[phrase] - starts[phrase]
+        chosen = positions[starts[phrase] : ends[phrase]]
+        if size < seen:
+            chosen = chosen[np.arange(size) * seen // size]
+        first = end = np.uint32(offsets[phrase])
+        for at in range(size):
+            later = chosen[min(at + AHEAD, size - 1)]
+            prefetch(tokens, later - reach)
+            prefetch(tokens, later + reach)
+            for side in (LEFT, RIGHT):
+                step = 1 if side == RIGHT else -1
+                nearest = chosen[at] + (lengths[phrase] if side == RIGHT else -1)
                 for distance in range(reach):
-                    word = around[row, side, distance]
-                    slot = word & mask
-                    while rows[slot] >= 0 and words[rows[slot]] != word:
-                        slot = (slot + 1) & mask
-                    if rows[slot] < 0:
-                        rows[slot], words[end] = end, word
-                        counts[end, LEFT] = counts[end, RIGHT] = counts[end, NEAR] = 0
-                        end += 1
-                    counts[rows[slot], NEAR] += NEARNESS[distance]
-                    counts[rows[slot], side] += distance == 0
+                    word = tokens[np.uint64(nearest + step * distance)]
+                    row = min(rows[word], end)
+                    is_new = (row < first) | (row == end) | (words[row] != word)
+                    row = end if is_new else row
+                    rows[word], words[end] = row, word  # Row `end` is overwritten unless new.
+                    counts[end, LEFT] = counts[end, RIGHT] = counts[end, NEAR] = 0
+                    end = np.uint32(end + is_new)
+                    counts[row, NEAR] += NEARNESS[distance]
+                    if distance == 0:
+                        counts[row, side] += 1
                     if word == EDGE_ID:
                         break
         if size < seen:
-            counts[offsets[phrase] : end] *= np.float32(seen / size)
+            counts[first:end] *= np.float32(seen / size)
         offsets[phrase + 1] = end
     return offsets, words[: offsets[-1]], counts[: offsets[-1]].copy()

@@ -26,7 +26,7 @@ from streamer.signatures.recipe import Recipe
 from streamer.signatures.sums import Projector
 
 # A batch holds its changed accumulators in memory, and a low threshold makes many.
-_TOKENS_PER_THRESHOLD = 1 << 16
+_TOKENS_PER_THRESHOLD = 1 << 18
 
 
 class Learner:
@@ -71,9 +71,9 @@ class Learner:
         """Adds texts to the batch. A bare string has no source, and the time of the commit."""
         texts = texts if isinstance(texts, Texts) else Texts([texts])
         self._origins.begin(len(self._encoder), texts.time, texts.source)
-        for text in texts.texts:
-            self._encoder.add(text)
-            if self._parsers:
+        self._encoder.add_all(texts.texts)
+        if self._parsers:
+            for text in texts.texts:
                 self._parsers.add(text)
 
     def forget(self, selection: Selection | None) -> None:

@@ -2,58 +2,65 @@
 
 import numpy as np
 
-from storage.arrays import Hashes, Ids, Ints, kernel, mix
+from storage.arrays import AHEAD, Hashes, Ids, Ints, kernel, mix, prefetch
 from storage.phrases import hash_words
 from storage.segment import Ranges, Segment
-from streamer.signatures.projection import Pool, add_feature
+from streamer.signatures.projection import Pool, add_feature, add_features
 
 LEFT, RIGHT = hash_words(["left", "right"])
+_OCCURRENCES_AT_ONCE = 1 << 16
 
 
 def add_contexts(sums: Ints, pool: Pool, segment: Segment, ranges: Ranges) -> None:
-    occurrences = segment.tokens, segment.positions, ranges.starts, ranges.ends
-    hashes = segment.lexicon.hashes
-    _add_side(sums, pool, *occurrences, hashes, LEFT, np.full(len(ranges), -1))
-    _add_side(sums, pool, *occurrences, hashes, RIGHT, ranges.lengths)
+    text = segment.tokens, segment.positions, segment.lexicon.hashes
+    _add_contexts(sums, pool, *text, ranges.starts, ranges.ends, ranges.lengths)
 
 
 @kernel
-def _add_side(
+def _add_contexts(
     sums: Ints,
     pool: Pool,
     tokens: Ids,
     positions: Ids,
+    hashes: Hashes,
     starts: Ints,
     ends: Ints,
-    hashes: Hashes,
-    side: np.uint64,
-    distances: Ints,
+    lengths: Ints,
 ) -> None:
-    """Adds the features of the words on one side of each phrase to that phrase's sums.
-
-    The words are first tallied in a small hash table, so that most are projected only once.
-    """
-    slots = 1 << 14
-    words, counts = np.zeros(slots, np.uint32), np.zeros(slots, np.uint32)
-    taken = np.empty(slots, np.int64)
-    neighbors = np.empty((ends - starts).max() if len(starts) else 0, np.uint32)
+    most = min((ends - starts).max() if len(starts) else 0, _OCCURRENCES_AT_ONCE)
+    left, right, counts = np.empty((3, most + 1), np.uint32)
+    keys, last = np.empty(most, np.uint64), len(positions) - 1
+    rows = np.zeros(2 << int(np.log2(min(8 * most, len(hashes)) + 1)), np.uint32)
     for phrase in range(len(starts)):
-        row, taken_count = sums[phrase], 0
-        count, first, distance = ends[phrase] - starts[phrase], starts[phrase], distances[phrase]
-        for at in range(count):  # A separate loop lets the cache misses overlap.
-            neighbors[at] = tokens[positions[first + at] + distance]
-        for word in neighbors[:count]:
-            slot = word % slots
-            if counts[slot] == 0:
-                words[slot], taken[taken_count] = word, slot
-                taken_count += 1
-            elif words[slot] != word:
-                add_feature(row, pool, mix(side, hashes[words[slot]]), counts[slot])
-                words[slot], counts[slot] = word, 0
-            counts[slot] += 1
-        for slot in taken[:taken_count]:
-            add_feature(row, pool, mix(side, hashes[words[slot]]), counts[slot])
-            counts[slot] = 0
+        for first in range(starts[phrase], ends[phrase], _OCCURRENCES_AT_ONCE):
+            size = min(ends[phrase] - first, _OCCURRENCES_AT_ONCE)
+            for at in range(size):
+                prefetch(tokens, positions[min(first + at + AHEAD, last)])
+                position = positions[first + at]
+                left[at], right[at] = tokens[position - 1], tokens[position + lengths[phrase]]
+            for side, words in ((LEFT, left), (RIGHT, right)):
+                distinct = _tally(words, size, rows, counts)
+                for at in range(distinct):
+                    keys[at] = mix(side, hashes[words[at]])
+                add_features(sums[phrase], pool, keys[:distinct], counts)
+
+
+@kernel
+def _tally(words: Ids, size: int, rows: Ids, counts: Ids) -> int:
+    """Moves the distinct words to the front, counts each, and returns how many there are.
+
+    `rows` is a hash table that is never cleared. A word that loses its slot is listed again.
+    """
+    mask, distinct = np.uint32(len(rows) - 1), np.uint32(0)
+    for at in range(size):
+        word = words[at]
+        row = rows[word & mask]
+        is_new = (row >= distinct) | (words[row] != word)
+        row = distinct if is_new else row
+        rows[word & mask], words[distinct], counts[distinct] = row, word, 0
+        counts[row] += 1
+        distinct = np.uint32(distinct + is_new)
+    return int(distinct)
 
 
 @kernel

@@ -52,7 +52,7 @@ _GLUE = re.compile(
 )
 
 # spaCy's affix search and NFKC are quadratic, and only URLs and noise are this long.
-_LONGEST_CUT_CHUNK = 100
+LONGEST_CUT_CHUNK = 100
 _MOST_REMEMBERED_WORDS = 30_000  # spaCy keeps every word that it has seen.
 _CONTROLS = [*range(0x21), *range(0x7F, 0xA0)]
 _FORMATTING = [0xAD, *range(0x200B, 0x2010), *range(0x202A, 0x202F), *range(0x2060, 0x206A), 0xFEFF]
@@ -72,7 +72,7 @@ _WORD_AMONG_MARKS = re.compile(
 )
 _HYPHEN = re.compile("(-)")
 _DIGIT = re.compile("[0-9]")
-_MOST_DIGITS_IN_A_RULE = 4  # spaCy has rules for the hours in "10am-11am".
+MOST_DIGITS_IN_A_RULE = 4  # spaCy has rules for the hours in "10am-11am".
 _SPACED_HYPHEN = re.compile(r"(?<=\w) - (?=[^\W\d_])")
 _CLITICS = "n't 's 're 've 'll 'd 'm"
 _ABBREVIATIONS = "al. approx. capt. cf. col. esq. etc. hon. lt. pp. sgt. sr. viz. vol."
@@ -118,7 +118,7 @@ def is_word(token: str) -> bool:
 
 
 def normalize(chunk: str) -> str:
-    if not chunk.isascii() and len(chunk) <= _LONGEST_CUT_CHUNK:
+    if not chunk.isascii() and len(chunk) <= LONGEST_CUT_CHUNK:
         parts = _SIGNS.split(chunk.replace("´", "'"))
         parts[::2] = [unicodedata.normalize("NFKC", part) for part in parts[::2]]
         chunk = "".join(parts)
@@ -136,7 +136,7 @@ def separate(chunk: str) -> list[str]:
     if not _MAY_LACK_SPACE.search(chunk):
         return [chunk]
     ends = [each.end() for each in _MISSING_SPACE.finditer(chunk)]
-    if len(chunk) > _LONGEST_CUT_CHUNK or _ADDRESS.search(chunk):
+    if len(chunk) > LONGEST_CUT_CHUNK or _ADDRESS.search(chunk):
         ends = [end for end in ends if chunk[end - 1] == "\u200b"]
     return [chunk[start:end] for start, end in pairwise([0, *ends, len(chunk)]) if start < end]
 
@@ -150,7 +150,7 @@ def cut_piece(piece: str) -> Phrase:
     """Cuts one of the pieces that `separate` gives. The commonest kinds skip spaCy."""
     if not (plain := normalize(piece)):
         return ()
-    if max(len(piece), len(plain)) > _LONGEST_CUT_CHUNK or len(plain) == 1 or _is_plain_word(plain):
+    if max(len(piece), len(plain)) > LONGEST_CUT_CHUNK or len(plain) == 1 or _is_plain_word(plain):
         return (plain,)
     if match := _WORD_AMONG_MARKS.fullmatch(plain):
         before, word, ending, after = match.groups()
@@ -159,7 +159,7 @@ def cut_piece(piece: str) -> Phrase:
         if not is_special and word not in _FUSED_WORDS:
             return (*before, *parts, ending, *after) if ending else (*before, *parts, *after)
     masked, digits = _DIGIT.subn("1", plain)
-    if digits <= _MOST_DIGITS_IN_A_RULE:
+    if digits <= MOST_DIGITS_IN_A_RULE:
         return _cut_with_spacy(plain)
     # Times, addresses and counters seldom repeat, but their patterns do, and are cut alike.
     ends = accumulate(map(len, _cut_with_spacy(masked)), initial=0)
@@ -179,6 +179,19 @@ def spell(chunk: str, forms: Phrase) -> Phrase:
         written, start = chunk[start:end], end
         spellings.append(written if written.lower() == form else form)
     return tuple(spellings)
+
+
+def words_in_rules() -> set[str]:
+    """Returns the runs of letters and digits that a rule names. Others count only by their kind."""
+    named = " ".join([*_spacy_tokenizer().rules, *_FUSED_WORDS, *units(), "www"])
+    return set(re.findall("[a-z0-9]+", named))
+
+
+def units() -> set[str]:
+    """Returns the runs of letters in the units that are cut from a number, as in "5km/h"."""
+    from spacy.lang.char_classes import LIST_UNITS
+
+    return set(re.findall("[a-z]+", " ".join(LIST_UNITS)))
 
 
 def _is_plain_word(plain: str) -> bool:

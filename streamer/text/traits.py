@@ -53,7 +53,7 @@ UNKNOWN = "?"
 LINE_END = Traits(Flag.LINE_END | Flag.STOP, *[crc32(b"\n")] * (len(Traits._fields) - 1))
 
 _UNKNOWN_WORD = UNKNOWN * 2
-_LONGEST_PIECE = 60
+LONGEST_PIECE, LONGEST_SHAPE = 60, 10
 _LONGEST_ABBREVIATION = 4
 _LINE_END, _STOP, _MAY_CLOSE, _MAY_OPEN = map(int, Flag)  # Flags are slow to combine.
 _PARTS = re.compile(r"([\W_]*+)(.*[^\W_])?(.*)", re.DOTALL)
@@ -65,13 +65,13 @@ _ADDRESS = re.compile(r"://|^xxx\.x+\.|\w@\w")
 _VOWEL = re.compile("[aeiouy]")
 _MARK_KINDS = str.maketrans("'[{]}—–。！？£€¥•◦▪‣", '"(())--.!?$$$****')
 _CLOSERS = '")*_'
-_SHAPES = str.maketrans(
+SHAPES = str.maketrans(
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789", "x" * 26 + "X" * 26 + "9" * 10
 )
 _LETTER_RUNS = re.compile(r"(?<=xx)x+|(?<=Xx)x+|(?<=XX)X+|(?<=9999)9+")
 
 
-class _Outline(NamedTuple):
+class Outline(NamedTuple):
     """Holds what is the same for all pieces that differ only in their letters and digits."""
 
     word: slice
@@ -82,28 +82,34 @@ class _Outline(NamedTuple):
 
 def describe(piece: str, lexicon: Lexicon, *, glued: bool = False) -> tuple[int, ...]:
     """Returns the fields of `Traits`, as a plain tuple, which is quicker to make."""
-    piece = _visible(piece)
-    place, flags, hashes = _outline(piece.translate(_SHAPES))
-    word = piece[place].lower()
-    classes = lexicon.get(word, _UNKNOWN_WORD)
+    piece = visible(piece)
+    place, flags, hashes = outline(piece.translate(SHAPES))
+    word, *classes = describe_word(piece[place], lexicon, "+" if glued else "")
+    return flags, word, *hashes, *classes
+
+
+def describe_word(written: str, lexicon: Lexicon, glued: str = "") -> tuple[int, ...]:
+    """Returns the traits that an outline lacks: `word`, `opening`, `shortening` and `glued`."""
+    classes = lexicon.get(word := written.lower(), _UNKNOWN_WORD)
     shortening = _guess_shortening(word) if classes[1] == UNKNOWN else classes[1]
-    return flags, _hash(word), *hashes, *_hashes(classes[0], shortening, "+" if glued else "")
+    return _hash(word), *_hashes(classes[0], shortening, glued)
 
 
 def split_marks(piece: str) -> tuple[str, str, str]:
     """Returns the kinds of mark before a piece's word, the word, and the kinds of mark after it."""
-    head, place, tail = _split(piece := _visible(piece))
+    head, place, tail = _split(piece := visible(piece))
     return head, piece[place], tail
 
 
-def _visible(piece: str) -> str:
-    if len(piece) > _LONGEST_PIECE:
-        piece = piece[: _LONGEST_PIECE // 2] + piece[-_LONGEST_PIECE // 2 :]
+def visible(piece: str) -> str:
+    """Returns the characters that traits are read from: the two ends of a long piece."""
+    if len(piece) > LONGEST_PIECE:
+        piece = piece[: LONGEST_PIECE // 2] + piece[-LONGEST_PIECE // 2 :]
     return plain_characters(piece)
 
 
 @lru_cache(maxsize=1 << 14)
-def _outline(letters: str) -> _Outline:
+def outline(letters: str) -> Outline:
     head, place, tail = _split(letters)
     word = letters[place]
     shape, case = _shape(word), _case(word)
@@ -115,7 +121,7 @@ def _outline(letters: str) -> _Outline:
         | _MAY_CLOSE * (is_odd or tail not in ("", ",", ";") or shape == "XX")
         | _MAY_OPEN * (is_odd or (case == "9" and (tail in (".", ")") or "/" in word)))
     )
-    return _Outline(place, flags, _hashes(shape, case, head, tail, stop))
+    return Outline(place, flags, _hashes(shape, case, head, tail, stop))
 
 
 def _split(piece: str) -> tuple[str, slice, str]:
@@ -147,7 +153,7 @@ def _shape(word: str) -> str:
         return "address"
     if not word.isascii():
         word = "".join("X" if each.isupper() else "x" if each.isalpha() else each for each in word)
-    shape = _LETTER_RUNS.sub("", word.translate(_SHAPES))[:10]
+    shape = _LETTER_RUNS.sub("", word.translate(SHAPES))[:LONGEST_SHAPE]
     return "XXX" if shape == "XX" and len(word) > 2 else shape
 
 

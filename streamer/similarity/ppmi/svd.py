@@ -1,6 +1,6 @@
 """Computes a randomised, truncated SVD of a sparse matrix that is far wider than it is tall.
 
-Products go a column at a time, so that nothing as wide as the matrix is ever held in floats.
+Products go a few vectors at a time, so that the rows which they pick stay in the processor's cache.
 """
 
 from dataclasses import dataclass
@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from storage.arrays import Floats, Hashes, Ints, kernel, mix
+from storage.blocks import slices
+from streamer.similarity.ppmi.lanes import LANES, add_scaled, load, store, zero_rows
 from streamer.similarity.vector_codes import Quantized
 
 _OVERSAMPLING, _POWER_ITERATIONS = 32, 2
@@ -24,7 +26,16 @@ class SparseColumns:
 
     def gram_times(self, vectors: Floats) -> Floats:
         """Returns A @ A.T @ vectors, where A is this matrix."""
-        return _gram_times(self.offsets, self.rows, self.values, np.ascontiguousarray(vectors))
+        product, columns = np.empty_like(vectors), (self.offsets, self.rows, self.values)
+        totals = zero_rows(len(self.offsets) - 1)
+        for some in slices(vectors.shape[1], LANES):
+            rows, width = zero_rows(self.height), vectors[:, some].shape[1]
+            rows[:, :width] = vectors[:, some]
+            _gather(*columns, rows, totals)
+            rows[:] = 0
+            _scatter(*columns, totals, rows)
+            product[:, some] = rows[:, :width]
+        return product
 
     def quantized_transpose_times(self, vectors: Floats) -> tuple[Quantized, Floats]:
         """Returns A.T @ vectors in 8 bits, with a scale for each row. A is this matrix."""
@@ -39,10 +50,12 @@ def left_singular_vectors(
     So few iterations leave the result dependent on the random start. Each row's start comes from
     its key and not its position, so that nearly the same rows, in any order, agree on the result.
     """
+    from scipy.linalg import qr  # numpy's would work in 64 bits.
+
     weights = row_weights[:, None]
     span = _random_start(row_keys ^ _SEED, min(matrix.height, rank + _OVERSAMPLING))
     for _ in range(_POWER_ITERATIONS):
-        span = np.linalg.qr(weights * matrix.gram_times(weights * span)).Q
+        span, _ = qr(weights * matrix.gram_times(weights * span), mode="economic")
     squares, rotation = np.linalg.eigh(span.T @ (weights * matrix.gram_times(weights * span)))
     kept = np.flatnonzero(squares > 1e-5 * squares.max(initial=0))[-rank:]
     return span @ rotation[:, kept], np.sqrt(squares[kept])
@@ -82,16 +95,27 @@ def _random_start(keys: Hashes, width: int) -> Floats:
 
 
 @kernel
-def _gram_times(offsets: Ints, rows: NDArray[np.int32], values: Floats, vectors: Floats) -> Floats:
-    product, total = np.zeros_like(vectors), np.empty(vectors.shape[1], np.float32)
-    for column in range(len(offsets) - 1):
-        start, end = offsets[column], offsets[column + 1]
-        combine_rows(total, vectors, rows[start:end], values[start:end])
-        for at in range(start, end):
-            value, row = values[at], product[rows[at]]
-            for dimension in range(len(total)):
-                row[dimension] += value * total[dimension]
-    return product
+def _gather(
+    offsets: Ints, rows: NDArray[np.int32], values: Floats, vectors: Floats, totals: Floats
+) -> None:
+    """Sets `totals` to A.T @ vectors."""
+    totals[:] = 0
+    for column in range(len(totals)):
+        total = load(totals, column)
+        for at in range(np.uint64(offsets[column]), np.uint64(offsets[column + 1])):
+            total = add_scaled(total, values[at], load(vectors, rows[at]))
+        store(totals, column, total)
+
+
+@kernel
+def _scatter(
+    offsets: Ints, rows: NDArray[np.int32], values: Floats, totals: Floats, product: Floats
+) -> None:
+    """Adds A @ totals to `product`."""
+    for column in range(len(totals)):
+        total = load(totals, column)
+        for at in range(np.uint64(offsets[column]), np.uint64(offsets[column + 1])):
+            store(product, rows[at], add_scaled(load(product, rows[at]), values[at], total))
 
 
 @kernel

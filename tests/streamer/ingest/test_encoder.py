@@ -48,6 +48,7 @@ def test_the_fast_path_equals_the_tokeniser_and_the_splitter(texts):
 
 def test_ever_new_words_end_the_batch_and_empty_the_table(monkeypatch):
     monkeypatch.setattr(chunks, "_MAX_TABLE_BYTES", 1 << 20)
+    monkeypatch.setattr("streamer.ingest.encoder._BUFFER_BYTES", 1 << 16)
     encoder, batches = Encoder(limit=10**7), []
     words = ["".join(chr(97 + int(digit)) for digit in str(number)) for number in range(60_000)]
     for word in words:
@@ -66,11 +67,20 @@ def test_a_text_that_is_too_long_or_not_unicode_is_refused():
         Encoder(limit=10).add("\ud800")
 
 
-def test_tokens_keep_their_capitals_and_lines_count_their_sentences():
+def test_tokens_keep_their_capitals_and_lines_count_their_tokens():
     table = chunks.ChunkTable()
-    tokens = table.expand(table.number("The IMF’s (imf) left. Go!\n\nNo\rway\n".encode()))
-    assert " ".join(tokens.spellings[each] or "|" for each in tokens.ids) == (
-        "| The IMF 's ( imf ) left . | Go ! | No | way |"
+    tokens, line_ends = table.encode("The IMF’s (imf) left. Go!\n\nNo\rway\n".encode())
+    assert " ".join(table.spellings[each] or "|" for each in tokens) == (
+        "The IMF 's ( imf ) left . | Go ! | No | way |"
     )
-    assert tokens.words == [each.lower() for each in tokens.spellings]
-    assert tokens.line_ends.tolist() == [2, 2, 4]
+    assert line_ends.tolist() == [12, 12, 16]
+
+
+@given(st.lists(st.lists(st.sampled_from(PIECES), max_size=9).map("".join), max_size=4))
+def test_texts_that_are_added_together_give_the_same_rows(texts):
+    together, apart = Encoder(limit=1_000), Encoder(limit=1_000)
+    together.add_all(texts)
+    for text in texts:
+        apart.add(text)
+    rows, expected = together.take(), apart.take()
+    assert (spelled(rows), rows.starts.tolist()) == (spelled(expected), expected.starts.tolist())
