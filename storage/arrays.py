@@ -55,7 +55,7 @@ def _prefetch(_typing: Any, array: Any, index: Any) -> Any:
     return numba.void(array, index), build
 
 
-prefetch: Callable[[NDArray[Any], Any], None] = intrinsic(_prefetch)
+prefetch = cast(Callable[[NDArray[Any], Any], None], intrinsic(_prefetch))
 """In a kernel, this starts to load an array's entry, so that several cache misses overlap."""
 
 AHEAD = 48

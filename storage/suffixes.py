@@ -130,25 +130,28 @@ def frequent_ranges(
 ) -> tuple[Ints, Ints, Ints]:
     """Finds the range and length of each phrase that reaches `floor`, or that `wanted` may hold.
 
-    A phrase is looked at only if its prefix was taken, and comes after it.
+    A phrase is looked at only if its prefix was taken, and comes soon after it, while the text
+    around its occurrences is still in the processor's cache.
     """
-    found = [(0, len(positions), 0, np.uint64(0))]
+    waiting, found = [(0, len(positions), 0, np.uint64(0))], []
     words, bounds = np.arange(len(hashes) + 1).astype(np.uint32), word_starts.copy()
-    parent, count = 0, len(hashes)
-    while parent < len(found) and found[parent][2] < MAX_PHRASE_TOKENS:
-        low, high, length, prefix = found[parent]
-        if parent:
+    count = len(hashes)
+    while waiting:
+        low, high, length, prefix = waiting.pop()
+        if length:
+            found.append((low, high, length))
+            if length == MAX_PHRASE_TOKENS:
+                continue
             count = _split_range(tokens, positions, low, high, length, words, bounds)
-        parent += 1
-        for child in range(count):
-            word, start, end = words[child], np.int64(bounds[child]), np.int64(bounds[child + 1])
+        for child in range(count - 1, -1, -1):
+            word, start, end = words[child], int(np.int64(bounds[child])), int(np.int64(bounds[child + 1]))
             fingerprint = mix(prefix, hashes[word])
             is_taken = end - start >= floor or may_hold(wanted, fingerprint)
             if is_taken and word != EDGE_ID and start < end:
-                found.append((start, end, length + 1, fingerprint))
-    starts, ends, lengths = np.empty((3, len(found) - 1), np.int64)
+                waiting.append((start, end, length + 1, fingerprint))
+    starts, ends, lengths = np.empty((3, len(found)), np.int64)
     for phrase in range(len(starts)):
-        starts[phrase], ends[phrase], lengths[phrase], _ = found[phrase + 1]
+        starts[phrase], ends[phrase], lengths[phrase] = found[phrase]
     return starts, ends, lengths
 
 

@@ -95,7 +95,7 @@ class IngestSettings(Settings):
     )
     parsers: int = setting(1, "How many processes parse text for the syntax model.", min=1)
     threshold: int = setting(
-        64,
+        128,
         "Keep running sums for a phrase seen this often in one segment. Affects only "
         "speed and size.",
         min=1,

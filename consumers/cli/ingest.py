@@ -16,6 +16,7 @@ from consumers.cli.output import AsJson, console, counted, print_outcome, progre
 from consumers.cli.target import EmbeddedSettings
 from consumers.settings import KafkaSettings
 from streamer.errors import InputError
+from streamer.ingest.processes import keep_freed_memory
 from streamer.settings import IngestSettings, Overlap, ReadingSettings
 
 if TYPE_CHECKING:
@@ -66,6 +67,7 @@ def ingest(
     if counts:
         _ingest_counts(files, target, settings, min_count, as_json)
         return
+    keep_freed_memory()
     with Learner(target.store, settings, target.engine.pipeline) as learner:
         with _watching_files() as watch:
             outcome = ingest_files(

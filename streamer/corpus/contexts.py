@@ -111,6 +111,7 @@ def _count(
         if size < seen:
             chosen = chosen[np.arange(size) * seen // size]
         first = end = np.uint32(offsets[phrase])
+        counts.ravel()[3 * offsets[phrase] : 3 * (offsets[phrase] + rooms[phrase])] = 0
         for at in range(size):
             later = chosen[min(at + AHEAD, size - 1)]
             prefetch(tokens, later - reach)
@@ -124,7 +125,6 @@ def _count(
                     is_new = (row < first) | (row == end) | (words[row] != word)
                     row = end if is_new else row
                     rows[word], words[end] = row, word  # Row `end` is overwritten unless new.
-                    counts[end, LEFT] = counts[end, RIGHT] = counts[end, NEAR] = 0
                     end = np.uint32(end + is_new)
                     counts[row, NEAR] += NEARNESS[distance]
                     if distance == 0:

@@ -23,7 +23,7 @@ from streamer.ingest.reading.records import RecordReader
 from streamer.ingest.texts import Texts
 from streamer.settings import Overlap, ReadingSettings
 
-_MAX_BATCH_SECONDS = 10.0
+_MAX_BATCH_SECONDS = 10.0  # A pipe may trickle for ever, and never pause.
 _SPOOLED_BYTES = 32 << 20
 
 
@@ -79,7 +79,8 @@ def ingest_files(
             for passage in passages:
                 if passage and (texts := tracker.unread(passage)):
                     destination.add(texts)
-                if passage is None or destination.full or time.monotonic() > due:
+                is_late = file.is_pipe and time.monotonic() > due
+                if passage is None or destination.full or is_late:
                     tracker.save()
                     destination.commit()
                     due = time.monotonic() + _MAX_BATCH_SECONDS

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from storage.arrays import AHEAD, Bytes, Hashes, Ids, inline_kernel, kernel, mix, prefetch
+from storage.arrays import AHEAD, Bytes, Hashes, Ids, Ints, inline_kernel, kernel, mix, prefetch
 
 LINE_END = 0
 """A line feed has this number."""
@@ -25,7 +25,8 @@ class Numbering:
         """
         padded = np.frombuffer(text + bytes(8), np.uint8)
         octets = np.ndarray(len(text), np.uint64, padded, strides=(1,))  # One starts at each byte.
-        ends, keys = _hash_runs(padded[: len(text)], octets)
+        ends = np.flatnonzero((padded == _SPACE) | (padded == _LINE_FEED))
+        keys = _hash_runs(octets, ends)
         if 3 * len(self._table) < (needed := 4 * (self._size + len(keys))):
             self._table = _moved(self._table, np.zeros(2 << (needed // 3).bit_length(), _ENTRY))
         numbers, new, self._size = _number_runs(padded, ends, keys, self._table, self._size)
@@ -33,21 +34,15 @@ class Numbering:
 
 
 @kernel
-def _hash_runs(text: Bytes, octets: Hashes) -> tuple[Ids, Hashes]:
-    """Returns the place of each space or line feed, and the hash of the run before it."""
-    ends, count = np.empty(len(text) + 1, np.uint32), np.uint32(0)
-    for at, byte in enumerate(text):
-        ends[count] = at  # This is overwritten unless a run ends here, to save a branch.
-        count = np.uint32(count + ((byte == _SPACE) | (byte == _LINE_FEED)))
-    keys, start = np.empty(count, np.uint64), 0
-    for run in range(count):
-        left = np.int64(ends[run]) - start
-        key = np.uint64(left)
-        while left > 8:
-            key, start, left = mix(key, octets[start]), start + 8, left - 8
-        keys[run] = mix(key, octets[start] << np.uint64((64 - 8 * left) % 64))
-        start += left + 1
-    return ends[:count], keys
+def _hash_runs(octets: Hashes, ends: Ints) -> Hashes:
+    keys, start = np.empty(len(ends), np.uint64), 0
+    for run, end in enumerate(ends):
+        key = np.uint64(end - start)
+        while end - start > 8:
+            key, start = mix(key, octets[start]), start + 8
+        keys[run] = mix(key, octets[start] << np.uint64((64 - 8 * (end - start)) & 63))
+        start = end + 1
+    return keys
 
 
 @inline_kernel
@@ -70,13 +65,13 @@ def _moved(old: np.ndarray, new: np.ndarray) -> np.ndarray:
 
 @kernel
 def _number_runs(
-    text: Bytes, ends: Ids, keys: Hashes, table: np.ndarray, size: int
+    text: Bytes, ends: Ints, keys: Hashes, table: np.ndarray, size: int
 ) -> tuple[Ids, Bytes, int]:
     numbers, new = np.empty(2 * len(ends), np.uint32), np.empty(len(text), np.uint8)
     count = written = start = 0
     for run, key in enumerate(keys):
         prefetch(table, np.int64(keys[min(run + AHEAD, len(keys) - 1)]) & (len(table) - 1))
-        end = np.int64(ends[run])
+        end = ends[run]
         if start < end:
             entry = table[_find_slot(table, key)]
             if not entry["number"]:

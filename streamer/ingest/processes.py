@@ -11,12 +11,20 @@ from typing import cast
 
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 RELEASE_SECONDS = 5
+_TRIM_THRESHOLD, _MMAP_MAX = -1, -4  # These number the options of `mallopt`.
 
 
 def release_memory() -> None:
     """Returns freed memory to the system. glibc would keep what a merge or an index build frees."""
     if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
         trim(0)
+
+
+def keep_freed_memory() -> None:
+    """Has glibc reuse large blocks. A fresh one costs as much to clear as a batch does to fill."""
+    if set_option := getattr(ctypes.CDLL(None), "mallopt", None):
+        set_option(_MMAP_MAX, 0)
+        set_option(_TRIM_THRESHOLD, 1 << 30)
 
 
 def follow_parent(parent: int) -> None:

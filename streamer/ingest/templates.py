@@ -126,6 +126,8 @@ def _shorten(lower: Bytes, is_kept: Mask, start: int, end: int, units: Mask) -> 
     first, last = _IS_DIGIT[lower[start]], _IS_DIGIT[lower[end - 1]]
     if digits == end - start:
         length = min(digits, _LONGEST_PORT + 1)
+        for at in range(length):
+            lower[start + at] = _ONE
     else:
         length = 3 if digits and first == last else 2
         for at in range(length):

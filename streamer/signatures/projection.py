@@ -51,7 +51,7 @@ def add_features(sums: Ints, pool: Pool, keys: Hashes, counts: Ids) -> None:
     """Adds many features. Most are first summed in 16 bits, which is four times as quick."""
     narrow, room = np.zeros(len(sums), np.int16), _FEATURES_IN_16_BITS
     for at in range(len(keys)):
-        count = np.int64(counts[at])
+        count = int(np.int64(counts[at]))
         if count > _FEATURES_IN_16_BITS:
             add_feature(sums, pool, keys[at], count)
             continue

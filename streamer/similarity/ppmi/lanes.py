@@ -4,7 +4,7 @@ numba keeps a running total of rows in memory instead, which takes several times
 """
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -63,6 +63,6 @@ def _add_scaled(_typing: Any, total: Any, weight: Any, lanes: Any) -> Any:
     return _TYPE(total, numba.float32, lanes), build
 
 
-load: Callable[[Floats, Any], Any] = intrinsic(_load)
-store: Callable[[Floats, Any, Any], None] = intrinsic(_store)
-add_scaled: Callable[[Any, Any, Any], Any] = intrinsic(_add_scaled)
+load = cast(Callable[[Floats, Any], Any], intrinsic(_load))
+store = cast(Callable[[Floats, Any, Any], None], intrinsic(_store))
+add_scaled = cast(Callable[[Any, Any, Any], Any], intrinsic(_add_scaled))
