@@ -1,86 +1,110 @@
-"""Measures how fast text is ingested from a file and through Kafka, beside word2vec.
+"""Measures how fast text is ingested from files and through Kafka, beside one pass of word2vec.
 
-python -m benchmarks.ingest files|kafka DATA WORK
+python -m benchmarks.ingest [all|files|kinds|kafka] DATA WORK
 
-`files` leaves WORK/store and WORK/word2vec.bin for the other benchmarks.
+Streamer's side is a whole command: starting, reading, tokenising, finding sentences, indexing,
+summing, syncing to disk and learning the `ppmi` basis. Through Kafka it is all of a node's
+processes, and not the broker. word2vec is handed the same tokens in memory, which is its fastest
+setting, and builds its vocabulary and trains once. `files` leaves WORK/store for other benchmarks.
 """
 
+import json
 import shutil
 import sys
+import textwrap
 import time
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks import word2vec
+from benchmarks.generated import log_lines
 from benchmarks.measure import cpu_seconds, measure, memory, say, standard_lines, write_lines
+from storage.blocks import blocks
 from tests.broker import Broker
 from tests.service import STREAMER, Service, run_json
 from tests.topics import Topics
 
 
-def from_file(corpus, store, *options):
+def from_file(name, corpus, store, *options, peer=None):
     shutil.rmtree(store, ignore_errors=True)
     cost = measure(*STREAMER, "ingest", corpus, "--store", store, *options)
     info = run_json("info", "--store", store)
-    rate = info["tokens"] / cost.cpu_seconds
-    say(
-        f"ingest {' '.join(options)}",
-        f"{rate:,.0f} tokens/CPU-s, {info['tokens'] / cost.seconds:,.0f} tokens/s",
-    )
-    say(
-        "  disk, memory",
-        f"{info['bytes'] / info['tokens']:.1f} B/token, {cost.peak_bytes / 1e9:.2f} GB",
-    )
+    rate, size = info["tokens"] / cost.cpu_seconds, info["bytes"] / info["tokens"]
+    report(name, rate, peer, f"{size:.1f} B/token", f"{cost.peak_bytes / 1e9:.2f} GB")
     return rate, info
 
 
-def through_kafka(name, topics, info, file_rate):
-    """Times a node from an empty store until the last message shows. The broker is not counted."""
+def report(name, rate, peer, *more):
+    ratio = [f"{rate / peer:.2f} times word2vec"] if peer else []
+    say(name, ", ".join([f"{rate:,.0f} tokens/CPU-s", *ratio, *more]))
+
+
+def through_kafka(name, topics, tokens, peer):
+    """Times a node from its start on an empty store until the last message shows."""
     with TemporaryDirectory() as scratch:
         node, peak = Service(Path(scratch, "store"), *topics.options).launch(), 0
-        began = time.monotonic()
         try:
-            node.wait(lambda: node.answers("/readyz"))
-            while node.metric("streamer_tokens_total") < info["tokens"]:
+            node.wait(lambda: node.answers("/healthz"))
+            while node.metric("streamer_tokens_total") < tokens:
                 peak = max(peak, memory(node.process.pid))
                 time.sleep(0.2)
-            rate, seconds = info["tokens"] / cpu_seconds(node.process.pid), time.monotonic() - began
+            rate = tokens / cpu_seconds(node.process.pid)
         finally:
             node.kill()
-    say(f"Kafka, {name}", f"{rate:,.0f} tokens/CPU-s, {info['tokens'] / seconds:,.0f} tokens/s")
-    say("  of the file rate; memory", f"{rate / file_rate:.2f}; {peak / 1e9:.2f} GB")
+    report(name, rate, peer, f"{peak / 1e9:.2f} GB")
 
 
-def files(data, work):
-    work.mkdir(parents=True, exist_ok=True)
-    corpus = write_lines(work / "standard.txt", standard_lines(data))
-    rate, info = from_file(corpus, work / "store")
-    indexed_rate, _ = from_file(corpus, work / "store", "--index")
-    say("tokens, accumulators", f"{info['tokens']:,}, {info['accumulators']:,}")
-
-    sentences = word2vec.tokenized(corpus.read_text().splitlines())
-    for name, options in [("one pass", {"epochs": 1}), ("default", {})]:
-        vectors, seconds = word2vec.train(sentences, workers=1, **options)
-        peer = info["tokens"] / seconds
-        say(f"word2vec, {name}", f"{peer:,.0f} tokens/CPU-s")
-        say("  ingest over it; with --index", f"{rate / peer:.2f}; {indexed_rate / peer:.2f}")
-    vectors.save_word2vec_format(work / "word2vec.bin", binary=True)
+def files(corpus, work, peer):
+    from_file("ingest, a sentence a line", corpus, work / "store", peer=peer)
+    from_file("ingest --index", corpus, work / "store", "--index", peer=peer)
 
 
-def kafka(data, work):
-    work.mkdir(parents=True, exist_ok=True)
-    corpus = write_lines(work / "standard.txt", standard_lines(data))
+def kinds(corpus, work, peer):
     lines = corpus.read_text().splitlines()
-    with TemporaryDirectory() as scratch, Broker(scratch) as broker:
-        rate, info = from_file(corpus, Path(scratch, "store"))
-        with Topics(broker) as topics:
-            run_json("produce", corpus, *topics.options)
-            through_kafka("from `streamer produce`", topics, info, rate)
-        with Topics(broker) as topics:
-            for start in range(0, len(lines), 50_000):
-                topics.send(lines[start : start + 50_000], batch_size=1 << 18, linger_ms=50)
-            through_kafka("a sentence a message", topics, info, rate)
+    records = (
+        json.dumps({"text": line, "time": 1_700_000_000 + at, "source": f"feed{at % 3}"}) + "\n"
+        for at, line in enumerate(lines)
+    )
+    wrapped = (textwrap.fill(" ".join(each), 72) for each in blocks(lines[: len(lines) // 3], 5))
+    inputs = {
+        "JSON Lines with times and sources": records,
+        "JSON Lines of wrapped texts, a third as many": (
+            json.dumps({"text": text}) + "\n" for text in wrapped
+        ),
+        "logs with URLs and hashes": log_lines(400_000),
+    }
+    for name, content in inputs.items():
+        with TemporaryDirectory(dir=work) as scratch:
+            path = write_lines(Path(scratch, "input"), content)
+            from_file(f"ingest, {name}", path, Path(scratch, "store"), peer=peer)
+
+
+def kafka(corpus, tokens, peer):
+    with TemporaryDirectory() as scratch, Broker(scratch) as broker, Topics(broker) as topics:
+        for lines in blocks(corpus.read_text().splitlines(), 50_000):
+            topics.send(lines, batch_size=1 << 18, linger_ms=50)
+        through_kafka("Kafka, a sentence a message", topics, tokens, peer)
+
+
+def main(data, work, part="all"):
+    work.mkdir(parents=True, exist_ok=True)
+    corpus = write_lines(work / "standard.txt", standard_lines(data))
+    sentences = word2vec.tokenized(corpus.read_text().splitlines())
+    tokens = sum(map(len, sentences))
+    peer = tokens / word2vec.train(sentences, workers=1, epochs=1)[1]
+    report(f"word2vec, one pass over {tokens:,} tokens", peer, None)
+    with TemporaryDirectory(dir=work) as scratch:  # A first run would also compile the kernels.
+        sample = write_lines(Path(scratch, "sample"), islice(standard_lines(data), 5_000))
+        measure(*STREAMER, "ingest", sample, "--index", "--store", Path(scratch, "store"))
+    del sentences
+    if part in ("all", "files"):
+        files(corpus, work, peer)
+    if part in ("all", "kinds"):
+        kinds(corpus, work, peer)
+    if part in ("all", "kafka"):
+        kafka(corpus, tokens, peer)
 
 
 if __name__ == "__main__":
-    {"files": files, "kafka": kafka}[sys.argv[1]](*map(Path, sys.argv[2:]))
+    main(*map(Path, sys.argv[-2:]), *sys.argv[1:-2])

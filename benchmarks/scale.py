@@ -1,70 +1,50 @@
-"""Measures ingest and queries on generated text of ten times the standard corpus's size.
+"""Measures ingest and queries on generated text, at the standard corpus's size and at a billion.
 
-python -m benchmarks.scale WORK
+python -m benchmarks.scale WORK [TOKENS...]
+
+A billion tokens take 15 GB in WORK. A store that is already there is only queried again.
 """
 
 import random
-import shutil
 import sys
 from pathlib import Path
 
-import numpy as np
-
+from benchmarks.generated import write_zipfian
 from benchmarks.ingest import from_file
-from benchmarks.measure import say, spread, timed
+from benchmarks.measure import cpu_timed, measure, say, spread
 from streamer import Store
-
-TOKENS, BLOCK, SENTENCE = 23_500_000, 500_000, 25
-
-
-def word(rank):
-    return "w" + f"{rank:x}".translate(str.maketrans("0123456789", "ghijklmnop"))
+from tests.service import STREAMER
 
 
-def generate(path, tokens):
-    """Writes words of Zipf-Mandelbrot ranks, from a vocabulary that grows by Heaps' law.
-
-    Three words in ten are fixed by the word before, so that longer phrases recur too.
-    """
-    chance = np.random.default_rng(0)
-    words = np.array([word(rank) for rank in range(int(30 * tokens**0.55) + 1)], object)
-    follower = chance.zipf(1.2, len(words)) % 10_000
-    with path.open("w") as file:
-        for done in range(BLOCK, tokens + 1, BLOCK):
-            weights = np.cumsum((np.arange(int(30 * done**0.55)) + 2.7) ** -1.15)
-            ranks = np.searchsorted(
-                weights, chance.random((BLOCK // SENTENCE, SENTENCE)) * weights[-1]
-            )
-            for column in range(1, SENTENCE):
-                repeats = chance.random(len(ranks)) < 0.3
-                ranks[repeats, column] = follower[ranks[repeats, column - 1]]
-            file.writelines(" ".join(row) + "\n" for row in words[ranks].tolist())
-    return path
+def main(work, sizes):
+    work.mkdir(parents=True, exist_ok=True)
+    lines = write_zipfian(work / "sample.txt", 1_000_000).read_text().splitlines()
+    chance = random.Random(0)
+    phrases = [" ".join(line.split()[5 : 5 + chance.randint(1, 4)]) for line in lines[-1_300:]]
+    for tokens in sizes:
+        if not (folder := work / f"generated-{tokens}").exists():
+            corpus = write_zipfian(work / "generated.txt", tokens)
+            _, info = from_file(f"{tokens:,} generated tokens", corpus, folder)
+            corpus.unlink()
+            say("  accumulators, segments", f"{info['accumulators']:,}, {info['segments']:,}")
+        cost = measure(*STREAMER, "ingest", "/dev/null", "--index", "--store", folder)
+        say("  indexing", f"{cost.cpu_seconds:.0f} CPU-s, {cost.peak_bytes / 1e9:.2f} GB")
+        queries(folder, iter(phrases))
 
 
-def main(work):
-    rates = []
-    for times in (1, 10):
-        corpus = generate(work / "generated.txt", times * TOKENS)
-        rate, info = from_file(corpus, work / "generated")
-        rates.append(rate)
-        say(
-            "  tokens, accumulators, segments",
-            [info[key] for key in ("tokens", "accumulators", "segments")],
-        )
-        with corpus.open() as file, Store(work / "generated") as store:
-            chance, lines = random.Random(0), [next(file).split() for _ in range(601)]
-            phrases = [" ".join(line[5 : 5 + chance.randint(1, 4)]) for line in lines]
-            say(
-                "  first neighbors, which indexes", f"{timed(store.neighbors, phrases.pop()):.0f} s"
-            )
-            pairs = zip(phrases[::2], phrases[1::2], strict=True)
-            say("  similarity", spread([timed(store.similarity, a, b) for a, b in pairs]))
-            say("  neighbors", spread([timed(store.neighbors, each) for each in phrases[:100]]))
-        corpus.unlink()
-        shutil.rmtree(work / "generated")
-    say("rate on 10 times the tokens", f"{rates[1] / rates[0]:.2f}")
+def queries(folder, phrases):
+    """Times requests in CPU seconds, on phrases of one to four words from the text."""
+
+    def times(request, count, arity, **options):
+        calls = [[next(phrases) for _ in range(arity)] for _ in range(count)]
+        return spread([cpu_timed(request, *each, **options)[1] for each in calls][10:])
+
+    with Store(folder) as store:
+        say("  opening", f"{cpu_timed(store.phrase, next(phrases))[1]:.1f} CPU-s")
+        say("  similarity", times(store.similarity, 310, 2))
+        say("  similarity, ngram", times(store.similarity, 210, 2, model="ngram"))
+        say("  neighbors", times(store.neighbors, 110, 1))
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]), list(map(int, sys.argv[2:])) or [23_500_000, 1_000_000_000])

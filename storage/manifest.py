@@ -17,6 +17,11 @@ class SegmentEntry(BaseModel, frozen=True):
     newest: float
     first_time: int  # This and `last_time` bound its texts' event times.
     last_time: int
+    is_local: bool = False  # It holds only text that was added here, and none from a topic.
+
+    def is_local_since(self, time: float) -> bool:
+        """Whether all of its text is known to have been added here after a Unix time."""
+        return self.is_local and self.oldest > time
 
 
 class CorpusEntry(BaseModel):

@@ -144,7 +144,11 @@ def frequent_ranges(
                 continue
             count = _split_range(tokens, positions, low, high, length, words, bounds)
         for child in range(count - 1, -1, -1):
-            word, start, end = words[child], int(np.int64(bounds[child])), int(np.int64(bounds[child + 1]))
+            word, start, end = (
+                words[child],
+                int(np.int64(bounds[child])),
+                int(np.int64(bounds[child + 1])),
+            )
             fingerprint = mix(prefix, hashes[word])
             is_taken = end - start >= floor or may_hold(wanted, fingerprint)
             if is_taken and word != EDGE_ID and start < end:

@@ -118,14 +118,15 @@ class Writer(State):
             opened.pop_all()
 
     def write_segment(
-        self, segment: Segment, counted_with: Sequence[SegmentEntry] = ()
+        self, segment: Segment, counted_with: Sequence[SegmentEntry] = (), *, is_local: bool = False
     ) -> SegmentEntry:
         """Writes a segment. One that is made from others keeps their age, for retention."""
         with store_errors(self.folder):
             entry = write_segment(self.folder / SEGMENTS, segment)
-        parts = counted_with or [entry]
+        parts = counted_with or [entry.model_copy(update={"is_local": is_local})]
+        is_local = all(each.is_local for each in parts)
         oldest, newest = min(each.oldest for each in parts), max(each.newest for each in parts)
-        return entry.model_copy(update={"oldest": oldest, "newest": newest})
+        return entry.model_copy(update={"oldest": oldest, "newest": newest, "is_local": is_local})
 
     def map_segment(self, entry: SegmentEntry) -> Segment:
         with store_errors(self.folder):

@@ -14,6 +14,7 @@ from threading import Thread
 import fastavro
 
 from storage.times import now
+from streamer.ingest.texts import Texts
 
 POST = {
     "type": "record",
@@ -41,8 +42,9 @@ class Collector:
         return [text for text, _, _ in self.stamped]
 
     def add(self, batch):
-        time = None if self._started <= batch.time <= now() else batch.time
-        self._waiting += [(text, time, batch.source) for text in batch.texts]
+        for each in [batch] if isinstance(batch, Texts) else batch:
+            time = None if self._started <= each.time <= now() else each.time
+            self._waiting += [(text, time, each.source) for text in each.texts]
 
     def commit(self):
         self.stamped += self._waiting

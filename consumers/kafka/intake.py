@@ -11,6 +11,7 @@ from kafka import TopicPartition
 from consumers.events import Committed
 from consumers.kafka.keys import idempotency_key
 from consumers.kafka.messages import MessageReader
+from storage.blocks import blocks
 from storage.manifest import Batch
 from streamer.errors import ConflictError
 from streamer.ingest.learner import Learner
@@ -19,6 +20,7 @@ from streamer.ingest.receipts import content_of, is_first_use
 from streamer.ingest.sieve import Sieve
 
 _MOST_REFUSALS, _MOST_REFUSED_BYTES = 10_000, 32 << 20
+_READ_AT_ONCE = 256
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,15 @@ class Intake:
             return
         if (first := records[0]).timestamp > 0:
             self._oldest_ms = min(first.timestamp, self._oldest_ms or first.timestamp)
+        partition = self.partition_key(TopicPartition(first.topic, first.partition))
+        for block in blocks(records, _READ_AT_ONCE):
+            is_sifted = self.sieve.orders_from(block[0].offset, partition)
+            if not is_sifted and (columns := self.messages.read_at_once(block)):
+                self.learner.add(columns)
+            else:
+                self._add_one_by_one(block, partition)
+
+    def _add_one_by_one(self, records: list[Any], partition: str) -> None:
         read, messages = [], []
         for record in records:
             try:
@@ -63,7 +74,6 @@ class Intake:
                 read.append(record)
             except RefusedError as error:
                 self._refuse(record, error)
-        partition = self.partition_key(TopicPartition(first.topic, first.partition))
         sifted = self.sieve.sift(messages, [record.offset for record in read], partition)
         for record, message, kept in zip(read, messages, sifted, strict=True):
             try:

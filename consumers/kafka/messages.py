@@ -13,7 +13,7 @@ from storage.times import LATEST
 from streamer.errors import InputError
 from streamer.ingest.reading.problems import Reason, RefusedError
 from streamer.ingest.reading.records import RecordReader
-from streamer.ingest.texts import Texts
+from streamer.ingest.texts import TextColumns, Texts
 from streamer.settings import ReadingSettings
 from streamer.text.limits import MAX_MESSAGE_BYTES
 
@@ -48,11 +48,13 @@ class MessageReader:
 
     def __init__(self, settings: ReadingSettings, *, limit: int = MAX_MESSAGE_BYTES) -> None:
         self._reader, self._limit = RecordReader(settings), limit
+        # What this one doubts is read again one by one, so that each problem has its place.
+        self._hasty_reader = RecordReader(settings, self._reader.registry)
         self._next_log: dict[str, float] = {}
 
     def read(self, record: Any) -> list[Texts]:
         """Returns a record's texts, which by default have its timestamp and its topic's name."""
-        stamp = record.timestamp * 1000 if 0 <= record.timestamp * 1000 <= LATEST else None
+        stamp = _stamp(record)
         if record.value is None:
             raise RefusedError("it has no value.", Reason.NULL)
         if record.headers and ALREADY_READ in record.headers:
@@ -61,6 +63,23 @@ class MessageReader:
             message = "it is over 1 MiB. `streamer dead-letters replay` sends it in parts."
             raise RefusedError(message, Reason.TOO_LARGE)
         return self._reader.read(record.value, _place(record), stamp, record.topic)
+
+    def read_at_once(self, records: Sequence[Any]) -> TextColumns | None:
+        """Reads one topic's records together, if each is one plain text with no header."""
+        if not all(
+            each.value is not None and not each.headers and len(each.value) <= self._limit
+            for each in records
+        ):
+            return None
+        try:
+            found = [self._hasty_reader.find(each.value, "") for each in records]
+        except RefusedError:
+            found = []
+        if self._hasty_reader.problems.counts or set(map(len, found)) != {1}:
+            self._hasty_reader.problems.counts.clear()
+            return None
+        passages = [passage for [passage] in found]
+        return self._reader.finish_at_once(passages, map(_stamp, records), records[0].topic)
 
     def note_refusal(self, record: Any, error: RefusedError) -> None:
         self._reader.problems.note(error.reason, _place(record), str(error))
@@ -86,6 +105,11 @@ def _decode_texts(value: bytes, stamp: int | None, topic: str) -> list[Texts]:
     except (ValidationError, InputError):
         message = f"it has the header {ALREADY_READ[0]}, which only Streamer's own messages may."
         raise RefusedError(message) from None
+
+
+def _stamp(record: Any) -> int | None:
+    microseconds: int = record.timestamp * 1000
+    return microseconds if 0 <= microseconds <= LATEST else None
 
 
 def _place(record: Any) -> str:

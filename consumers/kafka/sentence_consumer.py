@@ -33,7 +33,7 @@ from streamer.ingest.receipts import Receipt, drop_old_receipts
 log = logging.getLogger(__name__)
 
 # A batch lasts the first number of seconds when caught up, and the second when behind.
-_SHORTEST_BATCH, _LONGEST_BATCH = 0.5, 5.0
+_SHORTEST_BATCH, _LONGEST_BATCH = 0.25, 5.0
 _IDLE_CHECK = 1.0
 _SESSIONS_TO_A_STALL = 4
 

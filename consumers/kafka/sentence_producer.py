@@ -17,7 +17,7 @@ from consumers.kafka.topic_checks import require_cleanup_policy
 from consumers.kafka.waiting import Producer
 from consumers.settings import KafkaSettings
 from storage.blocks import blocks_within
-from streamer.ingest.texts import Texts
+from streamer.ingest.texts import TextColumns, Texts
 
 _MESSAGE_CHARACTERS, _TRANSACTION_CHARACTERS = 32_000, 4_000_000
 _TEXT_OVERHEAD = 50
@@ -46,9 +46,10 @@ class SentenceProducer:
     def full(self) -> bool:
         return self._size >= _TRANSACTION_CHARACTERS
 
-    def add(self, texts: Texts) -> None:
-        self._texts.append(texts)
-        self._size += _size(texts)
+    def add(self, texts: Texts | TextColumns) -> None:
+        for each in [texts] if isinstance(texts, Texts) else texts:
+            self._texts.append(each)
+            self._size += _size(each)
 
     def remember(self, key: str, value: str) -> None:
         if value != self.recall(key):

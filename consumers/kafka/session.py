@@ -76,6 +76,7 @@ class Session:
         member.require_valid_member()
         member.settle_pending()
         self.orders.settle()
+        member.learner.maintenance.follows_topics = True
         self.topics.require_same(member.claimed)
         self.claim(member.claimed | self.topics.starts(self._reader, member.claimed_by_all))
         self.read_ledger()

@@ -1,6 +1,7 @@
 """Keeps one model's accumulators in step with its segments."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import compress
 
 from storage.accumulators import Accumulators
@@ -9,6 +10,13 @@ from storage.phrases import PhraseFilter, Phrases, decode_phrase
 from storage.segment import Ranges, Segment
 from storage.writer import Change, Writer
 from streamer.signatures.sums import Projector
+
+
+@dataclass(frozen=True)
+class Promotions:
+    texts: list[bytes]
+    phrases: Phrases
+    rows: list[bytes]  # Encoded accumulators take a quarter of the memory.
 
 
 class Accumulation:
@@ -27,12 +35,13 @@ class Accumulation:
 
     def absorb(self, change: Change, segment: Segment) -> None:
         """Adds a new segment's contexts to the accumulators, before the store lists it."""
+        stored = change.segments(self._model)
         for ranges in _blocks(segment.frequent(self.threshold, also=self._promoted)):
             texts = segment.spell(ranges)
             rows = change.accumulators(self._model, texts, self._bits)
             new = (rows.counts == 0) & (ranges.counts >= self.threshold)
             kept = new | (rows.counts > 0)
-            rows[new] = self._start_accumulators(change, segment.phrases(ranges[new]))
+            rows[new] = self._start_accumulators(change, segment.phrases(ranges[new]), stored)
             if not kept.all():
                 rows, ranges, texts = rows[kept], ranges[kept], list(compress(texts, kept))
             self._projector.add(rows, segment, ranges)
@@ -48,19 +57,32 @@ class Accumulation:
             change.put_accumulators(self._model, compress(texts, left), (rows - taken)[left])
             change.drop_accumulators(self._model, compress(texts, ~left & (rows.counts > 0)))
 
-    def promote(self, change: Change, merged: Segment, frequent: Ranges) -> None:
-        """Starts accumulators for the phrases that a merge has made frequent."""
-        for ranges in _blocks(frequent):
+    def foresee(self, merged: Segment, stored: list[Segment]) -> list[Promotions]:
+        """Sums the phrases that a merge has made frequent. It may run in a thread of its own."""
+        foreseen = []
+        for ranges in _blocks(merged.frequent(self.threshold)):
             texts = merged.spell(ranges)
-            new = ~self._writer.has_accumulators(self._model, texts)
-            rows = self._start_accumulators(change, merged.phrases(ranges[new]))
-            change.put_accumulators(self._model, compress(texts, new), rows)
+            if (new := ~self._writer.has_accumulators(self._model, texts)).any():
+                phrases = merged.phrases(ranges[new])
+                rows = self._projector.total(stored, phrases).encode()
+                foreseen.append(Promotions(list(compress(texts, new)), phrases, rows))
+        return foreseen
 
-    def _start_accumulators(self, change: Change, phrases: Phrases) -> Accumulators:
-        """Returns the first sums for newly promoted phrases, from the segments already stored."""
+    def promote(self, change: Change, foreseen: list[Promotions], since: list[Segment]) -> None:
+        """Starts the foreseen accumulators, with the contexts in the segments added since."""
+        for each in foreseen:
+            new = ~self._writer.has_accumulators(self._model, each.texts)
+            rows = Accumulators.decode(each.rows, self._bits)[new]
+            rows += self._start_accumulators(change, each.phrases[new], since)
+            change.put_accumulators(self._model, compress(each.texts, new), rows)
+
+    def _start_accumulators(
+        self, change: Change, phrases: Phrases, segments: list[Segment]
+    ) -> Accumulators:
+        """Returns the first sums for newly promoted phrases, from segments that are stored."""
         self._promoted.add(phrases)
         change.manifest.corpora[self._model].accumulators += len(phrases)
-        return self._projector.total(change.segments(self._model), phrases)
+        return self._projector.total(segments, phrases)
 
 
 def _blocks(ranges: Ranges) -> Iterator[Ranges]:

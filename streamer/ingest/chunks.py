@@ -19,7 +19,7 @@ from streamer.text.boundaries import shipped_model
 from streamer.text.sentences import describe_pieces
 from streamer.text.tokens import EDGE, cut_piece, spell
 
-_MAX_TABLE_BYTES, _CHUNK_BYTES = 192 << 20, 200
+_MAX_TABLE_BYTES, _CHUNK_BYTES = 256 << 20, 200
 
 
 class ChunkTable:
@@ -41,6 +41,10 @@ class ChunkTable:
     @property
     def full(self) -> bool:
         return self._size > _MAX_TABLE_BYTES
+
+    @property
+    def half_full(self) -> bool:
+        return 2 * self._size > _MAX_TABLE_BYTES
 
     def encode(self, text: bytes) -> tuple[Ids, Ints]:
         """Takes UTF-8 text that ends with a line feed, and returns its tokens and its line ends.

@@ -72,7 +72,7 @@ class Encoder:
         self._tokens: list[Ids] = [np.array([EDGE_ID], np.uint32)]
         self._line_ends: list[Ints] = []
         self._lines = array("q")  # Each text has this many.
-        if self._table.full:
+        if self._table.half_full:  # The next batch must have room for its new chunks.
             self._table = ChunkTable()
 
     def _append(self, raw: bytes) -> None:

@@ -20,10 +20,11 @@ from streamer.ingest.reading.inputs import InputFile, Watch, open_inputs
 from streamer.ingest.reading.passages import Passage
 from streamer.ingest.reading.problems import Problems
 from streamer.ingest.reading.records import RecordReader
-from streamer.ingest.texts import Texts
+from streamer.ingest.texts import TextColumns, Texts
 from streamer.settings import Overlap, ReadingSettings
 
 _MAX_BATCH_SECONDS = 10.0  # A pipe may trickle for ever, and never pause.
+_GROUP_CHARACTERS, _GROUP_SECONDS = 1 << 16, 1.0
 _SPOOLED_BYTES = 32 << 20
 
 
@@ -33,7 +34,7 @@ class Destination(Notes, Protocol):
     @property
     def full(self) -> bool: ...
 
-    def add(self, texts: Texts, /) -> None: ...
+    def add(self, texts: Texts | TextColumns, /) -> None: ...
 
     def commit(self) -> object: ...
 
@@ -76,11 +77,11 @@ def ingest_files(
                 destination.commit()  # Only what is committed can be taken back.
             retract = learner.retract if learner else None
             tracker = Tracker(file, reader, match, survey.fresh, destination, retract)
-            for passage in passages:
-                if passage and (texts := tracker.unread(passage)):
+            most = min(learner.limit if learner else _GROUP_CHARACTERS, _GROUP_CHARACTERS)
+            for group, is_paused in _groups(passages, most):
+                for texts in tracker.unread(group):
                     destination.add(texts)
-                is_late = file.is_pipe and time.monotonic() > due
-                if passage is None or destination.full or is_late:
+                if is_paused or destination.full or (file.is_pipe and time.monotonic() > due):
                     tracker.save()
                     destination.commit()
                     due = time.monotonic() + _MAX_BATCH_SECONDS
@@ -88,6 +89,21 @@ def ingest_files(
             outcome.skipped += tracker.skipped
     destination.commit()
     return outcome
+
+
+def _groups(
+    passages: Iterator[Passage | None], characters: int
+) -> Iterator[tuple[list[Passage], bool]]:
+    """Yields records in groups, which are quicker to handle, and whether a pause followed each."""
+    group, size, due = [], 0, time.monotonic() + _GROUP_SECONDS
+    for passage in passages:
+        if passage:
+            group.append(passage)
+            size += len(passage.parts[0]) if len(passage.parts) == 1 else characters
+        if passage is None or size >= characters or time.monotonic() > due:
+            yield group, passage is None
+            group, size, due = [], 0, time.monotonic() + _GROUP_SECONDS
+    yield group, False
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """Gathers texts into a batch, and commits the batch to a store."""
 
+import math
 from contextlib import ExitStack
 from pathlib import Path
 from types import TracebackType
@@ -19,8 +20,8 @@ from streamer.ingest.encoder import Encoder
 from streamer.ingest.maintenance import Maintenance
 from streamer.ingest.origins import Origins
 from streamer.ingest.parsing import ParserPool
-from streamer.ingest.removal import Removal, Retraction
-from streamer.ingest.texts import Texts
+from streamer.ingest.removal import Erasure, Removal, Retraction
+from streamer.ingest.texts import TextColumns, Texts
 from streamer.settings import IngestSettings, Model
 from streamer.signatures.recipe import Recipe
 from streamer.signatures.sums import Projector
@@ -33,12 +34,13 @@ class Learner:
     """A learner is a store's one writer. It makes the store if there is none yet."""
 
     def __init__(self, folder: Path, settings: IngestSettings, pipeline: str | None = None) -> None:
-        limit = min(settings.batch_tokens, settings.threshold * _TOKENS_PER_THRESHOLD)
-        self._encoder, self._origins = Encoder(limit), Origins()
+        self.limit = min(settings.batch_tokens, settings.threshold * _TOKENS_PER_THRESHOLD)
+        """A batch is full at about this many tokens."""
+        self._encoder, self._origins = Encoder(self.limit), Origins()
         self._parsers: ParserPool | None = None
         self.added_sentences = self.added_tokens = 0
         self._notes: dict[str, str | None] = {}
-        self._selections: list[Selection | None] = []
+        self._selections: list[Erasure | None] = []
         self._retractions: list[Retraction] = []
         with ExitStack() as opened:
             wanted: dict[str, object] = {**settings.fixed}
@@ -67,21 +69,25 @@ class Learner:
         """Whether the batch is large enough that it should be committed now."""
         return self._encoder.full or (self._parsers is not None and self._parsers.full)
 
-    def add(self, texts: Texts | str) -> None:
+    def add(self, texts: Texts | TextColumns | str) -> None:
         """Adds texts to the batch. A bare string has no source, and the time of the commit."""
-        texts = texts if isinstance(texts, Texts) else Texts([texts])
-        self._origins.begin(len(self._encoder), texts.time, texts.source)
+        texts = Texts([texts]) if not isinstance(texts, Texts | TextColumns) else texts
+        if isinstance(texts, Texts):
+            self._origins.begin(len(self._encoder), texts.time, texts.source)
+        else:
+            self._origins.begin_each(len(self._encoder), texts.times, texts.sources)
         self._encoder.add_all(texts.texts)
         if self._parsers:
             for text in texts.texts:
                 self._parsers.add(text)
 
-    def forget(self, selection: Selection | None) -> None:
+    def forget(self, selection: Selection | None, ordered: float = math.inf) -> None:
         """Has the next commit remove the selected texts of earlier commits, leaving no trace.
 
         With None it removes no text, but still outdates what a cluster has derived from its text.
+        It spares the segments that are known to hold only text from after the Unix time `ordered`.
         """
-        self._selections.append(selection)
+        self._selections.append(Erasure(selection, ordered) if selection else None)
 
     def retract(self, texts: Texts) -> None:
         """Has the next commit take back one earlier copy of each text. Old files may keep it."""
@@ -108,8 +114,9 @@ class Learner:
 
     def prepare(self) -> Batch:
         """Writes the gathered text to disk. It counts once the batch is applied."""
+        is_local = not self.maintenance.follows_topics
         entries = {
-            str(model): self.writer.write_segment(Segment.build(rows))
+            str(model): self.writer.write_segment(Segment.build(rows), is_local=is_local)
             for model, rows in self._take_rows().items()
         }
         notes, self._notes = self._notes, {}

@@ -2,16 +2,19 @@
 
 import math
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 
 from storage.manifest import SegmentEntry
-from storage.segment import Ranges, Segment
+from storage.segment import Segment
 from storage.segment_policy import Retention, choose_merge
 from storage.writer import Writer
-from streamer.ingest.accumulation import Accumulation
+from streamer.ingest.accumulation import Accumulation, Promotions
+from streamer.ingest.coverage import Coverage
 from streamer.settings import IngestSettings, Model
+
+_MOST_KEPT_APART = 100  # Each segment slows every lookup.
 
 
 @dataclass(frozen=True)
@@ -22,7 +25,8 @@ class _MergedSegment:
     parts: list[SegmentEntry]
     entry: SegmentEntry
     segment: Segment
-    frequent: Ranges
+    promotions: list[Promotions]
+    summed: set[SegmentEntry]  # The promotions hold the contexts in these segments.
 
 
 class Maintenance:
@@ -37,6 +41,9 @@ class Maintenance:
             age=(settings.retain_days or math.inf) * 86_400,
         )
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="merge")
+        self.follows_topics = False
+        """Whether the store is being served with brokers, and has caught up with their orders."""
+        self._has_topics, self._opened = bool(Coverage.of(writer).spans), time.time()
         self._running: Future[_MergedSegment] | None = None
 
     def step(self) -> None:
@@ -59,7 +66,8 @@ class Maintenance:
             return
         merge, self._running = self._running.result(), None
         change = self._writer.change()
-        self._accumulations[merge.model].promote(change, merge.segment, merge.frequent)
+        since = [each for entry, each in self._stored(merge.model) if entry not in merge.summed]
+        self._accumulations[merge.model].promote(change, merge.promotions, since)
         for part in merge.parts:
             change.remove_segment(merge.model, part)
         change.add_segment(merge.model, merge.entry, merge.segment)
@@ -71,20 +79,32 @@ class Maintenance:
     def _start_merge(self) -> None:
         for model in self._accumulations:
             entries = self._writer.manifest.corpora[model].segments
-            if parts := choose_merge(entries, self._retention):
-                listed = self._writer.segments(model)
-                segments = [listed[entries.index(part)] for part in parts]
-                self._running = self._thread.submit(self._merge, model, parts, segments)
+            if parts := choose_merge(self._mergeable(entries), self._retention):
+                stored = dict(self._stored(model))
+                self._running = self._thread.submit(self._merge, model, parts, stored)
                 return
 
+    def _mergeable(self, entries: list[SegmentEntry]) -> list[SegmentEntry]:
+        """Keeps new text apart while the store may be missing orders, which must then spare it."""
+        if self.follows_topics or not self._has_topics:
+            return entries
+        local = [each for each in entries if each.is_local]
+        recent = [each for each in local if each.is_local_since(self._opened)]
+        return local if len(local) - len(recent) > _MOST_KEPT_APART else recent
+
     def _merge(
-        self, model: Model, parts: list[SegmentEntry], segments: list[Segment]
+        self, model: Model, parts: list[SegmentEntry], stored: dict[SegmentEntry, Segment]
     ) -> _MergedSegment:
-        entry = self._writer.write_segment(Segment.merge(segments), counted_with=parts)
+        """Does all that it can here, so that the commit of a merge holds up no new text."""
+        entry = self._writer.write_segment(Segment.merge([stored[each] for each in parts]), parts)
         merged = self._writer.map_segment(entry)
-        return _MergedSegment(
-            model, parts, entry, merged, merged.frequent(self._accumulations[model].threshold)
-        )
+        others = [segment for each, segment in stored.items() if each not in parts]
+        promotions = self._accumulations[model].foresee(merged, [merged, *others])
+        return _MergedSegment(model, parts, entry, merged, promotions, set(stored))
+
+    def _stored(self, model: Model) -> Iterator[tuple[SegmentEntry, Segment]]:
+        entries = self._writer.manifest.corpora[model].segments
+        return zip(entries, self._writer.segments(model), strict=True)
 
     def _drop_expired(self) -> None:
         for model in self._accumulations:

@@ -15,6 +15,7 @@ from streamer.ingest import coverage
 from streamer.ingest.coverage import Coverage
 from streamer.ingest.learner import Learner
 from streamer.records import Record
+from streamer.settings import Model
 
 NOTE_PREFIX = "forget:"
 
@@ -52,10 +53,9 @@ def obey(learner: Learner, orders: Iterable[Order]) -> list[Obeyed]:
     state, done = learner.writer, []
     counted = Coverage.of(state)
     for order in orders:
-        amount = Amount()
-        if is_due := _binds(order, state, counted):
-            amount = lookups.selected(Corpus.of(state), order.selection)
-        learner.forget(order.selection if is_due else None)
+        is_due = _binds(order, state, counted)
+        amount = _covered(order, state) if is_due else Amount()
+        learner.forget(order.selection if is_due else None, order.time / SECOND)
         # The store may have read a little past the order. A replay must then forget that too.
         order = order.reaching(_ends(counted)) if amount.texts else order
         done.append(Obeyed(order=order, amount=amount))
@@ -79,6 +79,16 @@ def forget_here(learner: Learner, selection: Selection) -> Amount:
         learner.forget(selection)
         learner.commit()
     return amount
+
+
+def _covered(order: Order, state: State) -> Amount:
+    entries = state.manifest.corpora[Model.NGRAM].segments
+    amounts = (
+        Amount.selected(order.selection, segment)
+        for entry, segment in zip(entries, state.segments(Model.NGRAM), strict=True)
+        if not entry.is_local_since(order.time / SECOND)
+    )
+    return sum(amounts, Amount())
 
 
 def _ends(counted: Coverage) -> dict[str, int]:

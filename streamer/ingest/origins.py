@@ -26,6 +26,14 @@ class Origins:
         self._times.append(_UNDATED if time is None else time)
         self._sources.append(self._names.setdefault(source, len(self._names)))
 
+    def begin_each(self, first: int, times: list[int | None], sources: list[str]) -> None:
+        """Notes the origins of the texts from this number on, one for each."""
+        for source in dict.fromkeys(sources):
+            self._names.setdefault(source, len(self._names))
+        self._firsts.extend(range(first, first + len(times)))
+        self._times.extend([_UNDATED if time is None else time for time in times])
+        self._sources.extend(map(self._names.__getitem__, sources))
+
     def stamp(self, rows: TextRows, numbers: Ints, now: int) -> TextRows:
         """Gives each row the origin of the text with its number. Undated text is from `now`."""
         begun = np.searchsorted(self._firsts, numbers, side="right") - 1

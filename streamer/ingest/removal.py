@@ -2,6 +2,7 @@
 
 from collections import Counter, deque
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import reduce
 from itertools import compress
 from operator import or_
@@ -28,9 +29,23 @@ from streamer.text.tokens import EDGE
 class Choice(Protocol):
     """Chooses texts. It is shown the segments from the newest to the oldest."""
 
-    def may_be_in(self, segment: Segment) -> bool: ...
+    def may_be_in(self, entry: SegmentEntry, segment: Segment) -> bool: ...
 
     def marks(self, rows: TextRows) -> Mask: ...
+
+
+@dataclass(frozen=True)
+class Erasure:
+    """Chooses a selection's texts, except those that were added here after it was ordered."""
+
+    selection: Selection
+    ordered: float
+
+    def may_be_in(self, entry: SegmentEntry, segment: Segment) -> bool:
+        return not entry.is_local_since(self.ordered) and self.selection.may_be_in(segment)
+
+    def marks(self, rows: TextRows) -> Mask:
+        return self.selection.marks(rows)
 
 
 class Retraction:
@@ -40,7 +55,7 @@ class Retraction:
         self._words, self._time, self._source = words, time, hash_words([source])[0]
         self._found = False
 
-    def may_be_in(self, segment: Segment) -> bool:
+    def may_be_in(self, entry: SegmentEntry, segment: Segment) -> bool:
         return not self._found and self._source in segment.stamps.source_names.hashes
 
     def marks(self, rows: TextRows) -> Mask:
@@ -62,14 +77,14 @@ class Removal:
     ) -> None:
         self._writer, self._accumulations, self._change = writer, accumulations, change
 
-    def remove(self, selections: Sequence[Selection], retractions: Sequence[Retraction]) -> None:
+    def remove(self, erasures: Sequence[Erasure], retractions: Sequence[Retraction]) -> None:
         parses = _Parses()
-        for gone in self._remove_from(Model.NGRAM, [*selections, *retractions]):
+        for gone in self._remove_from(Model.NGRAM, [*erasures, *retractions]):
             if Model.SYNTAX in self._accumulations:
                 parses.add(gone)
         if Model.SYNTAX in self._accumulations:
-            deque(self._remove_from(Model.SYNTAX, [*selections, parses]), maxlen=0)
-        for selection in selections:
+            deque(self._remove_from(Model.SYNTAX, [*erasures, parses]), maxlen=0)
+        for selection in (each.selection for each in erasures):
             everywhere = selection.since, selection.until, selection.sources
             if selection.phrase and everywhere == (EVERYTHING.since, EVERYTHING.until, None):
                 for model in self._accumulations:
@@ -79,7 +94,7 @@ class Removal:
         """Removes the chosen texts from each of a model's segments, and yields them."""
         entries = self._writer.manifest.corpora[model].segments
         for entry, segment in reversed([*zip(entries, self._writer.segments(model), strict=True)]):
-            if possible := [choice for choice in choices if choice.may_be_in(segment)]:
+            if possible := [choice for choice in choices if choice.may_be_in(entry, segment)]:
                 rows = segment.rows()
                 chosen = reduce(or_, [choice.marks(rows) for choice in possible])
                 if chosen.any():
@@ -114,7 +129,7 @@ class _Parses:
     def add(self, gone: TextRows) -> None:
         self._left.update(_sentence_keys(gone).tolist())
 
-    def may_be_in(self, segment: Segment) -> bool:
+    def may_be_in(self, entry: SegmentEntry, segment: Segment) -> bool:
         return self._left.total() > 0
 
     def marks(self, rows: TextRows) -> Mask:

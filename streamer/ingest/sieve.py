@@ -22,14 +22,15 @@ class Sieve:
         self._orders = orders  # The caller may add to these.
         self._encoder = Encoder(limit=1 << 40)
 
+    def orders_from(self, offset: int, partition: str) -> list[Order]:
+        """Lists the orders that cover any of a partition's messages from this offset on."""
+        return [each for each in self._orders if offset < each.ends.get(partition, 0)]
+
     def sift(
         self, messages: Sequence[Message], offsets: Sequence[int], partition: str
     ) -> Sequence[Message]:
         """Returns each of a partition's messages without the texts that an order covers."""
-        orders = [
-            each for each in self._orders if offsets and offsets[0] < each.ends.get(partition, 0)
-        ]
-        if not orders:
+        if not (offsets and (orders := self.orders_from(offsets[0], partition))):
             return messages
         origins, text_offsets = Origins(), []
         for message, offset in zip(messages, offsets, strict=True):

@@ -29,7 +29,9 @@ class Sketches:
         """Returns a row of `Traits` for each plain chunk."""
         chunks = [each if len(each) <= LONGEST_PIECE else traits.visible(each) for each in chunks]
         text = _SHAPES[np.frombuffer(" ".join([*chunks, ""]).encode(), np.uint8)]
-        numbers, new = self._numbering.number(_sketch(text, np.flatnonzero(text == _SPACE)).tobytes())
+        numbers, new = self._numbering.number(
+            _sketch(text, np.flatnonzero(text == _SPACE)).tobytes()
+        )
         for sketch in new.decode().split():
             word, flags, hashes = traits.outline(sketch)
             self._rows.extend([word.start, len(sketch) - word.stop, flags, *hashes])

@@ -65,7 +65,11 @@ def are_plain(text: Bytes, offsets: Ints) -> Mask:
             is_odd |= not _SPACE < byte < 127 or byte == _BACKTICK or byte == before == _APOSTROPHE
             is_odd |= has_stop and _IS_CAPITAL[byte] and _MAY_END_SENTENCE[before]
             host = host + 1 if _IN_A_HOST[byte] else 0
-            has_stop, before, longest_host = has_stop | _IS_STOP[byte], byte, max(longest_host, host)
+            has_stop, before, longest_host = (
+                has_stop | _IS_STOP[byte],
+                byte,
+                max(longest_host, host),
+            )
         is_cut = end - start <= LONGEST_CUT_CHUNK
         plain[chunk] = not (is_odd or (is_cut and has_stop and longest_host > _LONGEST_HOST))
     return plain

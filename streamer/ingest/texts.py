@@ -1,7 +1,7 @@
 """Defines the form in which texts reach the learner, with their event time and source."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from storage.times import EARLIEST, LATEST
@@ -30,3 +30,16 @@ class Texts:
             raise InputError(
                 "A source's name must be text on one line, without control characters."
             )
+
+
+@dataclass(frozen=True)
+class TextColumns:
+    """Holds many texts that were read together, each with its own valid time and source."""
+
+    texts: list[str]
+    times: list[int | None]
+    sources: list[str]
+
+    def __iter__(self) -> Iterator[Texts]:
+        for text, time, source in zip(self.texts, self.times, self.sources, strict=True):
+            yield Texts([text], time, source)

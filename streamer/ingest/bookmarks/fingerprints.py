@@ -7,6 +7,8 @@ import numpy as np
 from mmh3 import mmh3_x64_128_uintdigest
 from numpy.typing import NDArray
 
+from streamer.ingest.reading.passages import Passage
+
 Prints = NDArray[np.uint64]
 Mask = NDArray[np.bool_]
 
@@ -18,8 +20,20 @@ _ODD = np.uint64(0x9E3779B97F4A7C15)
 
 def fingerprints(parts: Iterable[str], time: int | None, source: str | None) -> list[int]:
     """Hashes each part with its record's own time and source, which make a repeat a new text."""
-    stamp = b"" if time is None and source is None else f"\0{time} {source}".encode()
+    stamp = _stamp(time, source)
     return [mmh3_x64_128_uintdigest(part.encode() + stamp, 0) & _MASK for part in parts]
+
+
+def fingerprints_of(passages: Iterable[Passage]) -> list[int]:
+    return [
+        mmh3_x64_128_uintdigest(part.encode() + _stamp(each.time, each.source), 0) & _MASK
+        for each in passages
+        for part in each.parts
+    ]
+
+
+def _stamp(time: int | None, source: str | None) -> bytes:
+    return b"" if time is None and source is None else f"\0{time} {source}".encode()
 
 
 def pack(prints: Sequence[int]) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import sha256
-from typing import NamedTuple, Protocol, Self
+from typing import NamedTuple, Protocol, Self, cast
 from uuid import uuid4
 
 import numpy as np
@@ -17,7 +17,7 @@ from storage.blocks import slices
 from storage.phrases import hash_words
 from storage.times import EARLIEST, LATEST
 from streamer.ingest.bookmarks.fingerprints import Prints, among, pack, unpack
-from streamer.ingest.texts import Texts
+from streamer.ingest.texts import TextColumns, Texts
 
 # Each key ends with an id or a digest. All but the first two hold the ids of bookmarks.
 BOOKMARK, LINES = "file:", "file-lines:"
@@ -60,15 +60,14 @@ class Extent:
     sources: tuple[int, ...] | None = ()
     """The hashes of the sources, or None if there are too many to list."""
 
-    def include(self, batch: Texts) -> None:
-        assert batch.time is not None
+    def include(self, batch: Texts | TextColumns) -> None:
+        times = cast(list[int], [batch.time] if isinstance(batch, Texts) else batch.times)
         self.texts += len(batch.texts)
-        if batch.time < self.since:
-            self.since = batch.time
-        if batch.time >= self.until:
-            self.until = batch.time + 1
-        if self.sources is not None and (source := _hash(batch.source)) not in self.sources:
-            self.sources = (*self.sources, source) if len(self.sources) < _MOST_SOURCES else None
+        self.since, self.until = min(self.since, *times), max(self.until, max(times) + 1)
+        for name in [batch.source] if isinstance(batch, Texts) else dict.fromkeys(batch.sources):
+            if self.sources is not None and (source := _hash(name)) not in self.sources:
+                has_room = len(self.sources) < _MOST_SOURCES
+                self.sources = (*self.sources, source) if has_room else None
 
     def overlaps(self, other: "Extent") -> bool:
         if max(self.since, other.since) >= min(self.until, other.until):

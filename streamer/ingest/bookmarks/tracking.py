@@ -2,22 +2,22 @@
 
 import sys
 from array import array
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from hashlib import sha256
-from itertools import accumulate, compress
+from itertools import accumulate, compress, repeat
 
 from storage.times import now
 from streamer.errors import InputError
 from streamer.ingest.bookmarks import places
-from streamer.ingest.bookmarks.fingerprints import fingerprints
+from streamer.ingest.bookmarks.fingerprints import fingerprints, fingerprints_of
 from streamer.ingest.bookmarks.matching import Match
 from streamer.ingest.bookmarks.notes import PLACE, VERSION, Bookmark, Fragment, Notes, digest
 from streamer.ingest.reading.inputs import InputFile
 from streamer.ingest.reading.passages import Passage
 from streamer.ingest.reading.problems import RefusedError
 from streamer.ingest.reading.records import RecordReader
-from streamer.ingest.texts import Texts
+from streamer.ingest.texts import TextColumns, Texts
 
 
 class Tracker:
@@ -43,8 +43,22 @@ class Tracker:
         # Each file has a moment of its own, by which `--replace` tells it from others.
         self._moment: int | None = None
 
-    def unread(self, passage: Passage) -> Texts | None:
-        """Returns what is new in the next passage. The caller must add it before any `save`."""
+    def unread(self, passages: Sequence[Passage]) -> Iterator[Texts | TextColumns]:
+        """Yields what is new in the next passages. The caller must add it all before any `save`."""
+        if len(passages) > 1 and self._position >= self._known_end:
+            self._moment = self._moment or now()
+            # The last passage goes alone, since it may be half written.
+            most, source = passages[:-1], self._file.source
+            if columns := self._reader.finish_at_once(most, repeat(self._moment), source):
+                self._unsaved += (prints := fingerprints_of(most))
+                self._added += prints
+                self._position += len(prints)
+                self._extent.include(columns)
+                yield columns
+                passages = passages[-1:]
+        yield from filter(None, map(self._unread_in, passages))
+
+    def _unread_in(self, passage: Passage) -> Texts | None:
         prints = fingerprints(passage.parts, passage.time, passage.source)
         self._unsaved += prints
         start = self._position

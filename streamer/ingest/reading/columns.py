@@ -1,7 +1,10 @@
 """Reads the rows of a CSV or TSV file as records, and recognises a table that has no suffix."""
 
+import csv
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
@@ -13,6 +16,8 @@ from streamer.text.tables import NumberedLine, TableRow
 SEPARATORS = ",\t;|"
 
 _HEADING = re.compile(r"(?:[^\W\d][\w.()/#-]*(?: [\w()/#-]+){0,2})?(?<!\.)")
+_VALUE = re.compile(r"[\w.:+/@#-]++(?: [\w.:+-]++){0,2}+(?<!\.)")
+_THOUSANDS = re.compile(r"\d{3}[^\d-]")
 _FEWEST_ROWS = 2
 
 
@@ -60,6 +65,33 @@ def is_table(lines: Sequence[str]) -> bool:
                 if below.count(len(cells)) >= 0.8 * enough:
                     return True
     return False
+
+
+def is_table_without_header(lines: Sequence[str]) -> bool:
+    """Whether the first rows are all as wide, and start or end with a value such as an id."""
+    head = lines[: tables.HEADER_SEARCH_LINES]
+    for separator in SEPARATORS:
+        rows = []
+        with suppress(csv.Error):  # The last line may end within quotes.
+            for cells in csv.reader(head, delimiter=separator):
+                rows += [cells] if "".join(cells).strip() else []
+        widths = Counter(len(cells) for cells in rows if _has_value_at_an_end(cells, separator))
+        if max(widths.values(), default=0) >= max(_FEWEST_ROWS, 0.8 * len(rows)):
+            return True
+    return False
+
+
+def _has_value_at_an_end(cells: list[str], separator: str) -> bool:
+    """Prose has a space after a comma, and a log has one within a time, as in 09:30:00,125."""
+
+    def is_cut(before: str, after: str) -> bool:
+        is_in_number = separator == "," and before[-1:].isdigit() and _THOUSANDS.match(after)
+        return not (is_in_number or after.startswith(" "))
+
+    return len(cells) > 1 and (
+        bool(_VALUE.fullmatch(cells[0]) and is_cut(*cells[:2]))
+        or bool(_VALUE.fullmatch(cells[-1]) and is_cut(*cells[-2:]))
+    )
 
 
 def _headings(line: str, separator: str) -> list[str]:

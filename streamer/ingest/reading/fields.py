@@ -19,9 +19,13 @@ class Found(NamedTuple):
     value: Any
     positions: tuple[int, ...]
     """Where the value stands in each list on the way, which pairs it with its own time."""
+    trail: tuple[object, ...]
+    """The keys and indexes that lead to the value, however its path was written."""
 
 
-def find(record: object, path: str, positions: tuple[int, ...] = ()) -> Iterator[Found]:
+def find(
+    record: object, path: str, positions: tuple[int, ...] = (), trail: tuple[object, ...] = ()
+) -> Iterator[Found]:
     """Yields the values at a path, in any letter case. A list gives those of all its items.
 
     A name may itself hold dots, a number picks one item, and JSON inside a string is opened.
@@ -30,23 +34,23 @@ def find(record: object, path: str, positions: tuple[int, ...] = ()) -> Iterator
         step, _, rest = path.partition(".")
         if step.isdecimal():
             for item in record[int(step) : int(step) + 1]:
-                yield from find(item, rest, positions)
+                yield from find(item, rest, positions, (*trail, int(step)))
         else:
             for position, item in enumerate(record):
-                yield from find(item, path, (*positions, position))
+                yield from find(item, path, (*positions, position), (*trail, position))
     elif not path:
         if not is_missing(record):
-            yield Found(record, positions)
+            yield Found(record, positions, trail)
     elif isinstance(record, Mapping):
         name = path
         while name and (key := find_key(tuple(record), name)) is None:
             name = name.rpartition(".")[0]
         if name:
-            yield from find(record[key], path[len(name) + 1 :], positions)
+            yield from find(record[key], path[len(name) + 1 :], positions, (*trail, key))
     elif isinstance(record, str):
         with suppress(RefusedError):
             if (inner := unpack(record)) is not record:
-                yield from find(inner, path, positions)
+                yield from find(inner, path, positions, trail)
 
 
 def suggest_field(record: object, taken: Iterable[str]) -> str:

@@ -54,6 +54,16 @@ class Passage:
         return texts
 
 
+def words_at_once(passages: Sequence[Passage]) -> list[str] | None:
+    """Returns the words of passages that have one short text each, unless any needs more care."""
+    texts = [each.parts[0] for each in passages if len(each.parts) == 1 and not each.is_wrapped]
+    if len(texts) < len(passages) or max(map(len, texts), default=0) > MAX_MESSAGE_BYTES // 4:
+        return None
+    if may_have_markup("".join(texts)):
+        texts = list(map(clean, texts))
+    return None if any(map(_UNSPACED.search, filterfalse(str.isascii, texts))) else texts
+
+
 def join_paragraphs(text: str) -> str:
     groups = groupby(map(str.strip, text.splitlines()), key=bool)
     return "\n".join(" ".join(lines) + " " if filled else "" for filled, lines in groups).strip()

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby, pairwise
+from pathlib import Path
 
 from streamer.errors import InputError, LimitError
-from streamer.ingest.reading.columns import is_table
+from streamer.ingest.reading.columns import is_table, is_table_without_header
 from streamer.ingest.reading.passages import Passage
 from streamer.ingest.reading.payloads import OPENERS, cut_short, unpack
 from streamer.ingest.reading.problems import Reason, RefusedError
@@ -35,11 +36,8 @@ def read_plain_text(
         return
     number, width = 1, None
     for block, is_paused in _blocks(lines):
-        if number == 1 and not reader.settings.format and is_table(block):
-            raise InputError(
-                f"{name} looks like a table. Use --format csv, and name the column with --field. "
-                "To count every cell, use --format text."
-            )
+        if number == 1 and not reader.settings.format:
+            _refuse_table(name, block)
         found = _wrapping_width(block, was_wrapped=bool(width))
         # A few last lines are too little to judge by.
         width = found or (width if len(block) < _FEW_LINES else None)
@@ -51,6 +49,16 @@ def read_plain_text(
             number += len(part)
         if is_paused:
             yield None
+
+
+def _refuse_table(name: str, lines: list[str]) -> None:
+    if is_table(lines):
+        advice = "a table. Use --format csv, and name the column with --field"
+    elif not Path(name).suffix and is_table_without_header(lines):
+        advice = "a table with no header. Add one that calls the column of text `text`"
+    else:
+        return
+    raise InputError(f"{name} looks like {advice}. To count every cell, use --format text.")
 
 
 def _blocks(lines: Iterable[str | None]) -> Iterator[tuple[list[str], bool]]:

@@ -1,18 +1,19 @@
 """Turns a record into its texts. Files, posts, Python and Kafka all come through here."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import repeat
 from typing import Any
 
 from streamer.errors import InputError
 from streamer.ingest.reading import fields, payloads
 from streamer.ingest.reading.objects import require_record
-from streamer.ingest.reading.passages import Passage
+from streamer.ingest.reading.passages import Passage, words_at_once
 from streamer.ingest.reading.problems import Doubt, Problems, Reason, RefusedError
 from streamer.ingest.reading.schemas import SchemaRegistry, is_framed
 from streamer.ingest.reading.stamps import StampReader
 from streamer.ingest.reading.timestamps import read_time
-from streamer.ingest.texts import Texts
+from streamer.ingest.texts import TextColumns, Texts
 from streamer.settings import FileFormat, ReadingSettings
 
 
@@ -104,6 +105,20 @@ class RecordReader:
             time = self._time if passage.time is None else passage.time
         return Texts(texts, time, passage.source or self._source or source)
 
+    def finish_at_once(
+        self, passages: Sequence[Passage], times: Iterable[int | None], source: str
+    ) -> TextColumns | None:
+        """Does as `finish` does with each passage and time, unless one needs more care."""
+        if self.settings.paragraphs or (texts := words_at_once(passages)) is None:
+            return None
+        times = times if self._time is None else repeat(self._time)
+        pairs, source = zip(passages, times, strict=False), self._source or source
+        return TextColumns(
+            texts,
+            [time if each.time is None else each.time for each, time in pairs],
+            [each.source or source for each in passages],
+        )
+
     def _decode(self, value: bytes) -> object:
         if is_framed(value, self.settings.encoding):
             return self.registry.decode(value)
@@ -168,17 +183,17 @@ class RecordReader:
         return None if is_lacking else found
 
     def _from_fields(self, record: Mapping[str, object], place: str) -> Iterator[Passage]:
-        found = [
-            each
+        found = {  # Two paths may lead to one value, as `text` and `Text` do.
+            each.trail: each
             for path in self.settings.text_fields
             for each in fields.find(record, path)
             if not (path in self._outer_fields and isinstance(each.value, Mapping))
-        ]
+        }.values()
         if not found:
             return
         times, sources = self._stamps.times(record, place), self._stamps.sources(record, place)
-        texts = [self._from_value(value, place) for value, _ in found]
-        for (value, positions), passages in zip(found, texts, strict=True):
+        texts = [self._from_value(value, place) for value, *_ in found]
+        for (value, positions, _), passages in zip(found, texts, strict=True):
             if not passages:
                 kind = "JSON" if isinstance(value, str) else type(value).__name__
                 message = f"its field is not text, but {kind}."
@@ -193,8 +208,9 @@ class RecordReader:
 
     def _from_value(self, value: object, place: str) -> list[Passage]:
         """Reads what a field holds. Chat tools write formatted text as objects with a `text`."""
-        pieces = fields.find(value, "text") if isinstance(value, Mapping) else [(value, ())]
-        texts = [text for text, _ in pieces if isinstance(text, str)]
+        is_object = isinstance(value, Mapping)
+        pieces = [each.value for each in fields.find(value, "text")] if is_object else [value]
+        texts = [text for text in pieces if isinstance(text, str)]
         return [passage for text in texts for passage in self._passages(text, place)]
 
     def _suggestion(self, record: object) -> str:

@@ -88,7 +88,7 @@ class StampReader:
     ) -> Stamps[T]:
         values = {
             positions: read(value, place)
-            for value, positions in (fields.find(record, path) if path else ())
+            for value, positions, _ in (fields.find(record, path) if path else ())
             if not isinstance(value, str) or value.strip()
         }
         if not values and path and path in (self.settings.time_field, self.settings.source_field):
@@ -99,7 +99,8 @@ class StampReader:
 @lru_cache(64)
 def _source_name(written: str, is_named: bool) -> str | None:
     name = clean(written).strip()
-    if is_named or not _LIKE_A_SENTENCE.match(name):
+    is_a_title = not any(word[0].islower() for word in name.split())
+    if is_named or is_a_title or not _LIKE_A_SENTENCE.match(name):
         with suppress(InputError):
             return Texts((), source=name).source
     return None

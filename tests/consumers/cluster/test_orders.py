@@ -118,6 +118,22 @@ def test_a_store_that_is_newer_than_an_order_keeps_its_files(topics, consumer, t
     ends_with(consumer(tmp_path / "new"), LATER)
 
 
+def test_an_order_that_a_stopped_node_missed_spares_what_was_added_after_it(topics, consumer):
+    kept, later = sentences(30), [f"Quokkaton is named in file {number}." for number in range(5)]
+    topics.send([*kept, *SECRETS[1:]])
+    ends_with(node := consumer(), [*kept, *SECRETS[1:]])
+    with Store(node.folder) as store:
+        store.add(SECRETS[:1])
+    order(topics, phrase=("quokkaton",))
+    with Store(node.folder) as store:
+        for text in later:  # So many small segments would usually be merged with the old ones.
+            store.add([text])
+    ends_with(consumer(node.folder), [*kept, *later])
+    with Reader(node.folder) as reader:
+        assert [each.amount.texts for each in Obeyed.all_in(reader).values()] == [len(SECRETS)]
+    assert files_holding(node.folder, ["spy"]) == []
+
+
 def test_a_node_that_missed_an_order_is_not_merged_into_one_that_obeyed_it(topics, consumer):
     nodes = [consumer(cluster=topics.prefix).ready() for _ in range(2)]
     nodes[1].stop()

@@ -18,6 +18,7 @@ from storage.times import time_of
 from streamer.errors import InputError
 from streamer.ingest.files import ingest_files
 from streamer.ingest.reading.formats import READERS
+from streamer.ingest.reading.records import RecordReader
 from streamer.settings import FileFormat, ReadingSettings
 from streamer.text.sentences import split_sentences
 from tests.corpus import sentences
@@ -156,6 +157,57 @@ def test_a_piped_table_is_not_counted_cell_by_cell(start):
     with pytest.raises(InputError, match=r"looks like a table.*--field"):
         read_piped(table)
     assert read_piped(table, format="text") == table.replace("\n\n", "\n").splitlines()
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "1,The cat sat.\n2,The dog ran.\n",
+        '17,2024-01-31,"Well, it sat.",ann\r\n\r\n18,2024-02-01,"It ran,\nfar.",bob\r\n',
+        "The cat sat.;positive\nThe dog ran.;negative\n",
+        "2024-01-31 09:30\tThe cat sat.\n2024-01-31 09:31\tThe dog ran.\n",
+    ],
+)
+def test_a_piped_table_with_no_header_is_not_counted_row_by_row(table):
+    with pytest.raises(InputError, match=r"table with no header.*--format text"):
+        read_piped(table)
+    assert read_piped(table, format="text")[0] == table.splitlines()[0]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["However, the cat sat.", "Later, the dog ran."],
+        ["2024-01-31 09:30:00,125 INFO Started", "2024-01-31 09:30:01,250 INFO Stopped"],
+        ["1,000 cats sat.", "2,500 dogs ran."],
+        ["INFO | The cat sat.", "WARN | The dog ran."],
+        ["\tThe cat sat.", "\tThe dog ran."],
+    ],
+)
+def test_piped_prose_and_logs_are_not_taken_for_a_table(lines):
+    assert read_piped("\n".join(lines) + "\n") == [line.strip() for line in lines]
+
+
+def test_a_column_that_is_named_twice_is_read_once(tmp_path):
+    table = "id,text\n1,The cat sat.\n"
+    assert read(tmp_path, "a.csv", table, field=["text", "Text"]) == ["The cat sat."]
+
+
+@pytest.mark.parametrize(
+    "odd", ["Plain.", "It&rsquo;s <b>so</b>.", "猫が座っていた", "One\nand two"]
+)
+def test_records_that_are_read_together_give_what_each_gives_alone(tmp_path, odd):
+    records = [
+        {"text": text, "time": 1_700_000_000 + at, "source": f"s{at % 3}"}
+        if at % 4
+        else {"text": text}
+        for at, text in enumerate([*sentences(20), odd, *sentences(5)])
+    ]
+    collector, problems = collect(tmp_path, "a.jsonl", "\n".join(map(json.dumps, records)))
+    reader = RecordReader(ReadingSettings())
+    batches = [each for record in records for each in reader.read(record, "", None, "a.jsonl")]
+    alone = [(text, each.time, each.source) for each in batches for text in each.texts]
+    assert (collector.stamped, problems.counts) == (alone, reader.problems.counts)
 
 
 def test_an_array_is_read_whatever_its_length_and_names_a_record_by_its_line(tmp_path):

@@ -45,6 +45,8 @@ def texts(record, **settings):
         ('{"body": "The cat sat."}', {"field": ["title", "body"]}),
         ('{"Data": {"TEXT": "The cat sat."}}', {"field": "data.text"}),
         ('{"body": {"text": "The cat sat."}}', {"field": ["body", "body.text"]}),
+        ('{"text": "The cat sat."}', {"field": ["text", "Text"]}),
+        ('{"posts": [{"text": "The cat sat."}]}', {"field": ["posts.text", "Posts.0.text"]}),
         ('{"data.text": "The cat sat."}', {"field": "data.text"}),
         (json.dumps({"data": json.dumps({"text": "The cat sat."})}), {"field": "data.text"}),
         ('{"posts": [{"text": "No."}, {"text": "The cat sat."}]}', {"field": "posts.1.text"}),
@@ -314,3 +316,19 @@ def test_a_store_takes_records_and_says_what_it_cannot_read(tmp_path):
         with pytest.warns(UserWarning, match="Left out 1 record"):
             store.add(frame, field="body", time=MOMENT, source="frame")
         assert (store.info().tokens, store.phrase("the cat sat").count) == (4, 1)
+
+
+def test_two_fields_whose_names_differ_only_in_case_are_both_read():
+    assert texts({"text": "One.", "Text": "Two."}, field=["text", "Text"]) == ["One.", "Two."]
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("Joseph R. Biden Jr.", "Joseph R. Biden Jr."),
+        ("Acme Holdings Co. Ltd.", "Acme Holdings Co. Ltd."),
+        ("Le chat est assis.", ""),
+    ],
+)
+def test_a_name_that_ends_with_a_stop_is_a_source_and_a_sentence_is_not(source, expected):
+    assert stamped({"text": "Hello.", "source": source}) == [("Hello.", None, expected)]
