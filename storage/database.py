@@ -12,6 +12,7 @@ from storage.caches import is_writable
 from storage.errors import DamagedStoreError, StoreError, StreamerError
 
 _CONFIG = "rocksdict-config.json"
+_RECENT_BYTES, _ENTRY_BYTES = 64 << 20, 150
 
 
 @contextmanager
@@ -33,6 +34,8 @@ class Database:
     def __init__(self, path: Path, *, create: bool = False, follow_in: Path | None = None) -> None:
         """Opens RocksDB to write or, given a log folder in `follow_in`, to read beside a writer."""
         self._path, self._mirror = path, None
+        self._recent: dict[bytes, bytes] = {}
+        self._recent_bytes = 0
         access = rocksdict.AccessType.read_write()
         with store_errors(path.parent):
             if (
@@ -52,6 +55,12 @@ class Database:
         with store_errors(self._path.parent):
             return cast(list[bytes | None], self._db.get(keys))  # type: ignore[arg-type]
 
+    def get_to_update(self, keys: list[bytes]) -> list[bytes | None]:
+        """Reads values from memory if they were written lately, as frequent phrases' were."""
+        recent = self._recent
+        others = iter(self.get([key for key in keys if key not in recent]))
+        return [recent[key] if key in recent else next(others) for key in keys]
+
     def scan(self, prefix: bytes) -> Iterator[tuple[bytes, bytes]]:
         """Yields the entries whose keys start with the prefix, with the prefix removed."""
         with store_errors(self._path.parent):
@@ -69,16 +78,22 @@ class Database:
         each reader replay it.
         """
         batch = rocksdict.WriteBatch(raw_mode=True)
+        recent, size, self._recent = self._recent, self._recent_bytes, {}  # A failure drops them.
         for key, value in entries:
             if value is None:
                 batch.delete(key)
-            else:
-                batch.put(key, value)
+                recent.pop(key, None)
+                continue
+            batch.put(key, value)
+            if key not in recent and (size := size + len(value) + _ENTRY_BYTES) > _RECENT_BYTES:
+                recent, size = {}, 0
+            recent[key] = value
         unlogged = rocksdict.WriteOptions()
         unlogged.disable_wal = True  # type: ignore[assignment,method-assign]
         with store_errors(self._path.parent):
             self._db.write(batch, unlogged)
             self._db.flush(wait=True)
+        self._recent, self._recent_bytes = recent, size
 
     def catch_up(self) -> None:
         with store_errors(self._path.parent):
@@ -131,6 +146,10 @@ def _options(create: bool) -> rocksdict.Options:
     options.create_if_missing(create)
     # Random sums do not compress.
     options.set_compression_type(rocksdict.DBCompressionType.none())
+    # A live stream makes several files a second, and each compaction rewrites all accumulators.
+    options.set_level_zero_file_num_compaction_trigger(16)
+    options.set_level_zero_slowdown_writes_trigger(48)
+    options.set_level_zero_stop_writes_trigger(64)
     options.set_max_open_files(-1)  # A reader must keep open the files that the writer deletes.
     options.set_max_log_file_size(1 << 18)
     options.set_keep_log_file_num(2)

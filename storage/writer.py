@@ -91,7 +91,7 @@ class Change:
     ) -> tuple[list[bytes], list[bytes | None]]:
         prefix = accumulator_prefix(corpus)
         keys = [prefix + text for text in phrases]
-        return keys, list(map(self.entries.get, keys, self._database.get(keys)))
+        return keys, list(map(self.entries.get, keys, self._database.get_to_update(keys)))
 
 
 class Writer(State):

@@ -95,9 +95,9 @@ class IngestSettings(Settings):
     )
     parsers: int = setting(1, "How many processes parse text for the syntax model.", min=1)
     threshold: int = setting(
-        128,
-        "Keep running sums for a phrase seen this often in one segment. Affects only "
-        "speed and size.",
+        64,
+        "Keep running sums for a phrase seen this often in one segment, or in each 8M tokens of a "
+        "larger one. Affects only speed and size.",
         min=1,
     )
     batch_tokens: int = setting(

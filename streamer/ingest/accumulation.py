@@ -11,6 +11,8 @@ from storage.segment import Ranges, Segment
 from storage.writer import Change, Writer
 from streamer.signatures.sums import Projector
 
+_LARGE_SEGMENT = 8_000_000  # In a segment of more tokens, the threshold grows in proportion.
+
 
 @dataclass(frozen=True)
 class Promotions:
@@ -27,7 +29,7 @@ class Accumulation:
     """
 
     def __init__(self, writer: Writer, projector: Projector, threshold: int) -> None:
-        self._writer, self._projector, self.threshold = writer, projector, threshold
+        self._writer, self._projector, self._threshold = writer, projector, threshold
         self._model, self._bits = projector.model, projector.recipe.bits
         self._promoted = PhraseFilter()  # This saves a RocksDB lookup for each rare phrase.
         for block in blocks(map(decode_phrase, writer.accumulated_phrases(self._model))):
@@ -35,11 +37,11 @@ class Accumulation:
 
     def absorb(self, change: Change, segment: Segment) -> None:
         """Adds a new segment's contexts to the accumulators, before the store lists it."""
-        stored = change.segments(self._model)
-        for ranges in _blocks(segment.frequent(self.threshold, also=self._promoted)):
+        stored, floor = change.segments(self._model), self._floor(segment)
+        for ranges in _blocks(segment.frequent(floor, also=self._promoted)):
             texts = segment.spell(ranges)
             rows = change.accumulators(self._model, texts, self._bits)
-            new = (rows.counts == 0) & (ranges.counts >= self.threshold)
+            new = (rows.counts == 0) & (ranges.counts >= floor)
             kept = new | (rows.counts > 0)
             rows[new] = self._start_accumulators(change, segment.phrases(ranges[new]), stored)
             if not kept.all():
@@ -60,7 +62,7 @@ class Accumulation:
     def foresee(self, merged: Segment, stored: list[Segment]) -> list[Promotions]:
         """Sums the phrases that a merge has made frequent. It may run in a thread of its own."""
         foreseen = []
-        for ranges in _blocks(merged.frequent(self.threshold)):
+        for ranges in _blocks(merged.frequent(self._floor(merged))):
             texts = merged.spell(ranges)
             if (new := ~self._writer.has_accumulators(self._model, texts)).any():
                 phrases = merged.phrases(ranges[new])
@@ -75,6 +77,9 @@ class Accumulation:
             rows = Accumulators.decode(each.rows, self._bits)[new]
             rows += self._start_accumulators(change, each.phrases[new], since)
             change.put_accumulators(self._model, compress(each.texts, new), rows)
+
+    def _floor(self, segment: Segment) -> int:
+        return self._threshold * max(segment.token_count, _LARGE_SEGMENT) // _LARGE_SEGMENT
 
     def _start_accumulators(
         self, change: Change, phrases: Phrases, segments: list[Segment]

@@ -27,7 +27,7 @@ from streamer.signatures.recipe import Recipe
 from streamer.signatures.sums import Projector
 
 # A batch holds its changed accumulators in memory, and a low threshold makes many.
-_TOKENS_PER_THRESHOLD = 1 << 17
+_TOKENS_PER_THRESHOLD = 1 << 18
 
 
 class Learner:

@@ -25,16 +25,18 @@ _PARAGRAPH_END = re.compile(r"(\r\n(?:\r\n|\Z)|\n(?:\n|\Z))")
 # A bare line has no margin, marker or label, and does not end with a hyphen or in markup.
 _BARE_LINE = (
     rf"(?!{_LABEL.pattern})[\"“$]?(?:[A-Za-z]{{2,}}+(?!\))|[A-Za-z][ ']|\d++,? (?!--))"
-    r"[^\0\r\n]*+(?<=[\w,.;:!?\"'”’)%])"
+    r".*+(?<=[\w,.;:!?\"'”’)%])"
 )
-_BARE_PARAGRAPH = re.compile(rf"{_BARE_LINE}(?:\r?\n{_BARE_LINE})++")
-_WITHIN_A_SENTENCE = re.compile(r"\n(?:(?<=[a-z,]\n)|(?<=[a-z,]\r\n))[a-z]")
+_BARE_PARAGRAPH = re.compile(rf"{_BARE_LINE}(?:\n{_BARE_LINE})++")
+_WITHIN_A_SENTENCE = re.compile(r"\n(?<=[a-z,]\n)[a-z]")
 
 
 def unwrap(text: str) -> str:
     """Joins the lines of a plain text that only wrap a paragraph."""
     if not _OPEN_LINE.search(text):
         return text
+    if not ("\n\n" in text or "\r" in text or text.endswith("\n")):  # It is one paragraph.
+        return _joined_at_once(text) or _joined(text)
     parts = _PARAGRAPH_END.split(text)
     parts[::2] = [_joined_at_once(each) or _joined(each) for each in parts[::2]]
     return "".join(parts)
@@ -42,16 +44,19 @@ def unwrap(text: str) -> str:
 
 def _joined_at_once(paragraph: str) -> str | None:
     """Joins bare prose whose lines are all full. `_joined` would do the same, but more slowly."""
-    if not (_BARE_PARAGRAPH.fullmatch(paragraph) and _WITHIN_A_SENTENCE.search(paragraph)):
+    text = paragraph.replace("\r\n", "\n")
+    if "\r" in text or "\0" in text:
         return None
-    rows = paragraph.replace("\r\n", "\n").split("\n")
-    width = max(map(len, rows))
-    is_full = all(
-        len(row) + 1 + len(after.split(maxsplit=1)[0]) > _FULL * width
-        for row, after in pairwise(rows)
-    )
-    has_spaces = all(" " in row for row in rows[:-1]) and " " in max(rows, key=len)
-    is_wrapped = is_full and has_spaces and width in _USUAL_WIDTHS and _STOP.search(rows[-1])
+    if not (_BARE_PARAGRAPH.fullmatch(text) and _WITHIN_A_SENTENCE.search(text)):
+        return None
+    rows = text.split("\n")
+    longest = max(rows, key=len)
+    least = _FULL * len(longest)
+    for row, after in pairwise(rows):
+        is_short = len(row) < least and len(row) + 1 + len(after.split(maxsplit=1)[0]) <= least
+        if is_short or " " not in row:
+            return None
+    is_wrapped = " " in longest and len(longest) in _USUAL_WIDTHS and _STOP.search(rows[-1])
     return " ".join(rows) if is_wrapped else None
 
 

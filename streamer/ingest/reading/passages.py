@@ -12,7 +12,8 @@ from streamer.text.limits import MAX_MESSAGE_BYTES
 from streamer.text.sentences import split_sentences
 
 # These are the scripts of Thai, Lao, Burmese, Khmer, Japanese and Chinese.
-_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]{4,}")
+_SCRIPT = "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]"
+_UNSPACED = re.compile(f"{_SCRIPT}{_SCRIPT}{{3,}}")  # A search skips quickly to a first character.
 _BREAK_IN_A_WORD = re.compile(r"\n(?:(?<=\w[-—]\n)|(?<=\w--\n))")
 
 
