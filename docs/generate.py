@@ -172,6 +172,10 @@ def field_table(heading, model, described, skip=()):
 
 def requests():
     described = []
+    yield table(
+        ["`op`", "What it does"],
+        [(f"[`{op}`](#{op})", one_line(each.request.__doc__)) for op, each in OPERATIONS.items()],
+    )
     yield "## Fields of every request and reply"
     yield field_table("Request", Request, described, skip=["op"])
     yield field_table("Reply", Reply, described)

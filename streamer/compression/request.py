@@ -96,7 +96,8 @@ class Compression(Record):
     )
     score: float = Field(description="The model's score, comparable within one reply.")
     edits: list[CompressionEdit] = Field(
-        description="The changes that give the output. They never overlap."
+        description="The changes, which never overlap. Putting each `target` in place of the "
+        "input's `text[start:end]` gives the output."
     )
 
 
