@@ -19,6 +19,9 @@ if TYPE_CHECKING:
     from streamer.compression.request import Compression, CompressResult
 
 _FENCE = re.compile(r"\s*(`{3,}(?=[^`]*$)|~{3,})")
+_ENDS_A_PASSAGE = re.compile(r"[.!?…]\W{0,4}$|\n")
+_RUNS_ON = re.compile(r"[^a-z].*\n\s*[a-z]", re.DOTALL)
+_MOST_WRAPPED_LINES = 50
 
 
 def compress(
@@ -49,7 +52,7 @@ def compress(
     ] = None,
     nbest: Annotated[int, typer.Option(help="How many outputs to give.")] = 1,
     paragraphs: Annotated[
-        bool, typer.Option("--paragraphs", help="Join a file's hard-wrapped lines.")
+        bool, typer.Option("--paragraphs", help="Take a file by paragraphs, and not by lines.")
     ] = False,
     diff: Annotated[
         bool | None, typer.Option(help="Show the edits. Default: only in a terminal.")
@@ -112,6 +115,26 @@ def _passages(path: Path, *, paragraphs: bool) -> Iterator[tuple[int, str]]:
         if has_text and paragraphs:
             numbers, texts = zip(*run, strict=True)
             yield numbers[0], _joined(texts)
+        elif has_text:
+            yield from _with_whole_sentences(run)
+        else:
+            yield from run
+
+
+def _with_whole_sentences(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    """Keeps lines together where a sentence plainly runs on. Any other line stays by itself."""
+    from streamer.text.wrapping import unwrap
+
+    remaining = iter(lines)
+    for first in remaining:
+        run = [first]
+        while not _ENDS_A_PASSAGE.search(run[-1][1]) and len(run) < _MOST_WRAPPED_LINES:
+            if not (line := next(remaining, None)):
+                break
+            run.append(line)
+        text = "\n".join(line for _, line in run)
+        if _RUNS_ON.match(text) and unwrap(text) != text:
+            yield first[0], text
         else:
             yield from run
 

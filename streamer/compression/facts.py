@@ -15,6 +15,7 @@ from streamer.text.opposites import reversals
 from streamer.text.parsed import Sentence, TreeNode
 
 _ARTICLES = ("a", "an", "the")
+_ANOTHER_CLAUSE = {(link, "that") for link in ("and", "but", "or")}
 _STANDING_CONDITIONS = {"when", "whenever", "once"}
 
 
@@ -72,11 +73,16 @@ def _is_telegraphic(sentence: Sentence, option: EditOption) -> bool:
 
 
 def _governed_by(sentence: Sentence, node: TreeNode) -> Iterator[TreeNode]:
-    """Yields the words whose truth depends on this negation, condition or qualifier of a number."""
+    """Yields the words that depend on this negation, condition, "that" or qualifier of a number."""
     opens_a_clause = node.head.relation == "advcl" and node.at == node.head.extent.start
     is_standing = opens_a_clause and node.form in _STANDING_CONDITIONS and not node.head.is_past
     if is_standing or (node.form in CONDITIONS and node.relation == "mark"):
         yield node.head.head
+    if node.form == "that" and node.relation == "mark":  # as in "We hear that X, and that Y"
+        later = (each for each in sentence.nodes[node.at + 1 :] if each.relation == "mark")
+        yield from (
+            each for each in later if sentence.forms[each.at - 1 : each.at + 1] in _ANOTHER_CLAUSE
+        )
     if node.form in NEGATIONS:
         yield next((each for each in node.ancestors() if each.relation != "advmod"), node.head)
         yield from (each for each in _verb_above(node).dependents("ccomp") if each.at > node.at)

@@ -47,6 +47,13 @@ def test_a_file_keeps_its_paragraphs_and_a_miss_is_reported(run, tmp_path):
     assert result.stderr.startswith("Line 4: The shortest safe output has 3 words, not 2.")
 
 
+def test_a_wrapped_sentence_is_shortened_whole_and_other_lines_stay_apart(run):
+    wrapped = "We left the old house on the hill early due to the\nfact that it rained all day.\n"
+    others = "Shares fall as the bank raises its rates again\nThe market fell by a tenth today.\n"
+    tight = "We left the old house on the hill early because it rained all day.\n"
+    assert run("compress", "-", stdin=wrapped + others).stdout == tight + others
+
+
 def test_lossless_misses_a_length_rather_than_drop_detail(run):
     text = "We left the old house due to the fact that it rained."
     arguments = "compress", text, "--max-words", "5"

@@ -142,6 +142,7 @@ FRAGMENTS = [
     ("The House neared approval, over loud objections, of a new budget.", "approval, of"),
     ("The party hired the campaign strategist Lynton Crosby in May.", "the Lynton"),
     ("The rating is below investment grade, which starts at 'BBB '.", "''"),
+    ("I am writing to let you know that we are late, and that we cannot pay.", "^We.*and that"),
     ("Software that can monitor every keystroke at a PC has been unveiled.", r"^Software\.$"),
 ]
 SOURCES = [
