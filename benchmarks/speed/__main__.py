@@ -20,6 +20,7 @@ from benchmarks.speed import interfaces
 from benchmarks.speed.peers import peers_of
 from benchmarks.speed.stores import thirds, whole
 from benchmarks.speed.workloads import WORKLOADS, Texts
+from streamer import StreamerError
 from streamer.ingest.processes import ONE_THREAD
 from tests.broker import Broker
 from tests.service import STREAMER
@@ -65,10 +66,13 @@ def rates(opened, workload, texts, seconds):
     for interface in opened:
         if workload.op == "forget" and interface.name in KAFKA_INTERFACES:
             continue  # A service takes this only over HTTP.
-        if not found:
-            interface.send([next(requests)])
-        found[interface.name] = rate(interface, requests, seconds * workload.care, most)
-        print(f"{workload.name}, {interface.name}: {found[interface.name]:,.1f}", file=sys.stderr)
+        try:
+            if not found:
+                interface.send([next(requests)])
+            found[interface.name] = rate(interface, requests, seconds * workload.care, most)
+        except StreamerError as error:
+            found[interface.name] = error.code
+        print(f"{workload.name}, {interface.name}: {shown(found[interface.name])}", file=sys.stderr)
     return found
 
 
@@ -93,6 +97,7 @@ def against_peers(workload, ours, theirs):
         ratios = {
             interface: each / (singly if interface in ("Python", "HTTP") else best)
             for interface, each in ours.items()
+            if not isinstance(each, str)
         }
         yield {"": workload.name, "Peer": name, "Its rate": singly, "Its best": best, **ratios}
 

@@ -20,6 +20,7 @@ from kafka import KafkaConsumer, TopicPartition
 from benchmarks.measure import own_cpu_seconds
 from storage.blocks import blocks
 from streamer import Store
+from streamer.errors import error_of
 from streamer.operations import OPERATIONS
 from tests.service import STREAMER, Service
 from tests.topics import Topics
@@ -131,11 +132,10 @@ def kafka_senders(topics, stack):
     def singly(messages):
         for message in messages:
             producer.send(topics.settings.topic("requests"), json.dumps(message).encode())
-        waiting = len(messages)
-        while waiting > 0:
-            replies = [each.value for some in consumer.poll(1_000).values() for each in some]
-            check(replies)
-            waiting -= len(replies)
+        answers = []
+        while len(answers) < len(messages):
+            answers += [each.value for some in consumer.poll(1_000).values() for each in some]
+        check(answers)
 
     producer = stack.enter_context(topics.producer(batch_size=1 << 17))
     consumer = KafkaConsumer(bootstrap_servers=topics.address, auto_offset_reset="earliest")
@@ -164,4 +164,5 @@ def check(answers):
     """Refusals are quick, so they would pass for speed."""
     for answer in map(json.loads, answers):
         for reply in answer if isinstance(answer, list) else [answer]:
-            assert "result" in reply, reply
+            if "error" in reply:
+                raise error_of(**reply["error"])

@@ -90,7 +90,10 @@ class Token:
 
 
 def tokenize(text: str) -> Phrase:
-    return tuple(form for chunk in text.split() for form in cut(chunk))
+    tokens: list[str] = []
+    for chunk in text.split():
+        tokens += _cut_remembered(chunk) if len(chunk) <= _LONGEST_REMEMBERED else cut(chunk)
+    return tuple(tokens)
 
 
 def locate_tokens(text: str) -> list[Token]:
@@ -144,6 +147,10 @@ def separate(chunk: str) -> list[str]:
 def cut(chunk: str) -> Phrase:
     """Cuts a chunk, which holds no white space, into tokens."""
     return tuple(form for piece in separate(chunk) for form in cut_piece(piece))
+
+
+_LONGEST_REMEMBERED = 24
+_cut_remembered = lru_cache(1 << 15)(cut)  # Words repeat, even where phrases do not.
 
 
 def cut_piece(piece: str) -> Phrase:
