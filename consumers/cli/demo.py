@@ -172,11 +172,13 @@ def _serve(folder: Path, settings: ServiceSettings) -> None:
         with suppress(StreamerError), Client(url, token=settings.http.token) as client:
             speeches = _speeches()
             latest = client.info(view=View(source=[each["source"] for each in speeches])).latest
-            for speech in speeches:
-                # An earlier run may have stopped within its last day, whose keys prevent repeats.
-                if not latest or speech["time"] >= latest.date().isoformat():
-                    client.add([speech], idempotency_key=speech["id"])
+            done = latest.date().isoformat() if latest else ""
+            # A day's speeches go in together, so that no earlier run has stopped between them.
+            for day, given in groupby(speeches, itemgetter("time")):
+                if day > done:
+                    client.add(given, idempotency_key=f"speeches of {day}")
                     time.sleep(_SECONDS_BETWEEN_SPEECHES)
+            console(stderr=True).print("All the speeches are in.", style="bold")
 
     def start(url: str) -> None:
         console(stderr=True).print(f"The console is at {url} (Ctrl-C stops it).", style="bold")
