@@ -22,7 +22,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-SERVER_FIXTURES = {"broker", "own_broker", "service", "module_service"}
+SERVER_FIXTURES = {"broker", "own_broker", "service", "module_service", "console_service"}
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -33,7 +33,10 @@ def pytest_collection_modifyitems(items):
             item.add_marker("server")
         # One worker runs these in order, so that their fixture is built once.
         definitions = item._fixtureinfo.name2fixturedefs.values()
-        if any(overrides[-1].scope == "module" for overrides in definitions):
+        scopes = {overrides[-1].scope for overrides in definitions}
+        if "package" in scopes:
+            item.add_marker(pytest.mark.xdist_group(item.module.__package__))
+        elif "module" in scopes:
             item.add_marker(pytest.mark.xdist_group(item.module.__name__))
     # Slow tests start first, so that none is left running alone at the end.
     items.sort(key=lambda item: not any(map(item.get_closest_marker, ("server", "installs"))))
@@ -117,7 +120,7 @@ def consumer(tmp_path, topics):
 
 
 @contextmanager
-def _service_maker(folder):
+def service_maker(folder):
     from streamer.models.encoder import MINILM
     from tests.service import Service
 
@@ -139,14 +142,14 @@ def _service_maker(folder):
 @pytest.fixture
 def service(tmp_path):
     """Makes services, each with a store of its own, and kills them after the test."""
-    with _service_maker(tmp_path) as make:
+    with service_maker(tmp_path) as make:
         yield make
 
 
 @pytest.fixture(scope="module")
 def module_service(tmp_path_factory):
     """Makes services that the tests of one file share, and kills them after the last."""
-    with _service_maker(tmp_path_factory.mktemp("services")) as make:
+    with service_maker(tmp_path_factory.mktemp("services")) as make:
         yield make
 
 

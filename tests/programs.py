@@ -5,6 +5,7 @@ import hashlib
 import os
 import shutil
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -21,6 +22,7 @@ CONDA_FORGE = {
     "keytool": ["openjdk 17.*", "maven"],
     "mvn": ["openjdk 17.*", "maven"],
     "docker-compose": ["docker-compose"],
+    "firefox": ["firefox"],
     "kustomize": ["kustomize"],
 }
 DEBIAN = {"chromium": "chromium", "kcat": "kcat"}
@@ -42,7 +44,10 @@ def program(name):
         with installing("apt"):
             if not shutil.which(name):
                 _install_debian(DEBIAN[name])
-    if (found := shutil.which(name)) and (name != "java" or _runs_kafka(found)):
+    if name == "firefox":
+        # The one on the path may be old, or a snap. conda-forge's needs Chromium's libraries.
+        program("chromium")
+    elif (found := shutil.which(name)) and (name != "java" or _runs_kafka(found)):
         return found
     if name in DEBIAN_SERVERS:
         with installing("apt"):
@@ -50,7 +55,9 @@ def program(name):
     prefix = CACHE / CONDA_FORGE[name][0].split()[0]
     with installing("conda"):
         if not (prefix / "bin" / name).exists():
-            asyncio.run(_install_conda(CONDA_FORGE[name], prefix))
+            # Playwright may already be running an event loop in this thread.
+            with ThreadPoolExecutor(1) as thread:
+                thread.submit(asyncio.run, _install_conda(CONDA_FORGE[name], prefix)).result()
     return str(prefix / "bin" / name)
 
 

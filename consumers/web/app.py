@@ -27,7 +27,9 @@ from streamer.messages import Answer
 from streamer.text.limits import MAX_MESSAGE_BYTES
 
 _CONSOLE = Path(__file__).with_name("console")
-_CONSOLE_HEADERS = {
+# Without this, a browser would go on using some of the last release's files after an upgrade.
+_REVALIDATE = {"Cache-Control": "no-cache"}
+_CONSOLE_HEADERS = _REVALIDATE | {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
 }
@@ -35,6 +37,13 @@ _LARGEST_CALL = 256 << 20
 _MOST_INLINE_BYTES = 2 << 10  # A larger request is decoded, and its answer encoded, in a thread.
 _UNWATCHED_SECONDS = 0.05
 _NODES_ONLY = "Only the nodes of this cluster may call here."
+
+
+class _ConsoleFiles(StaticFiles):
+    def file_response(self, *arguments: Any, **options: Any) -> Response:
+        response = super().file_response(*arguments, **options)
+        response.headers.update(_REVALIDATE)
+        return response
 
 
 def make_app(node: Node) -> Starlette:
@@ -91,7 +100,7 @@ def make_app(node: Node) -> Starlette:
         Route("/readyz", ready),
         Route("/openapi.json", lambda _: JSONResponse(openapi())),
         Route("/", console),
-        Mount("/console", StaticFiles(directory=_CONSOLE)),
+        Mount("/console", _ConsoleFiles(directory=_CONSOLE)),
     ]
     return Starlette(
         routes=routes,

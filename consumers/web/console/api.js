@@ -8,6 +8,9 @@ class Refusal extends Error {
   }
 }
 
+const unreachable = () =>
+  new Refusal({ code: "unreachable", message: "The service does not answer." });
+
 async function post(path, body, { headers, prompt = true, signal } = {}) {
   const sent = authorization();
   let reply;
@@ -20,7 +23,7 @@ async function post(path, body, { headers, prompt = true, signal } = {}) {
     });
     reply = await response.json();
   } catch {
-    throw new Refusal({ code: "unreachable", message: "The service does not answer." });
+    throw unreachable();
   }
   if (reply.error?.code === "unauthorized") {
     const changed = sent.Authorization !== authorization().Authorization;
@@ -42,7 +45,9 @@ export const addText = (text, key) =>
 
 /** Resolves to a function from a metric's name to its first sample, if it has one. */
 export async function metrics(signal) {
-  const text = await (await fetch("metrics", { signal })).text();
+  const text = await fetch("metrics", { signal })
+    .then((response) => response.text())
+    .catch(() => Promise.reject(unreachable()));
   return (name) => {
     const sample = text.match(new RegExp(`^${name}(?:\\{.*\\})? (\\S+)$`, "m"));
     return sample ? Number(sample[1]) : undefined;

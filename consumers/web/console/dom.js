@@ -23,31 +23,16 @@ export const svg = (tag, attributes, ...children) =>
 
 export const byId = (id) => document.getElementById(id);
 
-export function onSubmit(form, action) {
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    action();
-  });
-}
-
 export const address = (view, fields) => `#${view}?${new URLSearchParams(fields)}`;
 
-/** Submitting the form puts it in the address, so that links and the back button work. */
-export function keepInAddress(form, view) {
-  onSubmit(form, () => {
-    const before = location.hash;
-    location.hash = address(
-      view,
-      [...new FormData(form)].filter(([, value]) => value),
-    );
-    if (location.hash === before) dispatchEvent(new HashChangeEvent("hashchange"));
+/** Gives a node the children of another. Those that did not change stay, scrolled as they were. */
+export function patch(node, fresh) {
+  const [olds, news] = [[...node.childNodes], [...fresh.childNodes]];
+  olds.slice(news.length).forEach((old) => old.remove());
+  news.forEach((child, index) => {
+    const old = olds[index];
+    if (!old) node.append(child);
+    else if (old.cloneNode().isEqualNode(child.cloneNode())) patch(old, child);
+    else old.replaceWith(child);
   });
-}
-
-/** Fills the form from an address. A field that the address leaves out takes its default. */
-export function restore(form, parameters) {
-  form.reset();
-  for (const field of form.elements) {
-    if (parameters.get(field.name)) field.value = parameters.get(field.name);
-  }
 }

@@ -1,6 +1,7 @@
 import { query } from "./api.js";
 import { byId, fill, html } from "./dom.js";
 import { compact, counted } from "./format.js";
+import { Panel } from "./panel.js";
 import * as picker from "./picker.js";
 import { followService } from "./pulse.js";
 import { askForToken } from "./token.js";
@@ -12,8 +13,8 @@ import * as stream from "./views/stream.js";
 import * as summarize from "./views/summarize.js";
 import * as trends from "./views/trends.js";
 
-// A view may export `open(parameters)`, and `refresh()` to follow the stream. One that keeps its
-// answer while it is hidden exports `reload()`, for when the picker chooses other text.
+// A view may export `open(parameters)`. One that keeps its answer while it is hidden exports
+// `reload()`, for when the picker chooses other text.
 const views = new Map(
   Object.entries({ stream, phrase, trends, compare, compress, repair, summarize }),
 );
@@ -34,11 +35,13 @@ function route() {
       document.title = `${link.textContent} · Streamer`;
     }
   }
-  if (current && current !== views.get(name)) {
-    document.querySelector(`[data-view=${name}] h1`).focus();
-  }
+  if (current && current !== views.get(name)) focusHeading();
   current = views.get(name);
   current.open?.(new URLSearchParams(parameters));
+}
+
+function focusHeading() {
+  document.querySelector("[data-view]:not([hidden]) h1").focus({ preventScroll: true });
 }
 
 function showStatus(state, text) {
@@ -65,7 +68,7 @@ function onBeat(beat) {
   showTrouble(troubles.filter(Boolean).join(" "));
   stream.draw(beat);
   picker.draw(beat);
-  if (beat.changing) current.refresh?.();
+  Panel.follow(beat);
 }
 
 /** Asks at once, so that no key is lost, and again if refused. The next poll shows how it went. */
@@ -74,6 +77,7 @@ async function unlock() {
 }
 
 function onTrouble(error) {
+  stream.drawUnknown();
   if (error.code === "unauthorized") {
     showStatus("down", "Locked");
     showTrouble(error.message, html("button", { onclick: unlock }, "Enter the token"));
@@ -85,7 +89,16 @@ function onTrouble(error) {
 
 // The forms hold several lines, so Enter alone cannot submit them.
 addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.target.form?.requestSubmit();
+  const { form } = event.target;
+  if (!form || event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+  event.preventDefault();
+  form.requestSubmit(form.querySelector(".primary"));
+});
+// A link leads to a new answer, which is read from the top. The back button keeps its own place.
+addEventListener("click", (event) => {
+  if (!event.target.closest("main a") || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  focusHeading();
+  setTimeout(() => scrollTo(0, 0));
 });
 addEventListener("hashchange", route);
 addEventListener("popstate", () => picker.isStale() && route());

@@ -1,13 +1,15 @@
 // Lets the user choose the period and the source that every view reads.
 
 import { ask } from "./api.js";
-import { byId, fill, html, onSubmit, restore } from "./dom.js";
+import { byId, fill, html } from "./dom.js";
 import { counted } from "./format.js";
+import { onSubmit, writeForm } from "./forms.js";
 import { Panel } from "./panel.js";
 import { chooseView, chosenView, describeView, viewIn } from "./view.js";
 
 const [box, form] = [byId("picker"), byId("picker-form")];
-const holdings = new Panel(byId("holdings"), drawHoldings);
+const holdings = new Panel(byId("holdings"), drawHoldings, { live: true });
+const alphabetically = new Intl.Collator("en", { numeric: true }).compare;
 let followed;
 
 onSubmit(form, () => chooseView(viewIn(new FormData(form))));
@@ -25,24 +27,23 @@ export function follow() {
   followed = location.search;
   const view = chosenView();
   offerSources([view?.source]);
-  restore(form, new URLSearchParams(followed));
+  writeForm(form, view ?? {});
   fill(byId("picked"), describeView(view));
   box.classList.toggle("narrowed", Boolean(view));
   countText();
   return true;
 }
 
-export function draw({ info, changing }) {
-  offerSources(info.sources.map((source) => source.name));
-  if (changing) holdings.refresh();
-}
+export const draw = ({ info }) => offerSources(info.sources.map((source) => source.name));
 
-/** Adds names to each list of sources. None is removed, so that an open list holds still. */
+/** Adds names to each list of sources, in order. None is removed, so that a choice stays. */
 export function offerSources(names) {
   for (const list of document.querySelectorAll("select.sources")) {
     const offered = new Set([...list.options].map((option) => option.value));
-    const added = names.filter((name) => name && !offered.has(name));
-    list.append(...added.map((name) => html("option", { value: name }, name)));
+    for (const name of names.filter((each) => each && !offered.has(each))) {
+      const next = [...list.options].find(({ value }) => alphabetically(value, name) > 0);
+      list.add(html("option", { value: name }, name), next);
+    }
   }
 }
 
@@ -52,7 +53,7 @@ function countText() {
 }
 
 function drawHoldings({ tokens, earliest, latest, source_count: sources }) {
-  if (!earliest) return "No dated text is here.";
+  if (!earliest) return "That holds no text.";
   const [first, last] = [earliest, latest].map((time) => time.slice(0, 16).replace("T", " "));
-  return `${counted(tokens, "token")} of ${counted(sources, "source")}, ${first} to ${last} UTC`;
+  return `${counted(tokens, "token")} from ${counted(sources, "source")}, ${first} to ${last} UTC`;
 }

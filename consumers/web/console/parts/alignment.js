@@ -14,17 +14,12 @@ export function alignmentDiagram({ source, target, alignment }) {
     return svg("path", { d: `M${start} 0C${start} .5 ${end} .5 ${end} 1` });
   };
   const links = alignment.map(([from, to]) => `${source[from]} to ${target[to]}`).join(", ");
-  const letters = Math.max(...[...source, ...target].map((each) => each.length));
   return html(
     "div",
-    { class: "scroll" },
+    { class: "scroll", tabindex: 0, role: "group", "aria-label": "Alignment" },
     html(
       "div",
-      {
-        class: "alignment",
-        "--words": Math.max(source.length, target.length),
-        "--letters": letters,
-      },
+      { class: "alignment", "--words": Math.max(source.length, target.length) },
       side(source),
       svg(
         "svg",

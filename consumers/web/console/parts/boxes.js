@@ -1,18 +1,18 @@
-import { fill, html } from "../dom.js";
+import { html } from "../dom.js";
+
+const AT_FIRST = 3;
 
 /** Numbered text boxes side by side. Empty ones are left out, so none needs removing. */
 export class Boxes {
   #node;
   #noun;
+  #onAdd;
 
-  constructor(node, noun) {
+  constructor(node, noun, onAdd) {
     this.#node = node;
     this.#noun = noun;
-    this.set(["", "", ""]);
-  }
-
-  get names() {
-    return [...this.#node.querySelectorAll("textarea")].map((box) => box.name);
+    this.#onAdd = onAdd;
+    while (node.children.length < AT_FIRST) this.add();
   }
 
   /** `[name, text]` for each box that has text. */
@@ -21,16 +21,25 @@ export class Boxes {
     return boxes.filter((box) => box.value.trim()).map((box) => [box.name, box.value.trimEnd()]);
   }
 
-  set(texts) {
-    fill(this.#node);
-    texts.forEach((text) => this.add(text));
+  /** The form's values that put these texts in the first boxes. */
+  fields(texts) {
+    return Object.fromEntries(texts.map((text, index) => [this.#name(index), text]));
   }
 
-  add(text = "") {
-    const name = `${this.#noun} ${this.#node.children.length + 1}`;
-    const box = html("textarea", { name, rows: 5, required: this.names.length ? null : "" });
-    box.value = text;
+  /** Adds the boxes that a form's values name. */
+  makeRoom(values) {
+    while (this.#name(this.#node.children.length) in values) this.add();
+  }
+
+  add() {
+    const name = this.#name(this.#node.children.length);
+    const box = html("textarea", { name, rows: 5 });
     this.#node.append(html("label", {}, name, box));
+    this.#onAdd?.(name);
     return box;
+  }
+
+  #name(index) {
+    return `${this.#noun} ${index + 1}`;
   }
 }

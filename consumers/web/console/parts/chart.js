@@ -1,13 +1,20 @@
 import { html, svg } from "../dom.js";
 import { compact } from "../format.js";
 
-/** An area chart of `[x, value]` points, with x from 0 to 1. */
+/** An area chart of `[x, value]` points, with x from 0 to 1. A value of null leaves a gap. */
 export function areaChart(points, label) {
   const top = roundUp(Math.max(10, ...points.map(([, value]) => value)));
-  const corners = points.map(([x, value]) => `${x},${1 - value / top}`).join(" ");
-  const base = points.length ? `${points.at(-1)[0]},1 ${points[0][0]},1` : "";
-  const area = svg("polygon", { points: `${corners} ${base}` });
-  return chart(top, label, area, svg("polyline", { points: corners }));
+  const runs = [[]];
+  for (const point of points) {
+    if (point[1] === null) runs.push([]);
+    else runs.at(-1).push(point);
+  }
+  const area = (run) => {
+    const corners = run.map(([x, value]) => `${x},${1 - value / top}`).join(" ");
+    const base = `${run.at(-1)[0]},1 ${run[0][0]},1`;
+    return [svg("polygon", { points: `${corners} ${base}` }), svg("polyline", { points: corners })];
+  };
+  return chart(top, label, runs.filter((run) => run.length).map(area));
 }
 
 /** A chart of columns, each with an `x` and a `width` from 0 to 1, a `value` and a `title`. */

@@ -9,7 +9,8 @@ export const notice = (text) => html("p", { class: "notice" }, text);
 
 export const badge = (text, kind = "") => html("span", { class: `badge ${kind}` }, text);
 
-export const phraseLink = (phrase) => html("a", { href: address("phrase", { phrase }) }, phrase);
+export const phraseLink = (phrase, options = {}) =>
+  html("a", { href: address("phrase", { phrase, ...options }) }, phrase);
 
 /** A line of a ranked list, with a bar behind it that fills `share` of the width. */
 export const bar = (share, ...content) => html("li", { "--share": Math.max(0, share) }, content);

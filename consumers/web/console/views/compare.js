@@ -1,6 +1,7 @@
 import { ask } from "../api.js";
-import { byId, html, keepInAddress, restore } from "../dom.js";
+import { byId, html } from "../dom.js";
 import { chance, counted, score } from "../format.js";
+import { keepInAddress } from "../forms.js";
 import { Panel } from "../panel.js";
 import { alignmentDiagram } from "../parts/alignment.js";
 import { bitGrid, bitsOf } from "../parts/bits.js";
@@ -22,20 +23,17 @@ const RELATIONS = {
 const SIGNATURES = { ngram: "signature", syntax: "syntax_signature" };
 const LONGEST_PHRASE = 12;
 
-const forms = [byId("pair-form"), byId("rule-form")];
-const panel = new Panel(byId("comparison"), (it) => (it.pairs ? drawRule(it) : drawPair(it)));
-
-forms.forEach((form) => keepInAddress(form, "compare"));
+const restorers = ["pair-form", "rule-form"].map((id) => keepInAddress(byId(id), "compare"));
+const draw = (result) => (result.pairs ? drawRule(result) : drawPair(result));
+const panel = new Panel(byId("comparison"), draw, { live: true });
 
 export function open(parameters) {
-  forms.forEach((form) => restore(form, parameters));
+  restorers.forEach((restore) => restore(parameters));
   const { a, b, rule, context } = Object.fromEntries(parameters);
   if (rule) panel.show(() => ask("rule", { rule, context: context?.trim() || null }));
   else if (a && b) panel.show(() => comparePhrases(a, b));
   else panel.clear();
 }
-
-export const refresh = () => panel.refresh();
 
 async function comparePhrases(a, b) {
   const result = await similarity({ a, b, explain: true });

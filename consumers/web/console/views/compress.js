@@ -1,10 +1,11 @@
 import { ask } from "../api.js";
-import { byId, fill, html, onSubmit } from "../dom.js";
+import { byId, fill, html } from "../dom.js";
+import { Editor } from "../editor.js";
 import { SENTENCE } from "../examples.js";
 import { chance, counted, percent, score } from "../format.js";
-import { Panel } from "../panel.js";
 import { badge, card, notice, quiet, table } from "../parts/layout.js";
-import { change, marked } from "../parts/marks.js";
+import { briefDiff, change, marked } from "../parts/marks.js";
+import { outputCard } from "../parts/output.js";
 
 const OUTPUTS = 5;
 // A comma between two digits belongs to a number.
@@ -14,19 +15,25 @@ const form = byId("compress-form");
 const { text, limited, ratio, style, keep, lossless } = Object.fromEntries(
   [...form.elements].map((it) => [it.name, it]),
 );
-const panel = new Panel(byId("compression"), draw);
 
-export const reload = () => panel.reload();
+ratio.addEventListener("input", () => (limited.checked = true));
+const editor = new Editor("compress", {
+  question,
+  answer: async (request) => ({ original: request.text, best: await ask("compress", request) }),
+  draw,
+  example: { text: SENTENCE },
+  label: () => fill(byId("ratio"), describeLength()),
+});
+
+export const reload = () => editor.reload();
 
 function describeLength() {
   if (limited.checked) return `at most ${ratio.value}% of the words`;
   return style.value === "concise" ? "now: shortest with nothing lost" : "now: the style's own";
 }
 
-function compress() {
-  fill(byId("ratio"), describeLength());
-  if (!text.value) return;
-  const request = {
+function question() {
+  return {
     text: text.value,
     ratio: limited.checked ? ratio.value / 100 : undefined,
     lossless: lossless.checked || undefined,
@@ -34,21 +41,7 @@ function compress() {
     keep: keep.value.split(SEPARATOR).map((each) => each.trim()).filter(Boolean),
     nbest: OUTPUTS,
   };
-  panel.show(async () => ({ original: request.text, best: await ask("compress", request) }));
 }
-
-onSubmit(form, compress);
-ratio.addEventListener("input", () => {
-  limited.checked = true;
-  compress();
-});
-for (const control of [limited, style, lossless]) control.addEventListener("change", compress);
-byId("compress-example").addEventListener("click", () => {
-  text.value = SENTENCE;
-  ratio.focus();
-  compress();
-});
-compress();
 
 function draw({ original, best }) {
   const chosen = html("div", { class: "stack" }, drawOutput(original, best));
@@ -62,11 +55,11 @@ function draw({ original, best }) {
         checked: output === best ? "" : null,
         onchange: () => fill(chosen, drawOutput(original, output)),
       }),
-      html("span", { class: "text" }, output.text),
+      html("span", { class: "text" }, output === best ? "The best" : briefDiff(best.text, output.text)),
       facts(output),
     );
   const options = [best, ...best.alternatives].map(option);
-  return [chosen, options.length > 1 && card("Alternatives", "best first", options)];
+  return [chosen, options.length > 1 && card("Alternatives", "and how each differs", options)];
 }
 
 const lossBadge = () => badge("loses detail", "lossy");
@@ -93,16 +86,16 @@ function drawOutput(original, output) {
     html("span", { class: "text" }, drawEdit(edit)),
     edit.lossless ? "nothing lost" : lossBadge(),
     chance(edit.risk),
-    html("code", {}, edit.rule),
+    [html("code", {}, edit.rule), edit.evidence && quiet(edit.evidence)],
     score(edit.scores?.blend ?? edit.scores?.ppmi ?? edit.scores?.syntax ?? edit.scores?.ngram),
   ];
   return [
     reason && notice(reason),
     notes.map((note) => notice(note)),
-    card(
+    outputCard(
       "Output",
       null,
-      html("p", { class: "text output" }, text),
+      text,
       facts(output),
       quiet("Risk is the chance that the result is ungrammatical or misleading."),
     ),

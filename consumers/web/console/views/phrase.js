@@ -1,6 +1,7 @@
 import { ask } from "../api.js";
-import { byId, html, keepInAddress, restore } from "../dom.js";
-import { compact, score, whole } from "../format.js";
+import { byId, html } from "../dom.js";
+import { chance, compact, score, whole } from "../format.js";
+import { keepInAddress } from "../forms.js";
 import { Panel } from "../panel.js";
 import { bitGrid, bitsOf } from "../parts/bits.js";
 import { badge, bar, bars, card, figure, phraseLink, quiet } from "../parts/layout.js";
@@ -12,18 +13,26 @@ const NEIGHBORS = 18;
 const REACH = 12;
 
 const form = byId("phrase-form");
-const usage = new Panel(byId("usage"), drawUsage);
-const neighbors = new Panel(byId("neighbors"), drawNeighbors);
-const paraphrases = new Panel(byId("paraphrases"), drawParaphrases);
-const timeline = new Panel(byId("timeline"), timelinePlot);
+const restore = keepInAddress(form, "phrase");
+const usage = new Panel(byId("usage"), drawUsage, { live: true });
+const neighbors = new Panel(byId("neighbors"), drawNeighbors, { live: true });
+const paraphrases = new Panel(byId("paraphrases"), drawParaphrases, { live: true });
+const timeline = new Panel(byId("timeline"), timelinePlot, { live: true });
 const panels = [usage, paraphrases, neighbors, timeline];
+let options;
 let earlier;
 
-keepInAddress(form, "phrase");
+/** Following a link keeps the model and the period that are chosen. */
+const link = (phrase) => phraseLink(phrase, options);
+
+form.addEventListener("change", ({ target }) => {
+  if (target.matches("select") && form.checkValidity()) form.requestSubmit();
+});
 
 export function open(parameters) {
-  restore(form, parameters);
-  const { phrase, model, period } = Object.fromEntries(parameters);
+  restore(parameters);
+  const { phrase, ...chosen } = Object.fromEntries(parameters);
+  const { model, period } = (options = chosen);
   byId("phrase-hint").hidden = Boolean(phrase);
   byId("phrase-results").hidden = !phrase;
   if (!phrase) return panels.forEach((panel) => panel.clear());
@@ -34,8 +43,6 @@ export function open(parameters) {
   neighbors.show(() => ask("neighbors", { phrase, model: named, k: NEIGHBORS }));
   timeline.show(() => countByPeriod(phrase, period));
 }
-
-export const refresh = () => panels.forEach((panel) => panel.refresh());
 
 async function countByPeriod(phrase, period) {
   period ||= periodFor(await ask("info"));
@@ -57,11 +64,7 @@ function drawUsage({ phrase, count, signature, contexts, examples }) {
     signature && bitGrid(bitsOf(signature), "The phrase's n-gram signature"),
   );
   const sides = [side(contexts, "left", "Before it"), side(contexts, "right", "After it")];
-  const spaced = tokens(phrase).join(" ");
-  const sentence = (text) => {
-    const shown = excerpt(text, spaced);
-    return html("li", { class: "text", title: text }, highlight(shown, find(shown, spaced)));
-  };
+  const sentence = (text) => html("li", { class: "text", title: text }, quotation(text, phrase));
   return [
     heading,
     contexts.length > 0 && html("div", { class: "card pair" }, sides),
@@ -70,38 +73,45 @@ function drawUsage({ phrase, count, signature, contexts, examples }) {
   ];
 }
 
-function excerpt(sentence, phrase) {
-  const start = ` ${sentence} `.indexOf(` ${phrase} `);
-  if (start < 0) return sentence;
-  const before = sentence.slice(0, start).split(" ").filter(Boolean);
-  const after = sentence
-    .slice(start + phrase.length)
-    .split(" ")
-    .filter(Boolean);
+/** Shows the words around a phrase in one of the stream's sentences, with the phrase marked. */
+function quotation(sentence, phrase) {
+  const [span] = [phrase, tokens(phrase).join(" ")].flatMap((form) => find(sentence, form));
+  if (!span) return sentence;
+  const [head, mark, tail] = highlight(sentence, [span]);
+  const [before, after] = [head.split(" "), tail.split(" ")];
   if (before.length > REACH) before.splice(0, before.length - REACH, "…");
   if (after.length > REACH) after.splice(REACH, Infinity, "…");
-  return [...before, phrase, ...after].join(" ");
+  return [before.join(" "), mark, after.join(" ")];
 }
 
 function side(contexts, name, title) {
   const top = contexts.filter((each) => each.side === name).slice(0, CONTEXTS);
   const edge = html("em", {}, name === "left" ? "sentence start" : "sentence end");
   const line = ({ word, count }) =>
-    bar(count / top[0].count, word ? phraseLink(word) : edge, figure(whole(count)));
+    bar(count / top[0].count, word ? link(word) : edge, figure(whole(count)));
   return html("div", {}, html("h2", {}, title), bars(top.map(line)));
 }
 
 function drawParaphrases(result) {
-  if (!result.paraphrases.length) return quiet("The stream supports none.");
-  const line = (each) => {
-    const count = html("small", { title: "Occurrences" }, compact(each.count));
-    const facts = [badge(each.kind), count, figure(score(each.score))];
-    const item = bar(each.score, phraseLink(each.phrase), ...facts);
-    item.title = each.examples.join("\n");
-    return item;
-  };
-  return bars(result.paraphrases.map(line));
+  if (!result.paraphrases.length) return quiet("None found in this text.");
+  const line = ({ phrase, kind, count, score: probability, examples: [example] }) =>
+    html(
+      "li",
+      {},
+      html(
+        "p",
+        { class: "facts" },
+        html("strong", {}, link(phrase)),
+        badge(kind, "plain"),
+        occurrences(count),
+        figure(`${chance(probability)} sure`),
+      ),
+      example && quiet(quotation(example, phrase)),
+    );
+  return html("ol", { class: "lines" }, result.paraphrases.map(line));
 }
+
+const occurrences = (count) => html("small", { title: "Times seen" }, `${compact(count)}×`);
 
 function drawNeighbors(result) {
   const { phrase, model, composed, min_count: floor } = result;
@@ -110,8 +120,8 @@ function drawNeighbors(result) {
   earlier = result;
   if (!result.neighbors.length) return quiet("None yet. Neighbours need more text.");
   const line = (each, rank) => {
-    const count = html("small", { title: "Occurrences" }, compact(each.count));
-    const item = bar(each.score, phraseLink(each.phrase), count, figure(score(each.score)));
+    const facts = [occurrences(each.count), figure(score(each.score))];
+    const item = bar(each.score, link(each.phrase), facts);
     const was = before ? before.indexOf(each.phrase) : rank;
     if (was !== rank) item.className = was < 0 ? "arrived" : "moved";
     item.style.setProperty("--rows", was - rank);

@@ -1,62 +1,62 @@
 import { ask } from "../api.js";
-import { byId, fill, html, onSubmit } from "../dom.js";
+import { byId, html } from "../dom.js";
+import { Editor } from "../editor.js";
 import { TRANSLATIONS } from "../examples.js";
 import { counted } from "../format.js";
-import { Panel } from "../panel.js";
 import { Boxes } from "../parts/boxes.js";
 import { badge, card, notice, table } from "../parts/layout.js";
-import { change, find, marked } from "../parts/marks.js";
+import { change, findCleaned, marked } from "../parts/marks.js";
+import { outputCard } from "../parts/output.js";
 import { peopleCard } from "../parts/people.js";
 
-const form = byId("repair-form");
-const { base } = form.elements;
-const boxes = new Boxes(byId("translations"), "Translation");
-const panel = new Panel(byId("repaired"), draw);
+const { base } = byId("repair-form").elements;
+const boxes = new Boxes(byId("translations"), "Translation", (name) =>
+  base.add(html("option", {}, name)),
+);
+const editor = new Editor("repair", {
+  question,
+  answer: async (request) => ({ ...request, ...(await ask("repair", request)) }),
+  draw,
+  example: { ...boxes.fields(TRANSLATIONS), base: "Translation 1" },
+  boxes,
+});
 
-export const reload = () => panel.reload();
+export const reload = () => editor.reload();
 
-function listBases(chosen = base.value) {
-  const consensus = html("option", { value: "" }, "The best of each sentence");
-  fill(
-    base,
-    consensus,
-    boxes.names.map((name) => html("option", {}, name)),
-  ).value = chosen;
-}
+byId("add-translation").addEventListener("click", () => boxes.add().focus());
 
-function repair() {
+function question() {
   const lines = boxes.filled.map(([name, text]) => [name, text.split("\n")]);
-  const request = { translations: Object.fromEntries(lines), base: base.value || null };
-  panel.show(async () => ({ lines, ...(await ask("repair", request)) }));
+  return { translations: Object.fromEntries(lines), base: base.value || null };
 }
 
-onSubmit(form, repair);
-byId("add-translation").addEventListener("click", () => {
-  boxes.add().focus();
-  listBases();
-});
-byId("repair-example").addEventListener("click", () => {
-  boxes.set(TRANSLATIONS);
-  listBases(boxes.names[0]);
-  base.focus();
-  repair();
-});
-listBases();
-
-function draw({ lines, sentences, sources, edits, people, warnings }) {
-  const sentence = (text, index) => {
-    const own = edits.filter((edit) => edit.sentence === index);
-    const input = ([name, texts]) => drawInput(name, texts[index] ?? "", sources[index], own);
-    const output = marked(text, own, (_, covered) => html("ins", {}, covered));
+function draw({ translations, sentences, sources, edits, people, warnings }) {
+  const editsOf = (index) => edits.filter((edit) => edit.sentence === index);
+  const mended = (index) =>
+    marked(sentences[index], editsOf(index), (_, covered) => html("ins", {}, covered));
+  // The service drops the empty lines if the translations line up only without them.
+  const inputs = Object.entries(translations).map(([name, lines]) => [
+    name,
+    lines.length === sentences.length ? lines : lines.filter((line) => line.trim()),
+  ]);
+  const rows = [...sentences.keys()].filter((index) => sentences[index]);
+  const sentence = (index) => {
+    const own = editsOf(index);
+    const input = ([name, lines]) => drawInput(name, lines[index] ?? "", sources[index], own);
     return card(
       `Sentence ${index + 1}`,
       counted(own.length, "edit"),
-      html("p", { class: "text output" }, output),
-      html("div", { class: "side-by-side" }, lines.map(input)),
+      html("div", { class: "side-by-side" }, inputs.map(input)),
       own.length > 0 && table(["Kind", "Edit", "Wordings considered"], own.map(editRow)),
     );
   };
-  return [warnings.map(notice), sentences.map(sentence), peopleCard(people)];
+  const whole = sentences.map((_, index) => [index > 0 && "\n", mended(index)]);
+  return [
+    warnings.map((text) => notice(text.replace(/^The translation (?=Translation)/, ""))),
+    outputCard("Repaired text", counted(edits.length, "edit"), whole),
+    rows.map(sentence),
+    peopleCard(people),
+  ];
 }
 
 /** The rewritten translation shows what it lost, and the others how they worded it. */
@@ -66,7 +66,9 @@ function drawInput(name, text, source, edits) {
     rewritten
       ? [edit.before]
       : edit.alternatives.filter((each) => each.sources.includes(name)).map((each) => each.text);
-  const spans = edits.flatMap((edit) => wordings(edit).flatMap((it) => find(text, it, edit.start)));
+  const spans = edits.flatMap((edit) =>
+    wordings(edit).flatMap((wording) => findCleaned(text, wording, edit.start)),
+  );
   const marks = marked(text, spans, (_, covered) => html(rewritten ? "del" : "mark", {}, covered));
   return html(
     "div",

@@ -1,6 +1,7 @@
 import { ask } from "../api.js";
-import { address, byId, html, keepInAddress, restore } from "../dom.js";
+import { address, byId, html } from "../dom.js";
 import { compact, percent, score, whole } from "../format.js";
+import { keepInAddress } from "../forms.js";
 import { Panel } from "../panel.js";
 import { bar, bars, figure, phraseLink, quiet } from "../parts/layout.js";
 import { offerSources } from "../picker.js";
@@ -13,17 +14,16 @@ const EMPTY = "The chosen period and source hold no text.";
 
 const rounded = (number) => (number && number < 10 ? number.toFixed(1) : whole(number));
 
-const form = byId("trends-form");
-const rising = new Panel(byId("rising"), drawRising);
-const drifting = new Panel(byId("drifting"), drawDrifting);
+const restore = keepInAddress(byId("trends-form"), "trends");
+const rising = new Panel(byId("rising"), drawRising, { live: true });
+const drifting = new Panel(byId("drifting"), drawDrifting, { live: true });
 
-keepInAddress(form, "trends");
 byId("trends-example").addEventListener("click", chooseExample);
 
 export function open(parameters) {
   const against = viewIn(parameters, "against_");
   offerSources([against?.source]);
-  restore(form, parameters);
+  restore(parameters);
   const asked = Boolean(chosenView() || against);
   byId("trends-hint").hidden = asked;
   byId("trends-results").hidden = !asked;
@@ -85,7 +85,8 @@ function change(drift) {
 
 function side(title, neighbors, contexts) {
   const line = (label, links) => links.length > 0 && html("p", {}, html("small", {}, label), links);
-  const lines = [line("like", neighbors.map(phraseLink)), line("with", contexts.map(contextLink))];
+  const like = neighbors.map((each) => phraseLink(each));
+  const lines = [line("like", like), line("with", contexts.map(contextLink))];
   const content = html("dd", { class: title.toLowerCase() }, lines);
   return lines.some(Boolean) && [html("dt", {}, title), content];
 }
