@@ -1,7 +1,8 @@
 """`streamer`, with a fault at the call named in FAULT: `module:Class.method:before|after:kind`.
 
-The fault strikes once, when the file named in FAULT_TRIGGER exists. Spawned processes import this
-module again, so it reaches the writer.
+The fault strikes when the file named in FAULT_TRIGGER exists: `crash` once, `hold` until the file
+is gone, and a number as a pause in seconds. Spawned processes import this module again, so it
+reaches the writer.
 """
 
 import os
@@ -22,7 +23,11 @@ def strike(now):
         if kind == "crash":
             trigger.unlink()
             os.killpg(0, signal.SIGKILL)
-        time.sleep(float(kind))
+        elif kind == "hold":
+            while trigger.exists():
+                time.sleep(0.05)
+        else:
+            time.sleep(float(kind))
 
 
 def faulty(*arguments, **options):

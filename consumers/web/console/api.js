@@ -1,9 +1,19 @@
 import { askForToken, authorization } from "./token.js";
 import { chosenView } from "./view.js";
 
+// A refusal starts with the name of the field at fault. These have other names on screen.
+const LABELS = new Map([
+  ["view.since", "Since"],
+  ["view.until", "Before"],
+  ["against.since", "Since, under Compare with"],
+  ["against.until", "Before, under Compare with"],
+  ["a", "First phrase"],
+  ["b", "Second phrase"],
+]);
+
 class Refusal extends Error {
   constructor({ code, message }) {
-    super(message);
+    super(message.replace(/^[\w.]+(?=:)/, (field) => LABELS.get(field) ?? field));
     this.code = code;
   }
 }
@@ -39,6 +49,14 @@ export const query = (request, options) => post("v1/query", request, options);
 /** Asks about the text that the picker has chosen, unless the fields name another view. */
 export const ask = async (op, fields) =>
   (await query({ op, view: chosenView(), ...fields })).result;
+
+/** Like `ask`, but it passes the result's warnings, or the error's message, through `reword`. */
+export async function askReworded(op, fields, reword) {
+  const result = await ask(op, fields).catch(({ code, message }) => {
+    throw new Refusal({ code, message: reword(message) });
+  });
+  return { ...result, warnings: result.warnings.map(reword) };
+}
 
 export const addText = (text, key) =>
   post("v1/sentences", { texts: [text] }, { headers: { "Idempotency-Key": key } });

@@ -2,6 +2,7 @@ const formatter = (options) => new Intl.NumberFormat("en", options).format;
 
 export const whole = formatter({ maximumFractionDigits: 0 });
 export const compact = formatter({ notation: "compact", maximumSignificantDigits: 3 });
+export const precise = formatter({ minimumSignificantDigits: 2, maximumSignificantDigits: 2 });
 export const percent = formatter({ style: "percent" });
 
 export const score = (value) => (value == null ? "–" : value.toFixed(2));

@@ -21,6 +21,11 @@ export function chooseView(view) {
 export function describeView(view) {
   if (!view) return "all the text";
   const { since, until, source } = view;
-  const parts = [source && `from ${source}`, since && `since ${since}`, until && `before ${until}`];
+  const time = (text) => (/^[\d.]+ ?[a-z]+$/i.test(text.trim()) ? `${text} ago` : text);
+  const parts = [
+    source && `from ${source}`,
+    since && `since ${time(since)}`,
+    until && `before ${time(until)}`,
+  ];
   return `the text ${parts.filter(Boolean).join(", ")}`;
 }

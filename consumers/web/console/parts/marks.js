@@ -124,6 +124,7 @@ export function briefDiff(before, after) {
     const [head, tail] = [index > 0, removed || added].map((it) => (it ? WORDS_AROUND_A_CHANGE : 0));
     const far = words.length - head - tail;
     if (far > WORDS_AROUND_A_CHANGE) words.splice(head, far, head ? " …" : "…");
-    return [words.join(""), change(removed, added)];
+    const [space] = (removed || added).match(/^\s*/);
+    return [words.join(""), space, change(removed.trimStart(), added.trimStart())];
   });
 }

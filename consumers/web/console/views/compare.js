@@ -1,6 +1,6 @@
 import { ask } from "../api.js";
 import { byId, html } from "../dom.js";
-import { chance, counted, score } from "../format.js";
+import { chance, counted, precise, score } from "../format.js";
 import { keepInAddress } from "../forms.js";
 import { Panel } from "../panel.js";
 import { alignmentDiagram } from "../parts/alignment.js";
@@ -115,7 +115,7 @@ function drawShared(contexts) {
       weight / contexts[0].weight,
       word ? phraseLink(word) : html("em", {}, "sentence edge"),
       html("small", {}, places[side]),
-      figure(weight.toFixed(3)),
+      figure(precise(weight)),
     );
   const list = html("div", { class: "flowing" }, bars(contexts.map(line)));
   return card("Shared contexts", "and each one's part in the cosine", list);

@@ -61,7 +61,13 @@ function drawUsage({ phrase, count, signature, contexts, examples }) {
         ? quiet("seen ", html("strong", {}, whole(count)), count === 1 ? " time" : " times")
         : quiet("Not seen yet. It will show here as soon as it arrives."),
     ),
-    signature && bitGrid(bitsOf(signature), "The phrase's n-gram signature"),
+    signature &&
+      html(
+        "figure",
+        {},
+        bitGrid(bitsOf(signature), "The phrase's n-gram signature"),
+        html("figcaption", {}, html("small", {}, "Its signature, from the words beside it")),
+      ),
   );
   const sides = [side(contexts, "left", "Before it"), side(contexts, "right", "After it")];
   const sentence = (text) => html("li", { class: "text", title: text }, quotation(text, phrase));

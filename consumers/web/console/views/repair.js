@@ -1,4 +1,4 @@
-import { ask } from "../api.js";
+import { askReworded } from "../api.js";
 import { byId, html } from "../dom.js";
 import { Editor } from "../editor.js";
 import { TRANSLATIONS } from "../examples.js";
@@ -9,13 +9,15 @@ import { change, findCleaned, marked } from "../parts/marks.js";
 import { outputCard } from "../parts/output.js";
 import { peopleCard } from "../parts/people.js";
 
+const shorten = (message) => message.replace(/The translation (?=Translation)/g, "");
+
 const { base } = byId("repair-form").elements;
 const boxes = new Boxes(byId("translations"), "Translation", (name) =>
   base.add(html("option", {}, name)),
 );
 const editor = new Editor("repair", {
   question,
-  answer: async (request) => ({ ...request, ...(await ask("repair", request)) }),
+  answer: async (request) => ({ ...request, ...(await askReworded("repair", request, shorten)) }),
   draw,
   example: { ...boxes.fields(TRANSLATIONS), base: "Translation 1" },
   boxes,
@@ -52,7 +54,7 @@ function draw({ translations, sentences, sources, edits, people, warnings }) {
   };
   const whole = sentences.map((_, index) => [index > 0 && "\n", mended(index)]);
   return [
-    warnings.map((text) => notice(text.replace(/^The translation (?=Translation)/, ""))),
+    warnings.map(notice),
     outputCard("Repaired text", counted(edits.length, "edit"), whole),
     rows.map(sentence),
     peopleCard(people),

@@ -1,4 +1,4 @@
-import { ask } from "../api.js";
+import { askReworded } from "../api.js";
 import { byId, html } from "../dom.js";
 import { Editor } from "../editor.js";
 import { REPORTS } from "../examples.js";
@@ -30,12 +30,9 @@ byId("add-report").addEventListener("click", () => boxes.add().focus());
 async function answer({ reports, most }) {
   // The service counts the documents that it was sent, and those leave out the empty boxes.
   const renamed = (message) =>
-    message.replace(/^Document (\d+)/, (_, number) => reports[number - 1][0]);
+    message.replace(/\bDocument (\d+)(?=:)/g, (_, number) => reports[number - 1][0]);
   const request = { documents: reports.map(([, text]) => text), max_words: most };
-  const result = await ask("summarize", request).catch((error) => {
-    throw Object.assign(error, { message: renamed(error.message) });
-  });
-  return { ...result, reports, warnings: result.warnings.map(renamed) };
+  return { reports, ...(await askReworded("summarize", request, renamed)) };
 }
 
 function draw({ reports, text, words, sentences, disagreements, people, warnings }) {

@@ -1,6 +1,6 @@
 import { ask } from "../api.js";
 import { address, byId, html } from "../dom.js";
-import { compact, percent, score, whole } from "../format.js";
+import { compact, counted, percent, score, whole } from "../format.js";
 import { keepInAddress } from "../forms.js";
 import { Panel } from "../panel.js";
 import { bar, bars, figure, phraseLink, quiet } from "../parts/layout.js";
@@ -11,6 +11,7 @@ const RISING = 25;
 const DRIFTING = 10;
 const EXAMPLE_SHARE = 1 / 3;
 const EMPTY = "The chosen period and source hold no text.";
+const KEY = "“Like” lists terms used in the same way, and “with” words near it. The _ is its place.";
 
 const rounded = (number) => (number && number < 10 ? number.toFixed(1) : whole(number));
 
@@ -62,11 +63,11 @@ function drawRising({ phrases, tokens, against_tokens: others }) {
 function drawDrifting({ phrases, tokens }) {
   if (!tokens) return quiet(EMPTY);
   if (!phrases.length) return quiet("Nothing more than chance and style explain.");
-  return html("ol", { class: "lines" }, phrases.map(change));
+  return [quiet(KEY), html("ol", { class: "lines" }, phrases.map(change))];
 }
 
 function change(drift) {
-  const counts = `seen ${whole(drift.count)} against ${whole(drift.against_count)} times`;
+  const counts = `seen ${counted(drift.count, "time")}, against ${whole(drift.against_count)}`;
   const name = html("span", { class: "text" }, phraseLink(drift.phrase));
   return html(
     "li",

@@ -12,10 +12,11 @@ from tests.topics import Topics
 SOME = re.compile("^[1-9]")
 
 
-def slowed(trigger):
-    """The variables that make a node count slowly for as long as the file exists."""
+def slowed(trigger, kind):
+    """The variables that hold up a node's counting for as long as the file exists."""
     trigger.touch()
-    return {"FAULT": "consumers.kafka.intake:Intake.add:before:1", "FAULT_TRIGGER": str(trigger)}
+    fault = f"consumers.kafka.intake:Intake.add:before:{kind}"
+    return {"FAULT": fault, "FAULT_TRIGGER": str(trigger)}
 
 
 def test_rates_are_unknown_in_an_outage_and_a_failed_lookup_recovers(browser, service):
@@ -44,12 +45,14 @@ def test_rates_are_unknown_in_an_outage_and_a_failed_lookup_recovers(browser, se
 def test_lag_is_shown_until_it_is_gone_and_is_unknown_without_kafka(
     browser, service, own_broker, tmp_path
 ):
+    slow = slowed(trigger := tmp_path / "slow", kind=1)
     with Topics(own_broker) as topics:
-        slow = slowed(trigger := tmp_path / "slow")
-        node = service(*topics.options, "--batch-tokens", 50, command=FAULTY, env=slow).start()
-        topics.send(["One more short sentence."] * 900)
-    with page_of(browser, node) as page:
+        topics.send(["Quolls hunt."] * 900)
+    # A node that parses polls only a few messages at a time, so these will last it a minute.
+    node = service(*topics.options, "--syntax", "--batch-tokens", 40, command=FAULTY, env=slow)
+    with page_of(browser, node.start(probe="/healthz")) as page:
         view = visit(page, "stream")
+        node.wait_for_sentences(1)
         expect(view.locator("#lag")).to_have_text(re.compile(r"^[1-8]\d\d$"))
         expect(view.locator("[data-label=Lag]")).to_have_text(SOME)
         expect(view.locator("[data-label=Partitions]")).to_have_text("3")
@@ -68,7 +71,9 @@ def test_lag_is_shown_until_it_is_gone_and_is_unknown_without_kafka(
 
 def test_a_lost_node_is_shown_as_missing_and_then_as_replaying(browser, service, topics, tmp_path):
     options = [*topics.options, "--cluster", topics.prefix, "--session-timeout", 4]
-    first, second = service(*options).start(), service(*options).start()
+    first, second = service(*options).launch(), service(*options).launch()
+    for node in (first, second):
+        node.wait(lambda node=node: node.answers("/readyz"))
     first.wait(lambda: [bool(each.lag) for each in first.client.info().stores] == [True] * 2)
     topics.send(["A quoll hunts."] * 900)
     first.wait_for_sentences(900)
@@ -83,8 +88,9 @@ def test_a_lost_node_is_shown_as_missing_and_then_as_replaying(browser, service,
         expect(view.locator("#usage").get_by_role("alert")).to_contain_text(lost)
 
         shutil.rmtree(second.folder)
-        second.command, second.env = FAULTY, slowed(trigger := tmp_path / "slow")
-        second.start("--replace", lost, "--batch-tokens", 20, probe="/healthz")
+        second.command, second.env = FAULTY, slowed(trigger := tmp_path / "slow", "hold")
+        second.start("--replace", lost, probe="/healthz")
+        second.wait(lambda: "replaying" in second.causes())
         expect(page.locator("#trouble")).to_contain_text(f"still replay: {lost}.")
         visit(page, "stream")
         expect(row).to_contain_text("replaying")

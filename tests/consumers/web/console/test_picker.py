@@ -58,4 +58,4 @@ def test_every_view_asks_again_about_the_picked_text(page, name):
 
 def test_a_time_that_cannot_be_read_is_refused_with_its_cause(page):
     visit(page, "stream")
-    expect(pick(page, since="last week").get_by_role("alert")).to_contain_text("ISO 8601")
+    expect(pick(page, since="last week").get_by_role("alert")).to_contain_text("Since: should")

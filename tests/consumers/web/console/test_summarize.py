@@ -40,3 +40,6 @@ def test_an_empty_first_box_is_skipped_and_the_others_keep_their_names(page):
     expect(view.locator(".notice")).to_have_text(re.compile("^Report 3: .* not in English"))
     expect(view.locator("[data-label=From]")).to_have_text("Report 2")
     assert copied(view) == report
+    view.get_by_label("Report 2").fill("Школы закрыты до четверга.")
+    page.keyboard.press("Control+Enter")
+    expect(view.get_by_role("alert")).to_contain_text(re.compile("Report 2: .* Report 3: "))
