@@ -22,7 +22,8 @@ CONDA_FORGE = {
     "keytool": ["openjdk 17.*", "maven"],
     "mvn": ["openjdk 17.*", "maven"],
     "docker-compose": ["docker-compose"],
-    "firefox": ["firefox"],
+    "firefox": ["firefox", "geckodriver"],
+    "geckodriver": ["firefox", "geckodriver"],
     "kustomize": ["kustomize"],
 }
 DEBIAN = {"chromium": "chromium", "kcat": "kcat"}
@@ -44,8 +45,8 @@ def program(name):
         with installing("apt"):
             if not shutil.which(name):
                 _install_debian(DEBIAN[name])
-    if name == "firefox":
-        # The one on the path may be old, or a snap. conda-forge's needs Chromium's libraries.
+    if name in ("firefox", "geckodriver"):
+        # Those on the path may be old, or snaps. conda-forge's need libraries that Chromium brings.
         program("chromium")
     elif (found := shutil.which(name)) and (name != "java" or _runs_kafka(found)):
         return found

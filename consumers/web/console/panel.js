@@ -12,7 +12,7 @@ const panels = [];
 /**
  * A place for an answer, with its empty, loading and error states.
  *
- * A `live` one follows the stream. One that `writes` changes the store, and so never asks unbidden.
+ * A `live` one follows the stream. One that asks only `once` has effects, such as a write.
  */
 export class Panel {
   #node;
@@ -26,13 +26,13 @@ export class Panel {
   #restsUntil = 0;
   #beatsSinceFailure = null;
 
-  constructor(node, render, { live = false, writes = false } = {}) {
+  constructor(node, render, { live = false, once = false } = {}) {
     this.#node = node;
     this.#render = render;
     this.#live = live;
     this.#empty = [...node.childNodes];
     node.classList.add("panel");
-    if (!writes) panels.push(this);
+    if (!once) panels.push(this);
   }
 
   /** Lets the panels on screen catch up with the stream, or recover from an error that has passed. */

@@ -9,7 +9,7 @@ import { notice, quiet } from "../parts/layout.js";
 import { chosenView, describeView } from "../view.js";
 
 const form = byId("forget-form");
-const panel = new Panel(byId("forgetting"), draw, { writes: true });
+const panel = new Panel(byId("forgetting"), draw, { once: true });
 
 /** A count holds only for the phrase and the view that it was made with. */
 export const reload = () => panel.clear();

@@ -18,7 +18,9 @@ const usage = new Panel(byId("usage"), drawUsage, { live: true });
 const neighbors = new Panel(byId("neighbors"), drawNeighbors, { live: true });
 const paraphrases = new Panel(byId("paraphrases"), drawParaphrases, { live: true });
 const timeline = new Panel(byId("timeline"), timelinePlot, { live: true });
+const vector = new Panel(byId("vector"), drawVector, { once: true });
 const panels = [usage, paraphrases, neighbors, timeline];
+let asked;
 let options;
 let earlier;
 
@@ -29,10 +31,14 @@ form.addEventListener("change", ({ target }) => {
   if (target.matches("select") && form.checkValidity()) form.requestSubmit();
 });
 
+byId("download-vector").addEventListener("click", () => vector.show(downloadVector));
+
 export function open(parameters) {
+  vector.clear();
   restore(parameters);
   const { phrase, ...chosen } = Object.fromEntries(parameters);
   const { model, period } = (options = chosen);
+  asked = phrase;
   byId("phrase-hint").hidden = Boolean(phrase);
   byId("phrase-results").hidden = !phrase;
   if (!phrase) return panels.forEach((panel) => panel.clear());
@@ -47,6 +53,20 @@ export function open(parameters) {
 async function countByPeriod(phrase, period) {
   period ||= periodFor(await ask("info"));
   return { period, counts: (await ask("phrase", { phrase, timeline: period })).timeline };
+}
+
+async function downloadVector() {
+  const result = await ask("vectors", { phrases: [asked], model: options.model || "blend" });
+  if (!result.vectors[0].some(Boolean)) return result;
+  const href = URL.createObjectURL(new Blob([JSON.stringify(result)], { type: "application/json" }));
+  html("a", { href, download: `${result.phrases[0]}.${result.model}.json` }).click();
+  URL.revokeObjectURL(href);
+  return result;
+}
+
+function drawVector({ model, vectors: [numbers] }) {
+  if (!numbers.some(Boolean)) return quiet(`The ${model} model has no evidence for this phrase.`);
+  return quiet(`Saved ${whole(numbers.length)} numbers of the ${model} model, as JSON.`);
 }
 
 function drawUsage({ phrase, count, signature, contexts, examples }) {

@@ -64,7 +64,7 @@ function nodeTable(stores, missing, replaying, kafka) {
 
 const form = byId("add");
 const { text: box, key } = form.elements;
-const receipt = new Panel(byId("added"), drawReceipt, { writes: true });
+const receipt = new Panel(byId("added"), drawReceipt, { once: true });
 
 function drawReceipt({ text, accepted, warnings = [] }) {
   const outcome = accepted ? `Added ${counted([...text].length, "character")}.` : "Nothing was added.";

@@ -45,9 +45,9 @@ def test_an_empty_store_compares_phrases_and_judges_rules(browser, service):
 
 def test_the_other_scores_are_shown_when_the_encoder_cannot_be_fetched(browser, service, tmp_path):
     node = service(env={"XDG_CACHE_HOME": str(tmp_path), "HF_HUB_OFFLINE": "1"}).start()
-    node.client.add(["A red fox ran.", "A grey wolf ran."])
+    node.client.add(["A red fox ran.", "A grey wolfen ran."])
     with page_of(browser, node) as page:
-        view = visit(page, "compare", a="red fox", b="grey wolf")
+        view = visit(page, "compare", a="red fox", b="grey wolfen")
         expect(view.locator(".notice")).to_contain_text("streamer models fetch")
         expect(view.locator(".leading")).to_contain_text("not available")
         expect(view.locator(".meter", has_text="ngram")).to_contain_text("1.00")

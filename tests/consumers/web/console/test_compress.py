@@ -76,6 +76,16 @@ def test_never_dropping_detail_shows_why_the_length_is_not_met_and_the_notes(pag
     expect(view.locator(".lossy, b")).to_have_count(0)
 
 
+def test_an_edit_shows_what_in_the_stream_backs_it(page, node):
+    node.client.add([f"Mayor {number} has decided to build a wall." for number in range(20)])
+    view = visit(page, "compress")
+    view.get_by_label("Text").fill(WORDY)
+    _, result = exchange(page, "compress", view.get_by_role("button", name="Compress").click)
+    evidence = [edit["evidence"] for edit in result["edits"] if edit["evidence"]]
+    assert evidence
+    expect(view.locator("[data-label=Rule] .quiet")).to_have_text(evidence)
+
+
 def test_keep_is_split_at_commas_but_not_inside_a_number(page):
     view = visit(page, "compress")
     view.get_by_label("Text").fill("In 2019 the council paid $1,200 for a very large wall.")

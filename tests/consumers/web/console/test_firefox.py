@@ -1,59 +1,87 @@
-"""Opens each view in Firefox, which Playwright drives through WebDriver BiDi."""
+"""Opens each view in Firefox. Playwright cannot drive a stock Firefox, so this uses Selenium."""
+
+from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect
+from selenium import webdriver
+from selenium.webdriver import Keys
+from selenium.webdriver.common.by import By
+from selenium.webdriver.support.wait import WebDriverWait
 
-from tests.consumers.web.console.pages import PHONE, TOKEN, page_of, page_width, use_example
+from tests.consumers.web.console.pages import TOKEN, WAIT_MS
 from tests.programs import program
+from tests.sharing import free_port
 
-# Playwright turns off most of the browser's own calls. These are the rest.
+# geckodriver turns off most of the browser's own calls. These are the rest.
 OFFLINE = {
     "network.dns.disabled": True,
-    "network.captive-portal-service.enabled": False,
     "network.trr.mode": 5,
+    "network.captive-portal-service.enabled": False,
+    "network.connectivity-service.enabled": False,
     "dom.push.connection.enabled": False,
     "browser.region.network.url": "",
     "app.normandy.enabled": False,
+    "datareporting.healthreport.uploadEnabled": False,
+    "datareporting.usage.uploadEnabled": False,
     "toolkit.telemetry.server": "",
-    "toolkit.telemetry.unified": False,
 }
 ANSWERS = {
-    "/#stream": "#nodes td",
-    "/#phrase?phrase=America": ".headword .bits, #timeline svg, #neighbors a",
-    "/?source=firefox#trends": "#rising .quiet, #drifting > *",
-    "/#compare?a=must&b=should": ".leading, .differing",
-    "/#compare?rule=a+number+of+NNS+->+many+NNS": ".verdict, .alignment svg",
-    "/#compress": ".output, .diff del",
-    "/#repair": ".output ins, .source del",
-    "/#summarize": ".output, .source mark",
+    "#stream": ["#nodes td", "#throughput svg"],
+    "#phrase?phrase=America": [".headword .bits", "#timeline svg", "#neighbors a"],
+    "#compare?a=must&b=should": [".leading", ".differing"],
+    "#compare?rule=a+number+of+NNS+->+many+NNS": [".verdict", ".alignment svg"],
+    "#trends?against_source=firefox": ["#rising .quiet", "#drifting .quiet"],
+    "#compress": [".output", ".diff del"],
+    "#repair": [".output ins", ".source del"],
+    "#summarize": [".output", ".source mark"],
 }
+FITS = "const page = document.documentElement; return page.scrollWidth <= page.clientWidth"
 
 
-@pytest.fixture(scope="module")
-def firefox(playwright):
-    options = {"executable_path": program("firefox"), "firefox_user_prefs": OFFLINE}
-    with playwright.firefox.launch(channel="moz-firefox", **options) as browser:
+def start_firefox():
+    options = webdriver.FirefoxOptions()
+    # geckodriver wants the program itself, and not the script that starts it.
+    options.binary_location = str(Path(program("firefox")).with_name("FirefoxApp") / "firefox")
+    options.add_argument("-headless")
+    for name, value in OFFLINE.items():
+        options.set_preference(name, value)
+    # Given a driver, Selenium does not run its manager, which downloads and sends statistics.
+    return webdriver.Firefox(options, webdriver.FirefoxService(program("geckodriver"), free_port()))
+
+
+@pytest.fixture
+def firefox():
+    with start_firefox() as browser:
         yield browser
 
 
-def test_every_view_answers_in_firefox_and_fits_a_phone(firefox, node):
+def test_every_view_answers_in_firefox_and_fits_a_narrow_window(firefox, node):
+    def shown(selector):
+        script = (
+            "return [...document.querySelectorAll(arguments[0])].find(n => n.checkVisibility())"
+        )
+        return firefox.execute_script(script, selector)
+
+    def wait_for(selector):
+        def text():
+            return firefox.find_element(By.TAG_NAME, "main").text
+
+        wait = WebDriverWait(firefox, WAIT_MS / 1000, poll_frequency=0.1)
+        return wait.until(lambda _: shown(selector), f"{selector} did not come after: {text()}")
+
     node.client.add([f"Foxes trot {number} miles." for number in range(30)], source="firefox")
-    with page_of(firefox, node, with_token=False) as page:
-        page.goto("/")
-        assert "Firefox" in page.evaluate("navigator.userAgent")
-        page.get_by_role("dialog").get_by_label("Token").fill(TOKEN)
-        page.keyboard.press("Control+Enter")
-        expect(page.locator("#status")).to_contain_text("tokens")
-        page.set_viewport_size(PHONE)
-        for address, parts in ANSWERS.items():
-            page.goto(address)
-            view = page.locator("[data-view]:visible")
-            if ".output" in parts:
-                use_example(view)
-            for part in parts.split(", "):
-                expect(view.locator(part).first, f"{part} at {address}").to_be_visible()
-            expect(page.get_by_role("alert")).to_have_count(0)
-            assert page_width(page) <= PHONE["width"], address
-        typed = view.locator("textarea").first.input_value()
-        page.reload()
-        expect(view.locator("textarea").first).to_have_value(typed)
+    firefox.set_window_size(500, 800)
+    firefox.get(node.url)
+    wait_for("dialog input").send_keys(TOKEN, Keys.CONTROL, Keys.ENTER)
+    for address, parts in ANSWERS.items():
+        firefox.get(f"{node.url}/{address}")
+        view = f"[data-view={address[1:].partition('?')[0]}]"
+        if ".output" in parts:
+            wait_for(f"{view} .empty button").click()
+        for part in parts:
+            wait_for(f"{view} {part}")
+        assert not shown("[role=alert]"), address
+        assert firefox.execute_script(FITS), address
+    typed = wait_for("textarea").get_property("value")
+    firefox.refresh()
+    assert wait_for("textarea").get_property("value") == typed != ""

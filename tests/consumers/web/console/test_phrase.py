@@ -1,4 +1,5 @@
 import itertools
+import json
 import re
 
 import pytest
@@ -111,6 +112,20 @@ def test_the_focus_stays_on_a_context_that_is_on_both_sides_as_it_moves(page, no
     node.client.add(["So potoroo so."] * 5)
     expect(after).to_have_text(["so", "ran"])
     expect(after.first).to_be_focused()
+
+
+def test_a_phrases_vector_is_downloaded_unless_the_model_has_none(page, node):
+    view = visit(page, "phrase", phrase="American people", model="ngram")
+    with page.expect_download() as download:
+        view.get_by_role("button", name="Download").click()
+    assert download.value.suggested_filename == "american people.ngram.json"
+    saved = json.loads(download.value.path().read_text())
+    [expected] = node.client.vectors(["American people"], model="ngram").vectors
+    assert saved["vectors"][0] == pytest.approx(expected, abs=1e-4)
+    visit(page, "phrase", phrase="zorbly", model="ppmi")
+    expect(view.locator("#vector")).to_be_empty()
+    view.get_by_role("button", name="Download").click()
+    expect(view.locator("#vector")).to_contain_text("no evidence")
 
 
 def test_the_keyboard_alone_reaches_a_phrase(page):
