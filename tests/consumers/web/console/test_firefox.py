@@ -6,10 +6,10 @@ import pytest
 from selenium import webdriver
 from selenium.webdriver import Keys
 from selenium.webdriver.common.by import By
-from selenium.webdriver.support.wait import WebDriverWait
 
 from tests.consumers.web.console.pages import TOKEN, WAIT_MS
 from tests.programs import program
+from tests.service import until
 from tests.sharing import free_port
 
 # geckodriver turns off most of the browser's own calls. These are the rest.
@@ -64,10 +64,9 @@ def test_every_view_answers_in_firefox_and_fits_a_narrow_window(firefox, node):
 
     def wait_for(selector):
         def text():
-            return firefox.find_element(By.TAG_NAME, "main").text
+            return f"{selector} is not in: {firefox.find_element(By.TAG_NAME, 'main').text}"
 
-        wait = WebDriverWait(firefox, WAIT_MS / 1000, poll_frequency=0.1)
-        return wait.until(lambda _: shown(selector), f"{selector} did not come after: {text()}")
+        return until(lambda: shown(selector), WAIT_MS / 1000, text)
 
     node.client.add([f"Foxes trot {number} miles." for number in range(30)], source="firefox")
     firefox.set_window_size(500, 800)
