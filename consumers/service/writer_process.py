@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
 
+from consumers import garbage_collection
 from consumers.events import Committed, Event, Failed, Report, StoreChanged
 from consumers.kafka.sentence_consumer import SentenceConsumer
 from consumers.service.logs import log_as_json
@@ -49,6 +50,7 @@ def write(
             if settings.consumer.replace:
                 take_id(learner, settings.consumer.replace)
             warm_up(shipped_models=False)
+            garbage_collection.tune_for_long_run()
 
             def report(event: Event) -> None:
                 if isinstance(event, Committed):

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
-from threading import Lock
+from threading import Lock, local
 from typing import Self
 
 import numpy as np
 from cachetools import LRUCache
 
-from storage.arrays import AHEAD, Floats, Hashes, Ids, Ints, kernel, offsets_of, prefetch
+from storage.arrays import AHEAD, Floats, Hashes, Ids, Ints, kernel, looked_up, offsets_of, prefetch
 from storage.excerpt import Excerpt
 from storage.phrases import Phrases
 from storage.suffixes import EDGE_ID
@@ -25,6 +25,7 @@ _cache: LRUCache[tuple[str, int, int], "ContextCounts"] = LRUCache(
     _CACHED_WORDS, getsizeof=lambda counted: len(counted.words)
 )
 _cache_lock = Lock()
+_of_thread = local()
 
 
 @dataclass(frozen=True)
@@ -46,13 +47,13 @@ class ContextCounts:
         offsets, ids, counts = _count(
             found.tokens,
             found.positions,
-            len(found.lexicon),
+            _empty_tally(len(found.lexicon)),
             ranges.starts,
             ranges.ends,
             ranges.lengths,
             limit,
         )
-        return cls(ranges.counts, offsets, found.lexicon.hashes[ids], counts)
+        return cls(ranges.counts, offsets, looked_up(found.lexicon.hashes, ids), counts)
 
     @classmethod
     def concatenate(cls, parts: list[Self]) -> Self:
@@ -89,49 +90,51 @@ def _cached(excerpt: Excerpt, fingerprint: int, limit: int, phrase: Phrases) -> 
     return counted
 
 
+def _empty_tally(word_count: int) -> Floats:
+    """Returns a row of zeros for each word. A thread reuses them, so `_count` leaves them zeros."""
+    if len(getattr(_of_thread, "tally", ())) < word_count:
+        _of_thread.tally = np.zeros((word_count, len(PLACES)), np.float32)
+    tally: Floats = _of_thread.tally[:word_count]
+    return tally
+
+
 @kernel
 def _count(
     tokens: Ids,
     positions: Ids,
-    word_count: int,
+    tally: Floats,
     starts: Ints,
     ends: Ints,
     lengths: Ints,
     limit: int,
 ) -> tuple[Ints, Ids, Floats]:
     reach, sizes = len(NEARNESS), np.minimum(ends - starts, limit)
-    rooms = np.minimum(2 * reach * sizes, word_count)
-    offsets = np.zeros(len(starts) + 1, np.int64)
-    words, counts = np.empty(rooms.sum() + 1, np.uint32), np.empty((rooms.sum() + 1, 3), np.float32)
-    # This holds each word's row. It is never cleared, so an entry counts only if its row agrees.
-    rows = np.empty(word_count, np.uint32)
+    room, offsets = (
+        np.minimum(2 * reach * sizes, len(tally)).sum(),
+        np.zeros(len(starts) + 1, np.int64),
+    )
+    words, counts = np.empty(room + 1, np.uint32), np.empty((room, 3), np.float32)
     for phrase in range(len(starts)):
         size, seen = sizes[phrase], ends[phrase] - starts[phrase]
-        chosen = positions[starts[phrase] : ends[phrase]]
+        chosen, end = positions[starts[phrase] : ends[phrase]], np.uint32(offsets[phrase])
         if size < seen:
             chosen = chosen[np.arange(size) * seen // size]
-        first = end = np.uint32(offsets[phrase])
-        counts.ravel()[3 * offsets[phrase] : 3 * (offsets[phrase] + rooms[phrase])] = 0
         for at in range(size):
             later = chosen[min(at + AHEAD, size - 1)]
             prefetch(tokens, later - reach)
             prefetch(tokens, later + reach)
-            for side in (LEFT, RIGHT):
+            for side in range(2):
                 step = 1 if side == RIGHT else -1
                 nearest = chosen[at] + (lengths[phrase] if side == RIGHT else -1)
+                tally[tokens[np.uint64(nearest)], side] += 1
                 for distance in range(reach):
-                    word = tokens[np.uint64(nearest + step * distance)]
-                    row = min(rows[word], end)
-                    is_new = (row < first) | (row == end) | (words[row] != word)
-                    row = end if is_new else row
-                    rows[word], words[end] = row, word  # Row `end` is overwritten unless new.
-                    end = np.uint32(end + is_new)
-                    counts[row, NEAR] += NEARNESS[distance]
-                    if distance == 0:
-                        counts[row, side] += 1
+                    words[end] = word = tokens[np.uint64(nearest + step * distance)]
+                    end = np.uint32(end + (tally[word, NEAR] == 0))  # Only a new word stays listed.
+                    tally[word, NEAR] += NEARNESS[distance]
                     if word == EDGE_ID:
                         break
-        if size < seen:
-            counts[first:end] *= np.float32(seen / size)
-        offsets[phrase + 1] = end
+        offsets[phrase + 1], scale = end, np.float32(seen / size)
+        for row in range(offsets[phrase], offsets[phrase + 1]):
+            for place in range(3):
+                counts[row, place], tally[words[row], place] = scale * tally[words[row], place], 0
     return offsets, words[: offsets[-1]], counts[: offsets[-1]].copy()

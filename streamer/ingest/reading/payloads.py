@@ -32,7 +32,7 @@ def decode(value: bytes, encoding: str | None) -> str:
 
 def refuse_binary(text: str) -> None:
     """Refuses binary data whose bytes happen to be valid characters."""
-    if _LENGTH_BYTE.search(text) or _is_counted_strings(text):
+    if not text.isprintable() and (_LENGTH_BYTE.search(text) or _is_counted_strings(text)):
         raise _not_text(None)
 
 

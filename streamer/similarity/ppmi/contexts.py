@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from storage.arrays import Floats, Hashes, Ints, inline_kernel, kernel, offsets_of
+from storage.arrays import AHEAD, Floats, Hashes, Ints, inline_kernel, kernel, offsets_of, prefetch
 from streamer.corpus.contexts import NEAR, NEARNESS, PLACES, ContextCounts
 
 _PLACE_COUNT = len(PLACES)
@@ -108,6 +108,8 @@ def _weigh(
         met_count, first = 0, offsets[phrase]
         for run in range(phrase, len(runs) - 1, len(occurrences)):  # Each segment gives one run.
             for row in range(runs[run], runs[run + 1]):
+                ahead = seen_words[min(row + AHEAD, len(seen_words) - 1)]
+                prefetch(table, np.int64(ahead) & (len(table) - 1))
                 word = table[_slot(table, words, seen_words[row])]
                 if word >= 0:
                     met[met_count] = word  # This is overwritten unless new, to save a branch.
@@ -119,10 +121,11 @@ def _weigh(
             for place in range(_PLACE_COUNT):
                 count = tally[word, place] / (_NEAR_TOTAL if place == NEAR else 1)
                 ratio, tally[word, place] = count / (occurrences[phrase] * expected[word]), 0
-                if ratio > 1:
-                    weight = 1 if place == NEAR else _ADJACENT_WEIGHT
-                    columns[end], values[end] = word * _PLACE_COUNT + place, weight * np.log(ratio)
-                    end += 1
+                columns[end], values[end] = word * _PLACE_COUNT + place, ratio
+                end += values[end] > 1
+        for at in range(first, end):
+            weight = 1 if columns[at] % _PLACE_COUNT == NEAR else _ADJACENT_WEIGHT
+            values[at] = weight * np.log(values[at])
         values[first:end] /= np.sqrt((values[first:end] ** 2).sum())
         offsets[phrase + 1] = end
     return offsets, columns[: offsets[-1]].copy(), values[: offsets[-1]].copy()
