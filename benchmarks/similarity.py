@@ -7,8 +7,8 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from gensim.models import KeyedVectors
 
+from benchmarks import word2vec
 from benchmarks.measure import say
 from streamer import Model, Store
 from streamer.evaluation.rated_pairs import read_rated_pairs
@@ -58,8 +58,8 @@ def scorer(evidence, model):
     return lambda pairs: [each.of(model) for each in evidence.scores(pairs, [model])]
 
 
-def word2vec_scorer(path):
-    vectors = KeyedVectors.load_word2vec_format(path, binary=True)
+def word2vec_scorer(corpus):
+    vectors, _ = word2vec.train(word2vec.tokenized(corpus.read_text().splitlines()), workers=1)
 
     def cosine(pair):
         a, b = (sum(vectors[word] for word in phrase if word in vectors) for phrase in pair)
@@ -90,7 +90,7 @@ def main(data, work):
         others = {
             "ppmi": scorer(evidence, Model.PPMI),
             "ngram": scorer(evidence, Model.NGRAM),
-            "word2vec": word2vec_scorer(work / "word2vec.bin"),
+            "word2vec": word2vec_scorer(work / "standard.txt"),
             "MiniLM": encoder_scorer("all-MiniLM-L6-v2"),
             "mpnet": encoder_scorer("all-mpnet-base-v2"),
         }

@@ -142,6 +142,7 @@ def frequent_ranges(
             found.append((low, high, length))
             if length == MAX_PHRASE_TOKENS:
                 continue
+        if length or word_starts[-1] != high:  # `word_starts` splits only all of the positions.
             count = _split_range(tokens, positions, low, high, length, words, bounds)
         for child in range(count - 1, -1, -1):
             word, start, end = (
