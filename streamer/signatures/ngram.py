@@ -3,7 +3,7 @@
 import numpy as np
 
 from storage.arrays import AHEAD, Hashes, Ids, Ints, kernel, mix, prefetch
-from storage.phrases import hash_words
+from storage.phrases import MAX_PHRASE_TOKENS, hash_words
 from storage.segment import Ranges, Segment
 from streamer.signatures.projection import Pool, add_feature, add_features
 
@@ -35,7 +35,9 @@ def _add_contexts(
         for first in range(starts[phrase], ends[phrase], _OCCURRENCES_AT_ONCE):
             size = min(ends[phrase] - first, _OCCURRENCES_AT_ONCE)
             for at in range(size):
-                prefetch(tokens, positions[min(first + at + AHEAD, last)])
+                later = positions[min(first + at + AHEAD, last)]
+                prefetch(tokens, later - 1)
+                prefetch(tokens, later + MAX_PHRASE_TOKENS)
                 position = positions[first + at]
                 left[at], right[at] = tokens[position - 1], tokens[position + lengths[phrase]]
             for side, words in ((LEFT, left), (RIGHT, right)):
