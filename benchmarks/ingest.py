@@ -82,6 +82,7 @@ def kinds(corpus, work, peer):
 
 def kafka(corpus, tokens, peer):
     with TemporaryDirectory() as scratch, Broker(scratch) as broker, Topics(broker) as topics:
+        Service(Path(scratch, "first")).start().kill()  # A first start compiles the kernels.
         for lines in blocks(corpus.read_text().splitlines(), 50_000):
             topics.send(lines, batch_size=1 << 18, linger_ms=50)
         through_kafka("Kafka, a sentence a message", topics, tokens, peer)
