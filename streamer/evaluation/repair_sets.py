@@ -46,7 +46,11 @@ class PhraseSet:
 
     def choice(self, versions: list[Version]) -> Choice:
         spans = [(each, self.spans.get(each.witness.translation)) for each in versions]
-        return Choice([PhraseOption(each, span) for each, span in spans if span], versions)
+        return Choice(
+            "noun_phrase",
+            [PhraseOption(each, span) for each, span in spans if span],
+            frozenset(versions),
+        )
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Tells the words that carry content from the rest, and reduces them to stems for comparing."""
 
 import unicodedata
+from collections import Counter
 from functools import lru_cache
 
 from spacy.lang.en.stop_words import STOP_WORDS
@@ -20,6 +21,12 @@ def stems_of(sentence: Sentence) -> Phrase:
 
 def content_stems(sentence: Sentence, span: Span) -> set[str]:
     return {stem(form) for form in sentence.forms_in(span) if is_content(form)}
+
+
+@lru_cache(maxsize=256)
+def content_counts(forms: Phrase) -> Counter[str]:
+    """Counts the stems of the content words. The result is cached, so do not change it."""
+    return Counter(stem(form) for form in forms if is_content(form))
 
 
 def is_content(form: str) -> bool:

@@ -17,7 +17,7 @@ _DATES = word_list(
     "tuesday wednesday thursday friday saturday sunday"
 )
 _RANKS = word_set("deputy vice assistant associate acting interim shadow lieutenant")
-_OWNERS = ["my", "your", "his", "her", "its", "our", "their"]
+_PRONOUNS = word_list("i me my you your he him his she her its we us our they them their")
 _UNITS = {
     "%": "% percent cent pct",
     "$": "$ dollar dollars usd",
@@ -27,26 +27,25 @@ _UNITS = {
 }
 _MEASURES = {word: unit for unit, words in _UNITS.items() for word in words.split()}
 _DETAILS = {word: word for word in [*_DATES, *_RANKS, "former"]} | _MEASURES
-_SHADES = HEDGES.union(_OWNERS)
+_SHADES = HEDGES.union(_PRONOUNS)
 
 
 def dissent(sentence: Phrase, voters: Sequence[Phrase]) -> int:
-    """Counts the negations and numbers on which a sentence differs from a majority of voters."""
-    own, votes = negations_and_numbers(sentence), [negations_and_numbers(each) for each in voters]
-    tallies = {fact: Counter(vote[fact] for vote in votes) for fact in set(own).union(*votes)}
-    return sum(
-        count != own[fact] and 2 * backers > len(votes)
-        for fact, tally in tallies.items()
-        for count, backers in tally.items()
-    )
+    """Counts the stated facts on which a sentence differs from a majority of voters."""
+    own, agreed = stated_facts(sentence), _majorities(tuple(voters))
+    # "One" comes and goes with the wording. Where it is a count, another number shows the dispute.
+    return sum(agreed.get(fact, 0) not in (None, own[fact]) for fact in {*own, *agreed} - {"1"})
 
 
-def restores_a_fact(before: Phrase, after: Phrase, voters: Sequence[Phrase]) -> bool:
-    """Whether an edit brings a sentence closer to the majority's negations and numbers.
-
-    Such an edit is made even if it gains nothing in score.
-    """
-    return dissent(after, voters) < dissent(before, voters)
+@lru_cache(maxsize=16)
+def _majorities(voters: tuple[Phrase, ...]) -> dict[str, int | None]:
+    """Says how often most voters state each fact that any states, or None if they do not agree."""
+    votes = list(map(stated_facts, voters))
+    agreed: dict[str, int | None] = {}
+    for fact in set().union(*votes):
+        [(count, backers)] = Counter(vote[fact] for vote in votes).most_common(1)
+        agreed[fact] = count if 2 * backers > len(votes) else None
+    return agreed
 
 
 def is_faithful(before: Phrase, after: Phrase, voters: Sequence[Phrase]) -> bool:
@@ -61,15 +60,9 @@ def is_faithful(before: Phrase, after: Phrase, voters: Sequence[Phrase]) -> bool
 
 
 def is_stated(sentence: Phrase, sources: Sequence[Phrase]) -> bool:
-    """Whether one source has all the sentence's negations, numbers, dates, ranks and places."""
-    claim = stated_facts(sentence)
-    return any(stated_facts(each) == claim and not reversals(each, sentence) for each in sources)
-
-
-def differ_only_in_facts(one: Phrase, other: Phrase) -> bool:
-    """Whether two phrases differ, and only in negations or numbers."""
-    changed = set(one) ^ set(other)
-    return bool(changed) and all(negations_and_numbers((word,)) for word in changed)
+    """Whether one source has all the sentence's stated facts, hedges and pronouns together."""
+    claim = _facts(sentence)
+    return any(_facts(each) == claim and not reversals(each, sentence) for each in sources)
 
 
 def ranks(role: str) -> frozenset[str]:
@@ -88,8 +81,5 @@ def stated_facts(words: Phrase) -> Counter[str]:
     places = lexicon.places()
     details = Counter(_DETAILS[word] for word in words if word in _DETAILS)
     named = (words[start : start + size] for start in range(len(words)) for size in (1, 2))
-    return (
-        negations_and_numbers(words)
-        + details
-        + Counter({places[n].name for n in named if n in places})
-    )
+    found = {places[each].name for each in named if each in places}
+    return negations_and_numbers(words) + details + Counter(found)

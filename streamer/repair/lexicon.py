@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
+from streamer.text.common_words import common_words
 from streamer.text.tokens import Phrase, tokenize
 
 DATA = files("streamer.repair") / "data"
@@ -33,8 +34,14 @@ def places() -> dict[Phrase, Place]:
     return {
         tokenize(form): Place(name, before_role, kind == "country")
         for kind, name, before_role, *others in _rows("places")
-        for form in (name, before_role, *others)
+        for form in (name, before_role, *_unmistakable(others))
     }
+
+
+def _unmistakable(names: list[str]) -> list[str]:
+    """Drops names that read as plain words, as "AS" does. "US" stays, on account of "U.S."."""
+    initials = {name.replace(".", "") for name in names if "." in name}
+    return [name for name in names if name in initials or name.lower() not in common_words()]
 
 
 def _rows(name: str) -> list[list[str]]:

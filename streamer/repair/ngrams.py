@@ -6,6 +6,8 @@ from typing import TypeVar
 
 T = TypeVar("T", bound=Hashable)
 
+LONGEST_NGRAM = 4
+
 Bag = frozenset[Hashable]
 """A bag numbers its repeats, so that intersecting two bags as sets keeps the smaller count."""
 
@@ -14,13 +16,19 @@ def ngrams(items: Sequence[T], order: int) -> list[tuple[T, ...]]:
     return list(zip(*(items[start:] for start in range(order)), strict=False))
 
 
-def bag(items: Sequence[Hashable], order: int = 1) -> Bag:
-    grams = ngrams(items, order)
-    distinct: Bag = frozenset(grams)
-    if len(distinct) == len(grams):
+def all_ngrams(items: Sequence[T]) -> list[tuple[T, ...]]:
+    """Lists the n-grams of every length up to `LONGEST_NGRAM`."""
+    whole, size = tuple(items), len(items)
+    lengths = range(1, LONGEST_NGRAM + 1)
+    return [whole[at : at + length] for length in lengths for at in range(size - length + 1)]
+
+
+def bag(items: Sequence[Hashable]) -> Bag:
+    distinct: Bag = frozenset(items)
+    if len(distinct) == len(items):
         return distinct
     return distinct.union(
-        (gram, n) for gram, count in Counter(grams).items() for n in range(1, count)
+        (item, n) for item, count in Counter(items).items() for n in range(1, count)
     )
 
 

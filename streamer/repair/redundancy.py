@@ -14,7 +14,6 @@ from streamer.repair.phrases.swaps import propose_swaps
 from streamer.repair.request import Selector
 from streamer.repair.rewriting import Replacement
 from streamer.repair.versions import Draft
-from streamer.repair.wording import propose_wordings
 from streamer.similarity.evidence import Evidence
 
 
@@ -40,11 +39,11 @@ class Redundancy:
     def propose(
         self, drafts: Sequence[Draft], kind: Selector = Selector.CONSENSUS
     ) -> list[list[Replacement]]:
-        """Proposes replacements for each draft: first of noun phrases, then of other wordings."""
-        swaps = propose_swaps(drafts, self.selector(kind))
-        return [each + propose_wordings(draft) for draft, each in zip(drafts, swaps, strict=True)]
+        """Proposes replacements for each draft, the best first."""
+        selector = self.selector(kind)
+        return [propose_swaps(draft, selector, self.fluency) for draft in drafts]
 
     def selector(self, kind: Selector = Selector.CONSENSUS) -> PhraseSelector:
         if kind is Selector.MUTUAL_INFORMATION:
             return MutualInformation(self.documents)
-        return ConsensusSelector(self.documents, self.evidence, self.fluency)
+        return ConsensusSelector(self.documents, self.fluency)

@@ -29,15 +29,21 @@ class RepairRequest(Request):
         description="The translation to rewrite. Default: the consensus choice for each sentence.",
     )
     selector: Selector = Field(
-        default=Selector.CONSENSUS, description="How to choose among coreferring noun phrases."
+        default=Selector.CONSENSUS,
+        description="How to choose among noun phrases that mean the same. "
+        "`mutual-information` is the paper's method, which measures worse.",
     )
 
 
 class Alternative(Record):
-    text: str
+    text: str = Field(description="One wording of the edited place.")
     support: int = Field(description="How many translations or documents have this wording.")
-    sources: list[str] = Field(description="Their names.")
-    score: float | None = Field(default=None, description="The selector's score, if it gave one.")
+    sources: list[str] = Field(description="The names of those translations.")
+    score: float | None = Field(
+        default=None,
+        description="A noun phrase's score from the selector, or another wording's gain over "
+        "the sentence's own. Higher is better.",
+    )
 
 
 class RepairEdit(Record):
@@ -47,9 +53,9 @@ class RepairEdit(Record):
     )
     sentence: int = Field(description="An index into the result's `sentences`.")
     start: int = Field(description="Where `after` starts in that sentence, in code points.")
-    end: int = Field(description="Where it ends.")
-    before: str
-    after: str
+    end: int = Field(description="Where `after` ends in that sentence.")
+    before: str = Field(description="The text that was replaced.")
+    after: str = Field(description="The text that replaced it.")
     alternatives: list[Alternative] = Field(description="Every wording considered, best first.")
 
 
@@ -60,11 +66,11 @@ class Person(Record):
         "translations first mention the person with one."
     )
     surname: str = Field(description="The form for later references.")
-    role: str | None
+    role: str | None = Field(description='The person\'s post, such as "minister", if one is given.')
     temporal: str | None = Field(description='A modifier of the role, such as "former".')
     affiliations: list[str] = Field(description="Countries, places and organisations, in order.")
     spellings: list[str] = Field(description="Every form of the name, most frequent first.")
-    mentions: int
+    mentions: int = Field(description="How often all the texts together mention the person.")
 
 
 class RepairResult(Record):
@@ -73,6 +79,6 @@ class RepairResult(Record):
     sources: list[str | None] = Field(
         description="The translation that each sentence started from; null where none is usable."
     )
-    edits: list[RepairEdit]
-    people: list[Person] = Field(description="Most mentioned first.")
+    edits: list[RepairEdit] = Field(description="Each change made to a starting sentence.")
+    people: list[Person] = Field(description="The people named, the most mentioned first.")
     warnings: list[str] = Field(description="Input that was left out, and why.")

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from streamer.repair.consensus import agreement
-from streamer.repair.facts import differ_only_in_facts, is_faithful, is_stated
+from streamer.repair.content_words import content_counts
+from streamer.repair.facts import is_faithful, is_stated
 from streamer.repair.phrases.options import PhraseOption
 from streamer.repair.request import Alternative, RepairEdit
 from streamer.repair.versions import Draft
@@ -38,11 +38,13 @@ def accept(
     def take(*, strictly: bool) -> list[Replacement]:
         taken, current = list(settled), sources[0]
         for replacement in proposed:
-            if any(_collide(sentence, replacement, each) for each in taken):
+            if any(replacement.span.touches(each.span) for each in taken):
                 continue
             changed = forms_after(sentence, [*taken, replacement])
-            if is_faithful(current, changed, voters) and (
-                not strictly or is_stated(changed, sources)
+            if (
+                is_faithful(current, changed, voters)
+                and not _repeats_a_word(changed, sources)
+                and (not strictly or is_stated(changed, sources))
             ):
                 taken.append(replacement)
                 current = changed
@@ -52,25 +54,10 @@ def accept(
     return taken if is_stated(forms_after(sentence, taken), sources) else take(strictly=True)
 
 
-def _collide(sentence: Sentence, one: Replacement, other: Replacement) -> bool:
-    """Whether two replacements overlap, or are adjacent and so might not fit together.
-
-    Adjacent ones are allowed if both only correct a number or a negation.
-    """
-    if one.span.overlaps(other.span):
-        return True
-    return one.span.touches(other.span) and not all(
-        differ_only_in_facts(sentence.forms_in(each.span), tokenize(each.text))
-        for each in (one, other)
-    )
-
-
-def gain(draft: Draft, replacement: Replacement) -> float:
-    """Measures how much a replacement raises a sentence's agreement with all its versions."""
-    before = draft.own.sentence.forms
-    after = forms_after(draft.own.sentence, [replacement])
-    votes = [(each.trust, each.sentence.forms) for each in draft.translations]
-    return sum(trust * (agreement(after, own) - agreement(before, own)) for trust, own in votes)
+def _repeats_a_word(forms: Phrase, sources: Sequence[Phrase]) -> bool:
+    """Whether a sentence says a content word more often than any source, and more than once."""
+    repeated = ((stem, count) for stem, count in content_counts(forms).items() if count > 1)
+    return any(all(content_counts(each)[stem] < n for each in sources) for stem, n in repeated)
 
 
 def forms_after(sentence: Sentence, replacements: Iterable[Replacement]) -> Phrase:

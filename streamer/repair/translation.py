@@ -26,9 +26,7 @@ def repair(redundancy: Redundancy, base: str | None, selector: Selector) -> Repa
     sources: list[str | None] = [None] * len(sentences)
     edits: list[RepairEdit] = []
     for (row, draft), proposed in zip(drafts.items(), proposals, strict=True):
-        references = redundancy.references
-        offered = [*references.mend(draft, row), *proposed]
-        replacements = accept(draft, [e for e in offered if not references.retitles(draft, row, e)])
+        replacements = accept(draft, [*redundancy.references.mend(draft, row), *proposed])
         text, made = rewrite(draft.own.sentence, replacements, row)
         sources[row] = draft.own.witness.translation
         edits += (

@@ -3,19 +3,21 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
+from streamer.repair.ballot import ballot_of
 from streamer.repair.cleaning import capitalize
 from streamer.repair.documents import Witness
 from streamer.repair.facts import ranks
+from streamer.repair.meaning import keeps_meaning
 from streamer.repair.people.coreference import Sighting
 from streamer.repair.people.generation import Profile
 from streamer.repair.people.mentions import Mention
 from streamer.repair.people.names import Name
 from streamer.repair.phrases.options import PhraseOption
 from streamer.repair.quotations import is_quoted
-from streamer.repair.rewriting import Replacement, alternatives, forms_after, gain
+from streamer.repair.rewriting import Replacement, alternatives
 from streamer.repair.versions import Draft
 from streamer.text.parsed import Span
-from streamer.text.tokens import Phrase, tokenize
+from streamer.text.tokens import tokenize
 
 
 class References:
@@ -41,7 +43,9 @@ class References:
             if _is_garbled(mention, profile, [other for _, other in parallel]):
                 options = [PhraseOption(version, other.span) for version, other in parallel]
                 whole = _replacement(mention, mention.span, person.reference, options)
-                if gain(draft, whole) > 0:
+                own = PhraseOption(draft.own, mention.span)
+                kept = keeps_meaning(own, tokenize(whole.text), draft.translated_forms)
+                if kept and _is_backed(draft, whole):
                     yield whole
             if name := _respelled(mention, profile):
                 options = [PhraseOption(version, other.name_span) for version, other in parallel]
@@ -49,25 +53,6 @@ class References:
                 uses = Counter(each.mention.name for each in profile.sightings)
                 if (votes[name], uses[name]) > (votes[mention.name], uses[mention.name]):
                     yield _replacement(mention, mention.name_span, name, options)
-
-    def retitles(self, draft: Draft, row: int, replacement: Replacement) -> bool:
-        """Whether a replacement changes someone's role to one that has no more support."""
-        sentence = draft.own.sentence
-        for sighting, profile in self._in_row[draft.own.witness, row]:
-            own = sighting.mention.description
-            if not (own and own.span.touches(replacement.span)):
-                continue
-            votes = Counter(
-                tokenize(other.mention.description.role)
-                for version in draft.translations
-                for other, same in self._in_row[version.witness, row]
-                if same is profile and other.mention.description
-            )
-            after = forms_after(sentence, [replacement])
-            changed = any(_holds(after, role) != _holds(sentence.forms, role) for role in votes)
-            if changed and votes[tokenize(own.role)] == max(votes.values()):
-                return True
-        return False
 
     def present(self, witness: Witness, row: int, known: set[Profile]) -> Iterator[Replacement]:
         """Yields a full reference for each person not yet in `known`, and a surname for the rest.
@@ -105,16 +90,19 @@ def _replacement(
     return Replacement("person", span, capitalize(text) if opens else text, alternatives(options))
 
 
+def _is_backed(draft: Draft, replacement: Replacement) -> bool:
+    """Whether a replacement raises the sentence's agreement with all its versions."""
+    ballot, forms = ballot_of(frozenset(draft.translations)), draft.own.sentence.forms
+    after = ballot.agreement_after(forms, replacement.span, tokenize(replacement.text))
+    return after > ballot.agreement(forms)
+
+
 def _has_role_of(mention: Mention, profile: Profile) -> bool:
     """Whether a mention gives the person's main role, or no role at all."""
     own = mention.description
     return own is None or (
         own.head == profile.head and ranks(own.role) == ranks(profile.person.role or "")
     )
-
-
-def _holds(sentence: Phrase, role: Phrase) -> bool:
-    return any(sentence[start : start + len(role)] == role for start in range(len(sentence)))
 
 
 def _is_given_name(sighting: Sighting, profile: Profile) -> bool:

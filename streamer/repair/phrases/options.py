@@ -1,13 +1,19 @@
-"""Gathers, for each noun phrase of a sentence, the other ways that the input says it."""
+"""Gathers, for each phrase of a sentence, the other ways that the input says it."""
 
+from collections import defaultdict
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
 
-from streamer.repair.content_words import content_stems
 from streamer.repair.phrases.alignment import align, corefer_across_documents
 from streamer.repair.phrases.chunking import noun_phrases
+from streamer.repair.phrases.differences import differences
 from streamer.repair.versions import Draft, Version
 from streamer.text.parsed import Span
 from streamer.text.tokens import Phrase
+
+Scored = dict[Phrase, float]
+"""This maps each distinct wording of a choice to its score."""
 
 
 @dataclass(frozen=True)
@@ -17,7 +23,7 @@ class PhraseOption:
     version: Version
     span: Span
 
-    @property
+    @cached_property
     def words(self) -> Phrase:
         return self.version.sentence.forms_in(self.span)
 
@@ -29,17 +35,14 @@ class PhraseOption:
     def neighbors(self) -> tuple[str, str]:
         return self.version.sentence.neighbors(self.span)
 
-    @property
-    def content(self) -> set[str]:
-        return content_stems(self.version.sentence, self.span)
-
 
 @dataclass(frozen=True)
 class Choice:
-    """Holds noun phrases that mean the same. The first belongs to the sentence under repair."""
+    """Holds wordings of the same thing. The first belongs to the sentence under repair."""
 
+    kind: Literal["noun_phrase", "wording"]
     options: list[PhraseOption]
-    voters: list[Version]
+    voters: frozenset[Version]
     """These are all versions of the sentence, whether or not they gave an option."""
 
     @property
@@ -49,16 +52,41 @@ class Choice:
     def backers(self, option: PhraseOption) -> list[Version]:
         return [each.version for each in self.options if each.words == option.words]
 
+    def sentence_with(self, option: PhraseOption) -> Phrase:
+        forms, (start, end) = self.own.version.sentence.forms, self.own.span
+        return forms[:start] + option.words + forms[end:]
 
-def choices_in(draft: Draft) -> list[Choice]:
-    own, sentence = draft.own, draft.own.sentence
+    def with_all_who_agree(self) -> list[PhraseOption]:
+        """Lists the options, and one for each other voter that words this place the same."""
+        own, listed = self.own, list(self.options)
+        for voter in self.voters - {each.version for each in listed}:
+            spans = (Span(at.start, at.stop) for at in voter.sentence.find([own.words]))
+            same = (PhraseOption(voter, span) for span in spans)
+            listed += [each for each in same if each.neighbors == own.neighbors][:1]
+        return listed
+
+
+def noun_phrase_choices(draft: Draft) -> list[Choice]:
+    """Gives each noun phrase those that corefer with it in other translations and documents."""
+    own, sentence, voters = draft.own, draft.own.sentence, frozenset(draft.voters)
     links = [(each, align(sentence, each.sentence)) for each in draft.parallel]
     links += [(each, corefer_across_documents(sentence, each.sentence)) for each in draft.similar]
-    choices = [
-        [
-            PhraseOption(own, span),
-            *(PhraseOption(each, to[span]) for each, to in links if span in to),
-        ]
+    found = {
+        span: [PhraseOption(each, to[span]) for each, to in links if span in to]
         for span in noun_phrases(sentence)
+    }
+    return [
+        Choice("noun_phrase", [PhraseOption(own, span), *others], voters)
+        for span, others in found.items()
+        if any(each.words != sentence.forms_in(span) for each in others)
     ]
-    return [Choice(each, [*draft.translations, *draft.similar]) for each in choices if each[1:]]
+
+
+def wording_choices(draft: Draft) -> list[Choice]:
+    """Gives each place where another translation differs the words that the others have there."""
+    own, voters = draft.own, frozenset(draft.voters)
+    found: dict[Span, list[PhraseOption]] = defaultdict(list)
+    for version in draft.parallel:
+        for span, other in differences(own.sentence, version.sentence):
+            found[span].append(PhraseOption(version, other))
+    return [Choice("wording", [PhraseOption(own, at), *found[at]], voters) for at in sorted(found)]

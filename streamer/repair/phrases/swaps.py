@@ -1,91 +1,122 @@
-"""Proposes to swap each noun phrase for the best one that fits its place."""
+"""Proposes to swap the phrases of a sentence for better ones that fit their places."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice, zip_longest
 
-from streamer.repair.consensus import agreement
 from streamer.repair.documents import PLAIN
-from streamer.repair.facts import differ_only_in_facts, restores_a_fact
+from streamer.repair.facts import dissent, is_faithful
+from streamer.repair.fluency import Fluency, damage
+from streamer.repair.meaning import keeps_meaning
 from streamer.repair.phrases.fit import as_written_in, fits
-from streamer.repair.phrases.options import Choice, PhraseOption, choices_in
-from streamer.repair.phrases.selection import PhraseSelector, Scored
+from streamer.repair.phrases.gains import gains
+from streamer.repair.phrases.options import (
+    Choice,
+    PhraseOption,
+    Scored,
+    noun_phrase_choices,
+    wording_choices,
+)
+from streamer.repair.phrases.selection import PhraseSelector
 from streamer.repair.quotations import is_quoted
-from streamer.repair.rewriting import Replacement, alternatives, forms_after
-from streamer.repair.versions import Draft, is_lone_slip
+from streamer.repair.rewriting import Replacement, alternatives
+from streamer.repair.versions import Draft
 from streamer.text.tokens import Phrase
 
-
-def propose_swaps(drafts: Sequence[Draft], selector: PhraseSelector) -> list[list[Replacement]]:
-    """Proposes swaps for each draft. Of two swaps for the same phrase, the better comes first."""
-    disputed = [
-        (number, choice)
-        for number, draft in enumerate(drafts)
-        for choice in choices_in(draft)
-        if len({each.words for each in choice.options}) > 1
-    ]
-    scores = selector.score([choice for _, choice in disputed])
-    swaps: list[list[Replacement]] = [[] for _ in drafts]
-    for (number, choice), scored in zip(disputed, scores, strict=True):
-        swaps[number] += _swaps(choice, scored, selector.margin)
-    return swaps
+# A swap must gain this much on the ballot, since a splice may harm in ways that no score sees.
+_MARGIN = 0.5
+# The judge reads the swaps that gain this much, and at most one for every few tokens.
+_LEAST_GAIN = 0.1
+_TOKENS_PER_JUDGED_SWAP, _FEWEST_JUDGED_SWAPS = 3, 6
+# A swap that surely breaks the grammar loses this much, and one that surely mends it gains as much.
+_DAMAGE_WEIGHT = 2.0
 
 
-def _swaps(choice: Choice, scores: Scored, margin: float) -> Iterator[Replacement]:
-    own, *others = choice.options
-    sentence = own.version.sentence
-    translated = own.version.witness.translation != PLAIN
-    if translated and own.version.trust >= max(each.trust for each in choice.voters):
-        margin *= 2  # The best translation has the least to gain.
-    better = [each for each in others if scores[each.words] - scores[own.words] > margin]
-    restoring = [each for each in others if _only_restores_a_fact(each, choice)]
-    for option in [*restoring, *sorted(better, key=lambda each: -scores[each.words])]:
-        if not (fits(own, option) and _may_borrow(option, choice)):
-            continue
-        text = as_written_in(own, option)
-        swap = Replacement("noun_phrase", own.span, text, alternatives(choice.options, scores))
-        after = forms_after(sentence, [swap])
-        lone = is_lone_slip(after, [each for each in choice.voters if each is not own.version])
-        allowed = own.version.can_learn_from(choice.backers(option), clear_case=lone)
-        gains = allowed and _backing(after, choice) > _backing(sentence.forms, choice)
-        if gains or option in restoring:
+@dataclass(frozen=True)
+class Swap:
+    choice: Choice
+    option: PhraseOption
+    scores: Scored
+    gain: float
+    restores_a_fact: bool
+    """Such a swap comes first, and is made even if it gains nothing."""
+
+    def wins(self, margin: float) -> bool:
+        """Whether it gains enough. A wording that most sources have needs no margin."""
+        has_majority = 2 * len(self.choice.backers(self.option)) > len(self.choice.voters)
+        return self.restores_a_fact or self.gain > (0 if has_majority else margin)
+
+    @property
+    def text(self) -> str:
+        return as_written_in(self.choice.own, self.option)
+
+    def as_replacement(self) -> Replacement:
+        listed = alternatives(self.choice.with_all_who_agree(), self.scores)
+        return Replacement(self.choice.kind, self.choice.own.span, self.text, listed)
+
+
+def propose_swaps(draft: Draft, selector: PhraseSelector, fluency: Fluency) -> list[Replacement]:
+    """Lists the swaps that still gain enough once the judge has read them, the best first."""
+    sentence = draft.own.sentence
+    most = max(len(sentence) // _TOKENS_PER_JUDGED_SWAP, _FEWEST_JUDGED_SWAPS)
+    hopeful = _winners(_swaps(draft, selector, fluency), _LEAST_GAIN)
+    safe = list(islice(_safe(draft, hopeful), most))
+    harms = damage(sentence, [(each.choice.own.span, each.text) for each in safe])
+    judged = (
+        replace(swap, gain=swap.gain - _DAMAGE_WEIGHT * harm)
+        for swap, harm in zip(safe, harms, strict=True)
+    )
+    return [swap.as_replacement() for swap in _winners(judged, _MARGIN)]
+
+
+def _winners(swaps: Iterable[Swap], margin: float) -> list[Swap]:
+    won = (each for each in swaps if each.wins(margin))
+    return sorted(won, key=lambda each: (not each.restores_a_fact, -round(each.gain, 4)))
+
+
+def _swaps(draft: Draft, selector: PhraseSelector, fluency: Fluency) -> Iterator[Swap]:
+    """Offers the selector's pick for each noun phrase, and every wording for the other places."""
+    nouns, voters = noun_phrase_choices(draft), draft.translated_forms
+    choices = [*nouns, *wording_choices(draft)]
+    errors = dissent(draft.own.sentence.forms, voters)
+    for choice, gained, picks in zip_longest(
+        choices, gains(choices, fluency), selector.score(nouns)
+    ):
+        for option in choice.options:
+            if picks and picks[option.words] < max(picks.values()):
+                continue
+            restores = errors > 0 and dissent(choice.sentence_with(option), voters) < errors
+            if gained[option.words] > 0 or restores:
+                yield Swap(choice, option, picks or gained, gained[option.words], restores)
+
+
+def _safe(draft: Draft, swaps: Iterable[Swap]) -> Iterator[Swap]:
+    """Yields the swaps that fit and keep the facts, one for each sentence that they would make."""
+    voters = [each.sentence.forms for each in draft.voters]
+    made: set[Phrase] = set()
+    for swap in swaps:
+        own, result = swap.choice.own, swap.choice.sentence_with(swap.option)
+        if (
+            result not in made
+            and fits(own, swap.option)
+            and _may_borrow(swap.option, swap.choice)
+            and is_faithful(own.version.sentence.forms, result, draft.translated_forms)
+            and keeps_meaning(own, swap.option.words, voters)
+        ):
+            made.add(result)
             yield swap
-
-
-def _only_restores_a_fact(option: PhraseOption, choice: Choice) -> bool:
-    """Whether an option only restores a negation or number that most translations here have."""
-    own = choice.own
-    if not differ_only_in_facts(own.words, option.words):
-        return False
-    sentence, home = own.version.sentence, own.version.witness.document
-    voters = [each.sentence.forms for each in choice.voters if each.witness.document == home]
-    after = forms_after(sentence, [Replacement("noun_phrase", own.span, option.text)])
-    return restores_a_fact(sentence.forms, after, voters)
 
 
 def _may_borrow(option: PhraseOption, choice: Choice) -> bool:
     """Whether the sentence may take this option's wording.
 
-    A quotation in an original English text stays, and a name gives way to a description only by
-    majority. Another report may mean something else, so it takes two of them to outvote this one.
+    A quotation in an original English text stays. Another report may mean something else, so it
+    takes two of them to outvote this one.
     """
     own = choice.own
     home = own.version.witness
     if home.translation == PLAIN and is_quoted(own.version.sentence, own.span):
         return False
-    outvoted = 2 * len(choice.backers(option)) > len(choice.voters)
-    if _names_someone(own) and not _names_someone(option) and not outvoted:
-        return False
     documents = {each.witness.document for each in choice.backers(option)}
     rivals = {each.witness.document for each in choice.backers(own)}
     return home.document in documents or len(documents) > len(rivals)
-
-
-def _names_someone(option: PhraseOption) -> bool:
-    entities = option.version.sentence.entities
-    return any(label == "PERSON" and span.overlaps(option.span) for span, label in entities.items())
-
-
-def _backing(forms: Phrase, choice: Choice) -> float:
-    """Measures how well a whole sentence agrees with the other sources, weighted by their trust."""
-    own = choice.own.version
-    others = [each for each in choice.voters if each is not own]
-    return sum(each.trust * agreement(forms, each.sentence.forms) for each in others)

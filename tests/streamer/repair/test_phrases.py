@@ -10,7 +10,7 @@ from streamer.repair.facts import is_faithful
 from streamer.repair.fluency import Fluency
 from streamer.repair.phrases.alignment import align, corefer_across_documents
 from streamer.repair.phrases.fit import as_written_in
-from streamer.repair.phrases.options import choices_in
+from streamer.repair.phrases.options import noun_phrase_choices
 from streamer.repair.phrases.selection import ConsensusSelector, MutualInformation
 from streamer.text.parsed import Sentence
 from streamer.text.tokens import tokenize
@@ -54,7 +54,7 @@ def test_across_documents_takes_two_telling_words_and_f_of_six_tenths(pairs):
 
 def choices_of(documents, evidence):
     fluency = Fluency(LanguageModel(), evidence)
-    return choices_in(Consensus(documents, fluency).draft(0, 0, "a")), fluency
+    return noun_phrase_choices(Consensus(documents, fluency).draft(0, 0, "a")), fluency
 
 
 def test_mutual_information_is_the_papers_mean_over_bigrams(parser):
@@ -65,20 +65,18 @@ def test_mutual_information_is_the_papers_mean_over_bigrams(parser):
     assert scores["the", "red", "car"] == pytest.approx(math.log((1 / 9) / (2 / 9 * 1 / 9)))
 
 
-def test_selector_reads_live_counts_and_live_similarity(parser, speeches_store):
-    nouns = {"a": "nation", "b": "country", "c": "percent"}
-    given = {name: [f"We love our {noun} today."] for name, noun in nouns.items()}
+def test_selector_favours_the_wording_that_the_stream_uses(parser, tmp_path):
+    given = {"a": ["They mended the flood barrier."], "b": ["They mended the flood gate."]}
     documents = read_documents([given], parser)
 
-    def features(store):
+    def gain(store):
         choices, fluency = choices_of(documents, store.evidence())
-        return next(ConsensusSelector(documents, store.evidence(), fluency).features(choices))
+        [scores] = ConsensusSelector(documents, fluency).score(choices)
+        return scores["the", "flood", "gate"] - scores["the", "flood", "barrier"]
 
-    with Store(speeches_store) as store:
-        live, empty = features(store), features(Store())
-    assert live["our", "nation"]["similarity"] > live["our", "percent"]["similarity"]
-    assert live["our", "nation"]["fluency"] > empty["our", "nation"]["fluency"]
-    assert empty["our", "nation"]["similarity"] == 0
+    with Store(tmp_path / "store") as store:
+        store.add([f"They shut the flood gate on day {day}." for day in range(200)])
+        assert gain(store) > gain(Store())
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,139 @@
+from collections import Counter
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from streamer.models.language_model.model import LanguageModel
+from streamer.repair.ballot import Ballot
+from streamer.repair.documents import Witness, read_documents
+from streamer.repair.facts import stated_facts
+from streamer.repair.fluency import Fluency, damage, soundness
+from streamer.repair.ngrams import ngrams
+from streamer.repair.phrases import swaps
+from streamer.repair.trust import trust_in
+from streamer.repair.versions import Version
+from streamer.similarity.evidence import Evidence
+from streamer.text.parsed import Sentence, Span
+from streamer.text.tokens import tokenize
+
+TEXTS = {"the cat saw the dog": 0.5, "a cat saw the the cat": 0.3, "the dog saw a cat go": 0.2}
+
+
+@pytest.fixture(scope="module")
+def parse(parser):
+    return lambda text: Sentence(text, next(parser.parse([text])))
+
+
+@pytest.fixture(scope="module")
+def ballot(parse):
+    return Ballot([Version(Witness(0, text), parse(text), trust) for text, trust in TEXTS.items()])
+
+
+def plain_agreement(forms):
+    shared = sum(
+        trust * weight * (Counter(ngrams(forms, n)) & Counter(ngrams(text.split(), n))).total()
+        for text, trust in TEXTS.items()
+        for n, weight in enumerate([0.46, 0.28, 0.16, 0.10], start=1)
+    )
+    length = sum(trust * len(text.split()) for text, trust in TEXTS.items())
+    return 2 * shared * length / (length + len(forms))
+
+
+@given(
+    st.sampled_from(list(TEXTS)),
+    st.lists(st.integers(0, 5), min_size=2, max_size=2).map(sorted),
+    st.lists(st.sampled_from(["the", "a", "cat", "dog", "saw", "new"]), max_size=6).map(tuple),
+)
+def test_recounting_around_a_swap_gives_the_whole_sentences_agreement(ballot, text, span, words):
+    forms, (start, end) = tuple(text.split()), span
+    assert ballot.agreement(forms) == pytest.approx(plain_agreement(forms))
+    assert ballot.agreement_after(forms, Span(start, end), words) == pytest.approx(
+        plain_agreement(forms[:start] + words + forms[end:])
+    )
+
+
+def test_a_copy_of_a_translation_does_not_double_its_vote(parser):
+    one, other = ["The council approved the new budget."], ["Councillors passed a fresh budget."]
+    documents = read_documents([{"a": one, "b": other}, {"a": one, "b": other, "c": other}], parser)
+    two, three = (trust_in(each, Fluency(LanguageModel(), Evidence())) for each in documents)
+    assert three["b"] == pytest.approx(three["c"])
+    assert (three["b"] + three["c"]) / three["a"] < 2 * two["b"] / two["a"]
+
+
+def test_judge_tells_sound_grammar_from_broken(parse):
+    sound = parse("The officials say that the bridge is safe.")
+    assert soundness(sound) > soundness(parse("The officials that say bridge the is safe."))
+    harmless, harmful = damage(sound, [(Span(2, 3), "state"), (Span(2, 3), "saying of")])
+    assert harmful > harmless + 0.3
+
+
+def test_the_best_parts_of_several_translations_are_joined(repair):
+    good = "The museum will reopen in spring, and visitors can buy tickets at the main entrance."
+    result = repair(
+        a=good.replace("will reopen", "will again to open"),
+        b=good.replace("can buy tickets", "can tickets buying"),
+        c=good.replace("the main entrance", "the head doorway"),
+    )
+    assert result.sentences == [good]
+
+
+FACTS = [
+    ("The court {} the minister of fraud.", "cleared", "convicted"),
+    ("Five workers were {} when the roof fell in.", "killed", "injured"),
+    ("The firm {} its plant in the north.", "sold", "bought"),
+    ("The talks will resume in {} next month.", "Geneva", "Vienna"),
+    ("Take the tablets {} each meal.", "after", "before"),
+    ("The parcel will arrive on {}.", "Tuesday", "Thursday"),
+    ("She gave the keys to her {} last night.", "sister", "daughter"),
+]
+
+
+@pytest.mark.parametrize(("frame", "right", "wrong"), FACTS)
+def test_majority_decides_a_fact_and_a_tie_leaves_it(repair, frame, right, wrong):
+    for one, other in [(right, wrong), (wrong, right)]:
+        one, other = frame.format(one), frame.format(other)
+        for base in (None, "a", "b"):
+            assert repair(base=base, a=other, b=one, c=one).sentences == [one]
+        assert repair(base="a", a=one, b=other).sentences == [one]
+
+
+@pytest.mark.parametrize(
+    ("lone", "others", "agreed"),
+    [
+        (
+            "The minister was found guilty of fraud.",
+            ["The court cleared the minister of fraud.", "The minister was cleared of fraud."],
+            "cleared",
+        ),
+        (
+            "The landlord must pay for the repairs.",
+            ["The tenant must pay the repairs.", "Repairs have to be paid by the tenant."],
+            "tenant",
+        ),
+    ],
+)
+def test_without_a_base_the_majority_wins_though_it_is_worded_in_two_ways(
+    repair, lone, others, agreed
+):
+    assert agreed in repair(a=lone, b=others[0], c=others[1]).text
+
+
+def test_pronouns_are_not_mixed_into_a_claim_that_nobody_makes(repair):
+    texts = ["She gave him the book.", "He gave her the book.", "He gave the book to her."]
+    assert repair(base="a", **dict(zip("abc", texts, strict=True))).text in texts
+
+
+def test_trusted_translation_cannot_bring_in_its_own_fact(repair, monkeypatch):
+    clean = ["He will visit the region next week.", "The roads have been closed since then."] * 4
+    garbled = ["He will besuchen the gegend next week.", "The strassen are seither closed."] * 4
+    usual, lone = (f"Five workers were {word} at the site." for word in ("killed", "injured"))
+    given = {"a": [lone, *clean], "b": [usual, *garbled], "c": [usual, *garbled]}
+    assert repair(base="b", **given).sentences[0] == usual
+    monkeypatch.setattr(swaps, "keeps_meaning", lambda *_: True)
+    assert repair(base="b", **given).sentences[0] == lone
+
+
+def test_plain_word_is_not_a_place_code():
+    assert not stated_facts(tokenize("as the man said"))
+    assert stated_facts(tokenize("the US envoy")) == stated_facts(tokenize("United States envoy"))
