@@ -25,6 +25,8 @@ from streamer.text.tokens import Phrase
 
 # A swap must gain this much on the ballot, since a splice may harm in ways that no score sees.
 _MARGIN = 0.5
+# A wording that most sources have word for word is taken unless it is clearly worse.
+_MAJORITY_MARGIN = -0.2
 # The judge reads the swaps that gain this much, and at most one for every few tokens.
 _LEAST_GAIN = 0.1
 _TOKENS_PER_JUDGED_SWAP, _FEWEST_JUDGED_SWAPS = 3, 6
@@ -41,10 +43,14 @@ class Swap:
     restores_a_fact: bool
     """Such a swap comes first, and is made even if it gains nothing."""
 
+    @property
+    def has_majority(self) -> bool:
+        return 2 * len(self.choice.backers(self.option)) > len(self.choice.voters)
+
     def wins(self, margin: float) -> bool:
-        """Whether it gains enough. A wording that most sources have needs no margin."""
-        has_majority = 2 * len(self.choice.backers(self.option)) > len(self.choice.voters)
-        return self.restores_a_fact or self.gain > (0 if has_majority else margin)
+        return self.restores_a_fact or self.gain > (
+            _MAJORITY_MARGIN if self.has_majority else margin
+        )
 
     @property
     def text(self) -> str:
@@ -83,10 +89,11 @@ def _swaps(draft: Draft, selector: PhraseSelector, fluency: Fluency) -> Iterator
         choices, gains(choices, fluency), selector.score(nouns)
     ):
         for option in choice.options:
-            if picks and picks[option.words] < max(picks.values()):
+            passed_over = picks and picks[option.words] < max(picks.values())
+            if passed_over or option.words == choice.own.words:
                 continue
             restores = errors > 0 and dissent(choice.sentence_with(option), voters) < errors
-            if gained[option.words] > 0 or restores:
+            if gained[option.words] > _MAJORITY_MARGIN or restores:
                 yield Swap(choice, option, picks or gained, gained[option.words], restores)
 
 

@@ -78,6 +78,21 @@ def test_the_best_parts_of_several_translations_are_joined(repair):
     assert result.sentences == [good]
 
 
+def test_wording_of_the_majority_replaces_a_longer_one(repair):
+    result = repair(
+        base="a",
+        a=["They announced a new plan of the flood protection on Monday.", "Work starts in May."],
+        b=["They announced a new flood protection plan on Monday.", "The work begins in May."],
+        c=["On Monday, they presented a new flood protection plan.", "Work will start in May."],
+    )
+    assert result.sentences[0] == "They announced a new flood protection plan on Monday."
+
+
+def test_sentence_that_the_majority_backs_has_no_edits(repair):
+    usual = "They announced a new flood protection plan on Monday."
+    assert not repair(base="a", a=usual, b=usual, c=usual.replace("plan", "scheme")).edits
+
+
 FACTS = [
     ("The court {} the minister of fraud.", "cleared", "convicted"),
     ("Five workers were {} when the roof fell in.", "killed", "injured"),
