@@ -29,7 +29,7 @@ from tests.topics import Topics
 
 SENTENCES_A_SECOND = 1_700  # of 30 tokens
 LINES, USES_OF_A_NAME = 200_000, 200
-SETTLING_SECONDS, PATIENCE_SECONDS = 5, 15
+SETTLING_TOKENS, PATIENCE_SECONDS = 200_000, 15
 
 
 def feed(address, topic, lines):
@@ -127,7 +127,8 @@ def main(data, work, seconds=45):
         try:
             node.start().client.neighbors("warm")
             feeder.start()
-            time.sleep(SETTLING_SECONDS)
+            node.wait(lambda: node.metric("streamer_tokens_total") > SETTLING_TOKENS)
+            node.wait(lambda: node.metric("streamer_lag_messages") < SENTENCES_A_SECOND)
             before, began = node.metric("streamer_tokens_total"), time.monotonic()
             with topics.producer() as producer:
 
