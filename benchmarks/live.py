@@ -128,7 +128,6 @@ def main(data, work, seconds=45):
             node.start().client.neighbors("warm")
             feeder.start()
             node.wait(lambda: node.metric("streamer_tokens_total") > SETTLING_TOKENS)
-            node.wait(lambda: node.metric("streamer_lag_messages") < SENTENCES_A_SECOND)
             before, began = node.metric("streamer_tokens_total"), time.monotonic()
             with topics.producer() as producer:
 

@@ -26,6 +26,7 @@ from tests.service import STREAMER, Service
 from tests.topics import Topics
 
 BATCH, CLIENTS = 1_000, 16
+INDEXER_NICENESS = 19
 TOKEN = "only-for-benchmarks"
 
 
@@ -153,7 +154,7 @@ def serving_cpu_seconds(nodes):
     total = 0.0
     for pid in (pid for node in nodes for pid in node.processes()):
         with suppress(OSError):
-            if os.getpriority(os.PRIO_PROCESS, pid) > os.getpriority(os.PRIO_PROCESS, 0):
+            if os.getpriority(os.PRIO_PROCESS, pid) == INDEXER_NICENESS:
                 os.kill(pid, signal.SIGSTOP)
             else:
                 total += own_cpu_seconds(pid)
