@@ -208,6 +208,9 @@ class EngineSettings(Settings):
     encoder: Path | None = setting(
         None, "Folder of the encoder that blend uses. Default: MiniLM, fetched on first need."
     )
+    entailment: Path | None = setting(
+        None, "Folder of summarize's entailment model. Default: DeBERTa, fetched on first need."
+    )
     no_examples: bool = setting(False, "Put none of the stream's sentences in any reply.")
     grammar: tuple[Path, ...] = setting(
         (), "Paraphrase rules for compress: PPDB lines, or two columns. Repeat for several files."

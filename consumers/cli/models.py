@@ -9,9 +9,14 @@ def fetch(as_json: AsJson = False) -> None:
     Example: streamer models fetch
     """
     from streamer.models.encoder import MINILM
+    from streamer.models.entailment import DEBERTA
     from streamer.text.pipeline import default_pipeline
 
-    places = {"encoder": str(MINILM.locate()), "pipeline": str(default_pipeline())}
+    places = {
+        "encoder": str(MINILM.locate()),
+        "entailment": str(DEBERTA.locate()),
+        "pipeline": str(default_pipeline()),
+    }
     print_outcome(
         "\n".join(f"{name}: {place}" for name, place in places.items()), {**places}, as_json
     )

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from consumers.cli.output import AsJson, console, print_json, table
+from consumers.cli.output import AsJson, console, counted, print_json, table
 from consumers.cli.target import TargetSettings
 
 if TYPE_CHECKING:
@@ -68,8 +68,15 @@ def summarize(
     for sentence in result.sentences:
         source = sentence.source
         where = Path(files[source.document], source.translation or "")
+        support = f"{sentence.support} of {counted(len(files), 'report')}"
         console().print(sentence.text, end=" ")
-        console().print(f"[{where}, sentence {source.sentence + 1}]", style="dim")
+        console().print(f"[{where}, sentence {source.sentence + 1}; {support}]", style="dim")
+    for disagreement in result.disagreements:
+        outcome = "The majority comes first" if disagreement.majority else "There is no majority"
+        console().print(f"\nThe reports disagree on a {disagreement.kind}. {outcome}:")
+        for side in disagreement.sides:
+            console().print(f"  {side.text}", end=" ")
+            console().print(f"[{', '.join(str(files[at]) for at in side.documents)}]", style="dim")
     _warn(result.warnings)
 
 

@@ -21,7 +21,7 @@ from consumers.service.health import Health
 from consumers.service.kafka_watch import REQUESTS, SENTENCES, KafkaWatch
 from consumers.service.metrics import Metrics
 from consumers.service.posts import KafkaDestination, PostQueue, WriterDestination
-from consumers.service.warm_up import keep_loading_encoder, warm_up
+from consumers.service.warm_up import keep_fetching_models, warm_up
 from consumers.settings import ServiceSettings
 from streamer.corpus.request import InfoResult, StoreInfo
 from streamer.errors import StreamerError, UnavailableError
@@ -64,8 +64,8 @@ class Node:
         stack.callback(inbox.close)
         stack.callback(self.stopping.set)
         self._background(self._follow_writer)
-        encoder, tried = settings.engine.encoder, Event()
-        self._background(lambda: keep_loading_encoder(encoder, tried, self.stopping))
+        tried = Event()
+        self._background(lambda: keep_fetching_models(settings.engine, tried, self.stopping))
         warm_up()
         tried.wait(_FETCH_SECONDS)
         self._opened.wait()

@@ -8,8 +8,9 @@ from threading import Event
 
 from streamer.errors import UnavailableError
 from streamer.models.encoder import load_encoder
+from streamer.models.entailment import DEBERTA
 from streamer.records import View
-from streamer.settings import IngestSettings
+from streamer.settings import EngineSettings, IngestSettings
 from streamer.store import Store
 
 log = logging.getLogger(__name__)
@@ -39,15 +40,20 @@ def warm_up(*, shipped_models: bool = True) -> None:
             store.rule("counted -> compared")
 
 
-def keep_loading_encoder(folder: Path | None, tried: Event, stopping: Event) -> None:
-    """Loads the encoder, and sets `tried`. While the hub is out of reach, it goes on trying."""
+def keep_fetching_models(settings: EngineSettings, tried: Event, stopping: Event) -> None:
+    """Loads the encoder, sets `tried`, and then fetches the larger model that `summarize` needs.
+
+    While the hub is out of reach, it goes on trying.
+    """
     for attempt in count():
         try:
-            load_encoder(folder).vectors([_TEXT])
+            load_encoder(settings.encoder).vectors([_TEXT])
+            tried.set()
+            DEBERTA.locate(settings.entailment)
             return
         except UnavailableError as error:
             if not attempt:
-                log.warning("%s Until it is here, blend can compare only common words.", error)
+                log.warning("%s Until it is here, the requests that need it are refused.", error)
         finally:
             tried.set()
         if stopping.wait(_RETRY_SECONDS):

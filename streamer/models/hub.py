@@ -53,7 +53,7 @@ class HubModel:
     def _advice(self) -> str:
         return (
             "Run `streamer models fetch` where there is a network, and name a copy of its folder "
-            f"with --{self.setting}. The ngram, syntax and ppmi models need none."
+            f"with --{self.setting}."
         )
 
     def _download(self, folder: Path) -> None:

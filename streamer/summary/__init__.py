@@ -1,1 +1,1 @@
-"""Summarises documents by clustering their sentences and repairing one from each cluster."""
+"""Summarises several reports of one event, and says where they agree and where they conflict."""

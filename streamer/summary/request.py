@@ -10,7 +10,7 @@ from streamer.repair.request import Person, Translations
 
 
 class TranslatedDocument(Record):
-    translations: Translations
+    translations: Translations = Field(description="Each translation's sentences, by its name.")
 
 
 Report = str | TranslatedDocument | Translations
@@ -24,22 +24,24 @@ class SummarizeRequest(Request):
         kw_only=False,
         description="Reports of one event: each a text, or sentence-parallel translations by name.",
     )
-    max_words: int = Field(default=100, ge=1, description="The most words, without punctuation.")
+    max_words: int = Field(
+        default=100, ge=1, description="The most words that the summary may have."
+    )
 
 
 class SentenceOrigin(Record):
     document: int = Field(description="An index into the request's `documents`.")
-    translation: str | None = Field(description="Null for a plain text.")
+    translation: str | None = Field(description="The translation's name. Null for a plain text.")
     sentence: int = Field(description="The sentence's index in that document.")
     text: str = Field(description="The sentence before repair and compression.")
 
 
 class SummarySentence(Record):
-    text: str
-    source: SentenceOrigin
-    support: int = Field(description="How many documents say what the sentence says.")
+    text: str = Field(description="The sentence as it stands in the summary.")
+    source: SentenceOrigin = Field(description="Where it was taken from.")
+    support: int = Field(description="How many documents state its main point, its own included.")
     documents: list[int] = Field(description="Those documents, as indices into the request's.")
-    compressed: bool
+    compressed: bool = Field(description="Whether it was shortened to fit.")
 
 
 class Side(Record):
@@ -53,7 +55,9 @@ class Side(Record):
 class Disagreement(Record):
     """A point on which the documents conflict."""
 
-    kind: Literal["fact", "number", "name"]
+    kind: Literal["fact", "number", "name"] = Field(
+        description="What differs. A date counts as a number."
+    )
     sides: list[Side] = Field(description="The side with the most documents comes first.")
     majority: bool = Field(
         description="Whether the first side has more documents than all the others together. "
@@ -62,9 +66,9 @@ class Disagreement(Record):
 
 
 class SummarizeResult(Record):
-    text: str
-    words: int
-    sentences: list[SummarySentence] = Field(description="In the order of `text`.")
+    text: str = Field(description="The summary.")
+    words: int = Field(description="Its length in words.")
+    sentences: list[SummarySentence] = Field(description="Its sentences, in order.")
     disagreements: list[Disagreement] = Field(description="The points on which documents conflict.")
-    people: list[Person] = Field(description="Most mentioned first.")
+    people: list[Person] = Field(description="The people named, most mentioned first.")
     warnings: list[str] = Field(description="Input that was left out, and why.")

@@ -1,172 +1,201 @@
-"""Writes a summary from one sentence of each cluster, starting with the largest cluster.
-
-Each sentence is repaired, has its people introduced, and is compressed if it does not fit.
-"""
+"""Chooses the sentences of a summary, one for each point, and keeps to what most reports say."""
 
 import heapq
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator
+from itertools import chain, islice
 
-from streamer.compression.compressor import Compressor
 from streamer.compression.length import count_words
-from streamer.compression.request import CompressRequest
 from streamer.compression.style import Style
-from streamer.repair.documents import PLAIN
+from streamer.repair.content_words import stem
 from streamer.repair.people.generation import Profile
-from streamer.repair.redundancy import Redundancy
-from streamer.repair.rewriting import Replacement, accept, rewrite
-from streamer.repair.versions import Draft
-from streamer.summary.clusters import cluster
-from streamer.summary.request import SentenceOrigin, SummarizeResult, SummarySentence
-from streamer.summary.salience import Salience, is_presentable, leans_on_context
-from streamer.text.limits import MAX_COMPRESSED_TOKENS
+from streamer.summary.disputes import CrossCheck, Dispute
+from streamer.summary.request import SummarySentence
+from streamer.summary.salience import Salience
+from streamer.summary.standing_alone import (
+    awaited_names,
+    is_boilerplate,
+    is_presentable,
+    lacks_a_speaker,
+    leans_on_context,
+)
+from streamer.summary.statements import Reports, Statement
+from streamer.summary.wording import Wording
 from streamer.text.tokens import tokenize
 
-_LEAST_NOVELTY = 0.5
+_LEAST_NOVELTY = 0.3
+_RIVALS_TO_OPEN, _LEAD = 4, 3  # The opening is one of the best four, and early in its report.
 _LEAST_RATIO = 0.7
-_MOST_COMPRESSIONS = 6
 _MOST_MISFITS = 20
-_MOST_SIMILAR = 20
-_DATELINE = re.compile(
-    r"^[A-Z][A-Z. ]{3,30}(?:, [A-Z][\w. ]{1,20})? ?(?:\(\w+\) ?)?(?:-+ |[–—] ?)(?=[A-Z])"
-)
-
-
-@dataclass(frozen=True)
-class Pick:
-    """Holds a sentence chosen for the summary. `documents` are those in its cluster."""
-
-    draft: Draft
-    row: int
-    documents: list[int]
+_FEWEST_NEW_WORDS = 6  # A sentence that repeats a point must add this many content words to it.
 
 
 def write_summary(
-    redundancy: Redundancy, max_words: int, compressor: Compressor
-) -> SummarizeResult:
-    writer = _SummaryWriter(redundancy, compressor, max_words)
-    picks = _rank(redundancy, max_words)
-    proposals = redundancy.propose([pick.draft for pick in picks])
-    for pick, proposed in zip(picks, proposals, strict=True):
-        writer.add(pick, proposed)
-    text = " ".join(each.text for each in writer.sentences)
-    shortfall = [] if text else [f"No sentence fits in {max_words} word{'s' * (max_words > 1)}."]
-    return SummarizeResult(
-        text=text,
-        words=count_words(text),
-        sentences=writer.sentences,
-        disagreements=[],
-        people=[
-            each.person.model_copy(update={"reference": each.introduction})
-            for each in redundancy.profiles
-        ],
-        warnings=[*redundancy.warnings, *shortfall],
+    reports: Reports, check: CrossCheck, wording: Wording, max_words: int
+) -> list[SummarySentence]:
+    salience = Salience(reports)
+    check.search()
+    while True:
+        known = len(check.disputes)
+        summary = _Summary(reports, check, salience, wording, max_words)
+        summary.fill()
+        # Checking a late sentence can uncover a dispute that an earlier one is part of.
+        if len(check.disputes) == known:
+            return summary.sentences
+
+
+class _Summary:
+    def __init__(
+        self, reports: Reports, check: CrossCheck, salience: Salience, wording: Wording, room: int
+    ) -> None:
+        self.sentences: list[SummarySentence] = []
+        self._reports, self._check = reports, check
+        self._salience, self._wording, self._room = salience, wording, room
+        self._said: list[Statement] = []
+        self._repeats: set[Statement] = set()
+        self._stems: set[str] = set()
+        self._people: set[Profile] = set()
+        self._aired: set[Dispute] = set()
+
+    def fill(self) -> None:
+        """Takes sentences that read on their own. It asks less only of reports that have none."""
+        standards: list[Callable[[Statement], bool]] = [
+            lambda each: _is_news(each) and self._reads_on(each),
+            _is_news,
+            lambda each: not is_boilerplate(each),
+            lambda _: True,
+        ]
+        for is_fit in standards:
+            if any(map(is_fit, self._reports.statements)):
+                self._take_best(is_fit, shun_doubt=True)
+                if not self.sentences:
+                    self._take_best(is_fit, shun_doubt=False)
+                if self.sentences or is_fit is not standards[0]:
+                    return
+
+    def _take_best(self, is_fit: Callable[[Statement], bool], *, shun_doubt: bool) -> None:
+        misfits = 0
+        # As in the paper, the point that most reports make comes first.
+        best = islice(self._best_first(is_fit), _RIVALS_TO_OPEN)
+        rivals = [each for each in best if each.row < _LEAD and '"' not in each.sentence.forms[:1]]
+        opening = heapq.nlargest(1, rivals, key=self._support)
+        for statement in chain(opening, self._best_first(is_fit)):
+            if not self._may_fit(statement):
+                misfits += 1
+            else:
+                self._check.examine(statement)
+                if self._check.is_outvoted(statement):
+                    continue
+                if ties := self._check.ties(statement):
+                    self._air(ties[0])
+                elif not (shun_doubt and self._check.is_doubtful(statement)):
+                    misfits += not self._state(statement)
+            if misfits >= _MOST_MISFITS or not self._room:
+                return
+
+    def _support(self, statement: Statement) -> int:
+        return len({each.document for each in self._check.witnesses(statement)})
+
+    def _best_first(self, is_fit: Callable[[Statement], bool]) -> Iterator[Statement]:
+        """Yields the sentence that would add most to the summary as it stands, again and again."""
+        statements, salience = self._reports.statements, self._salience
+        salience.remember(self._said)
+        queue = sorted((-salience.of(each), at) for at, each in enumerate(statements))
+        unfit: list[tuple[float, int]] = []
+        while queue:
+            stale = heapq.heappop(queue)
+            statement = statements[stale[1]]
+            # Salience only falls as the summary grows, so an unchanged entry is still the best.
+            if (fresh := (-salience.of(statement), stale[1])) != stale:
+                heapq.heappush(queue, fresh)
+            elif not is_fit(statement):
+                unfit.append(stale)
+            elif self._is_new(statement):
+                length = len(self._said)
+                yield statement
+                if len(self._said) > length:
+                    salience.remember(self._said)
+                    while unfit:  # What was just said may be what one of these leans on.
+                        heapq.heappush(queue, unfit.pop())
+
+    def _reads_on(self, statement: Statement) -> bool:
+        """Whether a sentence makes sense after what the summary has said so far."""
+        last = self._said[-1] if self._said else None
+        if last and (last.document, last.row + 1) == (statement.document, statement.row):
+            return True
+        return not leans_on_context(statement) and all(
+            self._stems.intersection(name.stems) for name in awaited_names(statement, self._reports)
+        )
+
+    def _is_new(self, statement: Statement) -> bool:
+        if statement in self._repeats and len(statement.stems - self._stems) < _FEWEST_NEW_WORDS:
+            return False
+        return self._salience.novelty(statement) >= _LEAST_NOVELTY
+
+    def _may_fit(self, statement: Statement) -> bool:
+        """Only an opening sentence is cut hard, since without it there would be no summary."""
+        return not self._said or self._room >= _LEAST_RATIO * count_words(statement.sentence.text)
+
+    def _state(self, statement: Statement) -> bool:
+        """Adds a sentence as a fact, and says whether it could be made to fit."""
+        witnesses, people = self._check.witnesses(statement), set(self._people)
+        text, references = self._wording.mend(statement, witnesses, people)
+        fitted: str | None = text
+        if count_words(text) > self._room:
+            is_mild = self._room >= _LEAST_RATIO * count_words(text)
+            style = Style.CONCISE if is_mild else Style.HEADLINE
+            if not (fitted := self._wording.trim(text, self._room, references, style)):
+                return False
+        self._people = people
+        self._repeats.update(witnesses, self._check.allies(statement))
+        documents = {each.document for each in (statement, *witnesses)}
+        self._append(statement, fitted or text, documents, compressed=fitted != text)
+        return True
+
+    def _air(self, dispute: Dispute) -> None:
+        """Adds every version of a point that has no majority, each as a report's word, or none."""
+        if dispute in self._aired:
+            return
+        self._aired.add(dispute)
+        camps = sorted(dispute.camps, key=lambda each: (-len(each.documents), min(each.documents)))
+        voices = [
+            next((each for each in camp.statements if not self._check.is_outvoted(each)), None)
+            for camp in camps
+        ]
+        spoken = [(camp, each) for camp, each in zip(camps, voices, strict=True) if each]
+        texts = [
+            f"{_attribution(len(camp.documents), is_first=not at)}: {self._wording.quote(each)}"
+            for at, (camp, each) in enumerate(spoken)
+        ]
+        if len(spoken) == len(camps) and count_words(" ".join(texts)) <= self._room:
+            for (camp, statement), text in zip(spoken, texts, strict=True):
+                self._append(statement, text, camp.documents, compressed=False)
+
+    def _append(
+        self, source: Statement, text: str, documents: set[int], *, compressed: bool
+    ) -> None:
+        self.sentences.append(
+            SummarySentence(
+                text=text,
+                source=source.origin,
+                support=len(documents),
+                documents=sorted(documents),
+                compressed=compressed,
+            )
+        )
+        self._said.append(source)
+        self._stems.update(map(stem, tokenize(text)))
+        self._room -= count_words(text)
+
+
+def _is_news(statement: Statement) -> bool:
+    return (
+        is_presentable(statement)
+        and not is_boilerplate(statement)
+        and not lacks_a_speaker(statement)
     )
 
 
-def _rank(redundancy: Redundancy, max_words: int) -> list[Pick]:
-    """Takes enough sentences to fill the summary, and some spares for those that will not fit."""
-    picks, words, spare = [], 0, _MOST_MISFITS
-    for pick in _picks(redundancy):
-        picks.append(pick)
-        words += count_words(pick.draft.own.sentence.text)
-        spare -= words > max_words
-        if not spare:
-            break
-    return picks
-
-
-def _picks(redundancy: Redundancy) -> Iterator[Pick]:
-    """Yields the best sentence of each cluster, by the cluster's documents and then by salience."""
-    places = [
-        (number, row)
-        for number, document in enumerate(redundancy.documents)
-        for row, sentences in enumerate(document.rows)
-        if sentences
-    ]
-    drafts = [redundancy.consensus.draft(*place) for place in places]
-    sentences, documents = [each.own.sentence for each in drafts], [each for each, _ in places]
-    salience = Salience(sentences, documents)
-    presentable = {i for i, each in enumerate(sentences) if is_presentable(each)}
-    independent = {i for i in presentable if not leans_on_context(sentences[i])}
-    eligible = independent or presentable or set(range(len(sentences)))
-
-    def entry(members: list[int]) -> tuple[int, float, int, list[int]]:
-        best = max(eligible.intersection(members), key=lambda each: (salience.of(each), -each))
-        return -len({documents[each] for each in members}), -salience.of(best), best, members
-
-    queue = sorted(entry(each) for each in cluster(sentences, documents) if eligible & set(each))
-    while queue:
-        stale = heapq.heappop(queue)
-        _, _, best, members = fresh = entry(stale[-1])
-        # Salience only falls as the summary grows, so an unchanged entry is still the best.
-        if fresh != stale:
-            heapq.heappush(queue, fresh)
-        elif salience.novelty(best) >= _LEAST_NOVELTY:
-            salience.say(best)
-            others = [each for each in members if documents[each] != documents[best]]
-            similar = [v for each in others[:_MOST_SIMILAR] for v in drafts[each].translations]
-            support = sorted({documents[each] for each in members})
-            yield Pick(replace(drafts[best], similar=similar), places[best][1], support)
-
-
-class _SummaryWriter:
-    def __init__(self, redundancy: Redundancy, compressor: Compressor, max_words: int) -> None:
-        self.sentences: list[SummarySentence] = []
-        self._redundancy = redundancy
-        self._compressor = compressor
-        self._room = max_words
-        self._known: set[Profile] = set()
-        self._compressions = 0
-
-    def add(self, pick: Pick, proposed: list[Replacement]) -> None:
-        """Appends a sentence to the summary, unless it cannot be made to fit."""
-        own, known = pick.draft.own, set(self._known)
-        people = list(self._redundancy.references.present(own.witness, pick.row, known))
-        text, _ = rewrite(own.sentence, accept(pick.draft, proposed, settled=people))
-        text = _DATELINE.sub("", text)
-        fitted = text if count_words(text) <= self._room else self._compress(text, people)
-        if fitted is None:
-            return
-        document, translation = own.witness
-        source = SentenceOrigin(
-            document=document,
-            translation=None if translation == PLAIN else translation,
-            sentence=pick.row,
-            text=own.sentence.text,
-        )
-        self.sentences.append(
-            SummarySentence(
-                text=fitted,
-                source=source,
-                support=len(pick.documents),
-                documents=pick.documents,
-                compressed=fitted != text,
-            )
-        )
-        self._room -= count_words(fitted)
-        self._known = known
-
-    def _compress(self, text: str, people: list[Replacement]) -> str | None:
-        """Shortens a sentence to the room that is left, or returns None.
-
-        Only an opening sentence is cut hard, since without it there would be no summary.
-        """
-        mild = self._room >= _LEAST_RATIO * count_words(text)
-        affordable = self._compressions < _MOST_COMPRESSIONS
-        if (
-            not affordable
-            or (self.sentences and not mild)
-            or len(tokenize(text)) > MAX_COMPRESSED_TOKENS
-        ):
-            return None
-        self._compressions += 1
-        request = CompressRequest(
-            text=text,
-            max_words=self._room,
-            keep=tuple(each.text for each in people),
-            style=Style.CONCISE if mild else Style.HEADLINE,
-        )
-        result = self._compressor.compress(request, self._redundancy.evidence)
-        return result.text if result.met else None
+def _attribution(reports: int, *, is_first: bool) -> str:
+    if reports > 1:
+        return f"{reports} reports say" if is_first else f"{reports} others say"
+    return "One report says" if is_first else "Another says"

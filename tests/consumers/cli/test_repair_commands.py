@@ -43,6 +43,18 @@ def test_summarize_joins_hard_wrapped_lines():
     assert json.loads(run("summarize wrapped.txt --paragraphs --json"))["text"] == GOOD[1]
 
 
+def test_summarize_prints_the_support_and_each_side_of_a_disagreement():
+    for name, dead in zip("abc", (21, 12, 12), strict=True):
+        Path(f"{name}.txt").write_text(f"The crash killed {dead} people.")
+    assert run("summarize a.txt b.txt c.txt").splitlines() == [
+        "The crash killed 12 people. [b.txt, sentence 1; 2 of 3 reports]",
+        "",
+        "The reports disagree on a number. The majority comes first:",
+        "  The crash killed 12 people. [b.txt, c.txt]",
+        "  The crash killed 21 people. [a.txt]",
+    ]
+
+
 def test_learned_frames_shape_a_summary_of_a_folder_and_a_file():
     Path("news.txt").write_text("They met President of Peru Alberto Fujimori on Monday.")
     run("frames learn news.txt --output frames.tsv")

@@ -12,6 +12,7 @@ import pytest
 from streamer import EngineSettings, Store
 from streamer.errors import InputError
 from streamer.models.encoder import MINILM
+from streamer.models.entailment import DEBERTA
 from tests.corpus import sentences
 from tests.service import empty_cache, run, run_json
 from tests.sharing import free_port
@@ -50,6 +51,10 @@ def mirror(copy, tmp_path):
         server.folder, server.sent = copy, []
         address = f"http://127.0.0.1:{server.server_port}"
         server.env = empty_cache(tmp_path) | {"HF_ENDPOINT": address, "HF_HUB_OFFLINE": "0"}
+        large = DEBERTA.locate()  # It is fetched as the encoder is, so it is not served again.
+        cache = Path(server.env["XDG_CACHE_HOME"], "streamer")
+        cache.mkdir(parents=True, exist_ok=True)
+        (cache / large.name).symlink_to(large)
         Thread(target=server.serve_forever, daemon=True).start()
         yield server
         server.shutdown()
@@ -60,6 +65,7 @@ def test_fetching_twice_at_once_downloads_once_and_is_enough_without_a_network(m
         first, second = threads.map(lambda _: run_json("models", "fetch", env=mirror.env), "ab")
     assert (first, sorted(mirror.sent)) == (second, sorted(MINILM.checksums))
     assert Path(first["encoder"]).is_relative_to(mirror.env["XDG_CACHE_HOME"])
+    assert "deberta" in first["entailment"]
     assert "en_core_web_sm" in first["pipeline"]
     offline = mirror.env | {"HF_HUB_OFFLINE": "1"}
     found = run_json("similar", *PHRASES, env=offline, cwd=tmp_path)

@@ -3,8 +3,6 @@ import pytest
 from streamer.repair.repairer import Repairer
 from streamer.repair.request import RepairRequest
 from streamer.similarity.evidence import Evidence
-from streamer.summary import answers
-from streamer.summary.request import SummarizeRequest
 
 
 @pytest.fixture(scope="session")
@@ -20,14 +18,5 @@ def repair(repairer):
         listed = {k: [each] if isinstance(each, str) else each for k, each in translations.items()}
         request = RepairRequest(translations=listed, base=base, selector=selector)
         return repairer.repair(request, Evidence())
-
-    return ask
-
-
-@pytest.fixture
-def summarize(toolkit):
-    def ask(*documents, max_words=100):
-        request = SummarizeRequest(documents=documents, max_words=max_words)
-        return answers.summarize(request, Evidence(), toolkit)
 
     return ask

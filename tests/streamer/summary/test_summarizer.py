@@ -16,7 +16,7 @@ REPORTS = [
 ]
 
 
-def test_largest_cluster_comes_first_and_each_speaks_once(summarize):
+def test_best_supported_point_comes_first_and_each_is_made_once(summarize):
     result = summarize(*REPORTS)
     assert [each.support for each in result.sentences] == [3, 2, 1, 1]
     assert result.text.count("announced early elections") == 1

@@ -1,0 +1,89 @@
+"""Measures how `summarize` handles one conflict planted in each of 200 clusters of reports.
+
+Usage: python -m benchmarks.disagreements NEUS_FILE
+
+110 clusters are even lines of NeuS, with part of one report reworded. The other 90 are short, like
+those that a user types. All the rewordings are model-written, and none was used for tuning. Each
+cluster is also summarised as it was, to count the disagreements that are listed without a plant.
+"""
+
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from functools import cache
+from pathlib import Path
+
+from streamer.models.toolkit import Toolkit
+from streamer.similarity.evidence import Evidence
+from streamer.summary import answers
+from streamer.summary.request import SentenceOrigin, SummarizeRequest, SummarizeResult
+from streamer.text.sentences import split_sentences
+from streamer.text.tokens import is_word, tokenize
+from training.summary.clusters import Planted, read_clusters, read_planted, read_typed
+
+LABELS = Path(__file__).with_name("labels")
+ATTRIBUTIONS = ("One report says: ", "Another says: ", " reports say: ", " others say: ")
+OUTCOMES = ["listed", "on the right sides", "stated alone", "listed without a plant"]
+
+Summarize = Callable[..., SummarizeResult]
+
+
+def outcomes(planted: Planted, summarize: Summarize) -> dict[str, bool]:
+    found = {"listed without a plant": bool(summarize(*planted.original).disagreements)}
+    if planted.kind == "none":
+        return found
+    result = summarize(*planted.documents)
+    before, after = (each[planted.document] for each in (planted.original, planted.documents))
+    [changed, *_] = (each for each in split_sentences(after) if each not in before)
+    new_words = set(filter(is_word, tokenize(planted.words)))
+
+    def is_planted(source: SentenceOrigin) -> bool:
+        return source.document == planted.document and source.text[-40:] in changed
+
+    sides = [
+        side
+        for each in result.disagreements
+        for side in each.sides
+        if any(map(is_planted, side.sources))
+    ]
+    stated = [
+        each
+        for each in result.sentences
+        if is_planted(each.source)
+        and not any(opening in each.text for opening in ATTRIBUTIONS)
+        and (not each.compressed or not new_words.isdisjoint(tokenize(each.text)))
+    ]
+    return found | {
+        "listed": bool(sides),
+        "on the right sides": any(side.documents == [planted.document] for side in sides),
+        "stated alone": bool(stated),
+    }
+
+
+def report(sets: dict[str, Iterable[Planted]], summarize: Summarize) -> None:
+    hits, totals = defaultdict(Counter), defaultdict(Counter)
+    for name, clusters in sets.items():
+        for planted in clusters:
+            found = outcomes(planted, summarize)
+            groups = ["compatible"] if planted.kind == "none" else ["all", name, planted.kind]
+            for group in groups:
+                hits[group].update(key for key, value in found.items() if value)
+                totals[group].update(list(found))
+    for group, total in totals.items():
+        cells = (f"{key} {hits[group][key]}/{total[key]}" for key in OUTCOMES if total[key])
+        print(f"{group:11}", "; ".join(cells))
+
+
+def main(file: str) -> None:
+    toolkit = Toolkit()
+
+    @cache
+    def summarize(*documents: str) -> SummarizeResult:
+        return answers.summarize(SummarizeRequest(documents=documents), Evidence(), toolkit)
+
+    news = read_planted(LABELS / "summary-planted.tsv", read_clusters(Path(file)))
+    report({"news": news, "short": read_typed(LABELS / "summary-typed.tsv")}, summarize)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,130 @@
+from itertools import permutations
+
+import pytest
+
+GUILTY = "The court found the minister guilty."
+CLEARED = ["The court cleared the minister.", "The minister was not guilty."]
+
+
+def sides(disagreement):
+    return [each.documents for each in disagreement.sides]
+
+
+@pytest.mark.parametrize("reports", list(permutations([GUILTY, *CLEARED])))
+def test_the_majority_is_followed_and_both_sides_are_listed(summarize, reports):
+    result, odd = summarize(*reports), reports.index(GUILTY)
+    majority = [at for at in range(3) if at != odd]
+    [sentence], [disagreement] = result.sentences, result.disagreements
+    assert sentence.text in CLEARED
+    assert (sentence.support, sentence.documents) == (2, majority)
+    assert (disagreement.kind, disagreement.majority) == ("fact", True)
+    assert sides(disagreement) == [majority, [odd]]
+    assert [each.text for each in disagreement.sides[1].sources] == [GUILTY]
+
+
+@pytest.mark.parametrize(
+    ("kind", "wrong", "reports"),
+    [
+        (
+            "number",
+            "Eight",
+            [
+                "Eight bodies were pulled from the snow.",
+                "Five people died in the avalanche.",
+                "The avalanche killed 5 skiers.",
+            ],
+        ),
+        (
+            "number",
+            "Wednesday",
+            [
+                "The trial starts on Wednesday.",
+                "The trial begins on Monday.",
+                "The trial opens on Monday in Cardiff.",
+            ],
+        ),
+        (
+            "name",
+            "Voss",
+            [
+                "Police arrested Alan Voss on Sunday.",
+                "The suspect, John Mercer, was held on Sunday.",
+                "John Mercer is in custody after Sunday's arrest.",
+            ],
+        ),
+    ],
+)
+def test_a_lone_number_or_name_is_outvoted(summarize, kind, wrong, reports):
+    result = summarize(*reports)
+    assert [(each.kind, sides(each)) for each in result.disagreements] == [(kind, [[1, 2], [0]])]
+    assert result.text
+    assert wrong not in result.text
+
+
+def test_an_outvoted_number_is_not_repeated_in_a_later_sentence(summarize):
+    result = summarize(
+        "The crash killed 21 people. Funerals for the 21 victims will be held in the cathedral.",
+        "The crash killed 12 people.",
+        "Twelve people died in the crash.",
+    )
+    assert result.text
+    assert "21" not in result.text
+
+
+def test_without_a_majority_each_version_is_given_as_a_reports_word(summarize):
+    result = summarize(GUILTY, CLEARED[0])
+    assert result.text == f"One report says: {GUILTY} Another says: {CLEARED[0]}"
+    assert [(each.majority, sides(each)) for each in result.disagreements] == [(False, [[0], [1]])]
+
+
+def test_a_tie_that_does_not_fit_is_left_out_whole(summarize):
+    result = summarize(GUILTY, CLEARED[0], max_words=10)
+    assert (result.text, len(result.disagreements)) == ("", 1)
+    assert result.warnings == ["No undisputed sentence fits in 10 words."]
+
+
+def test_the_largest_of_three_sides_is_no_majority_unless_it_outnumbers_the_rest(summarize):
+    result = summarize(*(f"The crash killed {dead} people." for dead in (12, 15, 21, 12)))
+    [disagreement] = result.disagreements
+    assert (disagreement.majority, sides(disagreement)) == (False, [[0, 3], [1], [2]])
+    assert all(each.text.partition(": ")[0].endswith(("say", "says")) for each in result.sentences)
+    assert len(result.sentences) == 3
+
+
+def test_a_report_that_is_silent_on_a_point_takes_no_side(summarize):
+    result = summarize(GUILTY, CLEARED[0], "Crowds waited outside in the rain.")
+    assert [(each.majority, sides(each)) for each in result.disagreements] == [(False, [[0], [1]])]
+
+
+def test_a_conflict_is_listed_even_where_the_summary_has_no_room_for_it(summarize):
+    lead = "A storm flooded the harbour district on Monday."
+    reports = [f"{lead} Repairs will cost ${cost} million." for cost in (4, 4, 9)]
+    result = summarize(*reports, max_words=8)
+    assert result.text == lead
+    assert list(map(sides, result.disagreements)) == [[[0, 1], [2]]]
+
+
+@pytest.mark.parametrize(
+    "reports",
+    [
+        ["The bridge cost nearly $2 billion.", "The bridge cost $1.96bn."],
+        ["The ban lasts two weeks.", "The ban lasts 14 days."],
+        ["At least 40 people were hurt.", "The crash injured 43 people."],
+        ["Twelve people died in the crash.", "Thirty people were injured in the crash."],
+        ["The U.S. imposed tariffs on steel.", "The United States imposed tariffs on steel."],
+    ],
+)
+def test_reports_that_can_all_be_true_do_not_disagree(summarize, reports):
+    assert summarize(*reports).disagreements == []
+
+
+def test_a_report_supports_only_what_it_says(summarize):
+    result = summarize(
+        "The president declared an emergency on Monday. The president visited the flooded town.",
+        "On Monday the president declared a state of emergency in the flooded town.",
+        "An emergency was declared by the president after the town was flooded.",
+    )
+    assert {"visited" in each.text: each.support for each in result.sentences} == {
+        False: 3,
+        True: 1,
+    }
