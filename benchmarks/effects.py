@@ -23,8 +23,8 @@ from streamer.evaluation.rated_pairs import read_rated_pairs
 from streamer.evaluation.similarity import frequent_pairs
 from streamer.ingest.learner import Learner
 from streamer.models.toolkit import Toolkit
-from streamer.similarity.answers import neighbors
 from streamer.similarity.evidence import Evidence
+from streamer.similarity.neighbors import neighbors
 from streamer.similarity.request import NeighborsRequest
 from streamer.text.files import read_lines
 from streamer.text.tokens import is_word, tokenize

@@ -142,7 +142,11 @@ class OperationTable:
         VectorsRequest, VectorsResult, "similarity.answers:vectors", Lane.QUICK, batched=True
     )
     neighbors = Operation(
-        NeighborsRequest, NeighborsResult, "similarity.answers:neighbors", Lane.SEARCH
+        NeighborsRequest,
+        NeighborsResult,
+        "similarity.neighbors:neighbors",
+        Lane.SEARCH,
+        batched=True,
     )
     trending = Operation(TrendingRequest, TrendingResult, "trends.answers:trending", Lane.SCAN)
     drift = Operation(DriftRequest, DriftResult, "trends.answers:drift", Lane.SCAN)

@@ -1,6 +1,7 @@
 """Keeps the `ppmi` basis, the neighbour index and the paraphrases fresh, from a worker process."""
 
 import os
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -8,9 +9,11 @@ from consumers.cluster.peers import Peers
 from consumers.service.discovering import Discoverer, TableStatus
 from consumers.settings import ServiceSettings
 from storage.reader import Reader
+from streamer.corpus.lookups import Totals
 from streamer.corpus.shard import LocalShard
 from streamer.similarity.cache import IndexCache
 from streamer.similarity.evidence import Evidence
+from streamer.similarity.index import ALL_ROWS
 from streamer.similarity.snapshot import Snapshot
 
 
@@ -25,6 +28,8 @@ class Indexer:
         self._reader, self._peers = Reader(folder), Peers(settings, background=True)
         self._cache = IndexCache(folder)
         self._copied_version = 0
+        self._totals: Totals | None = None
+        self._saved_totals: Totals | None = None
         self._discoverer = Discoverer(folder)
 
     def refresh(self) -> TableStatus:
@@ -33,12 +38,22 @@ class Indexer:
         others = self._peers.others(shard)
         evidence = Evidence(self._peers.join(shard), self._cache)
         if not (leader := others.get(min([self._reader.manifest.id, *others]))):
-            evidence.index()
-            return self._discoverer.update(evidence)
+            evidence.index(ALL_ROWS)
+            is_due = self._save_vectors(evidence)
+            status = self._discoverer.update(evidence)
+            return replace(status, is_behind=status.is_behind or is_due)
         self._copied_version, content = leader.snapshot(self._copied_version)
         if content:
             Snapshot(self._reader.folder).copy(content)
         return self._discoverer.follow(leader, evidence)
+
+    def _save_vectors(self, evidence: Evidence) -> bool:
+        """Waits for a pause in the stream, since new text outdates them. Says if it must wait."""
+        earlier, self._totals = self._totals, evidence.corpus.totals
+        if self._totals != self._saved_totals and earlier in (None, self._totals):
+            evidence.save_vectors()
+            self._saved_totals = self._totals
+        return self._totals != self._saved_totals
 
 
 _indexer = cache(Indexer)

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import compress, islice
+from threading import Lock
 from typing import Any
 
 import numpy as np
+from cachetools import LRUCache, cached
 
 from storage.accumulators import Accumulators
 from storage.arrays import Hashes, Ints
@@ -40,6 +42,8 @@ REPLAYING_NOTE = "replaying"
 
 _EXAMPLE_REACH = 60
 _SAMPLES_AT_ONCE = 4
+_NEWEST_TOKENS = 8_000_000
+_FEWEST_REPEATS, _TOKENS_PER_REPEAT = 3, 100_000
 
 
 @dataclass(frozen=True)
@@ -280,6 +284,23 @@ def common_phrases(
         searched = _without_words(segment, not_first) if not_first else segment
         found = (found + searched.phrases(searched.frequent(share + 1))).distinct()
     return found
+
+
+@lookup()
+def recurring_phrases(shard: LocalShard, known_segments: Hashes, floor: int) -> Phrases:
+    """Returns the phrases that recur within the newest segments, apart from those named."""
+    is_new = ~np.isin(hash_words(excerpt_keys.read(shard)), known_segments)
+    found, tokens = Phrases.of([]), 0
+    for excerpt in reversed(list(compress(shard.excerpts, is_new))):
+        if tokens < _NEWEST_TOKENS:
+            found, tokens = found + _recurring(excerpt, floor), tokens + excerpt.token_count
+    return found
+
+
+@cached(LRUCache(1 << 19, lambda found: 1 + len(found)), lambda it, floor: (it.key, floor), Lock())
+def _recurring(excerpt: Excerpt, floor: int) -> Phrases:
+    segment, repeats = excerpt.indexed(), excerpt.token_count // _TOKENS_PER_REPEAT
+    return segment.phrases(segment.frequent(min(floor, _FEWEST_REPEATS + repeats)))
 
 
 def _without_words(segment: Segment, words: Sequence[str]) -> Segment:

@@ -1,8 +1,8 @@
-"""Answers the `phrase`, `similarity`, `vectors` and `neighbors` requests."""
+"""Answers the `phrase`, `similarity` and `vectors` requests."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache, partial
-from itertools import chain, compress, islice
+from functools import partial
+from itertools import chain, compress
 from operator import itemgetter
 from typing import cast
 
@@ -11,7 +11,6 @@ from pydantic import TypeAdapter
 
 from storage.blocks import blocks
 from storage.phrases import Phrases
-from storage.scope import EVERYTHING
 from storage.times import moment_of
 from streamer.batches import grouped, one_by_one, together
 from streamer.corpus import lookups
@@ -20,15 +19,10 @@ from streamer.errors import InputError, LimitError, StreamerError
 from streamer.models.toolkit import Toolkit
 from streamer.records import Period
 from streamer.settings import STREAM_MODELS, Model
-from streamer.similarity.candidates import floor_for
 from streamer.similarity.evidence import Evidence
-from streamer.similarity.index import Index
 from streamer.similarity.protocol import PairTable
 from streamer.similarity.request import (
     Context,
-    Neighbor,
-    NeighborsRequest,
-    NeighborsResult,
     PeriodCount,
     PhraseRequest,
     PhraseResult,
@@ -37,15 +31,12 @@ from streamer.similarity.request import (
     VectorsRequest,
     VectorsResult,
 )
-from streamer.similarity.shapes import is_alternative
-from streamer.similarity.terms import are_free
 from streamer.text.limits import MAX_LOOKUP_TOKENS, MAX_RULE_TOKENS
 from streamer.text.phrase_pairs import PhrasePair
 from streamer.text.tokens import Phrase, show_phrase, tokenize
 
 _CONTEXTS_A_SIDE, _CONTEXT_SAMPLE, _EXAMPLES = 10, 1 << 16, 5
 _MOST_PERIODS = 10_000
-_ROWS_COUNTED_AT_ONCE = 256
 _SIMILARITY_RESULTS = TypeAdapter(list[SimilarityResult])
 
 
@@ -116,31 +107,6 @@ def vectors(
     return together(lambda asked: grouped(itemgetter(0), embed, asked), one_by_one(read, requests))
 
 
-def neighbors(request: NeighborsRequest, evidence: Evidence, _: Toolkit) -> NeighborsResult:
-    phrase = read_phrase(request.phrase, evidence, MAX_LOOKUP_TOKENS)
-    if (model := Model(request.model or evidence.best_model)) not in evidence.models:
-        raise InputError(f"This store has no {model} model, only {', '.join(evidence.models)}.")
-    index, least = evidence.index(), request.min_count
-    if evidence.corpus.scope != EVERYTHING:
-        least = max(least, floor_for(evidence.corpus))
-    shortlist = list(dict.fromkeys(_shortlist(request, phrase, model, index, evidence, least)))
-    scores = evidence.scores([(phrase, other) for other in shortlist], [model])
-    count, *counts = evidence.counts([phrase, *shortlist])
-    neighbors = [
-        Neighbor(phrase=show_phrase(other), score=score, count=other_count)
-        for other, each, other_count in zip(shortlist, scores, counts, strict=True)
-        if (score := each.of(model)) is not None
-    ]
-    return NeighborsResult(
-        phrase=show_phrase(phrase),
-        model=model,
-        count=count,
-        composed=bool(neighbors) and not count,
-        min_count=max(request.min_count, index.floor),
-        neighbors=sorted(neighbors, key=lambda each: (-each.score, -each.count))[: request.k],
-    )
-
-
 def read_phrase(text: str, evidence: Evidence, limit: int) -> Phrase:
     """Tokenises a query. An export's `climate_change` is two words, unless the stream has it."""
     if not (phrase := tokenize(text)):
@@ -203,45 +169,6 @@ def _unknown_words(phrases: list[Phrase], counts: list[int], evidence: Evidence)
         return unseen
     seen = set(compress(words, evidence.counts([(word,) for word in words])))
     return [phrase and tuple([word for word in phrase if word not in seen]) for phrase in unseen]
-
-
-def _shortlist(
-    request: NeighborsRequest,
-    phrase: Phrase,
-    model: Model,
-    index: Index,
-    evidence: Evidence,
-    least: int,
-) -> Iterator[Phrase]:
-    """Yields the nearest phrases in the index, and a few more, since its distances are rough."""
-    common = np.count_nonzero(index.counts >= least)
-    corpus = evidence.corpus
-    knows_other_text = corpus.scope != EVERYTHING or index.forgets < corpus.totals.forgets
-
-    @cache
-    def is_bound() -> bool:
-        return not are_free(corpus, [phrase])[0]
-
-    def is_wanted(row: int) -> bool:
-        if (other := index.phrase(row)) == phrase or request.unfiltered:
-            return other != phrase
-        # In repetitive text, a query that is bound to one word has neighbours that are bound too.
-        is_whole = index.are_terms[row] or (len(other) == 1 and is_bound())
-        return is_whole and is_alternative(phrase, other)
-
-    for name, spare in evidence.model(model).shortlists.items():
-        [code] = evidence.model(name).codes([phrase])
-        if code.any():
-            distances = evidence.model(name).distances(index.codes[name][:common], code)
-            wanted = (index.phrase(row) for row in index.nearest(distances) if is_wanted(row))
-            seen = _seen(wanted, least, evidence) if knows_other_text else wanted
-            yield from islice(seen, request.k + request.k // 4 + spare)
-
-
-def _seen(phrases: Iterator[Phrase], least: int, evidence: Evidence) -> Iterator[Phrase]:
-    """Keeps the phrases that the corpus has often enough, for an index that knows other text."""
-    for block in blocks(phrases, _ROWS_COUNTED_AT_ONCE):
-        yield from compress(block, (count >= least for count in evidence.corpus.counts(block)))
 
 
 def _timeline(phrase: Phrase, period: Period, evidence: Evidence) -> list[PeriodCount]:

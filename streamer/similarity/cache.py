@@ -2,26 +2,28 @@
 
 import logging
 import time
-from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 from cachetools import LRUCache
 
+from storage.blocks import slices
 from storage.scope import EVERYTHING
 from streamer.corpus import lookups
 from streamer.corpus.corpus import Corpus
-from streamer.settings import Model
-from streamer.similarity.index import Index
+from streamer.similarity.candidates import Candidates, floor_for
+from streamer.similarity.index import Encoders, Index, Part
 from streamer.similarity.ppmi.basis import Basis
-from streamer.similarity.protocol import SimilarityModel
-from streamer.similarity.snapshot import Snapshot
+from streamer.similarity.snapshot import VECTORS_WITH_INDEX, Snapshot
 
 log = logging.getLogger(__name__)
 
 _LARGE_STORE = 1_000_000
 _SMALL_STORE = 20_000  # Up to this many tokens, the basis and index are rebuilt after each commit.
 _VIEW_BASES, _VIEW_INDEXES = 32, 4
+_NEWCOMER_SECONDS = 2  # The search for newly common phrases is repeated at most this often.
+_READY_FLOORS = 4  # About as many phrases as a snapshot has vectors for pass this many floors.
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,7 @@ class IndexCache:
         self._policy = policy
         self._basis: Basis | None = None
         self._index: Index | None = None
+        self._newcomers: tuple[Index | None, Index | None] = None, None
         self._viewed: Basis | None = None  # What is kept for views comes from this basis.
         self._view_bases: LRUCache[tuple[str, ...], Basis] = LRUCache(_VIEW_BASES)
         self._view_indexes: LRUCache[tuple[str, ...], Index] = LRUCache(_VIEW_INDEXES)
@@ -81,9 +84,8 @@ class IndexCache:
         if self._snapshot and basis is not self._snapshot.basis():
             self._snapshot.save(basis, None)
 
-    def index(
-        self, corpus: Corpus, basis: Basis | None, models: Mapping[Model, SimilarityModel]
-    ) -> Index:
+    def index(self, corpus: Corpus, basis: Basis | None, encoders: Encoders, part: Part) -> Index:
+        """Returns the whole stream's index, with at least this part filled."""
         saved = self._snapshot.index() if self._snapshot else None
         basis_tokens, forgets = (basis.tokens, basis.forgets) if basis else (0, 0)
         fitting = [
@@ -91,27 +93,60 @@ class IndexCache:
             for index in (saved, self._index)
             if index and index.basis_tokens == basis_tokens and index.forgets >= forgets
         ]
-        latest = max(fitting, key=lambda index: index.tokens, default=None)
-        if latest and self._is_fresh_enough(latest, corpus):
-            self._index = latest
-            return latest
-        if not latest and self._policy is EMBEDDED and corpus.tokens > _LARGE_STORE:
-            log.info("Indexing neighbours. This happens once, and again as the store grows.")
-        tokens = corpus.totals.tokens_ever
-        self._index = Index.build(corpus, models, basis_tokens, earlier=latest)
-        # A saved index of more text than this store has is the cluster's, so it is not replaced.
-        is_clusters = saved and saved.tokens > tokens and saved.forgets >= forgets
-        if self._snapshot and self._policy.saves_index and not is_clusters:
-            self._snapshot.save(basis, self._index)
-        return self._index
+        index = latest = max(fitting, key=lambda index: index.tokens, default=None)
+        if not (index and self._is_fresh_enough(index, corpus)):
+            if not latest and self._policy is EMBEDDED and corpus.tokens > _LARGE_STORE:
+                log.info("Indexing neighbours. This happens once, and again as the store grows.")
+            index = Index.of(
+                Candidates.for_index(corpus), corpus, encoders, basis_tokens, earlier=latest
+            )
+        self._index = index
+        if index.fill(part, corpus, encoders) or index is not latest:
+            # A saved index of more text than this store has is the cluster's, so it stays.
+            tokens = corpus.totals.tokens_ever
+            is_clusters = saved and saved.tokens > tokens and saved.forgets >= forgets
+            if self._snapshot and self._policy.saves_index and not is_clusters:
+                self._snapshot.save(basis, index)
+        return index
 
-    def view_index(
-        self, corpus: Corpus, basis: Basis, models: Mapping[Model, SimilarityModel]
-    ) -> Index:
+    def newcomers(
+        self, corpus: Corpus, index: Index, encoders: Encoders, part: Part
+    ) -> Index | None:
+        """Returns a small index of the phrases that have become common since `index` was built."""
+        totals = corpus.totals
+        if index.tokens >= totals.tokens_ever:
+            return None
+        owner, found = self._newcomers
+        if owner is not index or (found and found.forgets != totals.forgets):
+            found = None
+        is_due = not found or time.time() - found.built_at > _NEWCOMER_SECONDS
+        if not found or (is_due and found.tokens != totals.tokens_ever):
+            listed = Candidates.newcomers(corpus, index.floor, index.segments, index.fingerprints)
+            found = Index.of(listed, corpus, encoders, index.basis_tokens, earlier=found)
+        self._newcomers = index, found
+        found.fill(part, corpus, encoders)
+        return found
+
+    def view_index(self, corpus: Corpus, basis: Basis, encoders: Encoders, part: Part) -> Index:
         """Returns an index of just the text in a view, which is kept until that text changes."""
-        if (key := lookups.excerpt_keys(corpus)) not in self._view_indexes:
-            self._view_indexes[key] = Index.build(corpus, models, basis.tokens, earlier=None)
-        return self._view_indexes[key]
+        if not (index := self._view_indexes.get(key := lookups.excerpt_keys(corpus))):
+            listed = Candidates.for_index(corpus)
+            index = Index.of(listed, corpus, encoders, basis.tokens, earlier=None)
+            self._view_indexes[key] = index
+        index.fill(part, corpus, encoders)
+        return index
+
+    def save_vectors(self, corpus: Corpus) -> None:
+        """Computes the commonest phrases' `ppmi` vectors, and saves them with the index."""
+        basis = self.basis(corpus)
+        found = lookups.common_phrases(corpus, _READY_FLOORS * floor_for(corpus), corpus.tokens)
+        phrases = found.distinct()
+        counts = lookups.counts(corpus, phrases)
+        rows = np.sort(np.argsort(-counts)[:VECTORS_WITH_INDEX])
+        for block in slices(len(rows)):
+            basis.rounded_vectors(corpus, phrases[rows[block]], counts[rows[block]])
+        if self._snapshot and self._index and self._index is self._snapshot.index():
+            self._snapshot.save(basis, self._index)
 
     def _whole_basis(self, corpus: Corpus) -> Basis:
         saved = self._snapshot.basis() if self._snapshot else None

@@ -18,7 +18,7 @@ from streamer.similarity.blend.live import counted_phrases
 from streamer.similarity.blend.model import BlendModel
 from streamer.similarity.blend.signals import with_numbers_alike
 from streamer.similarity.cache import IndexCache
-from streamer.similarity.index import Index
+from streamer.similarity.index import ALL_TERMS, Encoders, Index, Part
 from streamer.similarity.lsh import LshModel, summed_phrases
 from streamer.similarity.ppmi.model import PpmiModel
 from streamer.similarity.protocol import PairTable, SimilarityModel
@@ -97,18 +97,36 @@ class Evidence:
             raise InputError(f"This store has no {model} model, only {', '.join(self.models)}.")
         return model
 
-    def index(self) -> Index:
-        """Returns the neighbour index, and builds it first if the cached one is too old.
+    def index(self, part: Part = ALL_TERMS) -> Index:
+        """Returns the neighbour index, and first builds what the cached one lacks of a part.
 
         A large view uses the whole stream's, so its rows may be rarer in the view, or absent.
         """
-        basis = self.ppmi.basis if Model.PPMI in self.models else None
-        models = {name: self.model(name) for name in self.models}
-        if self.corpus.scope == EVERYTHING:
-            return self._cache.index(self.corpus, basis, models)
+        if not self.corpus.unscoped:
+            basis = self.ppmi.basis if Model.PPMI in self.models else None
+            return self._cache.index(self.corpus, basis, self._encoders, part)
         if self.corpus.tokens <= _INDEXED_VIEW:
-            return self._cache.view_index(self.corpus, self.ppmi.basis, models)
-        return self.through(EVERYTHING).index()
+            return self._cache.view_index(self.corpus, self.ppmi.basis, self._encoders, part)
+        return self.through(EVERYTHING).index(part)
+
+    def indexes(self, part: Part) -> list[Index]:
+        """Returns that index and, if text has come since it was built, one of the new phrases."""
+        if self.corpus.unscoped and self.corpus.tokens > _INDEXED_VIEW:
+            return self.through(EVERYTHING).indexes(part)
+        index = self.index(part)
+        if self.corpus.unscoped:
+            return [index]
+        newcomers = self._cache.newcomers(self.corpus, index, self._encoders, part)
+        return [index, newcomers] if newcomers else [index]
+
+    def save_vectors(self) -> None:
+        """Saves the commonest phrases' vectors beside the index, so that no request counts them."""
+        if Model.PPMI in self.models:
+            self._cache.save_vectors(self.corpus)
+
+    @property
+    def _encoders(self) -> Encoders:
+        return {name: self.model(name).codes for name in self.models}
 
     def scores(
         self, pairs: Sequence[PhrasePair], models: Sequence[Model] = STREAM_MODELS

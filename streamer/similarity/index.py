@@ -1,23 +1,37 @@
 """Indexes the commonest phrases, to shortlist neighbours that are then scored exactly."""
 
 import time
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
 
-from storage.arrays import Bytes, Floats, Hashes, Ints, Mask, offsets_of
+from storage.arrays import Bytes, Hashes, Ints, Mask, offsets_of
 from storage.blocks import slices
-from storage.phrases import Phrases, decode_phrase, encode_phrase
+from storage.phrases import Phrases, decode_phrase, encode_phrase, hash_words
+from streamer.corpus import lookups
 from streamer.corpus.corpus import Corpus
 from streamer.settings import Model
 from streamer.similarity.candidates import Candidates
-from streamer.similarity.protocol import SimilarityModel
+from streamer.similarity.shapes import KINDS, WORD_KIND, kind_of
 from streamer.similarity.terms import are_terms
 from streamer.text.tokens import Phrase
 
 _STALE_GROWTH = 0.1
+
+Encoders = Mapping[Model, Callable[[Sequence[Phrase]], Bytes]]
+
+
+@dataclass(frozen=True)
+class Part:
+    """Names the rows that a search reads: the words, and the whole terms of some kinds."""
+
+    kinds: frozenset[int] = frozenset(range(len(KINDS)))
+    with_fragments: bool = False
+
+
+ALL_TERMS, ALL_ROWS = Part(), Part(with_fragments=True)
 
 
 @dataclass(frozen=True)
@@ -25,83 +39,106 @@ class Index:
     """Holds a row for each phrase, the commonest first, with the phrase's code under each model.
 
     A code is a signature, or a vector in 8 bits. It is all zeros where there is no evidence.
+    Rows are tested and encoded only when `fill` is asked for a part that has them.
     """
 
     tokens: int  # The stream had this many tokens when the index was built.
     basis_tokens: int  # This is the `tokens` of the basis that the `ppmi` codes come from.
     built_at: float
+    segments: Hashes  # These are the hashed names of the segments that held the text.
     floor: int
     texts: Bytes
     offsets: Ints
     fingerprints: Hashes
     counts: Ints
-    coded_counts: Ints  # Each phrase had this count when its codes were computed.
+    kinds: Bytes
+    tested_counts: Ints  # Each phrase had this count when `are_terms` was decided,
+    coded_counts: Ints  # and this when its codes were computed.
     are_terms: Mask
     codes: dict[Model, Bytes]
     forgets: int = 0  # The stream had forgotten text this many times.
+    rows: dict[Part, Ints] = field(default_factory=dict)  # These parts have been filled.
+    own_uses: dict[str, float] = field(default_factory=dict)  # `blend` keeps these of its words.
 
     @classmethod
-    def build(
+    def of(
         cls,
+        candidates: Candidates,
         corpus: Corpus,
-        models: Mapping[Model, SimilarityModel],
+        encoders: Encoders,
         basis_tokens: int,
         *,
         earlier: Self | None,
     ) -> Self:
-        """Encodes the commonest phrases. Those that have hardly grown keep their earlier codes."""
-        candidates = Candidates.for_index(corpus)
-        phrases, counts = candidates.phrases, candidates.counts
-        hashed = Phrases.of(phrases)
-        fingerprints, coded_counts = hashed.fingerprints(), np.zeros_like(counts)
-        codes = {
-            name: np.zeros((len(phrases), model.codes([]).shape[1]), np.uint8)
-            for name, model in models.items()
-        }
-        whole = np.ones(len(phrases), bool)
-        if earlier:
-            _, rows, old_rows = np.intersect1d(
-                fingerprints, earlier.fingerprints, return_indices=True
-            )
-            coded_counts[rows] = earlier.coded_counts[old_rows]
-            whole[rows] = earlier.are_terms[old_rows]
-            for name in codes:
-                codes[name][rows] = earlier.codes[name][old_rows]
-        stale = np.flatnonzero(np.abs(counts - coded_counts) > _STALE_GROWTH * coded_counts)
-        # Phrases with the same first word lie together in a segment, so this order reads faster.
-        stale = stale[np.argsort(hashed.words[stale, 0])]
-        coded_counts[stale] = counts[stale]
-        for block in slices(len(stale)):
-            rows = stale[block]
-            some = [phrases[row] for row in rows]
-            whole[rows] = are_terms(corpus, some)
-            for name, model in models.items():
-                codes[name][rows] = model.codes(some)
+        """Lists the candidates, with what an earlier index knew of them."""
+        phrases, size = candidates.phrases, len(candidates.phrases)
         texts = list(map(encode_phrase, phrases))
-        return cls(
+        index = cls(
             corpus.totals.tokens_ever,
             basis_tokens,
             time.time(),
+            hash_words(lookups.excerpt_keys(corpus)),
             candidates.floor,
             np.frombuffer(b"".join(texts), np.uint8),
-            offsets_of([len(text) for text in texts]),
-            fingerprints,
-            counts,
-            coded_counts,
-            whole,
-            codes,
-            corpus.totals.forgets,
+            offsets_of(list(map(len, texts))),
+            Phrases.of(phrases).fingerprints(),
+            candidates.counts,
+            kinds=np.zeros(size, np.uint8),
+            tested_counts=np.zeros(size, np.int64),
+            coded_counts=np.zeros(size, np.int64),
+            are_terms=np.zeros(size, bool),
+            codes={
+                name: np.zeros((size, encode([]).shape[1]), np.uint8)
+                for name, encode in encoders.items()
+            },
+            forgets=corpus.totals.forgets,
         )
+        new = np.delete(np.arange(size), index._inherit(earlier) if earlier else [])
+        index.kinds[new] = [kind_of(phrases[row]) for row in new.tolist()]
+        return index
+
+    def fill(self, part: Part, corpus: Corpus, encoders: Encoders) -> bool:
+        """Tests and encodes a part's rows that are new or have grown, and says if there were any."""
+        if part in self.rows:
+            return False
+        wanted, has_changed = np.isin(self.kinds, list(part.kinds)), False
+        for rows, phrases in self._stale(wanted, self.tested_counts):
+            self.are_terms[rows], has_changed = are_terms(corpus, phrases), True
+        wanted &= self.are_terms | (self.kinds == WORD_KIND) | part.with_fragments
+        for rows, phrases in self._stale(wanted, self.coded_counts):
+            for name, encode in encoders.items():
+                self.codes[name][rows], has_changed = encode(phrases), True
+        self.rows[part] = np.flatnonzero(wanted)
+        return has_changed
 
     def phrase(self, row: int) -> Phrase:
         return decode_phrase(self.texts[self.offsets[row] : self.offsets[row + 1]].tobytes())
 
-    def nearest(self, distances: Floats) -> Iterator[int]:
-        """Yields the rows that have a distance, nearest first, sorting only as far as is read."""
-        low = -np.inf
-        for reach in (256, 16_384, len(distances)):
-            if len(distances):
-                high = np.partition(distances, last := min(reach, len(distances)) - 1)[last]
-                rows = np.flatnonzero((distances > low) & (distances <= high))
-                yield from rows[np.argsort(distances[rows], kind="stable")].tolist()
-                low = high
+    def phrases(self, rows: Ints) -> list[Phrase]:
+        texts = self.texts.data
+        bounds = zip(self.offsets[rows].tolist(), self.offsets[rows + 1].tolist(), strict=True)
+        return [decode_phrase(texts[start:end].tobytes()) for start, end in bounds]
+
+    def _inherit(self, earlier: Self) -> Ints:
+        """Copies the rows that an earlier index has too, and returns them."""
+        _, rows, old = np.intersect1d(self.fingerprints, earlier.fingerprints, return_indices=True)
+        for own, other in zip(self._columns, earlier._columns, strict=True):
+            own[rows] = other[old]
+        return rows
+
+    @property
+    def _columns(self) -> list[np.ndarray]:
+        codes = (self.codes[name] for name in sorted(self.codes))
+        return [self.kinds, self.tested_counts, self.coded_counts, self.are_terms, *codes]
+
+    def _stale(self, wanted: Mask, earlier_counts: Ints) -> Iterator[tuple[Ints, list[Phrase]]]:
+        """Yields the wanted rows whose counts have moved, and notes the counts once they are done."""
+        moved = np.abs(self.counts - earlier_counts) > _STALE_GROWTH * earlier_counts
+        stale = np.flatnonzero(wanted & moved)
+        phrases = self.phrases(stale)
+        # Phrases with the same first word lie together in a segment, so this order reads faster.
+        order = np.argsort(hash_words(phrase[0] for phrase in phrases))
+        for block in slices(len(order)):
+            rows = stale[order[block]]
+            yield rows, [phrases[at] for at in order[block].tolist()]
+            earlier_counts[rows] = self.counts[rows]

@@ -1,6 +1,6 @@
 """Implements the paper's `ngram` and `syntax` models, which compare the signs of LSH sums."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, filterfalse, islice
 from math import isnan
@@ -8,7 +8,7 @@ from statistics import fmean
 
 import numpy as np
 
-from storage.arrays import Bytes, Floats, Ints
+from storage.arrays import Bytes, Floats, Hashes, Ints, inline_kernel, kernel
 from storage.blocks import blocks, slices
 from storage.phrases import MAX_PHRASE_TOKENS
 from streamer.corpus import lookups
@@ -16,10 +16,13 @@ from streamer.corpus.corpus import Corpus
 from streamer.settings import Model
 from streamer.signatures.projection import estimate_cosine, sign_bits
 from streamer.similarity.protocol import PairTable, Similarities
+from streamer.similarity.search import Search
 from streamer.similarity.vector_codes import normalized
 from streamer.text.alignment import align
 from streamer.text.phrase_pairs import PhrasePair, consistent_pairs
 from streamer.text.tokens import Phrase
+
+_SPARE = 100  # Signatures often tie, and change as a phrase gains a few uses.
 
 
 @dataclass(frozen=True)
@@ -31,8 +34,6 @@ class Signatures:
 class LshModel:
     def __init__(self, corpus: Corpus, features: Model) -> None:
         self._corpus, self._features = corpus, features
-        # The shortlist is long because signatures often tie, and are cheap to score.
-        self.shortlists: Mapping[Model, int] = {features: 100}
         self._last: tuple[list[Phrase], Signatures] | None = None
 
     def signatures(self, phrases: Sequence[Phrase]) -> Signatures:
@@ -91,11 +92,33 @@ class LshModel:
     def codes(self, phrases: Sequence[Phrase]) -> Bytes:
         return self.signatures(phrases).bits
 
-    def distances(self, codes: Bytes, code: Bytes) -> Floats:
-        signatures, query = codes.view(np.uint64), code.view(np.uint64)
-        distances: Floats = np.bitwise_count(signatures ^ query) @ np.ones(len(query), np.float32)
-        distances[~signatures.any(axis=1)] = 1e9
-        return distances
+    def shortlist(self, search: Search, size: int) -> Iterable[Phrase]:
+        [code] = self.codes([search.phrase])
+        signatures = search.index.codes[self._features].view(np.uint64)
+        agreement = _agreement(signatures, search.rows, code.view(np.uint64))
+        return search.best(agreement, size + _SPARE).values() if code.any() else ()
+
+
+@kernel
+def _agreement(signatures: Hashes, rows: Ints, query: Hashes) -> Floats:
+    """Counts the bits that each row shares with the query. A row of zeros shares none."""
+    shared = np.empty(len(rows), np.float32)
+    for place, row in enumerate(rows):
+        same, any_bits = 0, np.uint64(0)
+        for at in range(len(query)):
+            same += _bit_count(~(signatures[row, at] ^ query[at]))
+            any_bits |= signatures[row, at]
+        shared[place] = same if any_bits else 0
+    return shared
+
+
+@inline_kernel
+def _bit_count(bits: np.uint64) -> int:
+    """The compiler turns this loop into one instruction."""
+    count = 0
+    while bits:
+        bits, count = bits & (bits - np.uint64(1)), count + 1
+    return count
 
 
 def summed_phrases(pair: PhrasePair) -> list[Phrase]:

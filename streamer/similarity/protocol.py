@@ -1,6 +1,6 @@
 """Defines the methods that every similarity model has."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol, Self
 
@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from storage.arrays import Bytes, Floats, Ints
-from streamer.settings import Model
+from streamer.similarity.search import Search
 from streamer.text.phrase_pairs import PhrasePair
 from streamer.text.tokens import Phrase
 
@@ -46,9 +46,6 @@ class PairTable:
 
 
 class SimilarityModel(Protocol):
-    shortlists: Mapping[Model, int]
-    """Maps each model that shortlists this one's neighbours to the number of spare ones it adds."""
-
     def similarities(self, pairs: PairTable) -> Similarities:
         """Returns each pair's score, or NaN where there is no evidence."""
 
@@ -62,5 +59,5 @@ class SimilarityModel(Protocol):
     def codes(self, phrases: Sequence[Phrase]) -> Bytes:
         """Encodes each phrase for the neighbour index, as all zeros where there is no evidence."""
 
-    def distances(self, codes: Bytes, code: Bytes) -> Floats:
-        """Measures how far each of the codes is from one code. Only the order matters."""
+    def shortlist(self, search: Search, size: int) -> Iterable[Phrase]:
+        """Picks at least `size` phrases by their codes, with spare ones since codes are rough."""

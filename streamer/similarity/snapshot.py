@@ -22,7 +22,7 @@ from streamer.similarity.ppmi.vector_cache import SavedVectors
 
 T = TypeVar("T")
 FILE = "derived-2.npz"
-_VECTORS_WITH_INDEX = 30_000
+VECTORS_WITH_INDEX = 40_000
 
 
 class Snapshot:
@@ -60,7 +60,7 @@ class Snapshot:
             arrays |= {f"codes.{model}": codes for model, codes in index.codes.items()}
         if basis:
             arrays |= _arrays("basis", basis) | _arrays("contexts", basis.contexts)
-            vectors = basis.cache.commonest(_VECTORS_WITH_INDEX if index else READY_WORDS)
+            vectors = basis.cache.commonest(VECTORS_WITH_INDEX if index else READY_WORDS)
             arrays |= _arrays("vectors", vectors)
         forgets = basis.forgets if basis else 0
         if replace_derived(self.path, forgets, lambda file: np.savez(file, **arrays)):

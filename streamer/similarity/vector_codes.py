@@ -5,9 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from storage.arrays import Bytes, Floats, inline_kernel, kernel
+from storage.arrays import Bytes, Floats, Ints, inline_kernel, kernel
 
 Quantized = NDArray[np.int8]
+
+NO_EVIDENCE = -2.0
 
 
 def normalized(vectors: Floats) -> Floats:
@@ -38,19 +40,22 @@ def encode_vectors(vectors: Floats) -> Bytes:
     return codes
 
 
-def cosine_distances(codes: Bytes, code: Bytes) -> Floats:
-    return -_cosines(codes.view(np.int8), code.view(np.int8))
+def cosines(codes: Bytes, rows: Ints, code: Bytes) -> Floats:
+    """Compares some rows of the codes with one code. A row of zeros gets less than any cosine."""
+    return _cosines(codes.view(np.int8), rows, code.view(np.int8))
 
 
 @kernel
-def _cosines(vectors: Quantized, query: Quantized) -> Floats:
-    """Returns each row's cosine with the query, times the query's length, which keeps the order."""
-    cosines = np.empty(len(vectors), np.float32)
-    for row in range(len(vectors)):
+def _cosines(vectors: Quantized, rows: Ints, query: Quantized) -> Floats:
+    products, squares = np.empty(len(rows), np.float32), np.empty(len(rows), np.float32)
+    for place, row in enumerate(rows):
         product = square = np.int32(0)
         for dimension in range(len(query)):
             value = np.int32(vectors[row, dimension])
             product = np.int32(product + value * np.int32(query[dimension]))
             square = np.int32(square + value * value)
-        cosines[row] = product / np.sqrt(np.float32(square)) if square else -1e9
-    return cosines
+        products[place], squares[place] = product, square
+    own_square = max(np.float32(1), (query.astype(np.float32) ** 2).sum())
+    for place, square in enumerate(squares):
+        products[place] = products[place] / np.sqrt(square * own_square) if square else NO_EVIDENCE
+    return products

@@ -1,8 +1,8 @@
 """Scores a pair from 0 to 1, by a logistic function of pretrained and live signals."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
 from itertools import chain
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from streamer.corpus import lookups
 from streamer.corpus.corpus import Corpus
 from streamer.models.encoder import PhraseEncoder
 from streamer.settings import Model
+from streamer.signatures.projection import estimate_cosine
 from streamer.similarity.blend.live import Live, counted_phrases
 from streamer.similarity.blend.own_use import OwnUseTest
 from streamer.similarity.blend.signals import Prior, Signals
@@ -21,7 +22,8 @@ from streamer.similarity.blend.word_vectors import shipped_word_vectors
 from streamer.similarity.lsh import LshModel
 from streamer.similarity.ppmi.model import PpmiModel
 from streamer.similarity.protocol import PairTable, Similarities
-from streamer.similarity.vector_codes import cosine_distances, encode_vectors, normalized
+from streamer.similarity.search import Search
+from streamer.similarity.vector_codes import NO_EVIDENCE, cosines, encode_vectors, normalized
 from streamer.text.tokens import Phrase
 
 SHIPPED_BLEND_WEIGHTS = Path(__file__).with_name("weights.json")
@@ -32,13 +34,15 @@ _SUBSTITUTION_POWER = 0.5  # Shared words can lift the score of the others to it
 _DECISIVE_SHARE = 0.9  # Where the stream has this share of a score, the encoder is not worth a run.
 _UNRELATED = 0.2  # Nor is it for long phrases whose words score no more than this.
 _LEAST_LIVE_SHARE = 0.2
+# A search ranks by the pretrained cosine plus this much of the live one. It scores this many
+# phrases by their codes for each that it needs, for a word and for a longer query.
+_USE_WEIGHT, _POOL = 0.5, (4, 10)
+_SPARE, _ROUGH_FACTOR = 5, 3
 
 OwnUse = Callable[[Sequence[str]], Floats]
 
 
 class BlendModel:
-    shortlists: Mapping[Model, int] = {Model.PPMI: 10, Model.BLEND: 10}
-
     def __init__(
         self, corpus: Corpus, ngram: LshModel, ppmi: PpmiModel, encoder: Callable[[], PhraseEncoder]
     ) -> None:
@@ -72,8 +76,39 @@ class BlendModel:
     def codes(self, phrases: Sequence[Phrase]) -> Bytes:
         return encode_vectors(self.known.of_phrases(phrases))
 
-    def distances(self, codes: Bytes, code: Bytes) -> Floats:
-        return cosine_distances(codes, code)
+    def shortlist(self, search: Search, size: int) -> Iterable[Phrase]:
+        """Picks the nearest by either vector, and keeps those that score best by their codes."""
+        index, query = search.index, [search.phrase]
+        own_codes = {Model.BLEND: self.codes(query), Model.PPMI: self._ppmi.codes(query)}
+        if not any(code.any() for code in own_codes.values()):
+            return ()
+        meaning, use = (cosines(index.codes[it], search.rows, own_codes[it][0]) for it in own_codes)
+        found = search.best(
+            meaning.clip(0) + _USE_WEIGHT * use, _POOL[len(search.phrase) > 1] * size
+        )
+        if own_codes[Model.PPMI].any():
+            found |= search.best(use, size + _SPARE)
+        else:
+            use[:] = NO_EVIDENCE
+        if not found:
+            return ()
+        places, others = list(found), list(found.values())
+        rows, signature = search.rows[places], self._ngram.signatures(query)
+        live = Live(
+            np.where(use[places] > NO_EVIDENCE, use[places], np.nan),
+            np.where(
+                signature.bits.any(),
+                estimate_cosine(index.codes[Model.NGRAM][rows], signature.bits),
+                np.nan,
+            ),
+            signature.counts,
+            index.counts[rows],
+            listings=np.zeros_like(rows),
+        )
+        prior = Prior.of([(search.phrase, other) for other in others], self.known)
+        scores = self._scores(prior, live, partial(self._kept_own_use, search), with_encoder=False)
+        kept = (size + _SPARE) * (_ROUGH_FACTOR if search.is_rough else 1)
+        return [others[at] for at in np.argsort(-scores, kind="stable")[:kept].tolist()]
 
     def own_use(self, words: Sequence[str]) -> Floats:
         """Returns the probability that the stream uses each word in a sense of its own."""
@@ -83,6 +118,14 @@ class BlendModel:
         test: OwnUseTest = basis.derived["own use"]
         counts = lookups.counts(self._corpus, hashed := Phrases.of(phrases))
         return test.probabilities(words, counts, basis.vectors(self._corpus, hashed, counts))
+
+    def _kept_own_use(self, search: Search, words: Sequence[str]) -> Floats:
+        """Works out `own_use` just once for the words of an index, so it ages with their codes."""
+        kept = {} if search.is_rough else search.index.own_uses
+        new = [word for word in words if word not in kept or word in search.phrase]
+        found = dict(zip(new, self.own_use(new).tolist(), strict=True))
+        kept.update((word, own) for word, own in found.items() if word not in search.phrase)
+        return np.array([found[word] if word in found else kept[word] for word in words], "f4")
 
     def _scores(
         self, prior: Prior, live: Live, own_use: OwnUse, *, with_encoder: bool

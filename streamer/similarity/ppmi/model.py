@@ -1,6 +1,6 @@
 """Computes and compares the `ppmi` vectors of phrases, from one committed state and a basis."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -14,25 +14,24 @@ from streamer.settings import Model
 from streamer.similarity.ppmi.basis import Basis, weigh_blocks
 from streamer.similarity.ppmi.vector_cache import UNIT, Rounded
 from streamer.similarity.protocol import PairTable, Similarities
-from streamer.similarity.vector_codes import add_scaled, cosine_distances, encode_vectors, scale_to
+from streamer.similarity.search import Search
+from streamer.similarity.vector_codes import add_scaled, cosines, encode_vectors, scale_to
 from streamer.text.tokens import Phrase
 
 _COMMON_WORD = 0.02  # A word this frequent gets half weight in the sum of a phrase's words.
 _TRUSTED_COUNT = 30  # At this count, a phrase's own contexts weigh as much as its words.
-_SHARED_CONTEXTS = 12
+_SHARED_CONTEXTS, _SPARE = 12, 10
 
 
 class PpmiModel:
-    shortlists: Mapping[Model, int] = {Model.PPMI: 10}
-
     def __init__(self, corpus: Corpus, basis: Basis) -> None:
         self._corpus, self.basis = corpus, basis
 
     def similarities(self, pairs: PairTable) -> Similarities:
         vectors = self.vectors(Phrases.of(pairs.phrases)).astype(np.float64)
         known = np.asarray(vectors.any(axis=1))
-        cosines = np.vecdot(vectors[pairs.firsts], vectors[pairs.seconds]).clip(-1, 1)
-        return np.where(known[pairs.firsts] & known[pairs.seconds], cosines, np.nan)
+        scores = np.vecdot(vectors[pairs.firsts], vectors[pairs.seconds]).clip(-1, 1)
+        return np.where(known[pairs.firsts] & known[pairs.seconds], scores, np.nan)
 
     def vectors_of(self, phrases: Sequence[Phrase]) -> Floats:
         return self.vectors(Phrases.of(phrases))
@@ -44,8 +43,10 @@ class PpmiModel:
     def codes(self, phrases: Sequence[Phrase]) -> Bytes:
         return encode_vectors(self.vectors_of(phrases))
 
-    def distances(self, codes: Bytes, code: Bytes) -> Floats:
-        return cosine_distances(codes, code)
+    def shortlist(self, search: Search, size: int) -> Iterable[Phrase]:
+        [code] = self.codes([search.phrase])
+        alike = cosines(search.index.codes[Model.PPMI], search.rows, code)
+        return search.best(alike, size + _SPARE).values() if code.any() else ()
 
     def vectors(self, phrases: Phrases) -> Floats:
         """Adds each phrase's own vector to its words'. An unknown word makes it all zeros."""
