@@ -110,7 +110,7 @@ def cluster(stack, data, work):
     index, shared = whole.index(), []
     for row in random.Random(0).sample(np.flatnonzero(index.are_terms[:20_000]).tolist(), 100):
         request = NeighborsRequest(phrase=" ".join(index.phrase(row)))
-        answers = neighbors(request, joined, Toolkit()), single.neighbors(request.phrase)
+        answers = neighbors([request], joined, Toolkit())[0], single.neighbors(request.phrase)
         shared.append(
             len(set.intersection(*({n.phrase for n in each.neighbors} for each in answers)))
         )

@@ -6,7 +6,6 @@ python -m benchmarks.neighbours DATA WORK    (WORK/store holds the standard corp
 import random
 import re
 import sys
-from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,42 +13,44 @@ import numpy as np
 
 from benchmarks.measure import cpu_timed, say, spread, standard_lines
 from storage.blocks import blocks
-from storage.phrases import Phrases
 from streamer import Model, Store
-from streamer.similarity.shapes import is_alternative
+from streamer.similarity.protocol import PairTable
+from streamer.similarity.shapes import kind_of, kinds_like, restates
 from streamer.text.word_classes import is_function_word
 
 QUERIES, RENAMED_WORDS, LEAST_COUNT = 100, 200, 100
 
 
 def recall(store, index):
-    """`blend` is only timed, since scoring every phrase with it would take minutes a query."""
+    """Half the queries are among the 2,000 commonest terms, and half among all."""
     evidence, chance = store.evidence(), random.Random(0)
     say("phrases in the index, count floor", f"{len(index.counts):,}, {index.floor}")
-    terms = [index.phrase(row) for row in np.flatnonzero(index.are_terms)]
+    terms = index.phrases(np.flatnonzero(index.are_terms))
     say("  whole terms among them", f"{len(terms):,}")
-    vectors = np.concatenate([evidence.ppmi.vectors(Phrases.of(some)) for some in blocks(terms)])
-    bits = evidence.lsh[Model.NGRAM].signatures(terms).bits
-    distances = {
-        Model.PPMI: lambda row: -(vectors @ vectors[row]),
-        Model.NGRAM: lambda row: np.bitwise_count(bits ^ bits[row]).sum(1),
-    }
-    rows = [row for size in (len(terms), 2_000) for row in chance.sample(range(size), QUERIES // 2)]
-    for model in (Model.BLEND, *distances):
+    queries = [it for size in (None, 2_000) for it in chance.sample(terms[:size], QUERIES // 2)]
+    for model in (Model.BLEND, Model.PPMI, Model.NGRAM):
         store.neighbors("warm up", model=model)
-        times, hits = [], 0
-        for row in rows:
-            query, text = terms[row], " ".join(terms[row])
-            found, seconds = cpu_timed(store.neighbors, text, model=model)
-            times.append(seconds)
-            if model in distances:
-                ranked = (terms[at] for at in np.argsort(distances[model](row)))
-                *_, tenth = islice((each for each in ranked if is_alternative(query, each)), 10)
-                bar = store.similarity(text, " ".join(tenth), model=model).score - 1e-6
-                hits += sum(each.score >= bar for each in found.neighbors)
-        say(f"neighbors, {model}, CPU time", spread(times))
-        if model in distances:
-            say("  recall@10", f"{hits / 10 / len(rows):.3f}")
+        timed = [cpu_timed(store.neighbors, " ".join(query), model=model) for query in queries]
+        say(f"neighbors, {model}, CPU time", spread([seconds for _, seconds in timed]))
+        bars = tenth_best_scores(queries, terms, evidence, model)
+        hits = sum(
+            each.score >= bar - 1e-6
+            for (found, _), bar in zip(timed, bars, strict=True)
+            for each in found.neighbors
+        )
+        say("  recall@10", f"{hits / 10 / len(queries):.3f}")
+
+
+def tenth_best_scores(queries, terms, evidence, model):
+    """Scores every term that a query could be offered. Few terms at a time stay in the caches."""
+    scores, kinds = [[] for _ in queries], list(map(kinds_like, queries))
+    for some in blocks(terms, 4_000):
+        with_kinds = [(term, kind_of(term)) for term in some]
+        for query, fitting, found in zip(queries, kinds, scores, strict=True):
+            others = [it for it, kind in with_kinds if kind in fitting and not restates(query, it)]
+            table = PairTable.of([(query, other) for other in others])
+            found += np.nan_to_num(table.under(evidence.model(model)), nan=-1).tolist()
+    return [sorted(found)[-10] for found in scores]
 
 
 def invented_names(data, index):

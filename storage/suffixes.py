@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from storage.arrays import AHEAD, Bytes, Hashes, Ids, Ints, inline_kernel, kernel, mix, prefetch
+from storage.arrays import AHEAD, Bytes, Hashes, Ids, Ints, kernel, mix, prefetch
 from storage.phrases import MAX_PHRASE_TOKENS, may_hold
 
 EDGE_ID = 0
+_NEAR_GUESS = 8
 
 
 def sort_positions(tokens: Ids, word_count: int) -> tuple[Ids, Ids]:
@@ -45,16 +46,52 @@ def _step_back(tokens: Ids, positions: Ids, free: Ids, stepped: Ids) -> None:
         prefetch(stepped, place + 16)  # This is the bucket's next cache line.
 
 
-@inline_kernel
-def _first_at_least(tokens: Ids, positions: Ids, low: int, high: int, depth: int, word: int) -> int:
+@kernel
+def _word_id(hashes: Hashes, word: np.uint64) -> int:
+    """Returns a word's id, or -1. Hashes are evenly spread, so a few guesses nearly find it."""
+    size, high_bits, guess = len(hashes), np.int64(word >> np.uint64(32)), 0
+    for _ in range(3):
+        guess += (high_bits - np.int64(hashes[guess] >> np.uint64(32))) * size >> 32
+        guess = min(max(guess, 0), size - 1)
+    low, high = max(0, guess - _NEAR_GUESS), min(size - 1, guess + _NEAR_GUESS)
+    if not hashes[low] <= word <= hashes[high]:
+        low, high = 0, size - 1
     while low < high:
-        middle = (low + high) // 2
-        at = positions[middle] + depth
-        if tokens[at if at < len(tokens) else at - len(tokens)] < word:
+        middle = (low + high) >> 1
+        if hashes[middle] < word:
             low = middle + 1
         else:
             high = middle
-    return low
+    return low if hashes[low] == word else -1
+
+
+@kernel
+def _first_at_least(
+    tokens: Ids, positions: Ids, lows: Ints, highs: Ints, words: Ints, depth: int
+) -> None:
+    """Moves each low to the first place in its range that has at least its word at this depth.
+
+    All the searches take a step in turn, so that their cache misses overlap.
+    """
+    searches = np.flatnonzero(lows < highs)
+    count, places = len(searches), np.empty(len(searches), np.int64)
+    while count:
+        for at in range(count):
+            place = positions[(lows[searches[at]] + highs[searches[at]]) >> 1] + depth
+            places[at] = place if place < len(tokens) else place - len(tokens)
+            prefetch(tokens, places[at])
+        unfinished = 0
+        for at in range(count):
+            search = searches[at]
+            middle, is_less = (
+                (lows[search] + highs[search]) >> 1,
+                tokens[places[at]] < words[search],
+            )
+            lows[search] += (middle + 1 - lows[search]) * is_less
+            highs[search] += (middle - highs[search]) * (not is_less)
+            searches[unfinished] = search  # This is overwritten if finished, to save a branch.
+            unfinished += lows[search] < highs[search]
+        count = unfinished
 
 
 @kernel
@@ -62,22 +99,23 @@ def find_ranges(
     tokens: Ids, positions: Ids, word_starts: Ids, hashes: Hashes, words: Hashes, lengths: Ints
 ) -> tuple[Ints, Ints]:
     """Finds the range of positions at which each phrase's first four words occur."""
-    starts, ends = np.zeros(len(lengths), np.int64), np.zeros(len(lengths), np.int64)
-    for phrase in range(len(lengths)):
-        low = high = 0
-        for depth in range(min(lengths[phrase], MAX_PHRASE_TOKENS)):
-            word = int(np.searchsorted(hashes, words[phrase, depth]))
-            if word == len(hashes) or hashes[word] != words[phrase, depth]:
-                high = low
-            elif depth == 0:
-                low, high = word_starts[word], word_starts[word + 1]
-            else:
-                low = _first_at_least(tokens, positions, low, high, depth, word)
-                high = _first_at_least(tokens, positions, low, high, depth, word + 1)
-            if low == high:
-                break
-        starts[phrase], ends[phrase] = low, high
-    return starts, ends
+    size = len(lengths)
+    lows, highs, wanted = np.zeros((3, 2 * size), np.int64)  # The starts, and then the ends.
+    for phrase in range(size):
+        word = _word_id(hashes, words[phrase, 0])
+        if lengths[phrase] > 0 and word >= 0:
+            lows[phrase], lows[size + phrase] = word_starts[word], word_starts[word + 1]
+    for depth in range(1, MAX_PHRASE_TOKENS):
+        for phrase in range(size):
+            other = size + phrase
+            start, end = lows[phrase], lows[other]
+            highs[phrase], highs[other] = start, end
+            if depth < lengths[phrase] and start < end:
+                word = _word_id(hashes, words[phrase, depth])
+                wanted[phrase], wanted[other], lows[other] = word, word + 1, start
+                highs[phrase] = highs[other] = end if word >= 0 else start
+        _first_at_least(tokens, positions, lows, highs, wanted, depth)
+    return lows[:size], lows[size:]
 
 
 @kernel

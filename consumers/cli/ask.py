@@ -1,4 +1,4 @@
-"""Implements `streamer phrase`, `similar`, `neighbors`, `rule` and `info`."""
+"""Implements `streamer phrase`, `similar`, `neighbors`, `vectors`, `rule` and `info`."""
 
 import sys
 from typing import Annotated, Literal, cast
@@ -13,6 +13,7 @@ from consumers.cli.results import (
     print_phrase,
     print_rule,
     print_similarity,
+    print_vectors,
 )
 from consumers.cli.target import TargetSettings
 from streamer.settings import STREAM_MODELS, Model
@@ -84,6 +85,24 @@ def neighbors(
             phrase, k=k, model=model, min_count=min_count, unfiltered=unfiltered
         )
     print_result(result, print_neighbors, as_json)
+
+
+def vectors(
+    phrases: Annotated[list[str], typer.Argument(help="One or more phrases.")],
+    target: StoreOrService,
+    model: Annotated[
+        Model | None,
+        typer.Option(help="The model that gives the vectors. Default: ppmi.", case_sensitive=False),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Print each phrase's vector in word2vec's text format. An unknown phrase gets zeros.
+
+    Example: streamer vectors liberty "human rights" --store corpus
+    """
+    with target.open() as streamer:
+        result = streamer.vectors(phrases, model=model)
+    print_result(result, print_vectors, as_json)
 
 
 def rule(

@@ -99,7 +99,9 @@ def _add_group(panel: str, name: str, description: str, **commands: Command) -> 
 
 
 _add_commands("Learn", demo.demo, ingest.ingest, serve.serve, ingest.produce)
-_add_commands("Ask", ask.phrase, ask.similar, ask.neighbors, ask.rule, compress.compress)
+_add_commands(
+    "Ask", ask.phrase, ask.similar, ask.neighbors, ask.vectors, ask.rule, compress.compress
+)
 _add_commands("Ask", discover.paraphrases, trends.trending, trends.drift)
 _add_commands("Ask", repair.repair, repair.summarize, query.query)
 _add_commands(

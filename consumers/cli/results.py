@@ -14,6 +14,7 @@ if TYPE_CHECKING:
         PeriodCount,
         PhraseResult,
         SimilarityResult,
+        VectorsResult,
     )
 
 _RELATIONS = {
@@ -82,6 +83,12 @@ def print_neighbors(result: "NeighborsResult") -> None:
         rows.add_row(score_text(each.score), f"{each.count:,}", each.phrase)
     nothing = f"No neighbours of {result.phrase}, seen {counted(result.count, 'time')}."
     console().print(rows if result.neighbors else nothing)
+
+
+def print_vectors(result: "VectorsResult") -> None:
+    print(*result.vectors.shape)
+    for phrase, vector in zip(result.phrases, result.vectors.tolist(), strict=True):
+        print(phrase.replace(" ", "_"), *(f"{value:.6f}" for value in vector))
 
 
 def print_rule(result: "RuleResult") -> None:

@@ -17,6 +17,7 @@ from streamer.settings import STREAM_MODELS, Model
 from streamer.similarity.blend.live import counted_phrases
 from streamer.similarity.blend.model import BlendModel
 from streamer.similarity.blend.signals import with_numbers_alike
+from streamer.similarity.blend.sketches import SKETCHES
 from streamer.similarity.cache import IndexCache
 from streamer.similarity.index import ALL_TERMS, Encoders, Index, Part
 from streamer.similarity.lsh import LshModel, summed_phrases
@@ -124,9 +125,10 @@ class Evidence:
         if Model.PPMI in self.models:
             self._cache.save_vectors(self.corpus)
 
-    @property
+    @cached_property
     def _encoders(self) -> Encoders:
-        return {name: self.model(name).codes for name in self.models}
+        encoders = {name.value: self.model(name).codes for name in self.models}
+        return encoders | ({SKETCHES: self.blend.sketches} if Model.BLEND in encoders else {})
 
     def scores(
         self, pairs: Sequence[PhrasePair], models: Sequence[Model] = STREAM_MODELS

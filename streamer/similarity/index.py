@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -12,7 +13,6 @@ from storage.blocks import slices
 from storage.phrases import Phrases, decode_phrase, encode_phrase, hash_words
 from streamer.corpus import lookups
 from streamer.corpus.corpus import Corpus
-from streamer.settings import Model
 from streamer.similarity.candidates import Candidates
 from streamer.similarity.shapes import KINDS, WORD_KIND, kind_of
 from streamer.similarity.terms import are_terms
@@ -20,7 +20,7 @@ from streamer.text.tokens import Phrase
 
 _STALE_GROWTH = 0.1
 
-Encoders = Mapping[Model, Callable[[Sequence[Phrase]], Bytes]]
+Encoders = Mapping[str, Callable[[Sequence[Phrase]], Bytes]]
 
 
 @dataclass(frozen=True)
@@ -55,10 +55,10 @@ class Index:
     tested_counts: Ints  # Each phrase had this count when `are_terms` was decided,
     coded_counts: Ints  # and this when its codes were computed.
     are_terms: Mask
-    codes: dict[Model, Bytes]
+    codes: dict[str, Bytes]
     forgets: int = 0  # The stream had forgotten text this many times.
     rows: dict[Part, Ints] = field(default_factory=dict)  # These parts have been filled.
-    own_uses: dict[str, float] = field(default_factory=dict)  # `blend` keeps these of its words.
+    tables: dict[tuple[Part, str], Bytes] = field(default_factory=dict)  # Searches keep these.
 
     @classmethod
     def of(
@@ -98,7 +98,7 @@ class Index:
         return index
 
     def fill(self, part: Part, corpus: Corpus, encoders: Encoders) -> bool:
-        """Tests and encodes a part's rows that are new or have grown, and says if there were any."""
+        """Tests and encodes a part's rows that are new or have grown. Says if any were."""
         if part in self.rows:
             return False
         wanted, has_changed = np.isin(self.kinds, list(part.kinds)), False
@@ -115,9 +115,16 @@ class Index:
         return decode_phrase(self.texts[self.offsets[row] : self.offsets[row + 1]].tobytes())
 
     def phrases(self, rows: Ints) -> list[Phrase]:
-        texts = self.texts.data
+        return list(map(decode_phrase, self.texts_of(rows)))
+
+    def texts_of(self, rows: Ints) -> list[bytes]:
+        texts = self._joined_texts
         bounds = zip(self.offsets[rows].tolist(), self.offsets[rows + 1].tolist(), strict=True)
-        return [decode_phrase(texts[start:end].tobytes()) for start, end in bounds]
+        return [texts[start:end] for start, end in bounds]
+
+    @cached_property
+    def _joined_texts(self) -> bytes:
+        return self.texts.tobytes()
 
     def _inherit(self, earlier: Self) -> Ints:
         """Copies the rows that an earlier index has too, and returns them."""
@@ -132,7 +139,7 @@ class Index:
         return [self.kinds, self.tested_counts, self.coded_counts, self.are_terms, *codes]
 
     def _stale(self, wanted: Mask, earlier_counts: Ints) -> Iterator[tuple[Ints, list[Phrase]]]:
-        """Yields the wanted rows whose counts have moved, and notes the counts once they are done."""
+        """Yields the wanted rows whose counts have moved, and then notes their counts."""
         moved = np.abs(self.counts - earlier_counts) > _STALE_GROWTH * earlier_counts
         stale = np.flatnonzero(wanted & moved)
         phrases = self.phrases(stale)

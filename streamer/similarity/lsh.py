@@ -8,7 +8,7 @@ from statistics import fmean
 
 import numpy as np
 
-from storage.arrays import Bytes, Floats, Hashes, Ints, inline_kernel, kernel
+from storage.arrays import Bytes, Floats, Ints
 from storage.blocks import blocks, slices
 from storage.phrases import MAX_PHRASE_TOKENS
 from streamer.corpus import lookups
@@ -94,31 +94,9 @@ class LshModel:
 
     def shortlist(self, search: Search, size: int) -> Iterable[Phrase]:
         [code] = self.codes([search.phrase])
-        signatures = search.index.codes[self._features].view(np.uint64)
-        agreement = _agreement(signatures, search.rows, code.view(np.uint64))
-        return search.best(agreement, size + _SPARE).values() if code.any() else ()
-
-
-@kernel
-def _agreement(signatures: Hashes, rows: Ints, query: Hashes) -> Floats:
-    """Counts the bits that each row shares with the query. A row of zeros shares none."""
-    shared = np.empty(len(rows), np.float32)
-    for place, row in enumerate(rows):
-        same, any_bits = 0, np.uint64(0)
-        for at in range(len(query)):
-            same += _bit_count(~(signatures[row, at] ^ query[at]))
-            any_bits |= signatures[row, at]
-        shared[place] = same if any_bits else 0
-    return shared
-
-
-@inline_kernel
-def _bit_count(bits: np.uint64) -> int:
-    """The compiler turns this loop into one instruction."""
-    count = 0
-    while bits:
-        bits, count = bits & (bits - np.uint64(1)), count + 1
-    return count
+        if not code.any():
+            return ()
+        return search.best(search.agreement(self._features, code), size + _SPARE)
 
 
 def summed_phrases(pair: PhrasePair) -> list[Phrase]:

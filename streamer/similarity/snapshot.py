@@ -14,7 +14,6 @@ import numpy as np
 
 from storage.caches import is_writable
 from storage.derived import replace_derived
-from streamer.settings import Model
 from streamer.similarity.index import Index
 from streamer.similarity.ppmi.basis import READY_WORDS, Basis
 from streamer.similarity.ppmi.contexts import Contexts
@@ -100,8 +99,7 @@ class Snapshot:
 
 
 def _read_index(arrays: Any) -> Index:
-    codes = {Model(model): code for model, code in _fields("codes", arrays).items()}
-    return Index(**_fields("index", arrays), codes=codes)
+    return Index(**_fields("index", arrays), codes=_fields("codes", arrays))
 
 
 def _arrays(name: str, record: Any) -> dict[str, Any]:

@@ -2,14 +2,17 @@
 
 from typing import Any
 
+import numba
 import numpy as np
+from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from storage.arrays import Bytes, Floats, Ints, inline_kernel, kernel
+from storage.arrays import Bytes, Floats, Hashes, Ints, inline_kernel, kernel, prefetch
 
 Quantized = NDArray[np.int8]
 
 NO_EVIDENCE = -2.0
+_CACHE_LINE, _ROWS_AHEAD = 64, 8
 
 
 def normalized(vectors: Floats) -> Floats:
@@ -48,7 +51,10 @@ def cosines(codes: Bytes, rows: Ints, code: Bytes) -> Floats:
 @kernel
 def _cosines(vectors: Quantized, rows: Ints, query: Quantized) -> Floats:
     products, squares = np.empty(len(rows), np.float32), np.empty(len(rows), np.float32)
+    flat = vectors.ravel()
     for place, row in enumerate(rows):
+        for ahead in range(0, len(query), _CACHE_LINE):
+            prefetch(flat, rows[min(place + _ROWS_AHEAD, len(rows) - 1)] * len(query) + ahead)
         product = square = np.int32(0)
         for dimension in range(len(query)):
             value = np.int32(vectors[row, dimension])
@@ -59,3 +65,34 @@ def _cosines(vectors: Quantized, rows: Ints, query: Quantized) -> Floats:
     for place, square in enumerate(squares):
         products[place] = products[place] / np.sqrt(square * own_square) if square else NO_EVIDENCE
     return products
+
+
+def signs_of(codes: Bytes) -> Bytes:
+    """Keeps a bit for each dimension, padded to whole words of 64."""
+    bits = np.packbits(codes.view(np.int8) > 0, axis=-1)
+    padded = np.zeros((*bits.shape[:-1], -(-bits.shape[-1] // 8) * 8), np.uint8)
+    padded[..., : bits.shape[-1]] = bits
+    return padded
+
+
+def rough_cosines(signatures: Bytes, signature: Bytes) -> Floats:
+    """Goes from -1 to 1 with the share of bits that agree. A row of zeros has no evidence."""
+    return _rough_cosines(signatures.view(np.uint64), signature.view(np.uint64))
+
+
+@kernel
+def _rough_cosines(signatures: Hashes, query: Hashes) -> Floats:
+    found, step = np.empty(len(signatures), np.float32), np.float32(2 / 64 / len(query))
+    for row in range(len(signatures)):
+        differing, any_bits = 0, np.uint64(0)
+        for at in range(len(query)):
+            differing += _bit_count(signatures[row, at] ^ query[at])
+            any_bits |= signatures[row, at]
+        found[row] = 1 - step * differing if any_bits else NO_EVIDENCE
+    return found
+
+
+@intrinsic
+def _bit_count(_context: Any, word: Any) -> Any:
+    """Gives kernels the processor's instruction that counts the set bits of a word."""
+    return numba.int64(word), lambda _context, builder, _signature, given: builder.ctpop(given[0])

@@ -13,6 +13,7 @@ from streamer.text.phrase_pairs import PhrasePair
 from streamer.text.tokens import Phrase
 
 _TRUSTED_COUNT = 20  # A live score gets half its weight if the rarer phrase has this count.
+_LIVE_POWER = 0.7
 _USUAL_PPMI, _USUAL_NGRAM = 0.2, 0.4
 
 
@@ -23,6 +24,12 @@ class Live:
     first_counts: Ints
     second_counts: Ints
     listings: Ints  # The stream has "A or B", or "B or A", this often.
+
+    @property
+    def scores(self) -> Similarities:
+        """Puts the `ppmi` cosines on the same scale as `blend`'s scores."""
+        scores: Similarities = np.fmax(self.ppmi, 0) ** _LIVE_POWER
+        return scores
 
     def signals_beside(self, prior: Prior) -> Signals:
         """Adds the stream's signals to the prior's. Each is zero where there is no evidence."""

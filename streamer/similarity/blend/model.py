@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache, partial
+from functools import cache
 from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
-from storage.arrays import Bytes, Floats
+from storage.arrays import Bytes, Floats, Ints
 from storage.phrases import Phrases
 from streamer.corpus import lookups
 from streamer.corpus.corpus import Corpus
@@ -18,28 +18,26 @@ from streamer.signatures.projection import estimate_cosine
 from streamer.similarity.blend.live import Live, counted_phrases
 from streamer.similarity.blend.own_use import OwnUseTest
 from streamer.similarity.blend.signals import Prior, Signals
+from streamer.similarity.blend.sketches import SKETCH, SKETCHES, SketchedPairs, sketches_of
 from streamer.similarity.blend.word_vectors import shipped_word_vectors
+from streamer.similarity.blend.wording import wording_of
 from streamer.similarity.lsh import LshModel
 from streamer.similarity.ppmi.model import PpmiModel
 from streamer.similarity.protocol import PairTable, Similarities
-from streamer.similarity.search import Search
+from streamer.similarity.search import Search, highest
 from streamer.similarity.vector_codes import NO_EVIDENCE, cosines, encode_vectors, normalized
 from streamer.text.tokens import Phrase
 
 SHIPPED_BLEND_WEIGHTS = Path(__file__).with_name("weights.json")
 
 _DECIMALS = 4
-_LIVE_POWER = 0.7  # A `ppmi` cosine to this power is on the same scale as a `blend` score.
 _SUBSTITUTION_POWER = 0.5  # Shared words can lift the score of the others to its square root.
 _DECISIVE_SHARE = 0.9  # Where the stream has this share of a score, the encoder is not worth a run.
 _UNRELATED = 0.2  # Nor is it for long phrases whose words score no more than this.
 _LEAST_LIVE_SHARE = 0.2
-# A search ranks by the pretrained cosine plus this much of the live one. It scores this many
-# phrases by their codes for each that it needs, for a word and for a longer query.
-_USE_WEIGHT, _POOL = 0.5, (4, 10)
-_SPARE, _ROUGH_FACTOR = 5, 3
-
-OwnUse = Callable[[Sequence[str]], Floats]
+_USE_WEIGHT = 0.4  # A search first ranks by the pretrained cosine plus this much of the live one.
+_SKETCHED = 24  # For each neighbour that it needs, it then scores this many sketches.
+_SPARE, _ROUGH_FACTOR = 4, 3
 
 
 class BlendModel:
@@ -51,7 +49,8 @@ class BlendModel:
 
     def similarities(self, pairs: PairTable) -> Similarities:
         prior = Prior.of(pairs.listed(), self.known)
-        scores = self._scores(prior, self.live(pairs, prior), self.own_use, with_encoder=True)
+        live = self.live(pairs, prior)
+        scores = self._scores(prior, live, self._stream_shares(prior, live.scores))
         return np.where(pairs.firsts == pairs.seconds, 1, scores.round(_DECIMALS).clip(max=0.99))
 
     def live(self, pairs: PairTable, prior: Prior) -> Live:
@@ -63,8 +62,7 @@ class BlendModel:
     def vectors_of(self, phrases: Sequence[Phrase]) -> Floats:
         """Joins the pretrained vector to the live one, which grows with the words' `own_use`."""
         pretrained, live = self.known.of_phrases(phrases), self._ppmi.vectors_of(phrases)
-        words = list(dict.fromkeys(chain(*phrases)))
-        own = dict(zip(words, self.own_use(words).tolist(), strict=True))
+        own = self._own_uses(phrases)
         most = np.array([[max(map(own.__getitem__, each))] for each in phrases], np.float32)
         share = np.maximum(most, _LEAST_LIVE_SHARE)
         return normalized(np.hstack([np.sqrt(1 - share) * pretrained, np.sqrt(share) * live]))
@@ -76,39 +74,28 @@ class BlendModel:
     def codes(self, phrases: Sequence[Phrase]) -> Bytes:
         return encode_vectors(self.known.of_phrases(phrases))
 
+    def sketches(self, phrases: Sequence[Phrase]) -> Bytes:
+        wordings = [wording_of(phrase, self.known) for phrase in phrases]
+        sketches = sketches_of(wordings, self._own_uses(phrases))
+        return sketches.view(np.uint8).reshape(len(phrases), SKETCH.itemsize)
+
     def shortlist(self, search: Search, size: int) -> Iterable[Phrase]:
-        """Picks the nearest by either vector, and keeps those that score best by their codes."""
-        index, query = search.index, [search.phrase]
-        own_codes = {Model.BLEND: self.codes(query), Model.PPMI: self._ppmi.codes(query)}
-        if not any(code.any() for code in own_codes.values()):
+        """Picks the nearest by their vectors, and keeps those whose sketches score best."""
+        [meaning_code], [use_code] = self.codes([search.phrase]), self._ppmi.codes([search.phrase])
+        if not (len(search.rows) and (meaning_code.any() or use_code.any())):
             return ()
-        meaning, use = (cosines(index.codes[it], search.rows, own_codes[it][0]) for it in own_codes)
-        found = search.best(
-            meaning.clip(0) + _USE_WEIGHT * use, _POOL[len(search.phrase) > 1] * size
+        meaning, use = (
+            search.cosines(Model.BLEND, meaning_code),
+            search.cosines(Model.PPMI, use_code),
         )
-        if own_codes[Model.PPMI].any():
-            found |= search.best(use, size + _SPARE)
-        else:
-            use[:] = NO_EVIDENCE
-        if not found:
-            return ()
-        places, others = list(found), list(found.values())
-        rows, signature = search.rows[places], self._ngram.signatures(query)
-        live = Live(
-            np.where(use[places] > NO_EVIDENCE, use[places], np.nan),
-            np.where(
-                signature.bits.any(),
-                estimate_cosine(index.codes[Model.NGRAM][rows], signature.bits),
-                np.nan,
-            ),
-            signature.counts,
-            index.counts[rows],
-            listings=np.zeros_like(rows),
-        )
-        prior = Prior.of([(search.phrase, other) for other in others], self.known)
-        scores = self._scores(prior, live, partial(self._kept_own_use, search), with_encoder=False)
-        kept = (size + _SPARE) * (_ROUGH_FACTOR if search.is_rough else 1)
-        return [others[at] for at in np.argsort(-scores, kind="stable")[:kept].tolist()]
+        nearest = highest(np.maximum(meaning, 0) + _USE_WEIGHT * use, _SKETCHED * size)
+        places = np.union1d(nearest, highest(use, _SKETCHED * size // 4))
+        scores = self._sketched_scores(search, places, meaning[places], use_code)
+        size = (size + _SPARE) * (_ROUGH_FACTOR if search.is_rough else 1)
+        found = search.best(scores, size, among=places)
+        if len(found) < size and len(places) < len(search.rows):  # Most of them were not wanted.
+            found = list(dict.fromkeys([*found, *search.best(np.maximum(meaning, use), 2 * size)]))
+        return found
 
     def own_use(self, words: Sequence[str]) -> Floats:
         """Returns the probability that the stream uses each word in a sense of its own."""
@@ -119,33 +106,47 @@ class BlendModel:
         counts = lookups.counts(self._corpus, hashed := Phrases.of(phrases))
         return test.probabilities(words, counts, basis.vectors(self._corpus, hashed, counts))
 
-    def _kept_own_use(self, search: Search, words: Sequence[str]) -> Floats:
-        """Works out `own_use` just once for the words of an index, so it ages with their codes."""
-        kept = {} if search.is_rough else search.index.own_uses
-        new = [word for word in words if word not in kept or word in search.phrase]
-        found = dict(zip(new, self.own_use(new).tolist(), strict=True))
-        kept.update((word, own) for word, own in found.items() if word not in search.phrase)
-        return np.array([found[word] if word in found else kept[word] for word in words], "f4")
+    def _own_uses(self, phrases: Sequence[Phrase]) -> dict[str, float]:
+        words = list(dict.fromkeys(chain(*phrases)))
+        return dict(zip(words, self.own_use(words).tolist(), strict=True)) if words else {}
+
+    def _sketched_scores(
+        self, search: Search, places: Ints, meaning: Floats, use_code: Bytes
+    ) -> Similarities:
+        index, rows = search.index, search.rows[places]
+        signature = self._ngram.signatures([search.phrase])
+        use = cosines(index.codes[Model.PPMI], rows, use_code).astype(np.float64)
+        ngram = estimate_cosine(index.codes[Model.NGRAM][rows], signature.bits)
+        live = Live(
+            np.where((use > NO_EVIDENCE) & use_code.any(), use, np.nan),
+            np.where(signature.bits.any(), ngram, np.nan),
+            signature.counts,
+            index.counts[rows],
+            listings=np.zeros_like(rows),
+        )
+        sketches = index.codes[SKETCHES][rows].view(SKETCH).ravel()
+        pairs = SketchedPairs(wording_of(search.phrase, self.known), sketches)
+        meaning = np.where(meaning > NO_EVIDENCE, meaning, 0)
+        prior = pairs.prior(meaning, index.texts_of(rows), self.known)
+        return self._scores(prior, live, pairs.stream_shares(self.own_use(search.phrase)))
 
     def _scores(
-        self, prior: Prior, live: Live, own_use: OwnUse, *, with_encoder: bool
+        self, prior: Prior, live: Live, stream_shares: Floats | Similarities
     ) -> Similarities:
-        live_scores = np.fmax(live.ppmi, 0) ** _LIVE_POWER
-        own = self._stream_shares(prior, live_scores, own_use) * ~np.isnan(live.ppmi)
-        signals = live.signals_beside(prior)
+        own, signals = stream_shares * ~np.isnan(live.ppmi), live.signals_beside(prior)
         # Initials keep their prior, since their contexts often differ from the full name's.
         abbreviated = signals["initials"] > 0
         scores = np.where(prior.are_entries, _weigh("words", signals), _weigh("phrases", signals))
         encoded = prior.are_strange | (prior.are_long & (scores > _UNRELATED))
         encoded &= (own < _DECISIVE_SHARE) | abbreviated
-        if with_encoder and encoded.any():
+        if encoded.any():
             signals |= prior.encoder_signals(encoded, self._encoder())
             scores = np.where(encoded, _weigh("encoded", signals), scores)
         scores = np.minimum(scores, _ceilings(prior))
-        mixed = (1 - own) * scores + own * live_scores
+        mixed = (1 - own) * scores + own * live.scores
         return np.where(abbreviated, np.maximum(scores, mixed), mixed)
 
-    def _stream_shares(self, prior: Prior, live: Similarities, own_use: OwnUse) -> Similarities:
+    def _stream_shares(self, prior: Prior, live: Similarities) -> Similarities:
         """Returns each pair's highest `own_use` among the words that only one side has.
 
         A word that only the encoder knows has a prior that the stream cannot test. It gives way
@@ -154,7 +155,7 @@ class BlendModel:
         places: dict[str, int] = {}
         rows = [places.setdefault(word, len(places)) for each in prior.differing for word in each]
         words = list(places)
-        own = own_use(words)
+        own = self.own_use(words)
         untested = np.array(
             [
                 share > 0 and word not in self.known.rows and self._encoder().knows(word)

@@ -66,8 +66,8 @@ class Prior:
         firsts, seconds, own, other = vectors.astype(np.float64).reshape(4, len(rows), -1)
         contrasts = np.array([_contrast(*row) for row in rows], np.float64)
         found = dict(zip(_Contrast._fields, contrasts.T, strict=True))
-        differing = _word_signals(np.vecdot(own, other), found.pop("differing_spelling"))
-        signals = _word_signals(np.vecdot(firsts, seconds), found.pop("spelling"))
+        differing = word_signals(np.vecdot(own, other), found.pop("differing_spelling"))
+        signals = word_signals(np.vecdot(firsts, seconds), found.pop("spelling"))
         signals["differing_vectors"] = differing["vectors"]
         masks = [
             found.pop(name) > 0
@@ -157,7 +157,7 @@ def _is_content(wording: Wording) -> bool:
     return wording.has_content and wording.known_words == len(wording.phrase)
 
 
-def _word_signals(cosines: Similarities, spelling: Similarities) -> Signals:
+def word_signals(cosines: Similarities, spelling: Similarities) -> Signals:
     return {
         "constant": np.ones(len(cosines)),
         "vectors": cosines,

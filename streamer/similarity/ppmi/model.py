@@ -15,7 +15,7 @@ from streamer.similarity.ppmi.basis import Basis, weigh_blocks
 from streamer.similarity.ppmi.vector_cache import UNIT, Rounded
 from streamer.similarity.protocol import PairTable, Similarities
 from streamer.similarity.search import Search
-from streamer.similarity.vector_codes import add_scaled, cosines, encode_vectors, scale_to
+from streamer.similarity.vector_codes import add_scaled, encode_vectors, scale_to
 from streamer.text.tokens import Phrase
 
 _COMMON_WORD = 0.02  # A word this frequent gets half weight in the sum of a phrase's words.
@@ -45,8 +45,7 @@ class PpmiModel:
 
     def shortlist(self, search: Search, size: int) -> Iterable[Phrase]:
         [code] = self.codes([search.phrase])
-        alike = cosines(search.index.codes[Model.PPMI], search.rows, code)
-        return search.best(alike, size + _SPARE).values() if code.any() else ()
+        return search.best(search.cosines(Model.PPMI, code), size + _SPARE) if code.any() else ()
 
     def vectors(self, phrases: Phrases) -> Floats:
         """Adds each phrase's own vector to its words'. An unknown word makes it all zeros."""

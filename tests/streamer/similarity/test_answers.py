@@ -1,17 +1,22 @@
 import random
 from collections import Counter
+from contextlib import closing
 from itertools import compress
 
 import numpy as np
 import pytest
 
 from storage.phrases import Phrases
-from streamer import Model, Store
+from streamer import EngineSettings, Model, Store
 from streamer.corpus import lookups
+from streamer.engine import Engine
 from streamer.errors import InputError, LimitError
+from streamer.similarity.cache import SERVED
 from streamer.similarity.candidates import Candidates, frequent_phrases
+from streamer.similarity.index import ALL_ROWS
+from streamer.similarity.request import NeighborsRequest
 from streamer.similarity.shapes import is_alternative
-from streamer.similarity.snapshot import FILE
+from streamer.similarity.snapshot import FILE, Snapshot
 from streamer.similarity.terms import are_terms
 from streamer.text.tokens import tokenize
 from tests import reference
@@ -205,6 +210,45 @@ def test_a_reader_beside_the_writer_sees_new_sentences_and_neighbours(tmp_path):
         assert "zorbia" not in [each.phrase for each in reader.neighbors("america").neighbors]
         writer.add([text.replace("America ", "Zorbia ") for text in texts if "America " in text])
         assert reader.neighbors("america").neighbors[0].phrase == "zorbia"
+
+
+def test_blend_finds_nearly_all_the_neighbours_of_an_exhaustive_search(store):
+    evidence = store.evidence()
+    index, hits = evidence.index(), []
+    terms = index.phrases(np.flatnonzero(index.are_terms & (index.counts >= 12)))
+    for query in ["freedom", "reduce", "health care", "in order to", "the united states"]:
+        others = [each for each in terms if is_alternative(tokenize(query), each)]
+        scores = evidence.scores([(tokenize(query), each) for each in others], [Model.BLEND])
+        found = store.neighbors(query, min_count=12).neighbors
+        hits += [each.score >= sorted(it.blend for it in scores)[-10] for each in found]
+        assert found[0].score == store.similarity(query, found[0].phrase).score
+    assert sum(hits) >= 48
+
+
+def test_the_first_search_encodes_only_what_it_may_offer_and_answers_the_same(tmp_path):
+    with Store(tmp_path) as store:
+        store.add(sentences(3_000))
+    with Store(tmp_path) as store:
+        first = store.neighbors("freedom")
+        coded = Snapshot(tmp_path).index().coded_counts
+        assert 0 < np.count_nonzero(coded) < len(coded) / 2
+        assert store.evidence().index(ALL_ROWS).coded_counts.all()
+        assert store.neighbors("freedom") == first
+
+
+@pytest.mark.parametrize("model", ["blend", "ppmi", "ngram"])
+def test_a_new_phrase_is_a_neighbour_before_the_index_is_rebuilt(tmp_path, monkeypatch, model):
+    monkeypatch.setattr("streamer.similarity.cache._NEWCOMER_SECONDS", 0)
+    texts, request = sentences(3_000), NeighborsRequest(phrase="america", model=model, k=3)
+    with Store(tmp_path) as store:
+        store.add(texts)
+        store.neighbors("america")
+        built_at = Snapshot(tmp_path).index().built_at
+        with closing(Engine(tmp_path, EngineSettings(), refresh=SERVED)) as served:
+            for name in ("zorbia", "quuxia"):
+                store.add([it.replace("America ", f"{name} ") for it in texts if "America " in it])
+                assert name in [each.phrase for each in served.reply(request).result.neighbors]
+            assert served.evidence().index().built_at == built_at
 
 
 def test_a_damaged_snapshot_is_worked_out_again(tmp_path):

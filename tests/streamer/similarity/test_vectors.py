@@ -2,6 +2,7 @@ import json
 
 import numpy as np
 import pytest
+from gensim.models import KeyedVectors
 
 from storage.phrases import Phrases
 from streamer import Store
@@ -11,6 +12,7 @@ from streamer.records import Reply
 from streamer.similarity.ppmi.vector_cache import UNIT, VectorCache
 from streamer.similarity.request import VectorsRequest, VectorsResult
 from tests.corpus import sentences
+from tests.service import run
 
 
 @pytest.fixture(scope="module")
@@ -112,3 +114,10 @@ def test_a_full_cache_keeps_the_commonest_and_still_answers_for_all(store):
     computed.clear()
     assert ask([90, 5, 80]) == [90, 5, 80]
     assert computed == [5]
+
+
+def test_the_command_prints_what_gensim_reads(store, speeches_store, tmp_path):
+    printed = run("vectors", "tax", "health care", "--store", speeches_store).stdout
+    (tmp_path / "vectors.txt").write_text(printed)
+    read = KeyedVectors.load_word2vec_format(tmp_path / "vectors.txt")
+    assert read["health_care"] == pytest.approx(store.vectors(["health care"]).vectors[0])
