@@ -52,9 +52,15 @@ class Excerpt:
         ranges = Ranges(offsets[:-1], offsets[1:], ranges.lengths)
         return replace(found, positions=positions), ranges
 
+    def add_counts(self, counts: Ints, phrases: Phrases) -> None:
+        if indexed := self._ready():
+            indexed.add_counts(counts, phrases)
+        else:
+            counts += self.search(phrases)[1].counts
+
     def counts(self, phrases: Phrases) -> Ints:
-        indexed = self._ready()
-        return indexed.counts(phrases) if indexed else self.search(phrases)[1].counts
+        self.add_counts(counts := np.zeros(len(phrases), np.int64), phrases)
+        return counts
 
     def word_counts(self) -> Ints:
         """Counts each word of the segment's lexicon, in time that grows with the excerpt alone."""

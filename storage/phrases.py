@@ -19,7 +19,7 @@ _FILTER_BITS = 26
 
 def hash_words(words: Iterable[str]) -> Hashes:
     """Hashes each word to 64 bits. The empty word, which marks a sentence's edge, hashes to 0."""
-    digests = b"".join([mmh3.mmh3_x64_128_digest(word.encode()) for word in words])
+    digests = b"".join(map(mmh3.mmh3_x64_128_digest, map(str.encode, words)))
     return np.frombuffer(digests, "<u8")[::2].copy()
 
 
@@ -39,7 +39,7 @@ class Phrases:
 
     @classmethod
     def of(cls, phrases: Sequence[Sequence[str]]) -> Self:
-        lengths = np.array([len(phrase) for phrase in phrases], np.int64)
+        lengths = np.fromiter(map(len, phrases), np.int64, len(phrases))
         return cls(_pad(hash_words(chain.from_iterable(phrases)), lengths), lengths)
 
     @classmethod

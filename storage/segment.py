@@ -14,7 +14,7 @@ from storage.rows import TextRows
 from storage.stamps import Stamps
 from storage.suffixes import (
     EDGE_ID,
-    count_phrases,
+    add_counts,
     find_ranges,
     frequent_ranges,
     narrow_ranges,
@@ -108,8 +108,12 @@ class Segment:
         ranges = Ranges(offsets[:-1], offsets[1:], phrases.lengths)
         return replace(self, positions=positions), ranges
 
+    def add_counts(self, counts: Ints, phrases: Phrases) -> None:
+        add_counts(counts, *self._sorted_text, phrases.words, phrases.lengths)
+
     def counts(self, phrases: Phrases) -> Ints:
-        return count_phrases(*self._sorted_text, phrases.words, phrases.lengths)
+        self.add_counts(counts := np.zeros(len(phrases), np.int64), phrases)
+        return counts
 
     def frequent(self, floor: int, also: PhraseFilter | None = None) -> Ranges:
         """Finds the phrases that occur at least `floor` times, or at all if they are in `also`."""

@@ -119,16 +119,23 @@ def find_ranges(
 
 
 @kernel
-def count_phrases(
-    tokens: Ids, positions: Ids, word_starts: Ids, hashes: Hashes, words: Hashes, lengths: Ints
-) -> Ints:
+def add_counts(
+    counts: Ints,
+    tokens: Ids,
+    positions: Ids,
+    word_starts: Ids,
+    hashes: Hashes,
+    words: Hashes,
+    lengths: Ints,
+) -> None:
     starts, ends = find_ranges(tokens, positions, word_starts, hashes, words, lengths)
-    counts, long = ends - starts, np.flatnonzero((lengths > MAX_PHRASE_TOKENS) & (ends > starts))
-    ranges = words[long], lengths[long], starts[long], ends[long]
-    _, offsets = narrow_ranges(tokens, positions, hashes, *ranges)
-    for at, phrase in enumerate(long):
-        counts[phrase] = offsets[at + 1] - offsets[at]
-    return counts
+    for phrase, length in enumerate(lengths):
+        if length <= MAX_PHRASE_TOKENS or starts[phrase] == ends[phrase]:
+            counts[phrase] += ends[phrase] - starts[phrase]
+        else:
+            one = slice(phrase, phrase + 1)
+            ranges = words[one], lengths[one], starts[one], ends[one]
+            counts[phrase] += len(narrow_ranges(tokens, positions, hashes, *ranges)[0])
 
 
 @kernel

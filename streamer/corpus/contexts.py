@@ -11,6 +11,7 @@ from cachetools import LRUCache
 from storage.arrays import AHEAD, Floats, Hashes, Ids, Ints, kernel, looked_up, offsets_of, prefetch
 from storage.excerpt import Excerpt
 from storage.phrases import Phrases
+from storage.segment import Ranges, Segment
 from storage.suffixes import EDGE_ID
 from streamer.records import Place
 
@@ -43,7 +44,10 @@ class ContextCounts:
 
         A segment never changes, so text that arrives later does not shift this sample.
         """
-        found, ranges = excerpt.search(phrases)
+        return cls.in_ranges(*excerpt.search(phrases), limit)
+
+    @classmethod
+    def in_ranges(cls, found: Segment, ranges: Ranges, limit: int) -> Self:
         offsets, ids, counts = _count(
             found.tokens,
             found.positions,
@@ -59,7 +63,7 @@ class ContextCounts:
     def concatenate(cls, parts: list[Self]) -> Self:
         return cls(
             np.concatenate([part.occurrences for part in parts]),
-            offsets_of(np.concatenate([np.diff(part.offsets) for part in parts])),
+            offsets_of(np.concatenate([part.offsets[1:] - part.offsets[:-1] for part in parts])),
             np.concatenate([part.words for part in parts]),
             np.concatenate([part.counts for part in parts]),
         )
@@ -67,9 +71,13 @@ class ContextCounts:
 
 def count_contexts(excerpt: Excerpt, phrases: Phrases, limit: int) -> ContextCounts:
     """Counts the words around each phrase in a segment, and caches those of frequent phrases."""
-    common = np.flatnonzero(excerpt.counts(phrases) >= _CACHED_FROM).tolist()
-    if not common or limit < _CACHED_FROM:
+    if limit < _CACHED_FROM:
         return ContextCounts.in_excerpt(excerpt, phrases, limit)
+    # A search for long phrases copies out every phrase's positions, so it waits until needed.
+    searched = None if phrases.has_long else excerpt.search(phrases)
+    counts = searched[1].counts if searched else excerpt.counts(phrases)
+    if not (common := (counts >= _CACHED_FROM).nonzero()[0].tolist()):
+        return ContextCounts.in_ranges(*(searched or excerpt.search(phrases)), limit)
     parts, fingerprints = [], phrases.fingerprints().tolist()
     for before, row in pairwise([-1, *common, len(phrases)]):
         if before + 1 < row:

@@ -133,8 +133,10 @@ def discard_caches(shard: LocalShard, forgets: int) -> None:
 
 @lookup()
 def counts(shard: LocalShard, phrases: Phrases) -> Ints:
-    found = (excerpt.counts(phrases) for excerpt in shard.excerpts)
-    return sum(found, np.zeros(len(phrases), np.int64))
+    found = np.zeros(len(phrases), np.int64)
+    for excerpt in shard.excerpts:
+        excerpt.add_counts(found, phrases)
+    return found
 
 
 @lookup()

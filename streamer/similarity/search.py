@@ -18,7 +18,7 @@ from streamer.similarity.vector_codes import cosines, rough_cosines, signs_of
 from streamer.text.tokens import Phrase
 
 _ROWS_COUNTED_AT_ONCE = 256
-_FEWEST_COMPARED, _ROWS_PER_COMPARED = 1_000, 32
+_FEWEST_COMPARED, _ROWS_PER_COMPARED = 1_000, 16
 
 Doubles = NDArray[np.float64]
 

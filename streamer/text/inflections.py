@@ -26,7 +26,7 @@ def base_forms(word: str) -> tuple[str, ...]:
     regular = [
         match[1] + ending
         for pattern, replacements in endings.items()
-        if (match := re.fullmatch(f"(..+?)(?:{pattern})", word))
+        if (match := _stem_before(pattern).fullmatch(word))
         for ending in replacements
     ]
     return (word, *_irregular().get(word, ()), *regular)
@@ -34,6 +34,11 @@ def base_forms(word: str) -> tuple[str, ...]:
 
 def are_forms_of_one_word(first: str, second: str) -> bool:
     return not set(base_forms(first)).isdisjoint(base_forms(second))
+
+
+@cache
+def _stem_before(ending: str) -> re.Pattern[str]:
+    return re.compile(f"(..+?)(?:{ending})")
 
 
 @cache

@@ -112,7 +112,8 @@ def locate_tokens(text: str) -> list[Token]:
 
 def show_phrase(phrase: Phrase) -> str:
     """Joins tokens with spaces, except around a hyphen. The result gives the same tokens again."""
-    return _SPACED_HYPHEN.sub("-", " ".join(phrase))
+    text = " ".join(phrase)
+    return _SPACED_HYPHEN.sub("-", text) if "-" in text else text
 
 
 def is_word(token: str) -> bool:

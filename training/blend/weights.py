@@ -46,7 +46,7 @@ def _signals(pairs: PairTable, evidence: Evidence) -> Iterator[tuple[str, np.nda
     prior = Prior.of(pairs.listed(), evidence.blend.known)
     signals = evidence.blend.live(pairs, prior).signals_beside(prior)
     signals |= prior.encoder_signals(~prior.are_entries, load_encoder())
-    are_plain = ~(prior.are_entries | prior.are_strange | prior.are_long)
+    are_plain = ~(prior.are_entries | prior.need_encoder)
     kinds = {"words": prior.are_entries, "phrases": are_plain, "encoded": ~prior.are_entries}
     for kind, names in _SIGNALS.items():
         if len(rows := np.flatnonzero(kinds[kind])):

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from storage.arrays import Bytes, Floats, Ints
-from storage.phrases import Phrases
+from storage.phrases import Phrases, hash_words
 from streamer.corpus import lookups
 from streamer.corpus.corpus import Corpus
 from streamer.models.encoder import PhraseEncoder
@@ -33,10 +33,10 @@ SHIPPED_BLEND_WEIGHTS = Path(__file__).with_name("weights.json")
 _DECIMALS = 4
 _SUBSTITUTION_POWER = 0.5  # Shared words can lift the score of the others to its square root.
 _DECISIVE_SHARE = 0.9  # Where the stream has this share of a score, the encoder is not worth a run.
-_UNRELATED = 0.2  # Nor is it for long phrases whose words score no more than this.
+_UNRELATED = 0.2  # Nor is it for phrases whose known words score no more than this.
 _LEAST_LIVE_SHARE = 0.2
 _USE_WEIGHT = 0.4  # A search first ranks by the pretrained cosine plus this much of the live one.
-_SKETCHED = 24  # For each neighbour that it needs, it then scores this many sketches.
+_SKETCHED = 32  # For each neighbour that it needs, it then scores this many sketches.
 _SPARE, _ROUGH_FACTOR = 4, 3
 
 
@@ -99,12 +99,17 @@ class BlendModel:
 
     def own_use(self, words: Sequence[str]) -> Floats:
         """Returns the probability that the stream uses each word in a sense of its own."""
-        basis, phrases = self._ppmi.basis, [(word,) for word in words]
-        if "own use" not in basis.derived:
-            basis.derived["own use"] = OwnUseTest.fit(basis, self.known)
-        test: OwnUseTest = basis.derived["own use"]
-        counts = lookups.counts(self._corpus, hashed := Phrases.of(phrases))
-        return test.probabilities(words, counts, basis.vectors(self._corpus, hashed, counts))
+        basis, hashed = self._ppmi.basis, Phrases.of_words(hash_words(words))
+        counts, kept = lookups.counts(self._corpus, hashed), basis.cache.derived(self._corpus)
+        keys = list(zip(words, counts.tolist(), strict=True))
+        if new := [row for row, key in enumerate(keys) if key not in kept]:
+            if "own use" not in basis.derived:
+                basis.derived["own use"] = OwnUseTest.fit(basis, self.known)
+            test: OwnUseTest = basis.derived["own use"]
+            live = basis.vectors(self._corpus, hashed[np.array(new)], counts[new])
+            found = test.probabilities([words[row] for row in new], counts[new], live)
+            kept.update(zip([keys[row] for row in new], found.tolist(), strict=True))
+        return np.array([kept[key] for key in keys], np.float32)
 
     def _own_uses(self, phrases: Sequence[Phrase]) -> dict[str, float]:
         words = list(dict.fromkeys(chain(*phrases)))
@@ -137,7 +142,7 @@ class BlendModel:
         # Initials keep their prior, since their contexts often differ from the full name's.
         abbreviated = signals["initials"] > 0
         scores = np.where(prior.are_entries, _weigh("words", signals), _weigh("phrases", signals))
-        encoded = prior.are_strange | (prior.are_long & (scores > _UNRELATED))
+        encoded = prior.are_opaque | (prior.need_encoder & (scores > _UNRELATED))
         encoded &= (own < _DECISIVE_SHARE) | abbreviated
         if encoded.any():
             signals |= prior.encoder_signals(encoded, self._encoder())

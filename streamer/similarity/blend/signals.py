@@ -38,8 +38,8 @@ class _Contrast(NamedTuple):
     negation_differs: bool
     number_differs: bool
     are_entries: bool
-    is_strange: bool
-    is_long: bool
+    needs_encoder: bool
+    is_opaque: bool
     are_opposed: bool
     is_substitution: bool
 
@@ -53,8 +53,8 @@ class Prior:
     signals: Signals
     differing_signals: Signals  # These compare just the words in which a pair differs.
     are_entries: Mask  # Both sides have a vector of their own, as a word or as an idiom.
-    are_strange: Mask  # The sides differ in a word without a vector, or in a lone symbol.
-    are_long: Mask
+    need_encoder: Mask  # The sides are long, or differ in a word that has no vector.
+    are_opaque: Mask  # Of those, these have a side of which the word vectors tell nothing.
     are_opposed: Mask
     are_substitutions: Mask  # The sides share words, and differ in content that has vectors.
 
@@ -71,7 +71,13 @@ class Prior:
         signals["differing_vectors"] = differing["vectors"]
         masks = [
             found.pop(name) > 0
-            for name in ("are_entries", "is_strange", "is_long", "are_opposed", "is_substitution")
+            for name in (
+                "are_entries",
+                "needs_encoder",
+                "is_opaque",
+                "are_opposed",
+                "is_substitution",
+            )
         ]
         return cls(
             [(a.phrase, b.phrase) for a, b, _, _ in rows],
@@ -134,6 +140,7 @@ def _contrast(a: Wording, b: Wording, own: Wording, other: Wording) -> _Contrast
     spelling, shares = Indel.normalized_similarity(a.text, b.text), own is not a
     are_entries, longest = a.has_entry and b.has_entry, max(len(a.phrase), len(b.phrase))
     is_symbol = longest == 1 and not (a.text + b.text).isalpha()
+    is_strange = own.has_strange_word or other.has_strange_word or is_symbol
     may_be_opposed = (own.opposites and not set(own.opposites).isdisjoint(other.roots)) or (
         other.opposites and not set(other.opposites).isdisjoint(own.roots)
     )
@@ -146,15 +153,15 @@ def _contrast(a: Wording, b: Wording, own: Wording, other: Wording) -> _Contrast
         a.negations != b.negations,
         a.numbers != b.numbers and set(a.numbers) != set(b.numbers),
         are_entries,
-        (own.has_strange_word or other.has_strange_word or is_symbol) and not are_entries,
-        longest > MAX_PHRASE_TOKENS and not are_entries,
+        not are_entries and (is_strange or longest > MAX_PHRASE_TOKENS),
+        not are_entries and is_strange and not (own.has_known_content and other.has_known_content),
         bool(may_be_opposed) and not are_entries and are_opposed((a.phrase, b.phrase)),
         shares and not (a.has_entry or b.has_entry) and _is_content(own) and _is_content(other),
     )
 
 
 def _is_content(wording: Wording) -> bool:
-    return wording.has_content and wording.known_words == len(wording.phrase)
+    return wording.has_known_content and wording.known_words == len(wording.phrase)
 
 
 def word_signals(cosines: Similarities, spelling: Similarities) -> Signals:

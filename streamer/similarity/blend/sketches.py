@@ -94,8 +94,8 @@ class SketchedPairs:
             signals=signals | matching_signals(table, size, known),
             differing_signals=word_signals(differing, spelling),
             are_entries=sketches["has_entry"] & query.has_entry,
-            are_strange=never,
-            are_long=never,
+            need_encoder=never,
+            are_opaque=never,
             are_opposed=never,
             are_substitutions=substitutions,
         )

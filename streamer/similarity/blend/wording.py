@@ -42,7 +42,7 @@ class Wording:
     idiom_row: int
     has_entry: bool  # The phrase has a vector of its own, as a word or as an idiom.
     known_words: int
-    has_content: bool  # Not all of its words are function words.
+    has_known_content: bool  # Some word has a vector, and is no function word.
     has_strange_word: bool  # Some word has no vector, in any form.
     initials: str
     negations: int
@@ -89,7 +89,7 @@ def _of_word(word: str, known: WordVectors) -> Wording:
         idiom_row=-1,
         has_entry=word in known.rows,
         known_words=word in known.rows,
-        has_content=has_content,
+        has_known_content=has_content and word in known.rows,
         has_strange_word=has_content and word[0].isalpha() and known.rows.keys().isdisjoint(forms),
         initials=word[0] if has_content and is_word(word) else "",
         negations=facts["not"],
@@ -108,7 +108,7 @@ def _of_phrase(phrase: Phrase, known: WordVectors) -> Wording:
         part = _of_word(word, known)
         whole.tokens += part.tokens
         whole.known_words += part.known_words
-        whole.has_content |= part.has_content
+        whole.has_known_content |= part.has_known_content
         whole.has_strange_word |= part.has_strange_word
         whole.initials += part.initials
         whole.negations += part.negations

@@ -60,11 +60,16 @@ class Contexts:
         counted = ContextCounts.concatenate(list(parts))
         occurrences = counted.occurrences.reshape(len(parts), -1).sum(axis=0)
         rows = occurrences, counted.offsets, counted.words, counted.counts
-        return Weights(*_weigh(*rows, self._table, self.words, self._expected))
+        return Weights(*_weigh(*rows, self._table, self.words, self._expected, self._tally))
 
     @cached_property
     def _table(self) -> Columns:
         return _open_table(self.words)
+
+    @cached_property
+    def _tally(self) -> Floats:
+        """`_weigh` adds up counts here, and leaves it all zeros again."""
+        return np.zeros((len(self.words), _PLACE_COUNT), np.float32)
 
     @cached_property
     def _expected(self) -> Floats:
@@ -97,13 +102,11 @@ def _weigh(
     table: Columns,
     words: Hashes,
     expected: Floats,
+    tally: Floats,
 ) -> tuple[Ints, Columns, Floats]:
     offsets, room = np.zeros(len(occurrences) + 1, np.int64), _PLACE_COUNT * len(counts) + 1
     columns, values = np.empty(room, np.int32), np.empty(room, np.float32)
-    tally, met = (
-        np.zeros((len(words), _PLACE_COUNT), np.float32),
-        np.empty(len(words) + 1, np.int32),
-    )
+    met = np.empty(min(len(words), len(counts)) + 1, np.int32)
     for phrase in range(len(occurrences)):
         met_count, first = 0, offsets[phrase]
         for run in range(phrase, len(runs) - 1, len(occurrences)):  # Each segment gives one run.

@@ -4,7 +4,7 @@ Text is only ever added, except when a store forgets or drops some. Between such
 whose count is the same has the same occurrences, and so the same vector.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 
 import numpy as np
@@ -36,6 +36,7 @@ class VectorCache:
     def __init__(self, width: int, capacity: int) -> None:
         self._era: tuple[int, ...] = ()
         self._rows: dict[int, int] = {}
+        self._derived: dict[Hashable, float] = {}
         # Row 0 is for phrases that never occur. Memory is taken only as the other rows fill.
         self._counts = np.zeros(1 + capacity, np.int64)
         self._vectors: Rounded = np.zeros((1 + capacity, width), np.int16)
@@ -48,12 +49,21 @@ class VectorCache:
         fingerprints = phrases.fingerprints()
         rows = np.array([self._rows.get(each, 0) for each in fingerprints.tolist()], np.int64)
         vectors, earlier = self._vectors[rows], self._counts[rows]
+        if (counts == earlier).all():
+            return vectors
         # The commonest words gain uses at every commit, which hardly move their vectors.
         slack = np.where(earlier < _VERY_COMMON, 0, _UNNOTICED_GROWTH * earlier)
         if len(stale := np.flatnonzero(np.abs(counts - earlier) > slack)):
             vectors[stale] = np.rint(compute(phrases[stale]) * UNIT)
             self._keep(fingerprints[stale], counts[stale], vectors[stale])
         return vectors
+
+    def derived(self, corpus: Corpus) -> dict[Hashable, float]:
+        """Holds numbers that are computed from vectors. A key must include the phrase's count."""
+        self._enter(corpus)
+        if len(self._derived) > len(self._counts):
+            self._derived = {}
+        return self._derived
 
     def commonest(self, limit: int) -> SavedVectors:
         fingerprints = np.fromiter(self._rows, np.uint64)
@@ -62,7 +72,7 @@ class VectorCache:
         return SavedVectors(era, fingerprints[order], self._counts[rows], self._vectors[rows])
 
     def restore(self, saved: SavedVectors) -> None:
-        self._era, self._rows = tuple(saved.era.tolist()), {}
+        self._era, self._rows, self._derived = tuple(saved.era.tolist()), {}, {}
         self._keep(saved.fingerprints, saved.counts, saved.vectors)
 
     def _enter(self, corpus: Corpus) -> None:
@@ -70,7 +80,7 @@ class VectorCache:
         totals = corpus.totals
         era = totals.forgets, totals.tokens_ever - totals.tokens, len(corpus.parts)
         if era != self._era:
-            self._era, self._rows = era, {}
+            self._era, self._rows, self._derived = era, {}, {}
 
     def _keep(self, fingerprints: Hashes, counts: Ints, vectors: Rounded) -> None:
         capacity = len(self._counts) - 1
