@@ -19,6 +19,7 @@ from streamer.text.tokens import Phrase
 
 _ROWS_COUNTED_AT_ONCE = 256
 _FEWEST_COMPARED, _ROWS_PER_COMPARED = 1_000, 16
+_ALL = slice(None)
 
 Doubles = NDArray[np.float64]
 
@@ -45,14 +46,17 @@ class Search:
         totals = self.corpus.totals
         return bool(self.corpus.unscoped) or self.index.forgets < totals.forgets
 
-    def cosines(self, model: str, code: Bytes) -> Floats:
+    def cosines(self, model: str, code: Bytes, places: Ints | slice = _ALL) -> Floats:
+        return cosines(self.index.codes[model], self.rows[places], code)
+
+    def quick_cosines(self, model: str, code: Bytes) -> Floats:
         """Compares a vector's code with each row's. The distant ones are judged by signs alone."""
         if not code.any():
             return np.zeros(len(self.rows), np.float32)
         signs = self._table(model, signs_of)
         alike = rough_cosines(signs, signs_of(code))
         near = highest(alike, _FEWEST_COMPARED + len(alike) // _ROWS_PER_COMPARED)
-        alike[near] = cosines(self.index.codes[model], self.rows[near], code)
+        alike[near] = self.cosines(model, code, near)
         return alike
 
     def agreement(self, model: str, signature: Bytes) -> Floats:

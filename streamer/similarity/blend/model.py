@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from storage.arrays import Bytes, Floats, Ints
-from storage.phrases import Phrases, hash_words
+from storage.phrases import MAX_PHRASE_TOKENS, Phrases, hash_words
 from streamer.corpus import lookups
 from streamer.corpus.corpus import Corpus
 from streamer.models.encoder import PhraseEncoder
@@ -25,7 +25,7 @@ from streamer.similarity.lsh import LshModel
 from streamer.similarity.ppmi.model import PpmiModel
 from streamer.similarity.protocol import PairTable, Similarities
 from streamer.similarity.search import Search, highest
-from streamer.similarity.vector_codes import NO_EVIDENCE, cosines, encode_vectors, normalized
+from streamer.similarity.vector_codes import NO_EVIDENCE, encode_vectors, normalized
 from streamer.text.tokens import Phrase
 
 SHIPPED_BLEND_WEIGHTS = Path(__file__).with_name("weights.json")
@@ -36,7 +36,7 @@ _DECISIVE_SHARE = 0.9  # Where the stream has this share of a score, the encoder
 _UNRELATED = 0.2  # Nor is it for phrases whose known words score no more than this.
 _LEAST_LIVE_SHARE = 0.2
 _USE_WEIGHT = 0.4  # A search first ranks by the pretrained cosine plus this much of the live one.
-_SKETCHED = 32  # For each neighbour that it needs, it then scores this many sketches.
+_SKETCHED = 40  # For each neighbour that it needs, it then scores this many sketches.
 _SPARE, _ROUGH_FACTOR = 4, 3
 
 
@@ -84,18 +84,19 @@ class BlendModel:
         [meaning_code], [use_code] = self.codes([search.phrase]), self._ppmi.codes([search.phrase])
         if not (len(search.rows) and (meaning_code.any() or use_code.any())):
             return ()
-        meaning, use = (
-            search.cosines(Model.BLEND, meaning_code),
-            search.cosines(Model.PPMI, use_code),
-        )
+        meaning = search.quick_cosines(Model.BLEND, meaning_code)
+        use = search.quick_cosines(Model.PPMI, use_code)
         nearest = highest(np.maximum(meaning, 0) + _USE_WEIGHT * use, _SKETCHED * size)
         places = np.union1d(nearest, highest(use, _SKETCHED * size // 4))
-        scores = self._sketched_scores(search, places, meaning[places], use_code)
+        scores = self._sketched_scores(search, places, meaning_code, use_code)
         size = (size + _SPARE) * (_ROUGH_FACTOR if search.is_rough else 1)
         found = search.best(scores, size, among=places)
-        if len(found) < size and len(places) < len(search.rows):  # Most of them were not wanted.
-            found = list(dict.fromkeys([*found, *search.best(np.maximum(meaning, use), 2 * size)]))
-        return found
+        # Sketches are not enough if few of them were wanted, or if the encoder has a say.
+        query = wording_of(search.phrase, self.known)
+        if len(found) < size or not query.known_words == len(query.phrase) <= MAX_PHRASE_TOKENS:
+            for alike, code in ((meaning, meaning_code), (use, use_code)):
+                found += search.best(alike, size) if code.any() else []
+        return dict.fromkeys(found)
 
     def own_use(self, words: Sequence[str]) -> Floats:
         """Returns the probability that the stream uses each word in a sense of its own."""
@@ -116,11 +117,11 @@ class BlendModel:
         return dict(zip(words, self.own_use(words).tolist(), strict=True)) if words else {}
 
     def _sketched_scores(
-        self, search: Search, places: Ints, meaning: Floats, use_code: Bytes
+        self, search: Search, places: Ints, meaning_code: Bytes, use_code: Bytes
     ) -> Similarities:
         index, rows = search.index, search.rows[places]
         signature = self._ngram.signatures([search.phrase])
-        use = cosines(index.codes[Model.PPMI], rows, use_code).astype(np.float64)
+        use = search.cosines(Model.PPMI, use_code, places).astype(np.float64)
         ngram = estimate_cosine(index.codes[Model.NGRAM][rows], signature.bits)
         live = Live(
             np.where((use > NO_EVIDENCE) & use_code.any(), use, np.nan),
@@ -131,6 +132,7 @@ class BlendModel:
         )
         sketches = index.codes[SKETCHES][rows].view(SKETCH).ravel()
         pairs = SketchedPairs(wording_of(search.phrase, self.known), sketches)
+        meaning = search.cosines(Model.BLEND, meaning_code, places)
         meaning = np.where(meaning > NO_EVIDENCE, meaning, 0)
         prior = pairs.prior(meaning, index.texts_of(rows), self.known)
         return self._scores(prior, live, pairs.stream_shares(self.own_use(search.phrase)))
