@@ -12,7 +12,6 @@ import numpy as np
 from numpy.typing import NDArray
 from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
-from spacy.util import minibatch
 
 from storage.blocks import blocks
 from streamer.errors import InputError
@@ -60,7 +59,7 @@ class StreamerVectors:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        for batch in minibatch(docs, batch_size):
+        for batch in blocks(docs, batch_size):
             texts = [{each.text for each in (*doc, *doc.ents, doc)} for doc in batch]
             space, vectors = self.fetch(set().union(*texts))
             for doc, own in zip(batch, texts, strict=True):

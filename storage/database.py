@@ -150,7 +150,6 @@ def _options(create: bool) -> rocksdict.Options:
     options.set_level_zero_file_num_compaction_trigger(16)
     options.set_level_zero_slowdown_writes_trigger(48)
     options.set_level_zero_stop_writes_trigger(64)
-    options.set_allow_mmap_reads(True)  # A request then reads an accumulator without a system call.
     options.set_max_open_files(-1)  # A reader must keep open the files that the writer deletes.
     options.set_max_log_file_size(1 << 18)
     options.set_keep_log_file_num(2)

@@ -51,7 +51,7 @@ def _word_id(hashes: Hashes, word: np.uint64) -> int:
     """Returns a word's id, or -1. Hashes are evenly spread, so a few guesses nearly find it."""
     size, high_bits, guess = len(hashes), np.int64(word >> np.uint64(32)), 0
     for _ in range(3):
-        guess += (high_bits - np.int64(hashes[guess] >> np.uint64(32))) * size >> 32
+        guess += int((high_bits - np.int64(hashes[guess] >> np.uint64(32))) * size >> 32)
         guess = min(max(guess, 0), size - 1)
     low, high = max(0, guess - _NEAR_GUESS), min(size - 1, guess + _NEAR_GUESS)
     if not hashes[low] <= word <= hashes[high]:

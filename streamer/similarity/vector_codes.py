@@ -1,6 +1,7 @@
 """Scales vectors to unit length, rounds them to 8 bits for the index, and compares them."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -62,8 +63,8 @@ def _cosines(vectors: Quantized, rows: Ints, query: Quantized) -> Floats:
             square = np.int32(square + value * value)
         products[place], squares[place] = product, square
     own_square = max(np.float32(1), (query.astype(np.float32) ** 2).sum())
-    for place, square in enumerate(squares):
-        products[place] = products[place] / np.sqrt(square * own_square) if square else NO_EVIDENCE
+    for place, total in enumerate(squares):
+        products[place] = products[place] / np.sqrt(total * own_square) if total else NO_EVIDENCE
     return products
 
 
@@ -92,7 +93,9 @@ def _rough_cosines(signatures: Hashes, query: Hashes) -> Floats:
     return found
 
 
-@intrinsic
-def _bit_count(_context: Any, word: Any) -> Any:
+def _count_bits(_context: Any, word: Any) -> Any:
     """Gives kernels the processor's instruction that counts the set bits of a word."""
     return numba.int64(word), lambda _context, builder, _signature, given: builder.ctpop(given[0])
+
+
+_bit_count = cast(Callable[[np.uint64], int], intrinsic(_count_bits))

@@ -129,7 +129,9 @@ class Basis:
     def vectors(self, corpus: Corpus, phrases: Phrases, counts: Ints | None = None) -> Floats:
         """Projects each phrase's contexts to a unit vector, or to zeros if it has none."""
         counts = lookups.counts(corpus, phrases) if counts is None else counts
-        return self.rounded_vectors(corpus, phrases, counts).astype(np.float32) / UNIT
+        vectors = self.rounded_vectors(corpus, phrases, counts).astype(np.float32)
+        vectors /= UNIT
+        return vectors
 
     def rounded_vectors(self, corpus: Corpus, phrases: Phrases, counts: Ints) -> Rounded:
         return self.cache.vectors(corpus, phrases, counts, partial(self._computed, corpus))
