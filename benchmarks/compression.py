@@ -1,19 +1,16 @@
-"""Measures compression on public sets, on lines that nothing was tuned on, and its speed by length.
+"""Measures compression on public sets, on lines that nothing was tuned on.
 
 python -m benchmarks.compression $DATA f1
 python -m benchmarks.compression $DATA saving [--store STORE]
 python -m benchmarks.compression $DATA ilp
 python -m benchmarks.compression $DATA table --store STORE [--paper-grammar UNREVIEWED.gz]
-python -m benchmarks.compression $DATA speed [--store STORE]
 
 `--sentences N` takes at most N sentences of each set, for a quick look.
 """
 
 import argparse
-import time
 from pathlib import Path
 from random import Random
-from statistics import median
 
 from consumers.cli.evaluate_compression import print_report
 from streamer import Store
@@ -30,7 +27,7 @@ from streamer.rules.grammar.grammar import Grammar
 from streamer.similarity.evidence import Evidence
 from training.compression_data import CompressionSets
 
-JUDGED_SENTENCES, TABLE_SENTENCES, TUNING_SENTENCES, TIMED_SENTENCES = 200, 150, 60, 30
+JUDGED_SENTENCES, TABLE_SENTENCES, TUNING_SENTENCES = 200, 150, 60
 
 
 def token_f1(sets: CompressionSets, compressor: Compressor, most: int | None) -> None:
@@ -94,33 +91,10 @@ def sample(pairs: list[Pair], count: int) -> list[Pair]:
     return Random(0).sample(pairs, count)
 
 
-def speed(
-    sets: CompressionSets, compressor: Compressor, evidence: Evidence, most: int | None
-) -> None:
-    """Times compress beside spaCy's parse. Longer sentences are joined from those of 25 words."""
-    sources = [pair.source for pair in sets.google(report=False)]
-    clauses = [source.rstrip(".") for source in sources if count_words(source) == 25]
-    compressor.compress(CompressRequest(text=clauses[0]), evidence)
-    print("words  CPU ms  x spaCy")
-    for joined in (1, 2, 4, 6):
-        ours, spacy = [], []
-        for at in range(TIMED_SENTENCES)[:most]:
-            text = ", and ".join(clauses[at * joined : (at + 1) * joined]) + "."
-            times = [time.process_time()]
-            compressor.compress(CompressRequest(text=text), evidence)
-            times.append(time.process_time())
-            list(compressor.parser.parse([text]))
-            ours.append(times[1] - times[0])
-            spacy.append(time.process_time() - times[1])
-        print(
-            f"{26 * joined - 1:5}  {1000 * median(ours):6.1f}  {median(ours) / median(spacy):7.1f}"
-        )
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("part", choices=["f1", "saving", "ilp", "table", "speed"])
+    parser.add_argument("part", choices=["f1", "saving", "ilp", "table"])
     parser.add_argument("--store", type=Path)
     parser.add_argument("--paper-grammar", type=Path)
     parser.add_argument("--sentences", type=int)
@@ -134,10 +108,8 @@ def main() -> None:
             default_saving(sets, compressor, store.evidence(), most)
         elif arguments.part == "ilp":
             against_ilp(sets, compressor, most)
-        elif arguments.part == "table":
-            table(sets, compressor, store.evidence(), arguments.paper_grammar, most)
         else:
-            speed(sets, compressor, store.evidence(), most)
+            table(sets, compressor, store.evidence(), arguments.paper_grammar, most)
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ python -m benchmarks.speed DATA WORK [--only similarity ngram] [--through python
 
 Rates are requests for each CPU second of the processes that answer: neither the clients nor the
 broker count. The first run also ingests the standard corpus into WORK, whole and in thirds.
+`--through ingest` runs `benchmarks.ingest`, which takes three minutes more.
 """
 
 import argparse
@@ -147,6 +148,10 @@ def main(arguments):
     print_table("Times the peer's rate", ratios)
     if "commands" in through:
         print_table("One command, with its start", list(command_costs(folder)))
+    if "ingest" in through:
+        from benchmarks import ingest
+
+        ingest.main(arguments.data, arguments.work)
 
 
 def print_rates(title, found):
@@ -161,7 +166,7 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
     parser.add_argument("--only", nargs="+", choices=names, default=names)
-    parser.add_argument("--through", nargs="+", choices=ROUTES, default=ROUTES)
+    parser.add_argument("--through", nargs="+", choices=[*ROUTES, "ingest"], default=ROUTES)
     parser.add_argument("--seconds", type=float, default=0.35, help="CPU time for each figure.")
     parser.add_argument("--llmlingua", metavar="PYTHON", help="An interpreter that has llmlingua.")
     os.environ.update(ONE_THREAD, TOKENIZERS_PARALLELISM="false")
