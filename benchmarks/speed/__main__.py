@@ -69,7 +69,7 @@ def rates(opened, workload, texts, seconds):
             continue  # A service takes this only over HTTP.
         try:
             if not found:
-                interface.send([next(requests)])
+                interface.send(list(islice(requests, workload.warm_up)))
             found[interface.name] = rate(interface, requests, seconds * workload.care, most)
         except StreamerError as error:
             found[interface.name] = error.code

@@ -34,6 +34,7 @@ class Workload:
     inputs: str
     fields: Callable[["Texts"], Iterator[dict]]
     care: int = 1  # It is timed for this many times longer.
+    warm_up: int = 1  # This many other requests come first, and are not timed.
 
     def requests(self, texts):
         return [{"op": self.op, **fields} for fields in self.fields(texts)]
@@ -123,7 +124,14 @@ def clauses(sentences):
 
 SHORT = "1-4 words"
 WORKLOADS = [
-    Workload("similarity", "similarity", SHORT, lambda it: pairs(it.phrases("blend")), care=5),
+    Workload(
+        "similarity",
+        "similarity",
+        SHORT,
+        lambda it: pairs(it.phrases("blend")),
+        care=5,
+        warm_up=1_000,
+    ),
     Workload("similarity-long", "similarity", "12 words", lambda it: pairs(clauses(it.news))),
     Workload("ngram", "similarity", SHORT, lambda it: pairs(it.phrases("ngram"), model="ngram")),
     Workload("ppmi", "similarity", SHORT, lambda it: pairs(it.phrases("ppmi"), model="ppmi")),

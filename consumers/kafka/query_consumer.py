@@ -147,6 +147,7 @@ class _Jobs(ConsumerRebalanceListener):  # type: ignore[misc]
         self.assigned_at: float | None = None
         self._consumer, self._producer = consumer, producer
         self._replies, self._largest_reply = replies, largest_reply
+        self._patience = 0.0
         self._forget()
 
     def on_partitions_revoked(self, revoked: object) -> None:
@@ -227,7 +228,7 @@ class _Jobs(ConsumerRebalanceListener):  # type: ignore[misc]
     def _forget(self) -> None:
         self._uncommitted: dict[TopicPartition, deque[_Job]] = defaultdict(deque)
         self._answered: SimpleQueue[_Job] = SimpleQueue()
-        self._bytes, self._unanswered, self._patience = 0, 0, 0.0
+        self._bytes = self._unanswered = 0
 
 
 def _size(record: Any) -> int:
