@@ -39,7 +39,7 @@ def render(sentence: Sentence, marks: Punctuation, options: Sequence[EditOption]
     if options and pieces:
         _close(sentence, marks, pieces)
         _mend_articles(sentence, marks, pieces)
-        _mend_possessives(sentence, pieces)
+        _mend_possessives(sentence, marks, pieces)
         _mend_capitals(sentence, marks, pieces)
     for left, right in pairwise(pieces):
         right.space = _space(sentence, marks, left, right)
@@ -167,12 +167,21 @@ def _mend_articles(sentence: Sentence, marks: Punctuation, pieces: list[Piece]) 
             article.text = article.text[0] + (ending.upper() if is_upper else ending)
 
 
-def _mend_possessives(sentence: Sentence, pieces: list[Piece]) -> None:
+def _is_bare_possessive(sentence: Sentence, marks: Punctuation, mark: Piece) -> bool:
+    if mark.form != "'" or not mark.source or mark.source in marks.closers:
+        return False
+    return sentence.form(mark.source - 1).endswith("s") and not sentence.space_before(mark.source)
+
+
+def _mend_possessives(sentence: Sentence, marks: Punctuation, pieces: list[Piece]) -> None:
     for owner, mark in pairwise(pieces):
         if mark.source is None and owner.source is not None and mark.form == "'s":
             is_plural = sentence.nodes[owner.source].tag in ("NNS", "NNPS")
             if is_plural and owner.form.endswith("s"):
                 mark.form = mark.text = "'"
+        elif owner.source is None and _is_bare_possessive(sentence, marks, mark):
+            ending = "" if owner.form.endswith("s") else "s"  # "Nations' plan" gives "UN's plan"
+            mark.form, mark.text = mark.form + ending, mark.text + ending
         if mark.source is None and "’" in sentence.text:
             mark.text = mark.text.replace("'", "’")
 

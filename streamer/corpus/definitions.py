@@ -23,13 +23,23 @@ from streamer.text.tokens import Phrase, is_word
 from streamer.text.word_classes import is_function_word
 
 _REACH = MAX_LOOKUP_TOKENS + 2
-_IN_BRACKETS = re.compile(r'(?:" )?([^\W_]\S*(?: [-/&] \w+)?)(?: ")? [);,](?: |$)')
+_INTRODUCTIONS = [
+    (*words, *quote)
+    for words in [(), ("the",), ("or",), ("hereinafter",), ("hereinafter", "the")]
+    for quote in [(), ('"',)]
+]
+OPENINGS = [*(("(", *each) for each in _INTRODUCTIONS), (",",), (",", "or")]
+"""One of these stands between the two sides of a definition."""
+
+_IN_BRACKETS = re.compile(
+    f"(?:{'|'.join(''.join(f'{word} ' for word in each) for each in _INTRODUCTIONS)})"
+    r'([^\W_]\S*(?: [-/&] \w+)?)(?: ")? [);,](?: |$)'
+)
 _BETWEEN_COMMAS = re.compile(r"(?:or )?(\w+) [,.](?: |$)")
 _SURE_FIT = 0.9  # Without brackets or without capitals, only plain initials make a definition.
 _CACHED_DEFINITIONS = 200_000
-# A side of a definition has one of these after it, or one before it.
+# The first side of a definition has one of these after it.
 _AFTER_A_SIDE = [(*end, mark) for mark in "(," for end in [(), ('"',), ("'s",)]]
-_BEFORE_A_SIDE = [("(",), ("(", '"'), ("(", "the"), (",",), (",", "or")]
 
 
 @dataclass(frozen=True)
@@ -52,7 +62,7 @@ def find_definitions(excerpt: Excerpt, phrases: Sequence[Phrase] | None) -> list
         for phrase in phrases
         for place, offset in [
             *(((*phrase, *after), len(phrase) + len(after) - 1) for after in _AFTER_A_SIDE),
-            *(((*before, *phrase), 0) for before in _BEFORE_A_SIDE),
+            *(((*before, *phrase), 0) for before in OPENINGS),
         ]
     ]
     found, ranges = excerpt.search(Phrases.of([place for place, _ in places]))
@@ -94,7 +104,7 @@ def _may_define(segment: Segment, marks: Ints) -> Mask:
         found: Mask = hashes == hash_words([token])[0]
         return found
 
-    return has_capitals_at(1, 2) | is_at(0, "(") & (is_at(2, ")") | has_capitals_at(-1))
+    return has_capitals_at(1, 2) | is_at(0, "(") & (is_at(2, ")") | has_capitals_at(-1, 3, 4))
 
 
 def _read(passage: Passage) -> Iterator[Definition]:

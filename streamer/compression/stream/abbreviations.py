@@ -1,10 +1,12 @@
 """Offers an abbreviation where the stream's writers use it without explaining it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import dropwhile
 
 from streamer.compression.options import EditOption, EditVerdict, NewWord
 from streamer.compression.request import EditKind
+from streamer.compression.stream.placement import is_a_title, is_a_unit, is_mentioned
 from streamer.compression.stream.terms import StreamTerms, words_of
 from streamer.records import Scores
 from streamer.rules.discovery.pairs import Pair, Term
@@ -25,6 +27,8 @@ _LEAST_LIKENESS = 0.1
 _ARTICLE_SHARE = 0.3  # With "the" before fewer of its uses, it takes none, as "NATO" does.
 # Before one of these it is a noun. Before others, as in "the NATO staff", "the" may be another's.
 _AFTER_A_NOUN = (".", "'s", "is", "was", "has", "had", "will", "said", "to", "in", "on", "for")
+# Capitals may be only emphasis, so "NO levels rose" and "ALL patients died" say something else.
+_DETERMINERS = {"all", "any", "no", "an", "the", "few", "some", "most", "one", "two", "six", "ten"}
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,7 @@ class Abbreviator:
     sentences: Sequence[Sentence]
     terms: StreamTerms
     evidence: Evidence
+    _open_to: dict[Pair, set[Sentence]] = field(default_factory=dict)
 
     def options(self, sentence: Sentence) -> Iterator[EditOption]:
         """The judge cannot know these words, so each gets its pair's score for a verdict."""
@@ -40,33 +45,34 @@ class Abbreviator:
                 (pair := self.terms.abbreviation_of(words_of(sentence, span)))
                 and _is_in_use(pair)
                 and _fits(sentence, span, pair)
-                and not self._is_explained(sentence, pair)
+                and self._may_use(sentence, pair)
                 and self._suits_longer_name(sentence, span, pair.first)
+                and self._suits_complement(sentence, span, pair)
                 and self._is_used_alike(pair)
             ):
                 yield _option(self._with_article(sentence, span, pair.first), pair)
 
-    def _is_explained(self, sentence: Sentence, pair: Pair) -> bool:
-        """Whether the sentence has the abbreviation too, or the text defines it otherwise."""
-        short, long = pair.first.phrase, pair.second.phrase
-        has_it = any(
-            not pair.first.is_homograph or sentence.nodes[span.start].text.isupper()
-            for span in sentence.find([short])
-        )
-        return has_it or any(
-            not any(each.find([long]))
-            for each in self.sentences
-            if any(each.find([("(", *short), (*short, "(")]))
-        )
+    def _may_use(self, sentence: Sentence, pair: Pair) -> bool:
+        if pair not in self._open_to:
+            self._open_to[pair] = _open_to(pair, self.sentences)
+        return sentence in self._open_to[pair]
 
     def _suits_longer_name(self, sentence: Sentence, span: range, short: Term) -> bool:
         """In a longer name, such as "UN Charter", the stream must have the abbreviation too."""
         if not sentence.is_capitalized(span.stop - 1):
             return True
-        before = _rest_of_name(sentence.nodes[1 : span.start][::-1], ("of", "for", "on", "and"))
+        first = sentence.nodes[0]  # Its capital alone says nothing.
+        start = 0 if first.tag.startswith(("NNP", "JJ")) else 1
+        before = _rest_of_name(sentence.nodes[start : span.start][::-1], ("of", "for", "on", "and"))
         after = _rest_of_name(sentence.nodes[span.stop :], ("of", "for", "on"))
         name = (*before[::-1], *short.phrase, *after)
         return name == short.phrase or self.evidence.corpus.counts([name])[0] >= _LEAST_USES
+
+    def _suits_complement(self, sentence: Sentence, span: range, pair: Pair) -> bool:
+        """Before "of" the words may have their plain sense: "the continuous integration of"."""
+        if sentence.form(span.stop) != "of":
+            return True
+        return self.evidence.corpus.counts([(*pair.first.phrase, "of")])[0] > 0
 
     def _is_used_alike(self, pair: Pair) -> bool:
         """Tells when the letters mostly mean something that nobody defines, as "PM" can."""
@@ -76,9 +82,14 @@ class Abbreviator:
         return scores.ppmi is None or scores.ppmi >= _LEAST_LIKENESS
 
     def _with_article(self, sentence: Sentence, span: range, short: Term) -> range:
-        """Takes in a "the" that belongs to the term itself, if writers leave it out."""
+        """Takes in a "the" that belongs to the term itself, if writers leave it out.
+
+        A common noun needs it again once a phrase narrows it, as in "the MRI of her knee".
+        """
         article = sentence.nodes[span.start - 1]
         if sentence.form(span.start - 1) != "the" or article.head.at not in span:
+            return span
+        if not sentence.is_capitalized(span.stop - 1) and article.head.extent.stop > span.stop + 1:
             return span
         uses = [short.phrase, *((*short.phrase, word) for word in _AFTER_A_NOUN)]
         anywhere, *as_noun = self.evidence.corpus.counts(uses)
@@ -94,8 +105,33 @@ def _is_in_use(pair: Pair) -> bool:
     beside_long_form = min(share * long.count, _WELL_KNOWN)
     return (
         has_capitals(short.written)
+        and short.text.lower() not in _DETERMINERS
         and not pair.is_ambiguous
         and unexplained >= max(_LEAST_USES, _UNEXPLAINED_SHARE * short.count, beside_long_form)
+    )
+
+
+def _open_to(pair: Pair, sentences: Sequence[Sentence]) -> set[Sentence]:
+    """Finds the sentences of a text in which the abbreviation would leave no reader guessing.
+
+    A text that has the abbreviation, or quotes the term, may mean something of its own by it.
+    So it must first have linked the two, in a sentence that then keeps both.
+    """
+    short, long = pair.first.phrase, pair.second.phrase
+    using = {each for each in sentences if _has(each, pair.first)}
+    linking = {each for each in using if any(each.find([long]))}
+    if any(any(each.find([("(", *short), (*short, "(")])) for each in using - linking):
+        return set()
+    if using or any(any(each.find([('"', *long, '"')])) for each in sentences):
+        return set(dropwhile(lambda each: each not in linking, sentences)) - using
+    return set(sentences)
+
+
+def _has(sentence: Sentence, short: Term) -> bool:
+    needs_capitals = short.is_homograph and not sentence.text.islower()
+    return any(
+        not needs_capitals or sentence.nodes[span.start].text.isupper()
+        for span in sentence.find([short.phrase])
     )
 
 
@@ -104,9 +140,12 @@ def _fits(sentence: Sentence, span: range, pair: Pair) -> bool:
     (short, long), last = pair.terms, sentence.nodes[span.stop - 1]
     if {sentence.form(span.start - 1), sentence.form(span.stop)} & {"-", "/", "("}:
         return False
+    if is_mentioned(sentence, span) or is_a_title(sentence, span):
+        return False
     if long.written[-1][0].isupper():
         return not last.text.islower() or sentence.text.islower()
-    return last.is_noun and (last.tag in ("NNS", "NNPS")) == short.written[-1].endswith("s")
+    has_its_number = (last.tag in ("NNS", "NNPS")) == short.written[-1].endswith("s")
+    return last.is_noun and has_its_number and is_a_unit(sentence, span)
 
 
 def _rest_of_name(nodes: Sequence[TreeNode], links: Phrase) -> Phrase:

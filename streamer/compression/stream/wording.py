@@ -6,6 +6,7 @@ from streamer.compression.decoder import Problem
 from streamer.compression.options import EditOption
 from streamer.compression.paraphrases import option_for
 from streamer.compression.request import EditKind
+from streamer.compression.stream.placement import is_mentioned
 from streamer.compression.stream.terms import StreamTerms, words_of
 from streamer.corpus.corpus import Corpus
 from streamer.rules.discovery.request import ParaphraseKind
@@ -36,6 +37,7 @@ def synonyms(sentence: Sentence, terms: StreamTerms) -> Iterator[EditOption]:
             pair.route.kind is not ParaphraseKind.ABBREVIATION
             and (fewer > 0 < letters or (fewer == 0 and letters >= _LEAST_LETTERS))
             and other.count >= _SHARE_OF_SOURCE * own.count
+            and not is_mentioned(sentence, span)
         ):
             rule = Paraphrase(Rule(ANY, words, other.phrase), Origin.STREAM)
             option = option_for(sentence, rule, tuple(range(at, at + 1) for at in span))

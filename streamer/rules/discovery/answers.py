@@ -26,9 +26,9 @@ def paraphrases(
     asked = terms_of([phrase], evidence.corpus)[phrase]
     pairs = toolkit.shared(rejections_of).allowed(pairs_of(phrase, evidence))
     # "WHO" has the pairs of the abbreviation alone, and "who" all the others.
-    homographs = [each for each in pairs if _sides(each, phrase)[0].is_homograph]
+    homographs = [each for each in pairs if _sides(each, phrase)[0].spells_a_word]
     if homographs and has_capitals((request.phrase,)):
-        asked, pairs = homographs[0].first, homographs
+        asked, pairs = _sides(homographs[0], phrase)[0], homographs
     else:
         pairs = [each for each in pairs if each not in homographs]
     shown = [(each, _sides(each, phrase)[1]) for each in pairs[: request.k]]

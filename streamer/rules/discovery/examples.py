@@ -1,11 +1,13 @@
 """Picks the sentences of the stream that show a paraphrase in use."""
 
+import re
 from collections.abc import Sequence
 
 from storage.phrases import Phrases
 from streamer.corpus import lookups
 from streamer.corpus.corpus import Corpus
-from streamer.corpus.samples import first_passages
+from streamer.corpus.definitions import OPENINGS
+from streamer.corpus.samples import Passage, first_passages
 from streamer.rules.discovery.pairs import Pair, Term
 from streamer.rules.trials import as_text
 from streamer.text.tokens import Phrase
@@ -16,7 +18,7 @@ def examples_of(shown: Sequence[tuple[Pair, Term]], corpus: Corpus, limit: int) 
     phrases = list({each for pair, term in shown for each in [term.phrase, *_definitions(pair)]})
     sampled = lookups.samples(corpus, Phrases.of(phrases), limit) if phrases else ()
     sentences = {
-        phrases[row]: [as_text(each.left + each.middle + each.right) for each in passages]
+        phrases[row]: list(map(_text, passages))
         for row, passages in first_passages(sampled, limit).items()
     }
     examples = []
@@ -29,7 +31,13 @@ def examples_of(shown: Sequence[tuple[Pair, Term]], corpus: Corpus, limit: int) 
     return examples
 
 
+def _text(passage: Passage) -> str:
+    """Joins the tokens, and closes up the quotation marks that come in pairs."""
+    text = as_text(passage.left + passage.middle + passage.right)
+    return text if text.count('"') % 2 else re.sub(r'" ?(.*?) ?"', r'"\1"', text)
+
+
 def _definitions(pair: Pair) -> list[Phrase]:
     short, long = pair.first.phrase, pair.second.phrase
-    ways = [(*long, "(", *short), (*long, ",", *short), (*short, "(", *long)]
+    ways = [*((*long, *opening, *short) for opening in OPENINGS), (*short, "(", *long)]
     return ways if pair.definitions else []

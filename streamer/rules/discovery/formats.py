@@ -21,18 +21,19 @@ _HEADER = "phrase,paraphrase,kind,score,phrase count,paraphrase count,example 1,
 def solr_lines(pairs: Iterable[Pair]) -> Iterator[str]:
     """Gives each pair its own line, so that two meanings of one term never become synonyms.
 
-    Search engines ignore capitals, and would expand every "who", so homographs are left out.
+    Search engines ignore capitals, and would expand every "who", so "WHO" is left out.
     """
     for pair in pairs:
-        if not pair.first.is_homograph:
+        if not any(term.spells_a_word for term in pair.terms):
             yield ", ".join(_SOLR_SYNTAX.sub(r"\\\g<0>", term.text) for term in pair.terms)
 
 
 def ppdb_lines(pairs: Iterable[Pair]) -> Iterator[str]:
     """Gives a rule each way, but none from an abbreviation that may mean something else."""
     for pair in pairs:
-        yield _rule(pair.second, pair.first, pair.score)
-        if not (pair.is_ambiguous or pair.first.is_homograph):
+        if not pair.second.spells_a_word:
+            yield _rule(pair.second, pair.first, pair.score)
+        if not (pair.is_ambiguous or pair.first.spells_a_word):
             yield _rule(pair.first, pair.second, pair.score)
 
 

@@ -12,6 +12,8 @@ from streamer.corpus.corpus import Corpus
 from streamer.corpus.samples import lower
 from streamer.rules.discovery.request import ParaphraseKind
 from streamer.rules.trials import as_text
+from streamer.text.abbreviations import has_capitals
+from streamer.text.common_words import common_words
 from streamer.text.tokens import Phrase
 
 SHIPPED_DISCOVERY_WEIGHTS = Path(__file__).with_name("weights.json")
@@ -51,7 +53,7 @@ class Proposal:
 class Term:
     written: Phrase  # These tokens have their usual capitals.
     count: int
-    is_homograph: bool = False  # Without its capitals it is another word, as "WHO" is.
+    is_homograph: bool = False  # The stream mostly has it as another word, as "who" for "WHO".
 
     @property
     def phrase(self) -> Phrase:
@@ -60,6 +62,13 @@ class Term:
     @property
     def text(self) -> str:
         return as_text(self.written)
+
+    @property
+    def spells_a_word(self) -> bool:
+        """Whether it is another word without its capitals, in the stream or in English."""
+        return self.is_homograph or (
+            has_capitals(self.written) and " ".join(self.phrase) in common_words()
+        )
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,9 @@ DEFINED = {
         "Revolutionary Armed Forces of Colombia"
     ),
     'This binds the Data Protection Addendum ("DPA") too.': "Data Protection Addendum",
+    'This Master Services Agreement (the "MSA") governs.': "Master Services Agreement",
+    'See the Statement of Work (hereinafter the "SOW").': "Statement of Work",
+    "She has a urinary tract infection (or UTI).": "urinary tract infection",
     "It joined the Gulf Cooperation Council, GCC, in May.": "Gulf Cooperation Council",
     "The SLO (service level objective) was missed.": "service level objective",
     "He praised the European Community's (EC) plan.": "European Community",

@@ -6,6 +6,7 @@ import pytest
 from streamer import EngineSettings, Store
 from streamer.corpus.corpus import Corpus
 from streamer.rules.discovery import formats
+from streamer.rules.discovery.defined import defined_pairs
 from streamer.rules.discovery.pairs import Pair, Route, Term
 from streamer.rules.discovery.rejections import Rejections
 from streamer.rules.files import read_rules
@@ -88,6 +89,26 @@ def test_a_rejected_pair_is_left_out_both_ways(planted_folder, tmp_path, content
     with Store(planted_folder, engine=EngineSettings(reject=path)) as store:
         assert found(store, "HDA") == found(store, "doctors") == found(store, "physicians") == {}
         assert found(store, "colour")
+
+
+def test_a_rejected_pair_takes_with_it_those_that_follow_from_it(tmp_path):
+    (path := tmp_path / "rejected").write_text("physicians, doctors\n")
+    follows, other = (
+        Pair(Route.MEANING, Term(("family", "doctors"), 9), Term(("family", word), 9), 0.9)
+        for word in ("physicians", "practitioners")
+    )
+    assert Rejections(path).allowed([follows, other]) == [other]
+
+
+def test_a_word_is_never_expanded_though_the_stream_has_it_only_in_capitals(tmp_path):
+    with Store(tmp_path) as store:
+        store.add(['He has acute lymphoblastic leukemia (the "ALL").', "We treat ALL with drugs."])
+        assert found(store, "all") == {}
+        [long] = store.paraphrases("ALL").paraphrases
+        assert long.examples == ['He has acute lymphoblastic leukemia (the "ALL").']
+        pairs = defined_pairs(store.evidence().corpus)
+    assert list(formats.solr_lines(pairs)) == []
+    assert [line.split(" ||| ")[1] for line in formats.ppdb_lines(pairs)] == [long.phrase]
 
 
 def test_the_commands_take_rejections_and_never_overwrite_them(folder, tmp_path):
