@@ -38,6 +38,7 @@ def node(console_service):
     service.client.paraphrases("america")
     service.client.rule("must -> should")
     service.client.compress("It was a very large wall.", ratio=0.5)
+    service.client.repair({"a": ["A plan of the flood came."], "b": ["A flood plan came."]})
     service.client.summarize(["The river flooded the town.", "The town was flooded."])
     return service
 

@@ -43,3 +43,18 @@ def test_an_empty_first_box_is_skipped_and_the_others_keep_their_names(page):
     view.get_by_label("Report 2").fill("Школы закрыты до четверга.")
     page.keyboard.press("Control+Enter")
     expect(view.get_by_role("alert")).to_contain_text(re.compile("Report 2: .* Report 3: "))
+
+
+def test_a_disagreement_shows_each_side_with_its_reports(page):
+    guilty, cleared = "The court found the minister guilty.", "The court cleared the minister."
+    view = visit(page, "summarize")
+    fill_boxes(view, [guilty, cleared, "The minister was not guilty."])
+    view.get_by_role("button", name="Summarize").click()
+    sides = view.locator(".disagreement .source")
+    expect(sides.locator("h3")).to_have_text(["Report 2 and Report 3 majority", "Report 1"])
+    expect(sides.last).to_contain_text(guilty)
+    expect(view.locator("[data-label='Said by']")).to_contain_text("2 of 3 reports")
+    view.get_by_label("Report 3").clear()
+    page.keyboard.press("Tab")
+    expect(view.locator(".disagreement")).to_contain_text("with no majority")
+    expect(view.locator(".disagreement .badge")).to_have_count(0)
