@@ -1,6 +1,6 @@
 import { ask } from "../api.js";
 import { byId, html } from "../dom.js";
-import { chance, compact, score, whole } from "../format.js";
+import { chance, score, whole } from "../format.js";
 import { keepInAddress } from "../forms.js";
 import { Panel } from "../panel.js";
 import { bitGrid, bitsOf } from "../parts/bits.js";
@@ -137,7 +137,7 @@ function drawParaphrases(result) {
   return html("ol", { class: "lines" }, result.paraphrases.map(line));
 }
 
-const occurrences = (count) => html("small", { title: "Times seen" }, `${compact(count)}×`);
+const occurrences = (count) => html("small", { title: "Times seen" }, `${whole(count)}×`);
 
 function drawNeighbors(result) {
   const { phrase, model, composed, min_count: floor } = result;

@@ -54,7 +54,8 @@ def test_a_refusal_is_shown_once(page):
     expect(view.locator(".error:visible")).to_have_count(1)
     view = visit(page, "summarize")
     view.get_by_label("Most words").fill("1")
-    view.get_by_role("button", name="Use an example").click()
+    view.get_by_label("Report 1").fill("The river flooded the old town on Sunday.")
+    view.get_by_role("button", name="Summarize").click()
     expect(view.locator(".notice")).to_have_text(["No sentence fits in 1 word."])
 
 

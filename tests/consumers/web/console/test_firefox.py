@@ -75,8 +75,8 @@ def test_every_view_answers_in_firefox_and_fits_a_narrow_window(firefox, node):
     for address, parts in ANSWERS.items():
         firefox.get(f"{node.url}/{address}")
         view = f"[data-view={address[1:].partition('?')[0]}]"
-        if ".output" in parts:
-            wait_for(f"{view} .empty button").send_keys(Keys.ENTER)
+        if parts[0].startswith(".output"):
+            wait_for(f"{view} .empty button").click()
         for part in parts:
             wait_for(f"{view} {part}")
         assert not shown("[role=alert]"), address
