@@ -34,7 +34,8 @@ def is_presentable(statement: Statement) -> bool:
     """Whether a sentence is a whole statement: no headline, link, question or part of a quote."""
     sentence = statement.sentence
     forms = Counter(sentence.forms)
-    is_unpunctuated = not any(ends_with_a_stop(each.sentence.text) for each in statement.report)
+    around = statement.report[max(statement.at - _REACH, 0) : statement.at + _REACH]
+    is_unpunctuated = not any(ends_with_a_stop(each.sentence.text) for each in around)
     return (
         _SHORTEST <= sum(map(is_word, sentence.forms)) <= _LONGEST
         and (ends_with_a_stop(sentence.text) or is_unpunctuated)
@@ -100,8 +101,7 @@ def awaited_names(statement: Statement, reports: Reports) -> Iterator[Name]:
 
 def _before(statement: Statement) -> list[Statement]:
     """Lists the sentences just before one in its report, the nearest first."""
-    at = statement.report.index(statement)
-    return statement.report[max(at - _REACH, 0) : at][::-1]
+    return statement.report[max(statement.at - _REACH, 0) : statement.at][::-1]
 
 
 def _sort_of(noun: TreeNode) -> str | None:

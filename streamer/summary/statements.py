@@ -31,6 +31,8 @@ class Statement:
     vector: Floats
     report: list["Statement"]
     """These are all the statements of the same report, in order."""
+    at: int
+    """This is the statement's place among them."""
 
     @property
     def sentence(self) -> Sentence:
@@ -73,7 +75,7 @@ class Reports:
             for row in (row for row, versions in enumerate(document.rows) if versions):
                 draft, report = redundancy.consensus.draft(number, row), self.by_document[number]
                 [vector] = encoder.vectors([draft.own.sentence.text])
-                report.append(Statement(draft, row, vector, report))
+                report.append(Statement(draft, row, vector, report, len(report)))
         self.statements = [each for report in self.by_document.values() for each in report]
         self.counterparts = cache(self._counterparts)
         self.vectors = {
