@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 
 from storage.arrays import Floats, Hashes, Ints, kernel, offsets_of
-from storage.blocks import slices
+from storage.blocks import blocks_within
 from storage.phrases import Phrases
 from streamer.corpus import lookups
 from streamer.corpus.corpus import Corpus
@@ -31,7 +31,7 @@ _CONTEXT_WORDS, _BASIS_WORDS = 30_000, 8_000
 _BASIS_FLOOR, _FEWEST_BASIS_WORDS = 5, 500
 _FREQUENCY_POWER = 0.15  # Frequent words have surer contexts, so they weigh a little more.
 _BASIS_CONTEXTS = 2_000  # More contexts of each word would slow the SVD and add little.
-_PHRASES_AT_ONCE = 256
+_PHRASES_AT_ONCE, _OCCURRENCES_AT_ONCE = 256, 1 << 22
 _CACHED_VECTORS, _CACHED_FOR_A_VIEW = 1 << 16, 1 << 11  # The former take 50 MB.
 READY_WORDS = 3_000
 """A new basis comes with the vectors of this many words, which would cost a request the most."""
@@ -64,8 +64,9 @@ class Basis:
         size = min(_BASIS_WORDS, max(_FEWEST_BASIS_WORDS, np.count_nonzero(counts >= _BASIS_FLOOR)))
         chosen = np.flatnonzero(contexts.words != 0)[:size]  # Hash 0 is a sentence's edge.
         ready = chosen[:READY_WORDS]
-        in_full = list(weigh_blocks(corpus, contexts, words[ready]))
-        others = weigh_blocks(corpus, contexts, words[chosen[READY_WORDS:]])
+        in_full = list(weigh_blocks(corpus, contexts, words[ready], counts[ready]))
+        rest = chosen[READY_WORDS:]
+        others = weigh_blocks(corpus, contexts, words[rest], counts[rest])
         blocks = [each.strongest(_BASIS_CONTEXTS) for each in chain(in_full, others)]
         tokens, forgets = corpus.totals.tokens_ever, corpus.totals.forgets
         if not any(len(block.values) for block in blocks):
@@ -104,7 +105,7 @@ class Basis:
             forgets,
         )
         vectors = basis._projected(in_full, len(ready))
-        basis.cache.vectors(corpus, words[ready], counts[ready], lambda _: vectors)
+        basis.cache.vectors(corpus, words[ready], counts[ready], lambda *_: vectors)
         return basis
 
     @property
@@ -136,8 +137,8 @@ class Basis:
     def rounded_vectors(self, corpus: Corpus, phrases: Phrases, counts: Ints) -> Rounded:
         return self.cache.vectors(corpus, phrases, counts, partial(self._computed, corpus))
 
-    def _computed(self, corpus: Corpus, phrases: Phrases) -> Floats:
-        return self._projected(weigh_blocks(corpus, self.contexts, phrases), len(phrases))
+    def _computed(self, corpus: Corpus, phrases: Phrases, counts: Ints) -> Floats:
+        return self._projected(weigh_blocks(corpus, self.contexts, phrases, counts), len(phrases))
 
     def _projected(self, blocks: Iterable[Weights], phrase_count: int) -> Floats:
         vectors, done = np.zeros((phrase_count, len(self.center)), np.float32), 0
@@ -148,10 +149,19 @@ class Basis:
         return normalized(vectors - self.center * vectors.any(axis=1, keepdims=True))
 
 
-def weigh_blocks(corpus: Corpus, contexts: Contexts, phrases: Phrases) -> Iterator[Weights]:
-    for block in slices(len(phrases), _PHRASES_AT_ONCE):
-        some = phrases[block]
-        yield contexts.weigh(lookups.contexts(corpus, some, _SAMPLE), len(some))
+def weigh_blocks(
+    corpus: Corpus, contexts: Contexts, phrases: Phrases, counts: Ints
+) -> Iterator[Weights]:
+    """Weighs few frequent phrases at once, since each segment lists its own contexts for each."""
+    sizes = counts.clip(
+        _OCCURRENCES_AT_ONCE // _PHRASES_AT_ONCE, _OCCURRENCES_AT_ONCE // 2
+    ).tolist()
+    for rows in blocks_within(range(len(phrases)), _OCCURRENCES_AT_ONCE, sizes.__getitem__):
+        yield weigh(corpus, contexts, phrases[rows[0] : rows[-1] + 1])
+
+
+def weigh(corpus: Corpus, contexts: Contexts, phrases: Phrases) -> Weights:
+    return contexts.weigh(lookups.contexts(corpus, phrases, _SAMPLE), len(phrases))
 
 
 def _by_column(blocks: list[Weights], width: int) -> SparseColumns:

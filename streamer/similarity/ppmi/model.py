@@ -11,7 +11,7 @@ from streamer.corpus.contexts import PLACES
 from streamer.corpus.corpus import Corpus
 from streamer.records import SharedContext
 from streamer.settings import Model
-from streamer.similarity.ppmi.basis import Basis, weigh_blocks
+from streamer.similarity.ppmi.basis import Basis, weigh
 from streamer.similarity.ppmi.vector_cache import UNIT, Rounded
 from streamer.similarity.protocol import PairTable, Similarities
 from streamer.similarity.search import Search
@@ -56,7 +56,7 @@ class PpmiModel:
         return _compose(phrases.lengths, rows, len(words), own, counts, max(1, self._corpus.tokens))
 
     def shared_contexts(self, first: Phrase, second: Phrase) -> list[SharedContext]:
-        [both] = weigh_blocks(self._corpus, self.basis.contexts, Phrases.of([first, second]))
+        both = weigh(self._corpus, self.basis.contexts, Phrases.of([first, second]))
         split = both.offsets[1]
         columns, ours, theirs = np.intersect1d(
             both.columns[:split], both.columns[split:], return_indices=True

@@ -42,7 +42,11 @@ class VectorCache:
         self._vectors: Rounded = np.zeros((1 + capacity, width), np.int16)
 
     def vectors(
-        self, corpus: Corpus, phrases: Phrases, counts: Ints, compute: Callable[[Phrases], Floats]
+        self,
+        corpus: Corpus,
+        phrases: Phrases,
+        counts: Ints,
+        compute: Callable[[Phrases, Ints], Floats],
     ) -> Rounded:
         """Returns the vectors of phrases with these counts, and computes those that it lacks."""
         self._enter(corpus)
@@ -54,7 +58,7 @@ class VectorCache:
         # The commonest words gain uses at every commit, which hardly move their vectors.
         slack = np.where(earlier < _VERY_COMMON, 0, _UNNOTICED_GROWTH * earlier)
         if len(stale := np.flatnonzero(np.abs(counts - earlier) > slack)):
-            vectors[stale] = np.rint(compute(phrases[stale]) * UNIT)
+            vectors[stale] = np.rint(compute(phrases[stale], counts[stale]) * UNIT)
             self._keep(fingerprints[stale], counts[stale], vectors[stale])
         return vectors
 

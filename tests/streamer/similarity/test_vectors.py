@@ -102,7 +102,7 @@ def test_a_full_cache_keeps_the_commonest_and_still_answers_for_all(store):
     cache, corpus, computed = VectorCache(1, capacity=8), store.evidence().corpus, []
 
     def ask(numbers):
-        def compute(phrases):
+        def compute(phrases, _counts):
             computed.extend(phrases.words[:, 0].tolist())
             return phrases.words[:, :1].astype(np.float32) / UNIT
 
