@@ -21,6 +21,7 @@ from benchmarks import word2vec
 from benchmarks.generated import log_lines
 from benchmarks.measure import cpu_seconds, measure, memory, say, standard_lines, write_lines
 from storage.blocks import blocks
+from streamer.text.tokens import tokenize
 from tests.broker import Broker
 from tests.service import STREAMER, Service, run_json
 from tests.topics import Topics
@@ -48,7 +49,7 @@ def through_kafka(name, topics, tokens, peer):
             node.wait(lambda: node.answers("/healthz"))
             while node.metric("streamer_tokens_total") < tokens:
                 peak = max(peak, memory(node.process.pid))
-                time.sleep(0.2)
+                time.sleep(0.5)
             rate = tokens / cpu_seconds(node.process.pid)
         finally:
             node.kill()
@@ -81,10 +82,14 @@ def kinds(corpus, work, peer):
 
 
 def kafka(corpus, tokens, peer):
+    lines = corpus.read_text().splitlines()
+    # A message that is all in quotes is a JSON string, so the count would never reach the file's.
+    quoted = {line for line in lines if line[0] == line[-1] == '"'}
+    tokens -= sum(len(tokenize(line)) for line in lines if line in quoted)
     with TemporaryDirectory() as scratch, Broker(scratch) as broker, Topics(broker) as topics:
         Service(Path(scratch, "first")).start().kill()  # A first start compiles the kernels.
-        for lines in blocks(corpus.read_text().splitlines(), 50_000):
-            topics.send(lines, batch_size=1 << 18, linger_ms=50)
+        for some in blocks((line for line in lines if line not in quoted), 50_000):
+            topics.send(some, batch_size=1 << 18, linger_ms=50)
         through_kafka("Kafka, a sentence a message", topics, tokens, peer)
 
 
