@@ -26,7 +26,6 @@ _LEAST_NOVELTY = 0.3
 _RIVALS_TO_OPEN, _LEAD = 4, 3  # The opening is one of the best four, and early in its report.
 _LEAST_RATIO = 0.7
 _MOST_MISFITS = 20
-_FEWEST_NEW_WORDS = 6  # A sentence that repeats a point must add this many content words to it.
 
 
 def write_summary(
@@ -127,9 +126,8 @@ class _Summary:
         )
 
     def _is_new(self, statement: Statement) -> bool:
-        if statement in self._repeats and len(statement.stems - self._stems) < _FEWEST_NEW_WORDS:
-            return False
-        return self._salience.novelty(statement) >= _LEAST_NOVELTY
+        is_novel = self._salience.novelty(statement) >= _LEAST_NOVELTY
+        return is_novel and statement not in self._repeats
 
     def _may_fit(self, statement: Statement) -> bool:
         """Only an opening sentence is cut hard, since without it there would be no summary."""
