@@ -144,3 +144,12 @@ def test_the_stream_still_teaches_a_new_meaning_for_a_word_that_the_encoder_know
 def test_an_abbreviation_with_full_stops_finds_neighbours_by_its_meaning(store):
     found = [each.phrase for each in store.neighbors("u.s.", k=5).neighbors]
     assert {"united states", "america"} <= set(found)
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [("global warming", "climate change"), ("firefighters", "fire brigade")],
+)
+def test_terms_that_share_no_word_are_compared_as_wholes(first, second):
+    with Store() as store:
+        assert store.similarity(first, second).score > 0.7
