@@ -29,6 +29,8 @@ def keeps_meaning(own: PhraseOption, words: Phrase, voters: Sequence[Phrase]) ->
     left = said - content_counts(own.words) + content_counts(words)
     lost = tuple(word for word in own.words if is_content(word) and stem(word) not in left)
     gained = tuple(word for word in words if is_content(word) and stem(word) not in said)
+    if any(word.isalpha() and word not in common_words() and lead(word) < 0 for word in gained):
+        return False  # A name that most voters lack is no rewording of anything.
     if sum(lead(word) <= 0 for word in gained) > len(lost):
         return False
     least_lead = 1 if _is_garbled(own.text) else 0

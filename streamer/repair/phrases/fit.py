@@ -15,6 +15,7 @@ def fits(own: PhraseOption, other: PhraseOption) -> bool:
     here, there = own.version.sentence, other.version.sentence
     return (
         _marks(own) == _marks(other)
+        and _precedes_a_sentence(own) == _precedes_a_sentence(other)
         and _joins(own, other)
         and not _moves_a_word(own, other)
         and (_is_headline(here) or not _is_headline(there))
@@ -46,6 +47,11 @@ def _is_opening(sentence: Sentence, span: Span) -> bool:
 
 def _marks(option: PhraseOption) -> list[str]:
     return [mark for mark in option.text if mark in _PAIRED_MARKS]
+
+
+def _precedes_a_sentence(option: PhraseOption) -> bool:
+    """Whether a new sentence starts after the wording, so that the next word has a capital."""
+    return option.words[-1] in ".?!" and option.span.end < len(option.version.sentence)
 
 
 def _joins(own: PhraseOption, other: PhraseOption) -> bool:

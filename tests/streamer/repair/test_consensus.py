@@ -9,8 +9,10 @@ from streamer.repair.ballot import Ballot
 from streamer.repair.documents import Witness, read_documents
 from streamer.repair.facts import stated_facts
 from streamer.repair.fluency import Fluency, damage, soundness
+from streamer.repair.meaning import keeps_meaning
 from streamer.repair.ngrams import ngrams
 from streamer.repair.phrases import swaps
+from streamer.repair.phrases.options import PhraseOption
 from streamer.repair.trust import trust_in
 from streamer.repair.versions import Version
 from streamer.similarity.evidence import Evidence
@@ -93,6 +95,13 @@ def test_sentence_that_the_majority_backs_has_no_edits(repair):
     assert not repair(base="a", a=usual, b=usual, c=usual.replace("plan", "scheme")).edits
 
 
+def test_joining_two_sentences_leaves_no_capital_behind(repair):
+    apart = "The main researchers are students. Their work covers many fields."
+    joined = "The main researchers are students, and their work covers many fields."
+    assert repair(base="a", a=apart, b=joined, c=joined).text in (apart, joined)
+    assert repair(base="a", a=joined, b=apart, c=apart).text in (apart, joined)
+
+
 FACTS = [
     ("The court {} the minister of fraud.", "cleared", "convicted"),
     ("Five workers were {} when the roof fell in.", "killed", "injured"),
@@ -147,6 +156,14 @@ def test_trusted_translation_cannot_bring_in_its_own_fact(repair, monkeypatch):
     assert repair(base="b", **given).sentences[0] == usual
     monkeypatch.setattr(swaps, "keeps_meaning", lambda *_: True)
     assert repair(base="b", **given).sentences[0] == lone
+
+
+def test_name_that_most_translations_lack_cannot_replace_another_word(parse):
+    texts = [f"The talks ended {end}." for end in ("yesterday", "in Geneva", "early")]
+    own = PhraseOption(Version(Witness(0, "a"), parse(texts[0]), 1), Span(3, 4))
+    voters = list(map(tokenize, texts))
+    assert keeps_meaning(own, ("early",), voters)
+    assert not keeps_meaning(own, ("in", "geneva"), voters)
 
 
 def test_plain_word_is_not_a_place_code():
