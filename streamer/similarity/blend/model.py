@@ -17,7 +17,7 @@ from streamer.settings import Model
 from streamer.signatures.projection import estimate_cosine
 from streamer.similarity.blend.live import Live, counted_phrases
 from streamer.similarity.blend.own_use import OwnUseTest
-from streamer.similarity.blend.signals import Prior, Signals
+from streamer.similarity.blend.signals import Prior, Signals, is_compound
 from streamer.similarity.blend.sketches import SKETCH, SKETCHES, SketchedPairs, sketches_of
 from streamer.similarity.blend.word_vectors import shipped_word_vectors
 from streamer.similarity.blend.wording import wording_of
@@ -93,7 +93,8 @@ class BlendModel:
         found = search.best(scores, size, among=places)
         # Sketches are not enough if few of them were wanted, or if the encoder has a say.
         query = wording_of(search.phrase, self.known)
-        if len(found) < size or not query.known_words == len(query.phrase) <= MAX_PHRASE_TOKENS:
+        is_plain = query.known_words == len(query.phrase) <= MAX_PHRASE_TOKENS
+        if len(found) < size or not is_plain or is_compound(query):
             for alike, code in ((meaning, meaning_code), (use, use_code)):
                 found += search.best(alike, size) if code.any() else []
         return dict.fromkeys(found)

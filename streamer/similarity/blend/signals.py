@@ -53,7 +53,7 @@ class Prior:
     signals: Signals
     differing_signals: Signals  # These compare just the words in which a pair differs.
     are_entries: Mask  # Both sides have a vector of their own, as a word or as an idiom.
-    need_encoder: Mask  # The sides are long, are terms with no shared word, or have a rare word.
+    need_encoder: Mask  # The sides are long, are unlike compounds, or have a rare word.
     are_opaque: Mask  # Of those, these have a side of which the word vectors tell nothing.
     are_opposed: Mask
     are_substitutions: Mask  # The sides share words, and differ in content that has vectors.
@@ -141,7 +141,7 @@ def _contrast(a: Wording, b: Wording, own: Wording, other: Wording) -> _Contrast
     are_entries, longest = a.has_entry and b.has_entry, max(len(a.phrase), len(b.phrase))
     is_symbol = longest == 1 and not (a.text + b.text).isalpha()
     is_strange = own.has_strange_word or other.has_strange_word or is_symbol
-    are_other_terms = not shares and longest > 1 and _is_a_term(a) and _is_a_term(b)
+    are_compounds = not shares and is_compound(a) and is_compound(b)
     may_be_opposed = (own.opposites and not set(own.opposites).isdisjoint(other.roots)) or (
         other.opposites and not set(other.opposites).isdisjoint(own.roots)
     )
@@ -154,16 +154,16 @@ def _contrast(a: Wording, b: Wording, own: Wording, other: Wording) -> _Contrast
         a.negations != b.negations,
         a.numbers != b.numbers and set(a.numbers) != set(b.numbers),
         are_entries,
-        not are_entries and (is_strange or longest > MAX_PHRASE_TOKENS or are_other_terms),
+        not are_entries and (is_strange or longest > MAX_PHRASE_TOKENS or are_compounds),
         not are_entries and is_strange and not (own.has_known_content and other.has_known_content),
         bool(may_be_opposed) and not are_entries and are_opposed((a.phrase, b.phrase)),
         shares and not (a.has_entry or b.has_entry) and _is_content(own) and _is_content(other),
     )
 
 
-def _is_a_term(wording: Wording) -> bool:
-    """A term may mean more than its words do, as "global warming" does."""
-    return not any(map(is_function_word, wording.phrase))
+def is_compound(wording: Wording) -> bool:
+    """Several content words may mean more than each does, as "global warming" does."""
+    return len(wording.phrase) > 1 and not any(map(is_function_word, wording.phrase))
 
 
 def _is_content(wording: Wording) -> bool:

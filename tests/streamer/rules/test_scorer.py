@@ -70,15 +70,15 @@ def test_a_batch_equals_one_by_one(evidence):
 
 def test_long_phrases_with_no_word_in_common(evidence):
     def score(a, b):
-        return similarity(SimilarityRequest(a=a, b=b), evidence, Toolkit()).scores.ngram
+        [result] = similarity([SimilarityRequest(a=a, b=b)], evidence, Toolkit())
+        return result if isinstance(result, LimitError) else result.scores.ngram
 
     a, alike = "big dogs often chase small cats", "large hounds frequently hunt tiny kittens"
     unlike = "we saw one clear instance of fraud"
     assert score(a, alike) == pytest.approx(score(alike, a))
     assert score(a, alike) > score(a, unlike) + 0.3
     assert score(a, a) == pytest.approx(1)
-    with pytest.raises(LimitError):
-        score(a * 30, a)
+    assert isinstance(score(a * 30, a), LimitError)
 
 
 def test_scoring_a_grammar_adds_to_each_line_and_replaces_old_scores(evidence):

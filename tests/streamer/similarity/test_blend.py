@@ -148,7 +148,7 @@ def test_an_abbreviation_with_full_stops_finds_neighbours_by_its_meaning(store):
 
 @pytest.mark.parametrize(
     ("first", "second"),
-    [("global warming", "climate change"), ("firefighters", "fire brigade")],
+    [("global warming", "climate change"), ("machine learning", "artificial intelligence")],
 )
 def test_terms_that_share_no_word_are_compared_as_wholes(first, second):
     with Store() as store:
