@@ -11,7 +11,7 @@ from consumers.settings import ServiceSettings
 from streamer.corpus.corpus import Corpus
 from streamer.corpus.shard import LocalShard, Shard
 
-_REQUEST_SECONDS, _BACKGROUND_SECONDS = 5, 120
+_REQUEST_SECONDS, _BACKGROUND_SECONDS = 5, 120  # A node that is silent for this long is down.
 
 
 class Peers:

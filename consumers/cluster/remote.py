@@ -51,11 +51,10 @@ class RemoteShard:
             response = self._http.post(self._member.url + wire.PATH, content=body, headers=headers)
         except httpx.HTTPError as error:
             raise self._unreachable(f"does not answer ({type(error).__name__})") from None
-        signature = response.headers.get(wire.SIGNATURE, "")
-        if not self._signer.accepts("answer", nonce, response.content, signature):
+        if (packed := self._signer.unseal(nonce, response.content)) is None:
             cause = "has another token, or another store is served there"
             raise self._unreachable(cause if response.status_code == 401 else "cannot answer now")
-        answer: wire.Answer = wire.unpack(response.content)
+        answer: wire.Answer = wire.unpack(packed)
         if answer.commit is None:
             raise StateGoneError(f"The store {self._member.store} changed during the request.")
         self._commit = answer.commit if self._pinned else None

@@ -18,6 +18,8 @@ from streamer.records import Record
 
 PATH = "/cluster"
 NONCE, ADMISSION, SIGNATURE = "streamer-nonce", "streamer-admission", "streamer-signature"
+STILL_WORKING = b" "
+"""A node sends this each second until it has an answer, so that slow is not taken for down."""
 SNAPSHOT = "snapshot"
 """This call fetches a node's `ppmi` basis and neighbour index."""
 PARAPHRASES = "paraphrase-table"
@@ -71,6 +73,16 @@ class Signer:
 
     def accepts(self, role: str, nonce: str, body: bytes, signature: str) -> bool:
         return hmac.compare_digest(self.sign(role, nonce, body).encode(), signature.encode())
+
+    def seal(self, nonce: str, answer: bytes) -> bytes:
+        """Puts the signature before an answer, since the headers may be sent before it is known."""
+        return b"%b\n%b" % (self.sign("answer", nonce, answer).encode(), answer)
+
+    def unseal(self, nonce: str, body: bytes) -> bytes | None:
+        """Returns the answer in a response's body, or None if its signature is wrong."""
+        signature, _, answer = body.partition(b"\n")
+        given = signature.lstrip(STILL_WORKING).decode("latin-1")
+        return answer if self.accepts("answer", nonce, answer, given) else None
 
 
 def pack(value: object) -> bytes:

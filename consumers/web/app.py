@@ -2,6 +2,7 @@
 
 import asyncio
 from asyncio import wrap_future
+from collections.abc import AsyncIterator, Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
@@ -12,7 +13,7 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import FileResponse, JSONResponse, Response
+from starlette.responses import FileResponse, JSONResponse, Response, StreamingResponse
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
@@ -36,7 +37,7 @@ _CONSOLE_HEADERS = _REVALIDATE | {
 }
 _LARGEST_CALL = 256 << 20
 _MOST_INLINE_BYTES = 2 << 10  # A larger request is decoded, and its answer encoded, in a thread.
-_UNWATCHED_SECONDS = 0.05
+_UNWATCHED_SECONDS, _SIGN_OF_LIFE_SECONDS = 0.05, 1
 _NODES_ONLY = "Only the nodes of this cluster may call here."
 
 
@@ -75,8 +76,10 @@ def make_app(node: Node) -> Starlette:
         body = await _body(request, _LARGEST_CALL)
         if not signer.accepts("call", nonce, body, request.headers.get(wire.SIGNATURE, "")):
             raise UnauthorizedError(_NODES_ONLY)
-        answer = await wrap_future(node.host.submit(body))
-        return Response(answer, headers={wire.SIGNATURE: signer.sign("answer", nonce, answer)})
+        answer, seal = wrap_future(node.host.submit(body)), partial(signer.seal, nonce)
+        if await _is_done_soon(answer):
+            return Response(seal(answer.result()))
+        return StreamingResponse(_slow_answer(answer, seal, node.settings.http.deadline))
 
     def metrics(_: Request) -> Response:
         return Response(generate_latest(node.metrics.registry), media_type=CONTENT_TYPE_PLAIN_0_0_4)
@@ -145,6 +148,25 @@ async def _while_connected(request: Request, job: Future[Answer]) -> Answer:
     if is_unanswered:
         raise ClientDisconnect
     return job.result()
+
+
+async def _slow_answer(
+    answer: asyncio.Future[bytes], seal: Callable[[bytes], bytes], deadline: float
+) -> AsyncIterator[bytes]:
+    """Shows the calling node that this one is at work, but not past a request's deadline."""
+    try:
+        for _ in range(round(deadline / _SIGN_OF_LIFE_SECONDS)):
+            yield wire.STILL_WORKING
+            if await _is_done_soon(answer):
+                break
+        yield seal(await answer)
+    finally:
+        answer.cancel()  # A call that still waits for its turn is dropped if the caller has gone.
+
+
+async def _is_done_soon(answer: asyncio.Future[bytes]) -> bool:
+    await asyncio.wait([answer], timeout=_SIGN_OF_LIFE_SECONDS)
+    return answer.done()
 
 
 async def _delivery(node: Node, delivered: Future[None]) -> None:

@@ -1,7 +1,10 @@
 import shutil
+import signal
+from threading import Timer
 
 import pytest
 
+from consumers.cluster.peers import _REQUEST_SECONDS
 from streamer import Store
 from streamer.errors import UnavailableError
 from streamer.similarity.cache import EAGER
@@ -10,7 +13,7 @@ from streamer.similarity.snapshot import Snapshot
 from tests.broker import LIMITED_USER, PASSWORD
 from tests.chaos import SESSION_SECONDS, Chaos
 from tests.corpus import assert_holds, messages
-from tests.service import run, run_json
+from tests.service import FAULTY, run, run_json
 from tests.topics import Topics
 
 TOKEN = {"STREAMER_TOKEN": "only-for-tests"}
@@ -102,3 +105,24 @@ def test_a_cluster_refuses_other_settings_and_does_not_trust_another_token(servi
 
     for node in (first, stranger):
         node.wait(lambda node=node: "has another token" in refusal(node))
+
+
+def test_a_slow_node_is_waited_for_and_a_silent_one_is_down(service, topics, tmp_path):
+    options, trigger = [*topics.options, "--cluster", topics.prefix], tmp_path / "trigger"
+    fault = {
+        "FAULT": "consumers.cluster.host:ShardHost._answer:before:hold",
+        "FAULT_TRIGGER": str(trigger),
+    }
+    first, second = service(*options).start(), service(*options, env=fault, command=FAULTY).start()
+    topics.send(["One word."] * 10)
+    first.wait_for_sentences(10)
+    first.wait(lambda: len(first.client.info().stores) == 2)
+
+    trigger.touch()
+    Timer(_REQUEST_SECONDS + 2, trigger.unlink).start()
+    assert first.client.phrase("word").count == 10
+    assert not trigger.exists()
+
+    second.signal(signal.SIGSTOP)
+    with pytest.raises(UnavailableError, match="does not answer"):
+        first.client.phrase("word")
