@@ -44,6 +44,7 @@ def rate(interface, requests, seconds, most):
     """Sends ever more requests, and returns the rate of the second round that takes long enough.
 
     The first may have paid for something that happens once, such as the start of a worker.
+    A larger batch may go to another lane, which loads its own index, so the count begins again.
     """
     size, is_warm = 1, False
     while True:
@@ -53,7 +54,7 @@ def rate(interface, requests, seconds, most):
         interface.send(sent)
         spent = interface.cpu_seconds() - began
         if spent < seconds / 2 and size < most:
-            size = min(int(size * seconds / spent), 30 * size, most)
+            size, is_warm = min(int(size * seconds / spent), 30 * size, most), False
         elif is_warm or (size == 1 and spent > 2 * seconds):
             return size / spent
         else:
