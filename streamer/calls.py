@@ -46,8 +46,13 @@ class ListCall:
         columns = [_items(name, fields[name]) for name in lists]
         if len(set(map(len, columns))) > 1:
             raise InputError(f"{' and '.join(lists)}: the lists should be equally long.")
-        indexes = (fields[name].index for name in lists if hasattr(fields[name], "iloc"))
-        self._index = next(indexes, None)
+        indexes = [fields[name].index for name in lists if hasattr(fields[name], "iloc")]
+        if not all(index.equals(indexes[0]) for index in indexes):
+            raise InputError(
+                f"{' and '.join(lists)}: the Series have different indexes. Align them, or pass "
+                "lists to pair their items by position."
+            )
+        self._index = indexes[0] if indexes else None
         self._refused: dict[int, Failure] = {}
         self.requests: list[Request] = []
         for place, row in enumerate(zip(*columns, strict=True)):

@@ -38,6 +38,8 @@ def test_a_bad_item_gets_a_failure_and_a_warning_and_the_others_their_results(st
 def test_a_mistake_that_is_not_one_item_is_raised(store):
     with pytest.raises(InputError, match="a and b: the lists should be equally long"):
         store.similarity(FIRSTS, SECONDS[1:])
+    with pytest.raises(InputError, match="a and b: the Series have different indexes"):
+        store.similarity(pd.Series(FIRSTS), pd.Series(SECONDS).sort_values())
     with pytest.raises(InputError, match="model"):
         store.similarity(FIRSTS, SECONDS, model="guess")
     with pytest.raises(InputError, match="one column"):
