@@ -17,7 +17,7 @@ Answer = Reply | list[Reply]
 BLOCK_COST = 1_000
 """Requests that cost this much in all take about a second, and are answered together."""
 _COSTS = {Lane.QUICK: 1, Lane.SEARCH: 10, Lane.PARSE: 50, Lane.SCAN: BLOCK_COST}
-_ROWS_A_VECTOR, _CHARACTERS_A_COST = 10, 4
+_ROWS_A_VECTOR, _ROWS_A_TIMELINE, _CHARACTERS_A_COST = 10, 300, 4
 
 
 @dataclass
@@ -49,7 +49,7 @@ def decode_message(raw: bytes) -> Message:
         if len(value) > 1 and sum(map(_rows, batch.requests)) > MAX_BATCH_ROWS:
             raise LimitError(
                 f"A batch may ask for {MAX_BATCH_ROWS:,} rows at most: the sum of its `k`, with "
-                f"{_ROWS_A_VECTOR} for each vector."
+                f"{_ROWS_A_VECTOR} for each vector and {_ROWS_A_TIMELINE} for each timeline."
             )
         return batch
     except InputError as error:
@@ -81,7 +81,8 @@ def in_blocks(requests: Iterable[Request]) -> Iterator[list[Request]]:
 
 
 def _rows(request: Request) -> int:
-    fields = vars(request)
+    if (fields := vars(request)).get("timeline"):
+        return _ROWS_A_TIMELINE
     rows: int = fields.get("k") or _ROWS_A_VECTOR * len(fields.get("phrases", ()))
     return rows
 

@@ -126,9 +126,14 @@ class Request(Record):
 class Scores(Record):
     """Holds a similarity under each model. It is None where the model has no evidence."""
 
-    ngram: float | None = None
-    syntax: float | None = None
-    ppmi: float | None = None
+    ngram: float | None = Field(default=None, description="Null without evidence.")
+    syntax: float | None = Field(
+        default=None, description="Null without evidence, or if the store lacks this model."
+    )
+    ppmi: float | None = Field(
+        default=None,
+        description="Null without evidence, or if a `similarity` asks for `ngram` or `syntax`.",
+    )
     blend: float | None = Field(
         default=None, description="Null unless `blend` is the request's model."
     )

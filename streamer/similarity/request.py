@@ -76,7 +76,8 @@ class SimilarityResult(Record):
         "the stream has no evidence."
     )
     scores: Scores = Field(
-        description="The score under each model. Asking for `ngram` or `syntax` leaves `ppmi` out."
+        description="The score under each model. With `model: ngram` or `syntax`, `scores.ppmi` is "
+        "null, since it is not computed."
     )
     counts: tuple[int, int] = Field(description="How often each phrase occurs.")
     composed: tuple[bool, bool] = Field(

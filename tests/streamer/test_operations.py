@@ -31,6 +31,7 @@ VALID = {
 
 
 FAR_SEARCH = {"op": "neighbors", "phrase": "tax", "k": 1_000}
+TIMELINE = {"op": "phrase", "phrase": "tax", "timeline": "day"}
 
 
 def decode_request(raw):
@@ -47,6 +48,7 @@ def decode_request(raw):
         (b"7", "bad_request", "JSON object"),
         (b"[%b1]" % (b"1," * 10_000), "limit_exceeded", "10,000 requests"),
         (json.dumps([FAR_SEARCH] * 101).encode(), "limit_exceeded", "100,000 rows"),
+        (json.dumps([TIMELINE] * 334).encode(), "limit_exceeded", "300 for each timeline"),
         (b"[" * 100_000, "bad_request", "not JSON"),
         (b'{"op": "phrase", "phrase": "\\ud800"}', "bad_request", "not JSON"),
         (b'{"op": "guess"}', "bad_request", "op: should be one of phrase,"),
