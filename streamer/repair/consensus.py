@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from streamer.repair.ballot import ballot_of, fluency_score
 from streamer.repair.documents import Document, Witness
-from streamer.repair.facts import dissent
+from streamer.repair.facts import dissent, is_contradicted
 from streamer.repair.fluency import Fluency
 from streamer.repair.meaning import words_lacking
 from streamer.repair.trust import trust_in
@@ -52,4 +52,6 @@ class Consensus:
             score -= _LACKING_WORD_COST * words_lacking(forms, voters)
             return dissent(forms, voters), -round(score, 9)
 
-        return min(versions, key=rank)
+        ranked = sorted(versions, key=rank)
+        upheld = (each for each in ranked if not is_contradicted(each.sentence.forms, voters))
+        return next(upheld, ranked[0])

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from streamer.repair import lexicon
+from streamer.repair.content_words import is_content
 from streamer.text.hedges import HEDGES
 from streamer.text.negations_and_numbers import negations_and_numbers
 from streamer.text.opposites import reversals
@@ -46,6 +47,21 @@ def _majorities(voters: tuple[Phrase, ...]) -> dict[str, int | None]:
         [(count, backers)] = Counter(vote[fact] for vote in votes).most_common(1)
         agreed[fact] = count if 2 * backers > len(votes) else None
     return agreed
+
+
+def is_contradicted(sentence: Phrase, voters: Sequence[Phrase]) -> bool:
+    """Whether most voters deny one of a sentence's words, at least one of them by an opposite.
+
+    So "not safe" and "unsafe" together outvote "safe", and neither counts against the other.
+    """
+    words, negations = set(filter(is_content, sentence)), stated_facts(sentence)["not"]
+    opposed, negated = Counter[str](), Counter[str]()
+    for voter in voters:
+        if stated_facts(voter)["not"] == negations:
+            opposed.update(reversals(set(filter(is_content, voter)), words))
+        else:
+            negated.update(words.intersection(voter))
+    return any(2 * (opposed[word] + negated[word]) > len(voters) for word in opposed)
 
 
 def is_faithful(before: Phrase, after: Phrase, voters: Sequence[Phrase]) -> bool:

@@ -135,6 +135,11 @@ def test_majority_decides_a_fact_and_a_tie_leaves_it(repair, frame, right, wrong
             ["The tenant must pay the repairs.", "Repairs have to be paid by the tenant."],
             "tenant",
         ),
+        (
+            "The bridge is safe for trucks.",
+            ["The bridge is not safe for trucks.", "The bridge is unsafe for trucks."],
+            "unsafe",
+        ),
     ],
 )
 def test_without_a_base_the_majority_wins_though_it_is_worded_in_two_ways(
