@@ -57,8 +57,9 @@ def summarize(
 
     Example: streamer summarize first.txt second.txt third.txt --max-words 80
     """
-    from streamer.repair.files import read_document
+    from streamer.repair.files import read_document, refuse_repeats
 
+    refuse_repeats(files)
     documents = [read_document(file, paragraphs=paragraphs) for file in files]
     with target.open(store_needed=False) as streamer:
         result = streamer.summarize(documents, max_words=max_words)

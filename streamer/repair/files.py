@@ -1,5 +1,6 @@
 """Reads translations and documents from files."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -9,10 +10,15 @@ from streamer.repair.request import Translations
 from streamer.text.files import read_lines
 
 
+def refuse_repeats(files: Sequence[Path]) -> None:
+    for file, count in Counter(file.resolve() for file in files).items():
+        if count > 1:
+            raise InputError(f"{file.name} is given twice, which would count its votes twice.")
+
+
 def name_files(files: Sequence[Path]) -> dict[str, Path]:
     """Names each translation after its file's stem, or by its path if any stems are the same."""
-    if len({file.resolve() for file in files}) < len(files):
-        raise InputError("A file is given twice, which would count its votes twice.")
+    refuse_repeats(files)
     by_stem = {file.stem: file for file in files}
     return by_stem if len(by_stem) == len(files) else {str(file): file for file in files}
 

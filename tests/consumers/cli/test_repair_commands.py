@@ -33,9 +33,10 @@ def test_repair_prints_a_sentence_a_line_however_the_files_were_saved():
     assert "tendentious" in output
 
 
-def test_file_given_twice_is_refused():
-    with pytest.raises(InputError, match="twice"):
-        run("repair report/a.txt report/../report/a.txt")
+@pytest.mark.parametrize("command", ["repair", "summarize"])
+def test_file_given_twice_is_refused(command):
+    with pytest.raises(InputError, match=r"a\.txt is given twice"):
+        run(f"{command} report/a.txt report/../report/a.txt")
 
 
 def test_summarize_joins_hard_wrapped_lines():
