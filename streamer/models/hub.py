@@ -79,6 +79,7 @@ class HubModel:
         for name, checksum in self.checksums.items():
             if not (folder / name).is_file():
                 return f"{name} is missing"
-            if hashlib.sha256((folder / name).read_bytes()).hexdigest() != checksum:
-                return f"{name} has the wrong checksum"
+            with (folder / name).open("rb") as file:
+                if hashlib.file_digest(file, "sha256").hexdigest() != checksum:
+                    return f"{name} has the wrong checksum"
         return None
