@@ -133,3 +133,17 @@ def test_scoring_never_imports_torch_even_where_it_is_installed(tmp_path):
     script = "from streamer import Store; Store().similarity('1', '2'); Store().rule('a -> b')"
     done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True)
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_without_a_network_summarize_says_how_to_get_its_model_and_repair_works(tmp_path):
+    requests = [
+        {"op": "summarize", "documents": ["The dam broke."]},
+        {"op": "repair", "translations": {"a": ["The dam broke."], "b": ["The dam broke."]}},
+    ]
+    lines = "\n".join(map(json.dumps, requests))
+    done = run("query", input=lines, env=empty_cache(tmp_path), cwd=tmp_path)
+    refused, answered = map(json.loads, done.stdout.splitlines())
+    assert refused["error"]["code"] == "unavailable"
+    assert "`streamer models fetch`" in refused["error"]["message"]
+    assert "--entailment" in refused["error"]["message"]
+    assert answered["result"]["text"] == "The dam broke."
