@@ -93,6 +93,8 @@ def service(folders, broker):
         for node in nodes:
             node.wait(lambda node=node: node.answers("/readyz"))
             node.wait(lambda node=node: len(node.client.info().stores) == len(nodes))
+            # An indexer that is still starting would be counted at first, and then no longer.
+            node.wait(lambda node=node: any(map(is_indexer, node.processes())))
         senders = http_senders(nodes[0].port)
         if topics:
             senders |= kafka_senders(topics, stack)
@@ -154,11 +156,16 @@ def serving_cpu_seconds(nodes):
     total = 0.0
     for pid in (pid for node in nodes for pid in node.processes()):
         with suppress(OSError):
-            if os.getpriority(os.PRIO_PROCESS, pid) == INDEXER_NICENESS:
+            if is_indexer(pid):
                 os.kill(pid, signal.SIGSTOP)
             else:
                 total += own_cpu_seconds(pid)
     return total
+
+
+def is_indexer(pid):
+    with suppress(ProcessLookupError):
+        return os.getpriority(os.PRIO_PROCESS, pid) == INDEXER_NICENESS
 
 
 def check(answers):
