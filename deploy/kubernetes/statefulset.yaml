@@ -63,7 +63,7 @@ spec:
             failureThreshold: 6
           resources:
             requests: {cpu: "1", memory: 2Gi}
-            limits: {memory: 4Gi}
+            limits: {memory: 6Gi}
           securityContext: *confined
           volumeMounts:
             - {name: data, mountPath: /data}
