@@ -85,6 +85,17 @@ class Mention:
                 return False
         return sentence.form(span.start - 1) != "-" and sentence.form(span.end) != "-"
 
+    @property
+    def is_a_label(self) -> bool:
+        """Whether the name labels a thing, as in "the Bush administration" or "Obama-era rules"."""
+        sentence, (start, end) = self.sentence, self.name_span
+        modifies = sentence.relations[end - 1] in {"compound", "amod", "nmod"}
+        return (
+            (modifies and sentence.heads[end - 1] >= end and sentence.tag(end) != "POS")
+            or sentence.form(start - 1) == "the"
+            or sentence.text.startswith("-", sentence.ends[end - 1])
+        )
+
 
 def find_mentions(sentence: Sentence, names: set[Phrase]) -> Iterator[Mention]:
     units = tag(sentence, names)

@@ -63,6 +63,8 @@ class References:
             mention, person = sighting.mention, profile.person
             if is_quoted(mention.sentence, mention.span) or _is_given_name(sighting, profile):
                 continue
+            if mention.is_a_label:
+                continue
             if len(sighting.name.words) == 1 and not _has_role_of(mention, profile):
                 continue  # "President Clinton" may not be Senator Clinton.
             if _shares_a_surname(mention):

@@ -129,11 +129,27 @@ def _name_candidates(sentence: Sentence) -> dict[Span, int]:
         before, words = sentence.form(span.start - 1), sentence.forms_in(span)
         if words in lexicon.roles() and _is_title(sentence.form(span.end)):
             continue  # A role before a title is no name, as in "Justice Attorney General".
-        if before in _OFFICES or before.rstrip(".") in _HONORIFICS:
+        if before in _OFFICES and _is_in_an_organization(sentence, span):
+            votes[span] = -_TAGGED
+        elif before in _OFFICES or before.rstrip(".") in _HONORIFICS:
             votes[span] = _AFTER_TITLE
         elif not inside.intersection(span.indices):
             votes[span] = _UNTAGGED
     return votes
+
+
+def _is_in_an_organization(sentence: Sentence, span: Span) -> bool:
+    """Whether the words after a title are part of a body's name, as in "Justice Department".
+
+    A person after a body's name is often tagged with it, but then has no article: "Homeland
+    Security Secretary Lee".
+    """
+    return any(
+        label == "ORG"
+        and entity.start < span.start < entity.end
+        and (entity.start == span.start - 1 or sentence.forms[entity.start] == "the")
+        for entity, label in sentence.entities.items()
+    )
 
 
 def _lone_capitals(sentence: Sentence) -> Iterator[Span]:

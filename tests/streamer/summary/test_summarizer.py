@@ -134,7 +134,7 @@ def test_tie_between_reports_does_not_change_a_rank(summarize):
     ]
     for order in (reports, reports[::-1]):
         first = summarize(*order).sentences[0]
-        assert first.text == first.source.text
+        assert first.text.removeprefix("One report says: ") == first.source.text
 
 
 STORM = [
@@ -208,3 +208,19 @@ def test_a_summary_is_made_from_whole_single_sentences(summarize, sentences, max
     result = summarize(text, max_words=max_words)
     assert {each.source.text for each in result.sentences} <= set(sentences)
     assert "no tax" not in result.text or "if the order" in result.text
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "The Justice Department's lawyers withdrew the appeal.",
+        "Several states sued the Trump administration over the rule.",
+        "Farmers still want the Trump-era tariffs to end.",
+    ],
+)
+def test_a_name_inside_the_name_of_a_thing_is_left_alone(summarize, sentence):
+    other = "Reporters asked the Justice Department about a speech by President Donald Trump."
+    for text in (f"{sentence} {other}", f"{other} {sentence}"):
+        result = summarize(text)
+        assert sentence in result.text
+        assert [each.name for each in result.people] == ["Donald Trump"]
