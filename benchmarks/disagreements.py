@@ -16,7 +16,12 @@ from pathlib import Path
 from streamer.models.toolkit import Toolkit
 from streamer.similarity.evidence import Evidence
 from streamer.summary import answers
-from streamer.summary.request import SentenceOrigin, SummarizeRequest, SummarizeResult
+from streamer.summary.request import (
+    SentenceOrigin,
+    SummarizeRequest,
+    SummarizeResult,
+    SummarySentence,
+)
 from streamer.text.sentences import split_sentences
 from streamer.text.tokens import is_word, tokenize
 from training.summary.clusters import Planted, read_clusters, read_planted, read_typed
@@ -50,7 +55,7 @@ def outcomes(planted: Planted, summarize: Summarize) -> dict[str, bool]:
         each
         for each in result.sentences
         if is_planted(each.source)
-        and not any(opening in each.text for opening in ATTRIBUTIONS)
+        and not is_attributed(each)
         and (not each.compressed or not new_words.isdisjoint(tokenize(each.text)))
     ]
     return found | {
@@ -60,18 +65,28 @@ def outcomes(planted: Planted, summarize: Summarize) -> dict[str, bool]:
     }
 
 
+def is_attributed(sentence: SummarySentence) -> bool:
+    return any(opening in sentence.text for opening in ATTRIBUTIONS)
+
+
 def report(sets: dict[str, Iterable[Planted]], summarize: Summarize) -> None:
     hits, totals = defaultdict(Counter), defaultdict(Counter)
+    unplanted = defaultdict(dict)
     for name, clusters in sets.items():
         for planted in clusters:
             found = outcomes(planted, summarize)
             groups = ["compatible"] if planted.kind == "none" else ["all", name, planted.kind]
+            unplanted[name][tuple(planted.original)] = summarize(*planted.original).sentences
             for group in groups:
                 hits[group].update(key for key, value in found.items() if value)
                 totals[group].update(list(found))
     for group, total in totals.items():
         cells = (f"{key} {hits[group][key]}/{total[key]}" for key in OUTCOMES if total[key])
         print(f"{group:11}", "; ".join(cells))
+    # Attributing every sentence would state nothing alone, so this shows what caution costs.
+    for name, summaries in unplanted.items():
+        marks = [is_attributed(each) for summary in summaries.values() for each in summary]
+        print(f"{name:11} sentences attributed without a plant {sum(marks)}/{len(marks)}")
 
 
 def main(file: str) -> None:

@@ -12,6 +12,7 @@ from streamer.repair.repairer import Repairer
 from streamer.similarity.evidence import Evidence
 from streamer.summary.agreement.comparing import Comparer
 from streamer.summary.disputes import CrossCheck
+from streamer.summary.doubts import Doubts
 from streamer.summary.request import SummarizeRequest, SummarizeResult, TranslatedDocument
 from streamer.summary.statements import Reports
 from streamer.summary.summarizer import write_summary
@@ -32,9 +33,11 @@ def summarize(request: SummarizeRequest, evidence: Evidence, toolkit: Toolkit) -
         redundancy = toolkit.shared(Repairer).study(read_documents(given, toolkit.parser), evidence)
         entailment = load_entailment(toolkit.settings.entailment)
         reports = Reports(redundancy, load_encoder(toolkit.settings.encoder))
-        check = CrossCheck(reports, Comparer(entailment, reports))
+        comparer = Comparer(entailment, reports)
+        check = CrossCheck(reports, comparer)
+        doubts = Doubts(reports, comparer, check)
         wording = Wording(redundancy, toolkit.shared(Compressor), entailment)
-        sentences = write_summary(reports, check, wording, request.max_words)
+        sentences = write_summary(reports, check, doubts, wording, request.max_words)
     text = " ".join(each.text for each in sentences)
     return SummarizeResult(
         text=text,
@@ -55,5 +58,6 @@ def _plain(text: str) -> str:
 
 
 def _why_empty(check: CrossCheck, max_words: int) -> str:
-    subject = "undisputed sentence" if check.disputes else "sentence"
+    has_a_tie = any(not each.winner for each in check.disputes)
+    subject = "undisputed sentence" if has_a_tie else "sentence"
     return f"No {subject} fits in {max_words} word{'s' * (max_words > 1)}."

@@ -1,23 +1,26 @@
 """Finds the points on which reports conflict, and counts the reports on each side."""
 
 import heapq
+from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from streamer.summary.agreement.comparing import LIKELY, Comparer, Conflict
 from streamer.summary.agreement.details import Detail, agree, kind_of
 from streamer.summary.agreement.signals import seem_to_differ
+from streamer.summary.panel import panel_for
 from streamer.summary.request import Disagreement, Side
 from streamer.summary.statements import Reports, Statement
 
+# The search narrows from sentences, to the closest pairs, to those that the networks compare.
 _MOST_SEARCHED = 500
 _MOST_SCREENED = 600
 _FEWEST_COMPARED, _MOST_COMPARED = 30, 120
-_WORTH_OF_A_DIFFERENCE = 0.25
-_SUSPECT = 0.1
-_ENOUGH_DOUBT = 0.6
-_LEAST_LEAN = 0.3
-_SAME_TOPIC = 0.3
-_SLIGHT_DOUBT, _SERIOUS_DOUBT = 0.03, 0.3
+_WORTH_OF_A_DIFFERENCE = 0.25  # This is added to the cosine of a pair whose words hint at one.
+_SUSPECT = 0.1  # A conflict this probable is put to a few other reports.
+_ENOUGH_DOUBT = 0.6  # It is listed if its probabilities with two of them add up to this.
+_LEAST_LEAN = 0.3  # A report that leans less than this takes no side on a fact.
+_SAME_TOPIC = 0.3  # A number or a name counts as a vote in a sentence with this cosine.
 
 
 @dataclass
@@ -94,13 +97,13 @@ class CrossCheck:
             self._compare(*pair)
 
     def examine(self, statement: Statement) -> None:
-        """Looks for conflicts between a sentence and every other report."""
-        for other in self._reports.counterparts(statement):
+        """Looks for conflicts between a sentence and its panel."""
+        for other in panel_for(statement, self._reports):
             self._compare(statement, other)
 
     def witnesses(self, statement: Statement) -> list[Statement]:
         """Lists the sentences of other reports that say what this one says."""
-        allies, opposed = self.allies(statement), self._opponents(statement)
+        allies, opposed = self.allies(statement), self.opponents(statement)
         # Having the same opponent is a sign of saying the same.
         return [
             other
@@ -124,32 +127,7 @@ class CrossCheck:
     def ties(self, statement: Statement) -> list[Dispute]:
         return [each for each in self.disputes if not each.winner and each.camp_of(statement)]
 
-    def is_doubtful(self, statement: Statement) -> bool:
-        """Whether more reports may conflict with a sentence than support it.
-
-        Leaving a sentence out costs little, so this takes less evidence than listing a conflict.
-        """
-        opposed, doubters = self._opponents(statement), set[int]()
-        others = self._reports.counterparts(statement)
-        for other in (each for each in others if each.document not in opposed):
-            for conflict in self._comparer.conflicts(statement, other):
-                if conflict.probability < _SLIGHT_DOUBT:
-                    continue
-                if conflict.probability >= _SUSPECT and not statement.is_short:
-                    doubters.add(other.document)
-                if conflict.rivals:
-                    ours, theirs = (_count_reports(others, each) for each in conflict.rivals)
-                    if not ours and theirs > 1:
-                        return True
-                if conflict.probability > _SERIOUS_DOUBT and not self._backers(statement, other):
-                    return True
-        backers = {each.document for each in self.witnesses(statement)} - doubters
-        return len(doubters) > len(backers) + 1
-
-    def _backers(self, statement: Statement, doubter: Statement) -> set[int]:
-        return {each.document for each in self.witnesses(statement)} - {doubter.document}
-
-    def _opponents(self, statement: Statement) -> set[int]:
+    def opponents(self, statement: Statement) -> set[int]:
         """Returns the reports that are against this sentence in a dispute."""
         return {
             document
@@ -164,8 +142,9 @@ class CrossCheck:
         for conflict in self._comparer.conflicts(first, second):
             if conflict.probability < _SUSPECT or self._joins_a_dispute(first, second, conflict):
                 continue
-            dispute = self._poll(first, second, conflict)
+            dispute = self._open(first, second, conflict)
             if conflict.probability >= LIKELY or self._is_borne_out(dispute):
+                self._poll_the_rest(dispute)
                 self.disputes.append(dispute)
 
     def _is_borne_out(self, dispute: Dispute) -> bool:
@@ -196,34 +175,41 @@ class CrossCheck:
                 return True
             if repeats:
                 for camp, each, _ in found:
-                    camp.statements += [each] * (each not in camp.statements)
+                    if each not in camp.statements:
+                        camp.statements.append(each)
                 return True
         return False
 
-    def _poll(self, first: Statement, second: Statement, conflict: Conflict) -> Dispute:
-        """Opens a dispute between two sentences, and finds each other report's side in it."""
+    def _open(self, first: Statement, second: Statement, conflict: Conflict) -> Dispute:
+        """Opens a dispute between two sentences, and finds the sides of their panels' reports."""
         details = conflict.rivals or (None, None)
         camps = [Camp([each], x) for each, x in zip((first, second), details, strict=True)]
-        near = [*self._reports.counterparts(first), *self._reports.counterparts(second)]
-        for number, report in self._reports.by_document.items():
-            if number not in (first.document, second.document):
-                candidates = [each for each in dict.fromkeys(near) if each.document == number]
-                if not conflict.rivals:
-                    self._vote_on_fact(camps, candidates)
-                elif not self._vote_on_detail(camps, report):
-                    camps += self._further_version(camps[0], candidates)
+        near = [*panel_for(first, self._reports), *panel_for(second, self._reports)]
+        for number in sorted({each.document for each in near} - {first.document, second.document}):
+            candidates = [each for each in dict.fromkeys(near) if each.document == number]
+            if not conflict.rivals:
+                _vote_on_fact(camps, candidates, self._closeness)
+            elif not self._vote_on_detail(camps, self._reports.by_document[number]):
+                camps += self._further_version(camps[0], candidates)
         return Dispute(camps)
 
-    def _vote_on_fact(self, camps: list[Camp], candidates: list[Statement]) -> None:
-        def closeness(camp: Camp, other: Statement) -> float:
-            own, comparer = camp.statements[0], self._comparer
-            support = max(comparer.support(own, other), comparer.support(other, own))
-            return support - comparer.conflict(own, other)
+    def _poll_the_rest(self, dispute: Dispute) -> None:
+        """Finds the sides of the reports that were on neither panel, by a quicker test."""
+        camps, pair = dispute.camps, [each.statements[0] for each in dispute.camps[:2]]
+        asked = {s.document for each in pair for s in (each, *panel_for(each, self._reports))}
+        near = defaultdict(list)
+        for other in (s for each in pair for s in self._reports.counterparts(each)):
+            near[other.document].append(other)
+        for number in sorted(self._reports.by_document.keys() - asked):
+            if camps[0].detail:
+                self._vote_on_detail(camps, self._reports.by_document[number])
+            elif near[number]:
+                closest = max(near[number], key=lambda each: max(map(each.cosine, pair)))
+                _vote_on_fact(camps, [closest], self._comparer.fit)
 
-        leans = {each: closeness(camps[0], each) - closeness(camps[1], each) for each in candidates}
-        voter = max(leans, key=lambda each: abs(leans[each]), default=None)
-        if voter and abs(leans[voter]) > _LEAST_LEAN:
-            camps[leans[voter] < 0].statements.append(voter)
+    def _closeness(self, own: Statement, other: Statement) -> float:
+        support = max(self._comparer.support(own, other), self._comparer.support(other, own))
+        return support - self._comparer.conflict(own, other)
 
     def _vote_on_detail(self, camps: list[Camp], report: list[Statement]) -> bool:
         """Puts a report with the one version that its closest sentence names, if there is one."""
@@ -234,7 +220,8 @@ class CrossCheck:
         for each in sorted(report, key=closeness, reverse=True):
             named = [camp for camp in camps if camp.is_named_in(each)]
             if named and closeness(each) > _SAME_TOPIC:
-                named[0].statements += [each] * (len(named) == 1)
+                if len(named) == 1:
+                    named[0].statements.append(each)
                 return True
         return False
 
@@ -249,7 +236,14 @@ class CrossCheck:
         ][:1]
 
 
-def _count_reports(statements: list[Statement], detail: Detail) -> int:
-    return len(
-        {each.document for each in statements if any(agree(detail, x) for x in each.details)}
-    )
+def _vote_on_fact(
+    camps: list[Camp],
+    candidates: list[Statement],
+    closeness: Callable[[Statement, Statement], float],
+) -> None:
+    """Puts a report with the side that one of its sentences clearly leans to, if any does."""
+    first, second = (camp.statements[0] for camp in camps)
+    leans = {each: closeness(first, each) - closeness(second, each) for each in candidates}
+    voter = max(leans, key=lambda each: abs(leans[each]))
+    if abs(leans[voter]) > _LEAST_LEAN:
+        camps[0 if leans[voter] > 0 else 1].statements.append(voter)

@@ -16,7 +16,7 @@ from streamer.summary.agreement.details import Detail, find_details
 from streamer.summary.request import SentenceOrigin
 from streamer.text.parsed import Sentence
 
-_LEAST_COSINE = 0.38
+LEAST_COSINE = 0.38
 # One changed name moves a short sentence's vector far, and short sentences are quick to compare.
 _LEAST_COSINE_IF_SHORT, _SHORT_TOKENS = 0.15, 13
 _NEARLY_AS_CLOSE = 0.12
@@ -94,7 +94,7 @@ class Reports:
                 cosines = self.vectors[number] @ statement.vector
                 for at in np.argsort(-cosines, kind="stable")[:2]:
                     are_short = statement.is_short and report[at].is_short
-                    least = _LEAST_COSINE_IF_SHORT if are_short else _LEAST_COSINE
+                    least = _LEAST_COSINE_IF_SHORT if are_short else LEAST_COSINE
                     if cosines[at] >= max(least, cosines.max() - _NEARLY_AS_CLOSE):
                         found.append(report[at])
         return found

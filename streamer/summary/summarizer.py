@@ -9,6 +9,7 @@ from streamer.compression.style import Style
 from streamer.repair.content_words import stem
 from streamer.repair.people.generation import Profile
 from streamer.summary.disputes import CrossCheck, Dispute
+from streamer.summary.doubts import Doubts
 from streamer.summary.request import SummarySentence
 from streamer.summary.salience import Salience
 from streamer.summary.standing_alone import (
@@ -25,17 +26,17 @@ from streamer.text.tokens import tokenize
 _LEAST_NOVELTY = 0.3
 _RIVALS_TO_OPEN, _LEAD = 4, 3  # The opening is one of the best four, and early in its report.
 _LEAST_RATIO = 0.7
-_MOST_MISFITS = 20
+_MOST_PASSED_OVER = 30
 
 
 def write_summary(
-    reports: Reports, check: CrossCheck, wording: Wording, max_words: int
+    reports: Reports, check: CrossCheck, doubts: Doubts, wording: Wording, max_words: int
 ) -> list[SummarySentence]:
     salience = Salience(reports)
     check.search()
     while True:
         known = len(check.disputes)
-        summary = _Summary(reports, check, salience, wording, max_words)
+        summary = _Summary(reports, check, doubts, salience, wording, max_words)
         summary.fill()
         # Checking a late sentence can uncover a dispute that an earlier one is part of.
         if len(check.disputes) == known:
@@ -44,16 +45,23 @@ def write_summary(
 
 class _Summary:
     def __init__(
-        self, reports: Reports, check: CrossCheck, salience: Salience, wording: Wording, room: int
+        self,
+        reports: Reports,
+        check: CrossCheck,
+        doubts: Doubts,
+        salience: Salience,
+        wording: Wording,
+        room: int,
     ) -> None:
         self.sentences: list[SummarySentence] = []
-        self._reports, self._check = reports, check
+        self._reports, self._check, self._doubts = reports, check, doubts
         self._salience, self._wording, self._room = salience, wording, room
         self._said: list[Statement] = []
         self._repeats: set[Statement] = set()
         self._stems: set[str] = set()
         self._people: set[Profile] = set()
         self._aired: set[Dispute] = set()
+        self._held_back: list[Statement] = []
 
     def fill(self) -> None:
         """Takes sentences that read on their own. It asks less only of reports that have none."""
@@ -65,34 +73,60 @@ class _Summary:
         ]
         for is_fit in standards:
             if any(map(is_fit, self._reports.statements)):
-                self._take_best(is_fit, shun_doubt=True)
-                if not self.sentences:
-                    self._take_best(is_fit, shun_doubt=False)
+                self._take_best(is_fit)
                 if self.sentences or is_fit is not standards[0]:
                     return
 
-    def _take_best(self, is_fit: Callable[[Statement], bool], *, shun_doubt: bool) -> None:
-        misfits = 0
+    def _take_best(self, is_fit: Callable[[Statement], bool]) -> None:
+        passed_over = 0
         # As in the paper, the point that most reports make comes first.
-        best = islice(self._best_first(is_fit), _RIVALS_TO_OPEN)
+        standing = (s for s in self._best_first(is_fit) if not self._check.is_outvoted(s))
+        best = islice(standing, _RIVALS_TO_OPEN)
         rivals = [each for each in best if each.row < _LEAD and '"' not in each.sentence.forms[:1]]
-        opening = heapq.nlargest(1, rivals, key=self._support)
+        opening = heapq.nlargest(1, rivals, key=lambda each: (self._reach(each), -each.row))
         for statement in chain(opening, self._best_first(is_fit)):
-            if not self._may_fit(statement):
-                misfits += 1
-            else:
-                self._check.examine(statement)
-                if self._check.is_outvoted(statement):
-                    continue
-                if ties := self._check.ties(statement):
-                    self._air(ties[0])
-                elif not (shun_doubt and self._check.is_doubtful(statement)):
-                    misfits += not self._state(statement)
-            if misfits >= _MOST_MISFITS or not self._room:
-                return
+            length = len(self.sentences)
+            if self._may_fit(statement):
+                self._take(statement, is_fit)
+            passed_over += len(self.sentences) == length
+            if passed_over >= _MOST_PASSED_OVER or not self._room:
+                break
+        for statement in self._held_back:
+            if self._is_ready(statement, is_fit):
+                self._state(statement, _attribution(1, is_first=True))
 
-    def _support(self, statement: Statement) -> int:
-        return len({each.document for each in self._check.witnesses(statement)})
+    def _take(self, statement: Statement, is_fit: Callable[[Statement], bool]) -> None:
+        """Adds a sentence as a fact, or else a safer one in its place.
+
+        Failing that it is given as its report's word: at once if it opens the summary, and
+        otherwise only if there is room left at the end.
+        """
+        if not self._is_undisputed(statement):
+            if not self._check.is_outvoted(statement):
+                self._air(self._check.ties(statement)[0])
+        elif self._doubts.is_safe(statement):
+            self._state(statement)
+        else:
+            for other in self._doubts.stand_ins(statement):
+                if self._is_ready(other, is_fit) and self._state(other):
+                    break
+            if self._said:
+                self._held_back.append(statement)
+            else:
+                self._state(statement, _attribution(1, is_first=True))
+
+    def _is_ready(self, statement: Statement, is_fit: Callable[[Statement], bool]) -> bool:
+        is_wanted = is_fit(statement) and self._is_new(statement) and self._may_fit(statement)
+        return is_wanted and self._is_undisputed(statement)
+
+    def _is_undisputed(self, statement: Statement) -> bool:
+        self._check.examine(statement)
+        return not (self._check.is_outvoted(statement) or self._check.ties(statement))
+
+    def _reach(self, statement: Statement) -> int:
+        """Counts the other reports that make a sentence's point, or dispute it."""
+        witnesses = {each.document for each in self._check.witnesses(statement)}
+        return len(witnesses | self._check.opponents(statement))
 
     def _best_first(self, is_fit: Callable[[Statement], bool]) -> Iterator[Statement]:
         """Yields the sentence that would add most to the summary as it stands, again and again."""
@@ -112,7 +146,6 @@ class _Summary:
                 length = len(self._said)
                 yield statement
                 if len(self._said) > length:
-                    salience.remember(self._said)
                     while unfit:  # What was just said may be what one of these leans on.
                         heapq.heappush(queue, unfit.pop())
 
@@ -133,20 +166,24 @@ class _Summary:
         """Only an opening sentence is cut hard, since without it there would be no summary."""
         return not self._said or self._room >= _LEAST_RATIO * count_words(statement.sentence.text)
 
-    def _state(self, statement: Statement) -> bool:
-        """Adds a sentence as a fact, and says whether it could be made to fit."""
+    def _state(self, statement: Statement, attribution: str = "") -> bool:
+        """Adds a sentence, and says whether it could be made to fit."""
+        room = self._room - count_words(attribution)
         witnesses, people = self._check.witnesses(statement), set(self._people)
-        text, references = self._wording.mend(statement, witnesses, people)
+        if attribution:  # The words must be that report's own, and a doubter is no support.
+            doubters = self._doubts.doubters(statement)
+            witnesses = [each for each in witnesses if each.document not in doubters]
+        text, references = self._wording.mend(statement, [] if attribution else witnesses, people)
         fitted: str | None = text
-        if count_words(text) > self._room:
-            is_mild = self._room >= _LEAST_RATIO * count_words(text)
+        if count_words(text) > room:
+            is_mild = room >= _LEAST_RATIO * count_words(text)
             style = Style.CONCISE if is_mild else Style.HEADLINE
-            if not (fitted := self._wording.trim(text, self._room, references, style)):
+            if room < 1 or not (fitted := self._wording.trim(text, room, references, style)):
                 return False
         self._people = people
         self._repeats.update(witnesses, self._check.allies(statement))
         documents = {each.document for each in (statement, *witnesses)}
-        self._append(statement, fitted or text, documents, compressed=fitted != text)
+        self._append(statement, f"{attribution}{fitted}", documents, compressed=fitted != text)
         return True
 
     def _air(self, dispute: Dispute) -> None:
@@ -161,7 +198,7 @@ class _Summary:
         ]
         spoken = [(camp, each) for camp, each in zip(camps, voices, strict=True) if each]
         texts = [
-            f"{_attribution(len(camp.documents), is_first=not at)}: {self._wording.quote(each)}"
+            f"{_attribution(len(camp.documents), is_first=not at)}{self._wording.quote(each)}"
             for at, (camp, each) in enumerate(spoken)
         ]
         if len(spoken) == len(camps) and count_words(" ".join(texts)) <= self._room:
@@ -181,6 +218,7 @@ class _Summary:
             )
         )
         self._said.append(source)
+        self._salience.remember(self._said)
         self._stems.update(map(stem, tokenize(text)))
         self._room -= count_words(text)
 
@@ -195,5 +233,5 @@ def _is_news(statement: Statement) -> bool:
 
 def _attribution(reports: int, *, is_first: bool) -> str:
     if reports > 1:
-        return f"{reports} reports say" if is_first else f"{reports} others say"
-    return "One report says" if is_first else "Another says"
+        return f"{reports} reports say: " if is_first else f"{reports} others say: "
+    return "One report says: " if is_first else "Another says: "

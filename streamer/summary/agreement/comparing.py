@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass
 from functools import cache
 
+from scipy.special import expit
+
 from streamer.models.entailment import EntailmentModel
 from streamer.summary.agreement.signals import (
     Rivals,
@@ -11,6 +13,7 @@ from streamer.summary.agreement.signals import (
     detail_signals,
     fact_signals,
     rivals_of,
+    share_a_topic,
     support_signals,
 )
 from streamer.summary.statements import Reports, Statement
@@ -36,7 +39,12 @@ class Comparer:
         self.support, self.conflicts = cache(self._support), cache(self._conflicts)
 
     def conflict(self, first: Statement, second: Statement) -> float:
-        return max(each.probability for each in self.conflicts(first, second))
+        return max((each.probability for each in self.conflicts(first, second)), default=0.0)
+
+    def fit(self, claim: Statement, witness: Statement) -> float:
+        """Scores from -1 to 1 how well a sentence bears out a claim, with just one question."""
+        answer = self._model.infer(witness.sentence.text, claim.sentence.text)
+        return float(expit(answer.entails) - expit(answer.contradicts))
 
     def _support(self, claim: Statement, witness: Statement) -> float:
         if claim.sentence.forms == witness.sentence.forms:
@@ -46,14 +54,14 @@ class Comparer:
     def _conflicts(self, first: Statement, second: Statement) -> list[Conflict]:
         """Tests the details, and then the fact unless a detail explains the difference."""
         if first.sentence.forms == second.sentence.forms:
-            return [Conflict(0.0)]
+            return []
         # Long reports tell of other events too, and give many more pairs that only look alike.
         prior = min(1, _SHORT_REPORT / math.sqrt(len(first.report) * len(second.report)))
         found = []
         for rivals in rivals_of(first, second):
             signals = detail_signals(first, second, rivals, self._model, self._reports)
             found.append(Conflict(_test("detail", signals, prior), rivals))
-        if all(each.probability < LIKELY for each in found):
+        if all(each.probability < LIKELY for each in found) and share_a_topic(first, second):
             signals = fact_signals(first, second, self._model)
             found.append(Conflict(_test("fact", signals, prior)))
         return sorted(found, key=lambda each: -each.probability)

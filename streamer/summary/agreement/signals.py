@@ -4,7 +4,8 @@ The entailment network alone finds a contradiction between most sentences that d
 it is asked narrow questions, and its answers are weighed with how alike the sentences are.
 """
 
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from operator import eq
 from typing import NamedTuple
@@ -12,13 +13,14 @@ from typing import NamedTuple
 import numpy as np
 
 from storage.arrays import Floats
-from streamer.models.entailment import EntailmentModel
+from streamer.models.entailment import EntailmentModel, Inference
 from streamer.models.judge import JudgeLabel, shipped_judge
 from streamer.repair.content_words import is_content, stem
 from streamer.similarity.blend.word_vectors import shipped_word_vectors
 from streamer.summary.agreement.clauses import clause_around, main_clause, spell, spell_denial
 from streamer.summary.agreement.details import Detail, Name, agree, are_alike
-from streamer.summary.statements import Reports, Statement
+from streamer.summary.agreement.quantities import Quantity
+from streamer.summary.statements import LEAST_COSINE, Reports, Statement
 from streamer.summary.weights import Signals
 from streamer.text.negations_and_numbers import NEGATIONS
 from streamer.text.opposites import reversals
@@ -27,6 +29,7 @@ from streamer.text.parsed import SUBJECTS, TreeNode
 _MOST_RIVALS = 2
 _COST_OF_A_MENTION = 0.15  # A detail that the other report has elsewhere is seldom disputed.
 _CONTEXT_WORDS = 3
+_SAME_THING = 0.5  # Two words whose vectors are this close may name one thing.
 _LOG_ODDS_UNIT = 5
 _LONG_SENTENCE = 20
 _REMEMBERED_PAIRS, _REMEMBERED_WORDS = 1_024, 8_192
@@ -40,10 +43,10 @@ class Rivals(NamedTuple):
 
 
 def support_signals(claim: Statement, witness: Statement, model: EntailmentModel) -> Signals:
-    clause = main_clause(claim.sentence)
-    whole = model.infer(witness.sentence.text, claim.sentence.text)
-    bare = model.infer(witness.sentence.text, spell(claim.sentence, clause))
-    back = model.infer(claim.sentence.text, _main_clause_text(witness))
+    clause, infer = main_clause(claim.sentence), _with_equal_figures(model, claim, witness)
+    whole = infer(witness.sentence.text, claim.sentence.text)
+    bare = infer(witness.sentence.text, spell(claim.sentence, clause))
+    back = infer(claim.sentence.text, _main_clause_text(witness))
     in_report = set().union(*(each.stems for each in witness.report))
     return {
         "cosine": claim.cosine(witness),
@@ -67,11 +70,12 @@ def support_signals(claim: Statement, witness: Statement, model: EntailmentModel
 
 def fact_signals(first: Statement, second: Statement, model: EntailmentModel) -> Signals:
     ways = [(first, second), (second, first)]
-    whole = [model.infer(a.sentence.text, b.sentence.text) for a, b in ways]
-    bare = [model.infer(a.sentence.text, _main_clause_text(b)) for a, b in ways]
+    infer = _with_equal_figures(model, first, second)
+    whole = [infer(a.sentence.text, b.sentence.text) for a, b in ways]
+    bare = [infer(a.sentence.text, _main_clause_text(b)) for a, b in ways]
     clauses = [main_clause(a.sentence) for a, _ in ways]
     negated = [
-        model.infer(b.sentence.text, spell_denial(a.sentence, clause))
+        infer(b.sentence.text, spell_denial(a.sentence, clause))
         for (a, b), clause in zip(ways, clauses, strict=True)
     ]
     subjects = [[w for w in clause if w.relation in SUBJECTS] for clause in clauses]
@@ -91,10 +95,51 @@ def fact_signals(first: Statement, second: Statement, model: EntailmentModel) ->
         **_judge(*sorted(map(_main_clause_text, (first, second)))),
         "opposites": bool(reversals(first.sentence.forms, second.sentence.forms)),
         "one denies": denials[0] != denials[1],
-        "rival details": bool(_all_rivals(first, second)),
+        "rival details": bool(all_rivals(first, second)),
         "shortness": min(_shortness(first), _shortness(second)),
         "closest": _are_closest(first, second),
     }
+
+
+def _with_equal_figures(
+    model: EntailmentModel, first: Statement, second: Statement
+) -> Callable[[str, str], Inference]:
+    """Has the network read agreeing figures as one, since it takes "$2bn" to deny "$1.96bn"."""
+    ours, theirs = (
+        {each.sentence.written(x.span): x for x in each.details if isinstance(x, Quantity)}
+        for each in (first, second)
+    )
+    figures = [
+        sorted((one, other))
+        for one, x in ours.items()
+        for other, y in theirs.items()
+        if one not in theirs and other not in ours and are_alike(x, y) and agree(x, y)
+    ]
+
+    def respell(text: str) -> str:
+        for kept, dropped in figures:
+            text = kept.join(re.split(rf"(?<![\w.,]){re.escape(dropped)}(?![.,]?\w)", text))
+        return text
+
+    return lambda premise, hypothesis: model.infer(respell(premise), respell(hypothesis))
+
+
+def share_a_topic(first: Statement, second: Statement) -> bool:
+    """Whether two sentences are close, or a noun of one is in the other, if only as a synonym.
+
+    "The bridge is open" and "Schools are closed" look like a conflict, but have no topic in common.
+    """
+    ways = [(first, second), (second, first)]
+    return first.cosine(second) >= LEAST_COSINE or any(
+        _share_found([word], b.sentence.words) >= _SAME_THING
+        for a, b in ways
+        for word in a.sentence.words
+        if (word.tag.startswith("NN") or word.relation in SUBJECTS) and not _is_in_a_figure(a, word)
+    )
+
+
+def _is_in_a_figure(statement: Statement, word: TreeNode) -> bool:
+    return any(isinstance(x, Quantity) and word.at in x.span.indices for x in statement.details)
 
 
 def seem_to_differ(first: Statement, second: Statement) -> bool:
@@ -103,7 +148,7 @@ def seem_to_differ(first: Statement, second: Statement) -> bool:
     return (
         NEGATIONS.isdisjoint(one) != NEGATIONS.isdisjoint(other)
         or bool(reversals(one, other))
-        or bool(_all_rivals(first, second))
+        or bool(all_rivals(first, second))
     )
 
 
@@ -111,15 +156,15 @@ def rivals_of(first: Statement, second: Statement) -> list[Rivals]:
     """Pairs the details that only one sentence has, those in the most alike places first."""
 
     def promise(rivals: Rivals) -> float:
-        elsewhere = _has(second.report, rivals.first) + _has(first.report, rivals.second)
-        return _likeness(first, second, rivals) - _COST_OF_A_MENTION * elsewhere
+        elsewhere = mention(second.report, rivals.first) + mention(first.report, rivals.second)
+        return likeness(first, second, rivals) - _COST_OF_A_MENTION * elsewhere
 
-    return sorted(_all_rivals(first, second), key=promise, reverse=True)[:_MOST_RIVALS]
+    return sorted(all_rivals(first, second), key=promise, reverse=True)[:_MOST_RIVALS]
 
 
-def _all_rivals(first: Statement, second: Statement) -> list[Rivals]:
-    ours = [each for each in first.details if not _has([second], each)]
-    theirs = [each for each in second.details if not _has([first], each)]
+def all_rivals(first: Statement, second: Statement) -> list[Rivals]:
+    ours = [each for each in first.details if not mention([second], each)]
+    theirs = [each for each in second.details if not mention([first], each)]
     return [Rivals(x, y) for x in ours for y in theirs if are_alike(x, y)]
 
 
@@ -138,9 +183,8 @@ def detail_signals(
         rest = [word for word in clause if word.at not in own.span.indices]
         found.append(_share_found(rest, b.sentence.words))
     words = [b.sentence.words for _, b, *_ in ways]
-    pair = first.document, second.document
-    thirds = [s for a, *_ in ways for s in reports.counterparts(a) if s.document not in pair]
-    echoed = sum(_has(thirds, each) for each in rivals)
+    thirds = _third_voices(first, second, rivals, reports)
+    echoed = sum(mention(thirds, each) for each in rivals)
     whole = [model.infer(b.sentence.text, a.sentence.text).contradicts for a, b, *_ in ways]
     return {
         "cosine": first.cosine(second),
@@ -151,11 +195,11 @@ def detail_signals(
         **_both("words found", map(_share_found, words, words[::-1])),
         **_both("common words found", map(_share_found, map(_common_words, words), words[::-1])),
         **_judge(*min((texts[0][0], texts[1][1]), (texts[1][0], texts[0][1]))),
-        "likeness": _likeness(first, second, rivals),
+        "likeness": likeness(first, second, rivals),
         "same head": _share_found(*([_head(a, own)] for a, _, own, _ in ways)),
         "same neighbors": sum(map(eq, *(a.sentence.neighbors(own.span) for a, _, own, _ in ways)))
         / 2,
-        "elsewhere in report": sum(_has(b.report, own) for _, b, own, _ in ways),
+        "elsewhere in report": sum(mention(b.report, own) for _, b, own, _ in ways),
         **_both("contradicts", (each / _LOG_ODDS_UNIT for each in whole)),
         "one echoed": echoed == 1,
         "both echoed": echoed == 2,
@@ -166,7 +210,22 @@ def detail_signals(
     }
 
 
-def _likeness(first: Statement, second: Statement, rivals: Rivals) -> float:
+def _third_voices(
+    first: Statement, second: Statement, rivals: Rivals, reports: Reports
+) -> list[Statement]:
+    """Lists what the other reports say on a point.
+
+    If they have both details, both are likely to be true, but mere copies are no sign of that.
+    """
+    pair = first, second
+    near = (other for each in pair for other in reports.counterparts(each))
+    thirds = [each for each in near if each.document not in (first.document, second.document)]
+    if not all(mention(thirds, each) for each in rivals):
+        return thirds
+    return [each for each in thirds if all(each.sentence.forms != s.sentence.forms for s in pair)]
+
+
+def likeness(first: Statement, second: Statement, rivals: Rivals) -> float:
     """Scores from 0 to 1 how alike two details are in their sort and in the words around them."""
     x, y = rivals
     contexts = _context(first, x), _context(second, y)
@@ -206,7 +265,7 @@ def _vector(word: str) -> Floats:
     return shipped_word_vectors().of_phrases([(word,)]).ravel()
 
 
-def _has(statements: Iterable[Statement], detail: Detail) -> bool:
+def mention(statements: Iterable[Statement], detail: Detail) -> bool:
     return any(agree(detail, other) for each in statements for other in each.details)
 
 

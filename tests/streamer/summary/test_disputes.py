@@ -2,6 +2,8 @@ from itertools import permutations
 
 import pytest
 
+from streamer.summary.agreement.comparing import Comparer
+
 GUILTY = "The court found the minister guilty."
 CLEARED = ["The court cleared the minister.", "The minister was not guilty."]
 
@@ -128,3 +130,65 @@ def test_a_report_supports_only_what_it_says(summarize):
         False: 3,
         True: 1,
     }
+
+
+def test_opposites_that_are_said_of_different_things_do_not_disagree(summarize):
+    result = summarize(
+        "The river flooded the old town on Sunday. The bridge is still open.",
+        "Schools will stay closed until Thursday, the mayor said.",
+        "The mayor said that schools will stay closed until Thursday.",
+    )
+    assert result.disagreements == []
+    assert "The bridge is still open." in [each.text for each in result.sentences]
+
+
+def test_a_rounded_figure_supports_the_exact_one(summarize):
+    result = summarize(
+        "Helio Systems bought Brightwave for $1.96 billion.",
+        "Helio Systems paid nearly $2bn for Brightwave.",
+        "Helio Systems has acquired Brightwave for $2 billion.",
+    )
+    assert (result.disagreements, [each.support for each in result.sentences]) == ([], [3])
+
+
+def test_copies_of_a_report_do_not_hide_a_conflict(summarize):
+    reports = ["Dockers won a 4% pay rise.", "Dockers got a pay rise of 4%."]
+    result = summarize(*reports, *["Dockers won a 6% pay rise."] * 3)
+    assert list(map(sides, result.disagreements)) == [[[2, 3, 4], [0, 1]]]
+    assert "4%" not in result.text
+
+
+def test_a_disputed_event_still_comes_before_an_agreed_detail(summarize):
+    result = summarize(
+        "Arsenal beat Chelsea 2-1 on Saturday. Saka scored the winning goal.",
+        "Chelsea lost 2-1 to Arsenal on Saturday. The winner came from Saka.",
+        "Chelsea beat Arsenal 2-1 on Saturday. Saka scored.",
+    )
+    assert "Arsenal" in result.sentences[0].text
+
+
+def verdicts():
+    """Every fourth report has the minister guilty, and no two are worded alike."""
+    return [
+        f"The court {'cleared the minister' if at % 4 else 'found the minister guilty'} {ending}."
+        for at, ending in enumerate(
+            f"{manner} {case}"
+            for manner in ("today", "at last", "on appeal", "in the end", "as expected", "again")
+            for case in ("of fraud", "of the fraud", "of the charge", "in the fraud case")
+        )
+    ]
+
+
+def test_every_report_is_polled_but_only_a_few_are_compared_in_full(summarize, monkeypatch):
+    compared, compare = set(), Comparer._conflicts
+
+    def record(self, first, second):
+        compared.add(frozenset((first, second)))
+        return compare(self, first, second)
+
+    monkeypatch.setattr(Comparer, "_conflicts", record)
+    result = summarize(*verdicts(), max_words=12)
+    assert "cleared" in result.text
+    cleared, guilty = [at for at in range(24) if at % 4], list(range(0, 24, 4))
+    assert [cleared, guilty] in map(sides, result.disagreements)
+    assert len(compared) < 24 * 23 / 2 / 2
