@@ -20,13 +20,15 @@ class StreamGuide:
     def __init__(
         self, sentences: Sequence[Sentence], evidence: Evidence, rejections: Rejections
     ) -> None:
+        self._corpus = evidence.corpus
         self._terms = StreamTerms(sentences, evidence, rejections)
         self._abbreviator = Abbreviator(sentences, self._terms, evidence)
 
     def guided(self, problem: Problem, protection: Protection, style: Style) -> Problem:
         if not is_editable(sentence := problem.sentence):
             return problem
-        if reworded := list(filter(protection.allows, synonyms(sentence, self._terms))):
+        found = synonyms(sentence, self._terms, self._corpus)
+        if reworded := list(filter(protection.allows, found)):
             facts = Facts(sentence, problem.marks, style)
             reworded = [each for each in reworded if not facts.objection(each)]
         terms = self._terms.terms_in(sentence)

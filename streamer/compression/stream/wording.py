@@ -25,7 +25,7 @@ _SHARE_OF_SOURCE = 0.25  # Writers must use it at least this share as often as t
 _LEAST_USES = 3
 
 
-def synonyms(sentence: Sentence, terms: StreamTerms) -> Iterator[EditOption]:
+def synonyms(sentence: Sentence, terms: StreamTerms, corpus: Corpus) -> Iterator[EditOption]:
     for span, pair in terms.pairs_in(sentence):
         words = words_of(sentence, span)
         own, other = pair.terms if pair.first.phrase == words else pair.terms[::-1]
@@ -38,6 +38,7 @@ def synonyms(sentence: Sentence, terms: StreamTerms) -> Iterator[EditOption]:
             and (fewer > 0 < letters or (fewer == 0 and letters >= _LEAST_LETTERS))
             and other.count >= _SHARE_OF_SOURCE * own.count
             and not is_mentioned(sentence, span)
+            and _keeps_company(sentence, span, other.phrase, corpus)
         ):
             rule = Paraphrase(Rule(ANY, words, other.phrase), Origin.STREAM)
             option = option_for(sentence, rule, tuple(range(at, at + 1) for at in span))
@@ -47,6 +48,21 @@ def synonyms(sentence: Sentence, terms: StreamTerms) -> Iterator[EditOption]:
                 f'and uses it as it does "{own.text}".'
             )
             yield option
+
+
+def _keeps_company(sentence: Sentence, span: range, synonym: Phrase, corpus: Corpus) -> bool:
+    """Whether writers put the synonym beside each neighbour that they put the word beside.
+
+    They write "enormous pleasure", but never "vast pleasure".
+    """
+    before, after = sentence.form(span.start - 1), sentence.form(span.stop)
+    joints = [
+        joint
+        for phrase in (words_of(sentence, span), synonym)
+        for joint in ((before, *phrase), (*phrase, after))
+    ]
+    old_left, old_right, new_left, new_right = corpus.counts(joints)
+    return bool((new_left or not old_left) and (new_right or not old_right))
 
 
 def add_usage(problems: Sequence[Problem], corpus: Corpus) -> None:

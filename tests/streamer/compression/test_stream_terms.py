@@ -16,6 +16,7 @@ MORE = [
     *(f"Crew {n} walked along the outer sea wall at dusk." for n in range(12)),
     *(f"Ship {n} will sail in the near future." for n in range(12)),
     *(f"Team {n} met to plan repairs." for n in range(4)),
+    "Several physicians attended the king.",
     "They named the Inland Water Survey (IWS).",
 ]
 
@@ -96,6 +97,11 @@ def test_a_shorter_synonym_is_written_with_its_evidence(shorten, compress):
     assert '"doctors"' in result.edits[0].evidence
     assert compress(text).text == text
     assert shorten(result.text).text == result.text
+
+
+def test_a_synonym_stays_out_where_writers_use_only_the_longer_word(shorten):
+    assert "doctors" in shorten("Some physicians at the clinic prescribed the drug.").text
+    assert "physicians" in shorten("Several physicians at the clinic prescribed the drug.").text
 
 
 def test_a_rewrite_that_the_stream_uses_names_its_evidence(shorten, compress):
