@@ -1,6 +1,6 @@
 """Measures agreement with people's ratings, beside word2vec and two sentence encoders.
 
-python -m benchmarks.similarity DATA WORK    (after `benchmarks.ingest files`; needs `train`)
+python -m benchmarks.similarity DATA WORK    (after `benchmarks.ingest`; needs `train`)
 """
 
 import sys
