@@ -77,6 +77,8 @@ class Mention:
             return False
         if self.description and not self.description.premodifies:
             return False
+        if any(self._is_stray_adjective(index) for index in span.indices):
+            return False
         for index, (head, link) in enumerate(zip(sentence.heads, sentence.relations, strict=True)):
             crosses = (index in span.indices) != (head in span.indices)
             owns = link == "poss" and index in span.indices
@@ -84,6 +86,18 @@ class Mention:
             if crosses and modifies and not owns:
                 return False
         return sentence.form(span.start - 1) != "-" and sentence.form(span.end) != "-"
+
+    def _is_stray_adjective(self, index: int) -> bool:
+        """Whether a word before a title is no part of it, as in "pry loose President Lee"."""
+        sentence, description = self.sentence, self.description
+        return bool(
+            description
+            and sentence.is_capitalized(description.span.end - 1)
+            and sentence.tags[index] == "JJ"
+            and not sentence.is_capitalized(index)
+            and sentence.forms[index] != description.temporal
+            and not _CLASSIFYING.search(sentence.forms[index])
+        )
 
     @property
     def is_a_label(self) -> bool:

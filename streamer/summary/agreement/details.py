@@ -51,7 +51,7 @@ def kind_of(detail: Detail) -> Literal["name", "number"]:
 def are_alike(one: Detail, other: Detail) -> bool:
     """Whether two details could answer the same question, as two names or two prices can."""
     if isinstance(one, Quantity) and isinstance(other, Quantity):
-        return one.dimension == other.dimension
+        return one.dimension == other.dimension or one.is_confused_with(other)
     return isinstance(one, Name) and isinstance(other, Name)
 
 

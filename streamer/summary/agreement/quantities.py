@@ -51,7 +51,7 @@ _ROUGH_MARGIN, _ROUNDING_MARGIN = 0.12, 0.03
 
 @dataclass(frozen=True)
 class Quantity:
-    """Holds a number with its unit. Only quantities of one dimension can conflict."""
+    """Holds a number with its unit."""
 
     span: Span
     dimension: str
@@ -59,6 +59,14 @@ class Quantity:
     high: float
 
     def agrees_with(self, other: "Quantity") -> bool:
+        return self._overlaps(other) and not self.is_confused_with(other)
+
+    def is_confused_with(self, other: "Quantity") -> bool:
+        """Whether the two give one figure in units that conflict, as "5%" and "$5" do."""
+        units = {self.dimension, other.dimension}
+        return len(units) == 2 and units <= {*_CURRENCIES, "percent"} and self._overlaps(other)
+
+    def _overlaps(self, other: "Quantity") -> bool:
         return self.low <= other.high and other.low <= self.high
 
 

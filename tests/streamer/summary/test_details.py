@@ -20,6 +20,8 @@ def parse(toolkit):
         ("$3 million", "$3 billion", False),
         ("half a million people", "500,000 people", True),
         ("5%", "five per cent", True),
+        ("5%", "$5", False),
+        ("€3 million", "$3 million", False),
         ("10 km", "about six miles", True),
         ("9 pm", "9 am", False),
         ("about 1998", "2004", False),

@@ -224,3 +224,11 @@ def test_a_name_inside_the_name_of_a_thing_is_left_alone(summarize, sentence):
         result = summarize(text)
         assert sentence in result.text
         assert [each.name for each in result.people] == ["Donald Trump"]
+
+
+def test_an_adjective_before_a_title_is_not_taken_for_part_of_it(summarize):
+    reports = [
+        "Auditors tried to pry loose President Lind's tax returns on Monday.",
+        "President Karl Lind flew to Oslo. President Karl Lind met the king.",
+    ]
+    assert "pry loose" in summarize(*reports).text
