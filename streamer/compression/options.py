@@ -1,6 +1,6 @@
 """Defines the possible edits of a sentence, among which the decoder chooses."""
 
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
@@ -99,6 +99,14 @@ class EditOption:
             for left, right in pairwise(line)
             if not (isinstance(left, int) and right == left + 1)
         )
+
+    def leaves_whole(self, spans: Sequence[range]) -> bool:
+        """Whether each of these spans stays as it is, or is deleted whole."""
+        removed = set(self.removed)
+        touched = (span for span in spans if not removed.isdisjoint(span))
+        return all(
+            self.kind is EditKind.DELETION and removed.issuperset(span) for span in touched
+        ) and not self.splits({at for span in spans for at in span[1:]})
 
     def output(self) -> Iterator[int | NewWord]:
         """Yields the target's symbols, with each gap expanded into the indices of its tokens."""

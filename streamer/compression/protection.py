@@ -5,7 +5,6 @@ from collections.abc import Iterable
 
 from streamer.compression.articles import leaves_articles_known
 from streamer.compression.options import EditOption
-from streamer.compression.request import EditKind
 from streamer.text.parsed import Sentence
 from streamer.text.protected import ProtectedSpan, find_protected
 from streamer.text.tokens import Phrase
@@ -27,16 +26,12 @@ class Protection:
         fixed += sentence.find(keep)
         self._fixed = {at for span in fixed for at in span}
         self._wholes = [*self.verbatim, *fixed]
-        self._joints = {at for span in self._wholes for at in span[1:]}
 
     def allows(self, option: EditOption) -> bool:
         """Whether an option leaves each span whole, and no "a" before a word of unknown sound."""
-        removed = set(option.removed)
-        touched = (span for span in self._wholes if not removed.isdisjoint(span))
         return (
-            removed.isdisjoint(self._fixed)
-            and all(option.kind is EditKind.DELETION and removed.issuperset(s) for s in touched)
-            and not option.splits(self._joints)
+            self._fixed.isdisjoint(option.removed)
+            and option.leaves_whole(self._wholes)
             and leaves_articles_known(self._sentence, option)
         )
 

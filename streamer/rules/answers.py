@@ -1,12 +1,11 @@
 """Answers the `rule` request."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 
-from streamer.batches import one_by_one, together
+from streamer.batches import grouped, one_by_one, together
 from streamer.errors import InputError, LimitError, StreamerError
 from streamer.models.toolkit import Toolkit
 from streamer.records import Scores
@@ -25,7 +24,7 @@ from streamer.text.tokens import Phrase, tokenize
 _MOST_MATCHES = 1_000
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class _Question:
     rule: Rule
     model: Model
@@ -36,7 +35,8 @@ def rule(
     requests: Sequence[RuleRequest], evidence: Evidence, toolkit: Toolkit
 ) -> list[RuleResult | StreamerError]:
     questions = one_by_one(partial(_read, toolkit=toolkit), requests)
-    return together(partial(_answer, evidence=evidence), questions)
+    answer = partial(grouped, _kind, partial(_answer, evidence=evidence))
+    return together(answer, questions)
 
 
 def _read(request: RuleRequest, toolkit: Toolkit) -> _Question:
@@ -50,18 +50,17 @@ def _read(request: RuleRequest, toolkit: Toolkit) -> _Question:
     return _Question(rule, model, use)
 
 
+def _kind(question: _Question) -> tuple[Model, bool]:
+    return question.model, question.use is None
+
+
 def _answer(questions: Sequence[_Question], evidence: Evidence) -> list[RuleResult]:
-    alike = defaultdict(list)
-    for each in questions:
-        alike[each.model, each.use is None].append(each)
-    scored: dict[_Question, RuleScore] = {}
-    for (model, _), group in alike.items():
-        rules, uses = [each.rule for each in group], [each.use for each in group if each.use]
-        scores = score_rules(rules, evidence, [*STREAM_MODELS, model], uses or None)
-        scored.update(zip(group, scores, strict=True))
-    pairs = list({pair for each in questions for pair in phrase_pairs(each.rule)})
+    """Answers questions of one kind."""
+    rules, uses = [each.rule for each in questions], [each.use for each in questions if each.use]
+    scored = score_rules(rules, evidence, [*STREAM_MODELS, questions[0].model], uses or None)
+    pairs = list({pair for rule in rules for pair in phrase_pairs(rule)})
     pair_scores = dict(zip(pairs, evidence.scores(pairs), strict=True))
-    return [_result(each, scored[each], pair_scores, evidence) for each in questions]
+    return [_result(*each, pair_scores, evidence) for each in zip(questions, scored, strict=True)]
 
 
 def _result(

@@ -8,7 +8,7 @@ from streamer.compression.facts import Facts
 from streamer.compression.proposals import is_editable
 from streamer.compression.protection import Protection
 from streamer.compression.stream.abbreviations import Abbreviator
-from streamer.compression.stream.terms import StreamTerms, leaves_whole
+from streamer.compression.stream.terms import StreamTerms
 from streamer.compression.stream.wording import synonyms
 from streamer.compression.style import Style
 from streamer.rules.discovery.rejections import Rejections
@@ -32,6 +32,10 @@ class StreamGuide:
             facts = Facts(sentence, problem.marks, style)
             reworded = [each for each in reworded if not facts.objection(each)]
         terms = self._terms.terms_in(sentence)
-        options = [each for each in (*problem.options, *reworded) if leaves_whole(each, terms)]
+        options = [
+            each
+            for each in (*problem.options, *reworded)
+            if each.is_own or each.leaves_whole(terms)
+        ]
         abbreviations = filter(protection.allows, self._abbreviator.options(sentence))
         return replace(problem, options=[*options, *abbreviations])

@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from streamer.compression.options import EditOption
-from streamer.compression.request import EditKind
 from streamer.rules.discovery.pairs import Pair
 from streamer.rules.discovery.rejections import Rejections
 from streamer.rules.discovery.request import ParaphraseKind
@@ -83,16 +81,6 @@ class StreamTerms:
         }
         glued = zip(common, glues(self._corpus, list(common)), strict=True)
         return [phrase for phrase, glue in glued if glue >= _LEAST_GLUE]
-
-
-def leaves_whole(option: EditOption, terms: Sequence[range]) -> bool:
-    """Whether each term stays as it is, or is deleted whole. The user's own rules may do more."""
-    removed = set(option.removed)
-    touched = (span for span in terms if not removed.isdisjoint(span))
-    return option.is_own or (
-        all(option.kind is EditKind.DELETION and removed.issuperset(span) for span in touched)
-        and not option.splits({at for span in terms for at in span[1:]})
-    )
 
 
 def words_of(sentence: Sentence, span: range) -> Phrase:
