@@ -4,11 +4,14 @@ from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
 
 import spacy
+from spacy.language import Language
+from spacy.pipeline import Lemmatizer, TrainablePipe
 from spacy.tokens import Doc
 
 from streamer.errors import InputError, LimitError
 from streamer.text.common_words import common_words
 from streamer.text.limits import MAX_PARSED_TOKENS
+from streamer.text.maxout import speed_up_maxouts
 from streamer.text.pipeline import default_pipeline
 from streamer.text.tokens import Phrase, locate_tokens
 
@@ -25,6 +28,7 @@ class Parser:
             raise InputError(f"No spaCy pipeline is named or stored at {pipeline!r}.") from error
         if not {"tagger", "parser"} <= set(self._nlp.pipe_names):
             raise InputError(f"The spaCy pipeline {pipeline!r} needs a tagger and a parser.")
+        _speed_up(self._nlp)
 
     @property
     def name(self) -> str:
@@ -66,6 +70,16 @@ class Parser:
             if token.form in _NORMS:
                 doc[index].norm_ = _NORMS[token.form]
         return doc
+
+
+def _speed_up(nlp: Language) -> None:
+    for _, component in nlp.pipeline:
+        if isinstance(component, TrainablePipe):
+            speed_up_maxouts(component.model)
+        elif isinstance(component, Lemmatizer):
+            # It searches a list of all known lemmas for each new word.
+            known = component.lookups.get_table("lemma_index", {})
+            known.update({word_class: set(lemmas) for word_class, lemmas in known.items()})
 
 
 def _in_usual_case(words: list[str]) -> list[str]:
