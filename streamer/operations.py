@@ -162,6 +162,7 @@ class OperationTable:
         "compression.answers:compress",
         Lane.PARSE,
         needs_store=False,
+        batched=True,
     )
     repair = Operation(
         RepairRequest, RepairResult, "repair.answers:repair", Lane.PARSE, needs_store=False

@@ -9,7 +9,7 @@ from streamer.compression.options import EditOption, NewWord
 from streamer.text.common_words import common_words
 from streamer.text.parsed import Sentence
 
-ARTICLES = ("a", "an")
+INDEFINITE_ARTICLES = ("a", "an")
 
 _SILENT_MARKS = "\"'“‘«`([*_~$£€¥"
 # The part of a word that is spoken first: "One" in "OneDrive", "X" in "X-ray", "m" in "mRNA".
@@ -33,7 +33,7 @@ def article_for(word: str) -> str | None:
     """The article for a word, or None if the spelling cannot tell, as for "LAN" and "SUV"."""
     part = _FIRST_PART.match(unicodedata.normalize("NFKD", word.lstrip(_SILENT_MARKS)))
     has_vowel = _starts_with_vowel_sound(part[0]) if part else None
-    return None if has_vowel is None else ARTICLES[has_vowel]
+    return None if has_vowel is None else INDEFINITE_ARTICLES[has_vowel]
 
 
 def article_before(sentence: Sentence, word: int | NewWord) -> str | None:
@@ -49,7 +49,7 @@ def article_before(sentence: Sentence, word: int | NewWord) -> str | None:
 
 def is_article(sentence: Sentence, at: int) -> bool:
     """Whether a token is "a" or "an", and not the letter in "vitamin A" or "(a)"."""
-    if sentence.form(at) not in ARTICLES or not sentence.space_before(at + 1):
+    if sentence.form(at) not in INDEFINITE_ARTICLES or not sentence.space_before(at + 1):
         return False
     is_letter = sentence.nodes[at].text == "A" and at and sentence.nodes[at - 1].is_word
     return not is_letter or (sentence.text.isupper() and sentence.tags[at] == "DT")
@@ -60,7 +60,7 @@ def leaves_articles_known(sentence: Sentence, option: EditOption) -> bool:
     line = [option.span.start - 1, *option.output(), option.span.stop]
     for left, right in pairwise(line):
         if isinstance(left, NewWord):
-            last = -1 if left.form in ARTICLES else None
+            last = -1 if left.form in INDEFINITE_ARTICLES else None
         else:
             # Other cuts may go on from this one, as far as the article's noun.
             is_parted = right != left + 1 and is_article(sentence, left)

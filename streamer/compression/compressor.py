@@ -1,13 +1,14 @@
 """Shortens a text: proposes edits for each sentence, judges them, and searches for the best."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from streamer.compression.contractions import CONTRACTION
 from streamer.compression.decoder import Candidate, Problem
 from streamer.compression.judging import judge_edits, verdict_features
 from streamer.compression.kept_phrases import kept_parts
-from streamer.compression.length import Length, Measure, at_ratio, count_words
+from streamer.compression.length import Measure, count_words
 from streamer.compression.marking import mark_of
 from streamer.compression.options import UNJUDGED, EditOption, weigh
 from streamer.compression.proposals import propose
@@ -20,24 +21,15 @@ from streamer.compression.search import Search
 from streamer.compression.stream.guide import StreamGuide
 from streamer.compression.stream.wording import SHORTER_WORD, add_usage
 from streamer.compression.style import Style
+from streamer.compression.task import Task
 from streamer.compression.weights import SHIPPED_WEIGHTS, read_weights
-from streamer.errors import InputError, LimitError
 from streamer.models.judge_input import Mark
 from streamer.models.toolkit import Toolkit
 from streamer.rules.discovery.rejections import rejections_of
 from streamer.rules.grammar.grammar import Grammar
 from streamer.settings import STREAM_MODELS
 from streamer.similarity.evidence import Evidence
-from streamer.text.limits import (
-    MAX_COMPRESSED_CHARS,
-    MAX_COMPRESSED_SENTENCES,
-    MAX_COMPRESSED_TOKENS,
-)
 from streamer.text.parsed import Sentence
-from streamer.text.prose import Prose, ProseSentence
-from streamer.text.tokens import tokenize
-
-HEADLINE_RATIO = 0.5
 
 # With no length asked, each word saved is worth this much, and so outweighs the other features.
 _WORTH_OF_A_WORD = 10.0
@@ -60,56 +52,58 @@ class Compressor:
             self.weights |= read_weights(settings.weights)
 
     def compress(self, request: CompressRequest, evidence: Evidence) -> CompressResult:
-        prose, style = Prose(request.text), Style(request.style)
-        found = _locate(prose)
-        sentences = self.parse(each.text for each in found)
-        kept = kept_parts([sentence.forms for sentence in sentences], request.keep)
+        return self.compress_all([Task(request)], evidence)[0]
+
+    def compress_all(self, tasks: Sequence[Task], evidence: Evidence) -> list[CompressResult]:
+        """Parses the texts together, which is quicker, and then shortens each by itself."""
+        parsed = iter(self.parse(each.text for task in tasks for each in task.sentences))
+        return [
+            self._compress(task, list(islice(parsed, len(task.sentences))), evidence)
+            for task in tasks
+        ]
+
+    def _compress(
+        self, task: Task, sentences: Sequence[Sentence], evidence: Evidence
+    ) -> CompressResult:
+        style, length, lossless = task.style, task.length, task.lossless
+        kept = kept_parts([sentence.forms for sentence in sentences], task.request.keep)
         protections = [
             Protection(sentence, each.protected, keep)
-            for sentence, each, keep in zip(sentences, found, kept, strict=True)
+            for sentence, each, keep in zip(sentences, task.sentences, kept, strict=True)
         ]
-        length = _length(request, prose.text)
-        lossless = request.lossless or not length
-        # Only `concise` proposes and judges the small edits that lose nothing.
-        style = Style.CONCISE if lossless else style
         problems = self.prepare(sentences, style, evidence, protections, lossless=lossless)
         if length:
-            saving = length.measure(prose.text) - length.limit
-            search, best = self.fit(problems, style, saving, length.measure, lossless=lossless)
+            saving = length.measure(task.prose.text) - length.limit
+            search, best = self.fit(problems, style, saving, length.measure)
         else:
             saving, (search, best) = 0, self._tighten(problems)
-        others = search.variants(best, saving, request.nbest - 1)
-        places = [each.place for each in found]
-        return ReplyWriter(request, prose, places, problems, length).result(best, *others)
+        others = search.variants(best, saving, task.request.nbest - 1)
+        places = [each.place for each in task.sentences]
+        return ReplyWriter(task.request, task.prose, places, problems, length).result(best, *others)
 
     def fit(
-        self,
-        problems: Sequence[Problem],
-        style: Style,
-        saving: int,
-        measure: Measure = count_words,
-        *,
-        lossless: bool = False,
+        self, problems: Sequence[Problem], style: Style, saving: int, measure: Measure = count_words
     ) -> tuple[Search, list[Candidate]]:
         """Finds the best outputs that save this length. Detail goes only as a last resort."""
         weights, reviewer = self.weights[style], Reviewer(style)
-        gentle = Search(list(map(_lossless, problems)), weights, reviewer, measure)
-        best = gentle.best(saving) if saving > 0 else gentle.sources()
-        if lossless or sum(each.saving for each in best) >= saving:
-            return gentle, best
-        full = Search(problems, weights, reviewer, measure)
-        full.widen(gentle)
-        return full, full.best(saving)
+        may_lose = any(not each.is_lossless for problem in problems for each in problem.options)
+        lossless = list(map(_lossless, problems)) if may_lose else problems
+        search = Search(lossless, weights, reviewer, measure)
+        if saving <= 0:
+            return search, search.sources()
+        if may_lose and not search.can_save(saving):
+            gentle, search = search, Search(problems, weights, reviewer, measure)
+            search.widen(gentle)
+        return search, search.best(saving)
 
     def _tighten(self, problems: Sequence[Problem]) -> tuple[Search, list[Candidate]]:
-        """Finds the shortest outputs that lose nothing. Contractions alone make no text tighter."""
+        """Finds the shortest outputs. Contractions alone make no text tighter."""
         weights = self.weights[Style.CONCISE] | {
             CONTRACTION: -2 * _WORTH_OF_A_WORD,
             SHORTER_WORD: _WORTH_OF_A_SYNONYM,
             "change": -_WORTH_OF_A_WORD / _CHANGE_FOR_A_WORD,
         }
-        lossless, reviewer = list(map(_lossless, problems)), Reviewer(Style.CONCISE)
-        search = Search(lossless, weights, reviewer, worth=_WORTH_OF_A_WORD)
+        search = Search(problems, weights, Reviewer(Style.CONCISE), worth=_WORTH_OF_A_WORD)
         return search, search.best(0)
 
     def parse(self, sentences: Iterable[str]) -> list[Sentence]:
@@ -141,13 +135,14 @@ class Compressor:
         evidence: Evidence,
         protections: Sequence[Protection] = (),
     ) -> list[Problem]:
-        guide = evidence.corpus.tokens and StreamGuide(sentences, evidence, self.rejections)
+        guide = (
+            StreamGuide(sentences, evidence, self.rejections) if evidence.corpus.tokens else None
+        )
         problems = []
         for sentence, protection in zip(
             sentences, protections or map(Protection, sentences), strict=True
         ):
-            problem = propose(sentence, protection, self.grammar, style)
-            problem = guide.guided(problem, protection, style) if guide else problem
+            problem = propose(sentence, protection, self.grammar, style, guide)
             problems.append(self._with_fewer_pivoted(problem, style, evidence))
         return problems
 
@@ -164,7 +159,8 @@ class Compressor:
 def _judged(problem: Problem, style: Style) -> Problem:
     """Drops the risky options. The user's own rules stay, though their risk is still reported."""
     safe = list[EditOption]()
-    unjudged = [option for option in problem.options if option.verdict is UNJUDGED]
+    marks = {option: mark_of(problem.sentence, option) for option in problem.options}
+    unjudged = {option: mark for option, mark in marks.items() if option.verdict is UNJUDGED}
     for option, verdict in zip(unjudged, judge_edits(problem.sentence, unjudged), strict=True):
         option.verdict = verdict
     for option in problem.options:
@@ -177,47 +173,17 @@ def _judged(problem: Problem, style: Style) -> Problem:
         may_lose = option.kind is EditKind.PARAPHRASE or not option.paraphrase
         if option.is_own or (verdict.risk <= most_risk and (option.is_lossless or may_lose)):
             safe.append(option)
-    return replace(problem, options=_distinct(problem.sentence, safe))
+    return replace(problem, options=_distinct(safe, marks))
 
 
-def _distinct(sentence: Sentence, options: Iterable[EditOption]) -> list[EditOption]:
+def _distinct(options: Iterable[EditOption], marks: Mapping[EditOption, Mark]) -> list[EditOption]:
     """Keeps the first of the options that make the same change."""
     firsts: dict[tuple[Mark, float | None], EditOption] = {}
     for option in options:
-        mark = mark_of(sentence, option)
-        if (mark, None) not in firsts:
-            firsts.setdefault((mark, option.share), option)
+        if (marks[option], None) not in firsts:
+            firsts.setdefault((marks[option], option.share), option)
     return list(firsts.values())
 
 
 def _lossless(problem: Problem) -> Problem:
     return replace(problem, options=[each for each in problem.options if each.is_lossless])
-
-
-def _locate(prose: Prose) -> list[ProseSentence]:
-    if not count_words(prose.text):
-        raise InputError("There are no words to compress.")
-    sentences = []
-    for sentence in prose.sentences():
-        sentences.append(sentence)
-        if len(sentences) > MAX_COMPRESSED_SENTENCES:
-            raise LimitError(f"compress takes {MAX_COMPRESSED_SENTENCES} sentences at a time.")
-        check_length(sentence.text)
-    return sentences
-
-
-def check_length(sentence: str) -> None:
-    if len(sentence) > MAX_COMPRESSED_CHARS or len(tokenize(sentence)) > MAX_COMPRESSED_TOKENS:
-        raise LimitError(
-            f"The sentence that begins {sentence[:30]!r} is too long: compress takes "
-            f"{MAX_COMPRESSED_TOKENS} tokens and {MAX_COMPRESSED_CHARS:,} characters a sentence."
-        )
-
-
-def _length(request: CompressRequest, text: str) -> Length | None:
-    if request.max_chars:
-        return Length(request.max_chars, len, "character")
-    if request.max_words:
-        return Length(request.max_words)
-    ratio = request.ratio or (HEADLINE_RATIO if request.style == Style.HEADLINE else None)
-    return Length(at_ratio(count_words(text), ratio)) if ratio else None

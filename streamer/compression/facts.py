@@ -13,8 +13,8 @@ from streamer.text.hedges import CONDITIONS, HEDGES
 from streamer.text.negations_and_numbers import NEGATIONS, is_number, negations_and_numbers
 from streamer.text.opposites import reversals
 from streamer.text.parsed import Sentence, TreeNode
+from streamer.text.word_classes import ARTICLES
 
-_ARTICLES = ("a", "an", "the")
 _ANOTHER_CLAUSE = {(link, "that") for link in ("and", "but", "or")}
 _STANDING_CONDITIONS = {"when", "whenever", "once"}
 
@@ -69,7 +69,7 @@ def _is_telegraphic(sentence: Sentence, option: EditOption) -> bool:
     """Whether it only drops an article or a possessive, which the judge too often lets pass."""
     words = [node for at in option.removed if (node := sentence.nodes[at]).is_word]
     is_exempt = option.is_own or option.rule == ELLIPSIS
-    return not is_exempt and all(each.form in _ARTICLES or each.tag == "PRP$" for each in words)
+    return not is_exempt and all(each.form in ARTICLES or each.tag == "PRP$" for each in words)
 
 
 def _governed_by(sentence: Sentence, node: TreeNode) -> Iterator[TreeNode]:

@@ -1,17 +1,16 @@
 """Asks the judge what each edit would do to its sentence, and calibrates what it says."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
 from functools import cache
 from math import exp, log, prod
 from pathlib import Path
 
-import numpy as np
 from scipy.special import expit, logit, softmax
 
-from streamer.compression.marking import mark_of
 from streamer.compression.options import EditOption, EditVerdict, Features, weigh
 from streamer.models.judge import EditLabel, shipped_judge
+from streamer.models.judge_input import Mark
 from streamer.text.parsed import Sentence
 
 SHIPPED_CALIBRATION = Path(__file__).with_name("calibration.json")
@@ -20,7 +19,7 @@ _SURE = 1e-5  # no probability comes closer than this to 0 or 1
 _MOST_USE = 0.99  # the grammar rounds higher shares to 1
 
 
-def judge_edits(sentence: Sentence, options: Sequence[EditOption]) -> list[EditVerdict]:
+def judge_edits(sentence: Sentence, marks: Mapping[EditOption, Mark]) -> list[EditVerdict]:
     weights = _calibration()
     return [
         EditVerdict(
@@ -28,18 +27,18 @@ def judge_edits(sentence: Sentence, options: Sequence[EditOption]) -> list[EditV
             change=_probability(signals, weights["changed"]),
             importance=signals["importance"],
         )
-        for signals in edit_signals(sentence, options)
+        for signals in edit_signals(sentence, marks)
     ]
 
 
-def edit_signals(sentence: Sentence, options: Sequence[EditOption]) -> list[Features]:
+def edit_signals(sentence: Sentence, marks: Mapping[EditOption, Mark]) -> list[Features]:
     """Each option's features, with the judge's log odds of a flaw and of a changed meaning."""
-    marks = [mark_of(sentence, option) for option in options]
-    distinct = sorted(set(marks))
-    logits = dict(zip(distinct, shipped_judge().edit_logits(sentence.text, distinct), strict=True))
+    distinct = sorted(set(marks.values()))
+    logits = shipped_judge().edit_logits(sentence.text, distinct)
+    chances = dict(zip(distinct, softmax(logits, axis=1).tolist(), strict=True))
     signals = []
-    for option, mark in zip(options, marks, strict=True):
-        chance = dict(zip(EditLabel, softmax(logits[mark]).tolist(), strict=True))
+    for option, mark in marks.items():
+        chance = dict(zip(EditLabel, chances[mark], strict=True))
         flawed = chance[EditLabel.MISLEADING] + chance[EditLabel.BROKEN]
         signals.append(
             option.features
@@ -75,11 +74,15 @@ def _editors_odds(features: Features) -> float:
 
 
 def _probability(signals: Features, weights: Features) -> float:
-    return float(np.clip(expit(weigh(signals, weights)), _SURE, 1 - _SURE))
+    return _unsure(float(expit(weigh(signals, weights))))
 
 
 def _log_odds(probability: float) -> float:
-    return float(logit(min(max(probability, _SURE), 1 - _SURE)))
+    return float(logit(_unsure(probability)))
+
+
+def _unsure(probability: float) -> float:
+    return min(max(probability, _SURE), 1 - _SURE)
 
 
 @cache

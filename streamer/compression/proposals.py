@@ -11,6 +11,7 @@ from streamer.compression.paraphrases import place_rules
 from streamer.compression.protection import Protection
 from streamer.compression.punctuation import Punctuation
 from streamer.compression.scoring import cut_features
+from streamer.compression.stream.guide import StreamGuide
 from streamer.compression.style import Style
 from streamer.models.judge import shipped_judge
 from streamer.rules.grammar.grammar import Grammar
@@ -23,14 +24,16 @@ _SHARES = {Style.CONCISE: [0.7], Style.HEADLINE: [0.18, 0.26, 0.34, 0.43, 0.55, 
 _PROTECTED = "would change markup, a quotation or words to keep"
 
 
-def is_editable(sentence: Sentence) -> bool:
-    return is_english(sentence.text) and shipped_judge().can_read(sentence.text)
-
-
-def propose(sentence: Sentence, protection: Protection, grammar: Grammar, style: Style) -> Problem:
+def propose(
+    sentence: Sentence,
+    protection: Protection,
+    grammar: Grammar,
+    style: Style,
+    guide: StreamGuide | None,
+) -> Problem:
     """Finds the options that break no plain rule, and notes the user's own rules that do."""
     marks = Punctuation(sentence, protection.verbatim)
-    if not is_editable(sentence):
+    if not (is_english(sentence.text) and shipped_judge().can_read(sentence.text)):
         return Problem(sentence, marks, [])
     facts, notes = Facts(sentence, marks, style), []
 
@@ -52,6 +55,10 @@ def propose(sentence: Sentence, protection: Protection, grammar: Grammar, style:
             option.features |= cut_features(sentence, facts.names, survival, option)
             option.share = share
             options.append(option)
+    if guide:
+        options += filter(is_allowed, guide.synonyms(sentence))
+        options = guide.sparing_terms(sentence, options)
+        options += filter(protection.allows, guide.abbreviations(sentence))
     return Problem(sentence, marks, options, notes, _SHARES[style])
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from streamer.compression.articles import ARTICLES, article_before, is_article
+from streamer.compression.articles import INDEFINITE_ARTICLES, article_before, is_article
 from streamer.compression.options import EditOption, NewWord
 from streamer.compression.punctuation import DASHES, LISTED, STOPS, Punctuation
 from streamer.compression.request import EditKind
@@ -153,7 +153,7 @@ def _close(sentence: Sentence, marks: Punctuation, pieces: list[Piece]) -> None:
 def _mend_articles(sentence: Sentence, marks: Punctuation, pieces: list[Piece]) -> None:
     for article, word in pairwise(pieces):
         if (
-            article.form not in ARTICLES
+            article.form not in INDEFINITE_ARTICLES
             or word.follows(article)
             or article.source in marks.verbatim
         ):

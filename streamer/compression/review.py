@@ -1,6 +1,7 @@
 """Decides whether a whole output is safe enough to give, since safe edits can fail together."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from itertools import filterfalse
 from typing import NamedTuple
 
 from streamer.compression.decoder import Candidate
@@ -30,7 +31,7 @@ _LEAST_BLEND_OF_A_SYNONYM = 0.8  # Nobody has read a discovered pair, and it sav
 class Reviewer:
     def __init__(self, style: Style) -> None:
         self._limit = MOST_RISK[style]
-        self._accepted: set[Candidate] = set()
+        self._worst_seams: dict[Hashable, float] = {}
 
     def may_combine(self, options: Sequence[EditOption]) -> bool:
         """Whether the edits that drop detail are safe enough together. This needs no output."""
@@ -39,21 +40,29 @@ class Reviewer:
             <= self._limit.of_a_sentence
         )
 
-    def accepts(self, candidate: Candidate) -> bool:
-        if candidate in self._accepted:
-            return True
-        if not self.may_combine(candidate.options):
-            return False
-        doubted = [option for option in candidate.options if not option.is_own]
-        add_blend(candidate.sentence, candidate.options)
-        if any(map(_is_a_poor_rule, doubted)):
-            return False
-        if cuts := [option for option in doubted if option.kind is EditKind.DELETION]:
-            flaws = shipped_deletion_model().flaws(candidate.sentence, candidate.pieces, cuts)
-            if max(flaws) > self._limit.of_a_seam:
-                return False
-        self._accepted.add(candidate)
-        return True
+    def refused(self, candidates: Sequence[Candidate]) -> list[Candidate]:
+        """Lists those that fail the cheapest check that any fails. An empty list accepts all."""
+        checks = self._are_safe_together, self._has_sound_seams, _has_sound_rules
+        failures = (list(filterfalse(check, candidates)) for check in checks)
+        return next(filter(None, failures), [])
+
+    def _are_safe_together(self, candidate: Candidate) -> bool:
+        return self.may_combine(candidate.options)
+
+    def _has_sound_seams(self, candidate: Candidate) -> bool:
+        sentence, options = candidate.sentence, candidate.options
+        cuts = [each for each in options if each.kind is EditKind.DELETION and not each.is_own]
+        # Two searches of a sentence may reach the same output by the same cuts.
+        key = sentence, candidate.text, *(tuple(each.removed) for each in cuts)
+        if cuts and key not in self._worst_seams:
+            flaws = shipped_deletion_model().flaws(sentence, candidate.pieces, cuts)
+            self._worst_seams[key] = max(flaws)
+        return not cuts or self._worst_seams[key] <= self._limit.of_a_seam
+
+
+def _has_sound_rules(candidate: Candidate) -> bool:
+    add_blend(candidate.sentence, candidate.options)
+    return not any(_is_a_poor_rule(each) for each in candidate.options if not each.is_own)
 
 
 def _is_a_poor_rule(option: EditOption) -> bool:

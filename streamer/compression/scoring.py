@@ -1,7 +1,7 @@
 """Computes the features of options: what they remove, their fluency and their similarity."""
 
 from collections.abc import Container, Sequence, Set
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, starmap
 from math import log
 
 from streamer.compression.decoder import Problem
@@ -9,9 +9,9 @@ from streamer.compression.deletion.model import Survival
 from streamer.compression.options import ELLIPSIS, EditOption, Features
 from streamer.compression.request import EditKind
 from streamer.models.language_model.model import LanguageModel
+from streamer.records import Scores
 from streamer.rules.scorer import score_rules
 from streamer.rules.trials import Trial
-from streamer.rules.verdicts import judge_trials
 from streamer.settings import Model
 from streamer.similarity.evidence import Evidence
 from streamer.text.negations_and_numbers import is_number
@@ -65,19 +65,11 @@ def add_similarity(
     problems: Sequence[Problem], evidence: Evidence, models: Sequence[Model]
 ) -> None:
     """Has the rule scorer score each paraphrase where it stands."""
-    placed = [
-        (option, option.paraphrase.rule, _use_of(problem.sentence, option))
-        for problem in problems
-        for option in problem.options
-        if option.paraphrase
-    ]
-    rules, uses = [rule for _, rule, _ in placed], [use for *_, use in placed]
-    for (option, *_), scored in zip(
-        placed, score_rules(rules, evidence, models, uses), strict=True
-    ):
-        option.scores = scored.scores
+    placed = [(p.sentence, option) for p in problems for option in p.options if option.paraphrase]
+    for (_, option), scores in zip(placed, _scores(placed, evidence, models), strict=True):
+        option.scores = scores
         for model in models:
-            if (score := scored.scores.of(model)) is None:
+            if (score := scores.of(model)) is None:
                 option.features[f"no_{model}"] = 1.0
             else:
                 option.features[model.value] = score
@@ -86,9 +78,19 @@ def add_similarity(
 def add_blend(sentence: Sentence, options: Sequence[EditOption]) -> None:
     """Adds `blend` to the rules' scores. It is slow, so only the outputs under review get it."""
     lacking = [(each, each.scores) for each in options if each.scores and each.scores.blend is None]
-    verdicts = judge_trials([_use_of(sentence, option) for option, _ in lacking])
-    for (option, scores), verdict in zip(lacking, verdicts, strict=True):
-        option.scores = scores.model_copy(update={"blend": verdict.probability})
+    placed = [(sentence, option) for option, _ in lacking]
+    # In a given sentence, `blend` reads nothing of the stream.
+    judged = _scores(placed, Evidence(), [Model.BLEND]) if placed else []
+    for (option, scores), more in zip(lacking, judged, strict=True):
+        option.scores = scores.model_copy(update={"blend": more.blend})
+
+
+def _scores(
+    placed: Sequence[tuple[Sentence, EditOption]], evidence: Evidence, models: Sequence[Model]
+) -> list[Scores]:
+    rules = [option.paraphrase.rule for _, option in placed if option.paraphrase]
+    uses = list(starmap(_use_of, placed))
+    return [each.scores for each in score_rules(rules, evidence, models, uses)]
 
 
 def _use_of(sentence: Sentence, option: EditOption) -> Trial:

@@ -54,19 +54,26 @@ class Search:
     def sources(self) -> list[Candidate]:
         return [next(iter(pool)) for pool in self._pools]
 
+    def can_save(self, saving: int) -> bool:
+        """Whether outputs that pass review save this much. It reviews none once they cannot."""
+        while _greatest_saving(self._pools) >= saving:
+            if self._passes_review(_knapsack(self._pools, saving)):
+                return True
+        return False
+
     def best(self, saving: int) -> list[Candidate]:
         """Returns the best outputs that save this much in all, or else those that save the most."""
         while True:
-            chosen = _knapsack(self._pools, saving)
-            refused = [
-                (pool, candidate)
-                for pool, candidate in zip(self._pools, chosen, strict=True)
-                if not self._reviewer.accepts(candidate)
-            ]
-            if not refused:
+            if self._passes_review(chosen := _knapsack(self._pools, saving)):
                 return chosen
-            for pool, candidate in refused:
+
+    def _passes_review(self, chosen: Sequence[Candidate]) -> bool:
+        """Also takes the refused outputs out of their pools."""
+        refused = set(self._reviewer.refused(chosen))
+        for pool, candidate in zip(self._pools, chosen, strict=True):
+            if candidate in refused:
                 del pool[candidate]
+        return not refused
 
     def variants(
         self, best: Sequence[Candidate], saving: int, count: int
@@ -92,7 +99,7 @@ class Search:
             is_next = other.text != chosen.text and other.score <= chosen.score + _ROUNDING
             extra = other.saving - chosen.saving
             fits = extra + spare >= 0 if spare >= 0 else extra == 0
-            if is_next and fits and self._reviewer.accepts(other):
+            if is_next and fits and not self._reviewer.refused([other]):
                 yield other
 
 
@@ -110,9 +117,13 @@ def _pool(problem: Problem, decoders: Mapping[float, Decoder], reviewer: Reviewe
     return pool
 
 
+def _greatest_saving(pools: Sequence[Pool]) -> int:
+    return sum(max(each.saving for each in pool) for pool in pools)
+
+
 def _knapsack(pools: Sequence[Pool], saving: int) -> list[Candidate]:
     """Takes one candidate from each pool, for the highest score that saves enough."""
-    saving = min(max(saving, 0), sum(max(each.saving for each in pool) for pool in pools))
+    saving = min(max(saving, 0), _greatest_saving(pools))
     needs = np.arange(saving + 1)
     best, picks = np.where(needs == 0, 0.0, -np.inf), []
     for pool in pools:

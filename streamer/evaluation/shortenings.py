@@ -8,8 +8,8 @@ from pathlib import Path
 
 from pydantic import AliasChoices, BaseModel, Field, ValidationError
 
-from streamer.compression.compressor import check_length
 from streamer.compression.length import at_ratio, count_words
+from streamer.compression.task import check_length
 from streamer.errors import InputError, LimitError
 from streamer.text import tables
 from streamer.text.files import read_lines

@@ -17,7 +17,7 @@ from tokenizers import Tokenizer
 from storage.arrays import Floats
 from storage.blocks import blocks
 from streamer.errors import LimitError
-from streamer.models.judge_input import JudgeInput, Mark, edits_input, pairs_input
+from streamer.models.judge_input import JudgeInput, Mark, edits_input, pairs_input, target_pieces
 from streamer.models.onnx import open_session
 
 SHIPPED_JUDGE = Path(__file__).with_name("judge.onnx.gz")
@@ -82,7 +82,7 @@ class Judge:
 
     def edit_logits(self, text: str, marks: Sequence[Mark]) -> Floats:
         """Gives each edit a logit for each `EditLabel`."""
-        sizes = np.cumsum([2 + len(self._tokenizer.encode(mark.target).ids[2:]) for mark in marks])
+        sizes = np.cumsum([2 + len(target_pieces(self._tokenizer, mark.target)) for mark in marks])
         passes = defaultdict(list)
         for mark, size in zip(marks, sizes.tolist(), strict=True):
             passes[size // _SEAM_PIECES_AT_ONCE].append(mark)

@@ -7,6 +7,7 @@ which pieces the edit removes. Nothing else sees the seam, so no verdict depends
 
 from collections.abc import Sequence
 from enum import IntEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -69,7 +70,7 @@ def pairs_input(pieces: Ints) -> JudgeInput:
 def edits_input(tokenizer: Tokenizer, text: str, marks: Sequence[Mark]) -> JudgeInput:
     encoding = tokenizer.encode(_plain(text))
     starts, ends = np.array(encoding.offsets[1:-1]).T
-    targets = [tokenizer.encode(_plain(mark.target)).ids[1:-1] for mark in marks]
+    targets = [target_pieces(tokenizer, mark.target) for mark in marks]
     length = len(encoding)
     size = length + sum(len(target) + 2 for target in targets)
     pieces, roles, order = encoding.ids, [Role.TEXT] * length, np.arange(length)
@@ -93,6 +94,11 @@ def edits_input(tokenizer: Tokenizer, text: str, marks: Sequence[Mark]) -> Judge
         pool[5, seam.start + 1 : seam.stop - 1] = 1 / max(len(target), 1)
     rows = np.array(pieces), np.array(roles), offsets, sights, pools.reshape(-1, size)
     return JudgeInput._make([*(each[None] for each in rows), np.arange(size)])
+
+
+@lru_cache(1 << 12)
+def target_pieces(tokenizer: Tokenizer, target: str) -> Sequence[int]:
+    return tuple(tokenizer.encode(_plain(target)).ids[1:-1])
 
 
 def _offsets(rows: Ints, columns: Ints) -> Ints:

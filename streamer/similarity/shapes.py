@@ -12,10 +12,9 @@ from typing import NamedTuple
 from streamer.text.inflections import are_forms_of_one_word, base_forms
 from streamer.text.negations_and_numbers import is_number
 from streamer.text.tokens import Phrase, is_word
-from streamer.text.word_classes import WordClass, classes_of, is_function_word
+from streamer.text.word_classes import ARTICLES, WordClass, classes_of, is_function_word
 
 _CONJUNCTIONS = {"and", "or", "but", "nor"}
-_ARTICLES = {"a", "an", "the"}
 _NOUN_LINKS = {"of", "for", "the", "'s"}
 
 
@@ -45,7 +44,7 @@ WORD_KIND = KINDS.index(Kind(Shape.WORD))
 
 def is_listable(phrase: Phrase) -> bool:
     """Whether a phrase spans no punctuation or conjunction, and does not end in an article."""
-    if len(phrase) > 1 and (phrase[-1] in _ARTICLES or not _CONJUNCTIONS.isdisjoint(phrase)):
+    if len(phrase) > 1 and (phrase[-1] in ARTICLES or not _CONJUNCTIONS.isdisjoint(phrase)):
         return False
     if all(map(str.isalnum, phrase)):
         return True
@@ -72,8 +71,7 @@ def shape_of(phrase: Phrase) -> Shape:
         return Shape.NOUN_PHRASE
     takes_object = first[0] in (WordClass.VERB, WordClass.PARTICIPLE)
     rest = (
-        modifier or word in _ARTICLES
-        for word, modifier in zip(words[1:], modifies[1:], strict=True)
+        modifier or word in ARTICLES for word, modifier in zip(words[1:], modifies[1:], strict=True)
     )
     return Shape.VERB_PHRASE if takes_object and all(rest) else Shape.BROKEN
 

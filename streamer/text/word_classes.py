@@ -8,6 +8,8 @@ from streamer.text.files import read_lines
 
 SHIPPED_WORD_CLASSES = Path(__file__).with_name("data") / "word-classes.tsv.gz"
 
+ARTICLES = frozenset({"a", "an", "the"})
+
 
 class WordClass(StrEnum):
     NOUN = "N"

@@ -56,10 +56,11 @@ def _signal_rows(texts: set[str], compressor: Compressor, evidence: Evidence) ->
     rows: Rows = {}
     for problem in compressor.propose(compressor.parse(texts), Style.CONCISE, evidence):
         sentence, options = problem.sentence, problem.options
+        marks = {option: mark_of(sentence, option) for option in options}
         rows[sentence.text] = {}
-        for option, signals in zip(options, edit_signals(sentence, options), strict=True):
+        for option, signals in zip(options, edit_signals(sentence, marks), strict=True):
             row = [signals.get(name, 0.0) for name in SIGNALS]
-            rows[sentence.text].setdefault(mark_of(sentence, option), row)
+            rows[sentence.text].setdefault(marks[option], row)
     return rows
 
 

@@ -1,16 +1,11 @@
-"""Adds the stream's edits to a sentence's options, and drops those that break its terms."""
+"""Offers the stream's own edits, and tells which other edits would break its terms."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
 
-from streamer.compression.decoder import Problem
-from streamer.compression.facts import Facts
-from streamer.compression.proposals import is_editable
-from streamer.compression.protection import Protection
+from streamer.compression.options import EditOption
 from streamer.compression.stream.abbreviations import Abbreviator
 from streamer.compression.stream.terms import StreamTerms
 from streamer.compression.stream.wording import synonyms
-from streamer.compression.style import Style
 from streamer.rules.discovery.rejections import Rejections
 from streamer.similarity.evidence import Evidence
 from streamer.text.parsed import Sentence
@@ -24,18 +19,13 @@ class StreamGuide:
         self._terms = StreamTerms(sentences, evidence, rejections)
         self._abbreviator = Abbreviator(sentences, self._terms, evidence)
 
-    def guided(self, problem: Problem, protection: Protection, style: Style) -> Problem:
-        if not is_editable(sentence := problem.sentence):
-            return problem
-        found = synonyms(sentence, self._terms, self._corpus)
-        if reworded := list(filter(protection.allows, found)):
-            facts = Facts(sentence, problem.marks, style)
-            reworded = [each for each in reworded if not facts.objection(each)]
+    def synonyms(self, sentence: Sentence) -> Iterator[EditOption]:
+        return synonyms(sentence, self._terms, self._corpus)
+
+    def abbreviations(self, sentence: Sentence) -> Iterator[EditOption]:
+        return self._abbreviator.options(sentence)
+
+    def sparing_terms(self, sentence: Sentence, options: Iterable[EditOption]) -> list[EditOption]:
+        """Keeps the options that break none of the stream's terms, and the user's own rules."""
         terms = self._terms.terms_in(sentence)
-        options = [
-            each
-            for each in (*problem.options, *reworded)
-            if each.is_own or each.leaves_whole(terms)
-        ]
-        abbreviations = filter(protection.allows, self._abbreviator.options(sentence))
-        return replace(problem, options=[*options, *abbreviations])
+        return [each for each in options if each.is_own or each.leaves_whole(terms)]

@@ -1,8 +1,8 @@
 """Tells whether a term's words are that term where they stand, and are used and not named."""
 
 from streamer.text.parsed import Sentence
+from streamer.text.word_classes import ARTICLES
 
-_ARTICLES = ("a", "an", "the")
 _NAMING = {
     *(("the", noun) for noun in ("term", "phrase", "word", "words", "name", "expression")),
     *(("known", "as"), ("to", "as"), ("stands", "for"), ("stand", "for"), ("short", "for")),
@@ -13,7 +13,7 @@ _OPEN_ENDED = ("JJ", "VBN", "HYPH")  # Before "and", these wait for the noun tha
 
 def is_mentioned(sentence: Sentence, span: range) -> bool:
     """Whether the sentence is about the words themselves, as after "the term" or "is called"."""
-    start = span.start - (sentence.form(span.start - 1) in _ARTICLES)
+    start = span.start - (sentence.form(span.start - 1) in ARTICLES)
     return (sentence.form(start - 2), sentence.form(start - 1)) in _NAMING or any(
         node.relation == "oprd" and node.head.lemma in ("call", "name", "term")
         for node in sentence[span]

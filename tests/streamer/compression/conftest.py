@@ -3,7 +3,7 @@ from functools import cache
 
 import pytest
 
-from streamer.compression.compressor import Compressor
+from streamer.compression.compressor import Compressor, _lossless
 from streamer.compression.request import CompressRequest
 from streamer.rules.grammar.grammar import Grammar
 from streamer.similarity.evidence import Evidence
@@ -47,7 +47,7 @@ def for_one_text(compressor):
         def prepare(sentences, style, *others, lossless):
             if style not in problems:
                 problems[style] = compressor.prepare(sentences, style, *others)
-            return problems[style]
+            return list(map(_lossless, problems[style])) if lossless else problems[style]
 
         own.prepare = prepare
         return lambda **fields: own.compress(

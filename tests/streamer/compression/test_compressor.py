@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
+from streamer import Store
 from streamer.compression.length import count_words
 from streamer.compression.request import CompressRequest
 from streamer.errors import InputError, LimitError
@@ -131,3 +132,14 @@ def test_edits_turn_any_text_into_its_output(compress, words, length, style):
     for output in (result, *result.alternatives):
         assert count_words(output.text)
         assert apply_edits(text, output.edits) == output.text
+
+
+def test_a_batch_gives_each_text_the_reply_that_it_gets_alone(speeches_store):
+    texts = [LONG, "...", "We met in order to talk. They said that it was a very good plan."]
+    requests = [
+        CompressRequest(text=text, **fields) for fields in ({}, {"ratio": 0.7}) for text in texts
+    ]
+    with Store(speeches_store) as store:
+        replies = store.replies(requests)
+        assert replies == list(map(store.reply, requests))
+    assert [each.error is not None for each in replies] == [False, True, False] * 2

@@ -106,4 +106,4 @@ def test_review_refuses_a_broken_output_that_the_judge_let_pass(compressor, word
     option.verdict = EditVerdict(risk=0.0, change=1.0, importance=0.0)
     [output] = Decoder(Problem(sentence, Punctuation(sentence), [option]), {}).within(7, 1)
     assert words not in output.text
-    assert Reviewer(Style.CONCISE).accepts(output) is can_go
+    assert Reviewer(Style.CONCISE).refused([output]) == ([] if can_go else [output])

@@ -266,5 +266,5 @@ def test_an_unsafe_rule_is_not_applied(with_rules, monkeypatch, rule, text, forb
     assert not is_applied(compress, text, forbidden)
     switch_off_the_judge(monkeypatch)
     switch_off_the_plain_rules(monkeypatch)
-    monkeypatch.setattr("streamer.compression.review.Reviewer.accepts", lambda *_: True)
+    monkeypatch.setattr("streamer.compression.review.Reviewer.refused", lambda *_: [])
     assert is_applied(compress, text, forbidden)
