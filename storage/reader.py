@@ -27,9 +27,10 @@ class Reader(State):
     def behind(self) -> bool:
         return self._last_commit() != self._seen
 
-    def catch_up(self) -> None:
+    def catch_up(self) -> bool:
+        """Moves to the latest commit, and says whether that was needed."""
         if (last_commit := self._last_commit()) == self._seen:
-            return
+            return False
 
         def follow() -> None:
             self._database.catch_up()
@@ -37,6 +38,7 @@ class Reader(State):
 
         _retry(follow)
         self._seen = last_commit
+        return True
 
 
 def _retry(step: Callable[[], T]) -> T:

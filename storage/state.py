@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from io import FileIO
 from pathlib import Path
 from types import TracebackType
 from typing import Self
@@ -25,6 +26,7 @@ from storage.segment_file import map_segment
 DATABASE, SEGMENTS, LAST_COMMIT = "db", "segments", "last-commit"
 MANIFEST_KEY, NOTE_PREFIX = b"manifest", b"note:"
 READER_LOGS = "reader-logs"
+_LONGEST_NUMBER = 32
 _EXCERPTED_TOKENS = 1 << 28  # A kept excerpt takes about a bit for each token of its segment.
 
 
@@ -56,7 +58,7 @@ class State:
 
     def __init__(self, folder: Path, database: Database) -> None:
         self.folder = folder
-        self._database = database
+        self._database, self._announcement = database, str(folder / LAST_COMMIT)
         self._mapped: dict[str, Segment] = {}
         self._excerpts: LRUCache[tuple[object, ...], Excerpt] = LRUCache(
             _EXCERPTED_TOKENS, getsizeof=lambda excerpt: len(excerpt.segment.tokens) + 10_000
@@ -135,8 +137,8 @@ class State:
 
         It is ahead of the database only if the database has lost a commit.
         """
-        with store_errors(self.folder):
-            text = (self.folder / LAST_COMMIT).read_bytes()
+        with store_errors(self.folder), FileIO(self._announcement) as file:
+            text = file.read(_LONGEST_NUMBER)
         return int(text) if text.isdigit() else 0
 
     def _load(self, at_least: int) -> int:

@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from pydantic import TypeAdapter
+
 from storage.blocks import blocks
 from storage.errors import StoreError
 from storage.reader import Reader
@@ -26,7 +28,7 @@ from streamer.messages import in_blocks
 from streamer.models.encoder import load_encoder
 from streamer.models.toolkit import Toolkit
 from streamer.operations import OPERATIONS
-from streamer.records import Record, Reply, Request, scope_of
+from streamer.records import Failure, Record, Reply, Request, scope_of
 from streamer.settings import EngineSettings
 from streamer.similarity.cache import EMBEDDED, IndexCache, RefreshPolicy
 from streamer.similarity.evidence import Evidence
@@ -37,6 +39,7 @@ Join = Callable[[LocalShard, Collection[str]], Corpus]
 """Joins a cluster's other stores to this one, leaving out those with the given ids."""
 
 _ATTEMPTS = 3
+_REPLIES = TypeAdapter(list[Reply])
 _LATE = DeadlineError("The deadline passed before this request's turn came.")
 
 
@@ -60,7 +63,7 @@ class Engine:
         folder: Path | None,
         settings: EngineSettings,
         *,
-        join: Join = lambda shard, _: Corpus([shard]),
+        join: Join | None = None,
         refresh: RefreshPolicy = EMBEDDED,
         fetch_encoder: bool = True,
         hides_faults: bool = False,
@@ -72,6 +75,7 @@ class Engine:
         self._cache = IndexCache(folder, refresh)
         self._reader = Reader(folder) if folder else None
         self._shard = LocalShard(self._reader) if self._reader else None
+        self._alone: Corpus | None = None  # Without a cluster, a corpus lasts for its commit.
 
     def reply(self, request: Request) -> Reply:
         return self.replies([request])[0]
@@ -89,8 +93,13 @@ class Engine:
         """Returns the latest committed state, which can be read until the next call."""
         if not (self._reader and self._shard):
             return Evidence(cache=self._cache, encoder=self._encoder)
-        self._reader.catch_up()
-        corpus = replace(self._join(self._shard, without), quotes=self._quotes)
+        has_moved = self._reader.catch_up()
+        if self._join:
+            corpus = replace(self._join(self._shard, without), quotes=self._quotes)
+        elif self._alone and not has_moved:
+            corpus = self._alone
+        else:
+            corpus = self._alone = Corpus([self._shard], quotes=self._quotes)
         return Evidence(corpus, self._cache, encoder=self._encoder)
 
     def close(self) -> None:
@@ -119,6 +128,9 @@ class Engine:
         for place, request in enumerate(requests):
             view = request.view
             groups[request.op, None if view is None else scope_of(view, time)].append(place)
+        if len(groups) == 1:
+            [(_, scope)] = groups
+            return self._alike(requests, evidence, scope or EVERYTHING, attempt)
         replies: dict[int, Reply] = {}
         for (_, scope), places in groups.items():
             alike = [requests[place] for place in places]
@@ -139,20 +151,20 @@ class Engine:
             handle = partial(self._handle, evidence=evidence)
             for block in in_blocks(requests) if operation.batched else blocks(requests, 1):
                 outcomes += [_LATE] * len(block) if attempt.is_late() else by_halves(handle, block)
-            gaps = {
-                "missing_stores": attempt.missing,
-                "replaying_stores": evidence.corpus.totals.replaying,
-            }
+            replaying = evidence.corpus.totals.replaying
         except STATE_ERRORS:
             raise
         except StreamerError as error:
             return [Reply.refusing(request.id, error) for request in requests]
-        return [
-            Reply.refusing(request.id, outcome)
-            if isinstance(outcome, StreamerError)
-            else Reply.model_validate({"id": request.id, "result": outcome, **gaps})
-            for request, outcome in zip(requests, outcomes, strict=True)
-        ]
+        gaps = {"missing_stores": attempt.missing, "replaying_stores": replaying}
+        return _REPLIES.validate_python(
+            [
+                {"id": request.id, "error": Failure.of(outcome)}
+                if isinstance(outcome, StreamerError)
+                else {"id": request.id, "result": outcome, **gaps}
+                for request, outcome in zip(requests, outcomes, strict=True)
+            ]
+        )
 
     def _handle(
         self, requests: Sequence[Request], evidence: Evidence

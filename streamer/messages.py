@@ -1,7 +1,11 @@
 """Reads and writes the JSON of every transport: one request or reply, or an array of them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import json
+from codecs import BOM_UTF8
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Any
 
 from pydantic import ValidationError
 from pydantic_core import from_json
@@ -13,11 +17,16 @@ from streamer.records import Reply, Request
 from streamer.text.limits import MAX_BATCH_REQUESTS, MAX_BATCH_ROWS, MAX_MESSAGE_BYTES
 
 Answer = Reply | list[Reply]
+Deliver = Callable[[Answer], None]
+"""A service calls this with a message's answer, from any thread. It must not wait or raise."""
+Cancel = Callable[[], None]
+"""This stops the work on a message, whose answer is no longer wanted."""
 
 BLOCK_COST = 1_000
 """Requests that cost this much in all take about a second, and are answered together."""
 _COSTS = {Lane.QUICK: 1, Lane.SEARCH: 10, Lane.PARSE: 50, Lane.SCAN: BLOCK_COST}
 _ROWS_A_VECTOR, _ROWS_A_TIMELINE, _CHARACTERS_A_COST = 10, 300, 4
+_NOT_AN_OBJECT = InputError("A request is a JSON object.")
 
 
 @dataclass
@@ -91,14 +100,35 @@ def _parse(raw: bytes) -> object:
     if len(raw) > MAX_MESSAGE_BYTES:
         raise LimitError("A request may hold 1 MiB at most.")
     try:
-        return from_json(raw.decode().removeprefix("\ufeff"), allow_inf_nan=False)
+        return from_json(raw.removeprefix(BOM_UTF8), allow_inf_nan=False)
     except ValueError as error:
-        raise InputError(f"The request is not JSON in UTF-8: {error}.") from None
+        # Python's parser lets NaN and half a surrogate pair pass, so their requests can fail alone.
+        with suppress(ValueError, RecursionError):
+            if isinstance(items := json.loads(raw.decode("utf-8-sig")), list):
+                return list(map(_parsed_alone, items[: MAX_BATCH_REQUESTS + 1]))
+        raise _not_json(error) from None
+
+
+def _parsed_alone(item: Any) -> object:
+    try:
+        return _strictly(item)
+    except ValueError as error:
+        with suppress(ValueError, AttributeError):
+            return Reply.refusing(_strictly(item.get("id")), _not_json(error))
+        return Reply.refusing(None, _not_json(error))
+
+
+def _strictly(value: object) -> Any:
+    return from_json(json.dumps(value), allow_inf_nan=False)
+
+
+def _not_json(error: ValueError) -> InputError:
+    return InputError(f"The request is not JSON in UTF-8: {error}.")
 
 
 def _read_request(fields: object) -> Request | Reply:
     if not isinstance(fields, dict):
-        return Reply.refusing(None, InputError("A request is a JSON object."))
+        return fields if isinstance(fields, Reply) else Reply.refusing(None, _NOT_AN_OBJECT)
     if not isinstance(op := fields.get("op"), str) or op not in OPERATIONS:
         problem = InputError(f"op: should be one of {', '.join(OPERATIONS)}.")
     else:

@@ -4,7 +4,6 @@ import logging
 import time
 from collections import defaultdict, deque
 from collections.abc import Callable
-from concurrent.futures import Future
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from queue import Empty, SimpleQueue
@@ -24,7 +23,7 @@ from consumers.kafka.topic_checks import require_cleanup_policy
 from consumers.kafka.waiting import Producer
 from consumers.settings import ServiceSettings
 from streamer.errors import LimitError, UnreachableError
-from streamer.messages import Answer, encode_answer, replies_in
+from streamer.messages import Answer, Cancel, Deliver, encode_answer, replies_in
 from streamer.records import Reply
 
 log = logging.getLogger(__name__)
@@ -36,11 +35,13 @@ _DOUBT_SECONDS, _COMMIT_SECONDS = 5, 0.1
 _SHORTEST_WAIT, _LONGEST_WAIT = 0.005, 0.04
 _TOO_LARGE = LimitError("The reply is larger than the replies topic takes. Use HTTP.")
 
+Submit = Callable[[bytes, Deliver], Cancel]
+
 
 @dataclass
 class _Job:
     record: Any
-    reply: Future[Answer]
+    cancel: Cancel = lambda: None
     sent: Any = None  # This is the producer's future for the reply.
 
 
@@ -54,7 +55,7 @@ class QueryConsumer:
 
     settings: ServiceSettings
     store: str
-    submit: Callable[[bytes], Future[Answer]]
+    submit: Submit
     standing: Callable[[], Standing | None]  # It is None until the node knows.
     report: Callable[[Problem | None], None]
     _doubted: bool = False  # A request has just found that a store of the cluster is down.
@@ -123,11 +124,11 @@ class QueryConsumer:
             self.report(None)
             self._backoff.reset()
             self._doubted &= time.monotonic() - jobs.assigned_at < _DOUBT_SECONDS
-        for job in jobs.answered():
-            if not standing.store_down and any(map(_lacks_a_store, replies_in(job.reply.result()))):
+        for job, answer in jobs.answered():
+            if not standing.store_down and any(map(_lacks_a_store, replies_in(answer))):
                 self._doubted = True  # A whole replica gets the request, if there is one.
             else:
-                jobs.send_reply(job)
+                jobs.send_reply(job, answer)
 
 
 def _lacks_a_store(reply: Reply) -> bool:
@@ -169,19 +170,19 @@ class _Jobs(ConsumerRebalanceListener):  # type: ignore[misc]
         else:
             log.info("Other nodes answer the requests topic")
 
-    def receive(self, submit: Callable[[bytes], Future[Answer]]) -> None:
+    def receive(self, submit: Submit) -> None:
         count, partitions = sum(map(len, self._uncommitted.values())), self._consumer.assignment()
         full = count >= _MOST_UNCOMMITTED or self._bytes >= _MOST_UNCOMMITTED_BYTES
         (self._consumer.pause if full else self._consumer.resume)(*partitions)
         polled = self._consumer.poll(0 if self._unanswered else 100, max_records=_POLLED_RECORDS)
         for partition, records in polled.items():
             for record in records:
-                self._start(partition, _Job(record, submit(record.value or b"")))
+                self._start(partition, _Job(record), submit)
         # A poll cannot be woken by a reply, so polls alternate with ever longer waits for one.
         longer = min(max(2 * self._patience, _SHORTEST_WAIT), _LONGEST_WAIT)
         self._patience = longer if self._unanswered and not polled else 0
 
-    def answered(self) -> list[_Job]:
+    def answered(self) -> list[tuple[_Job, Answer]]:
         jobs = []
         with suppress(Empty):
             jobs.append(self._answered.get(timeout=self._patience))
@@ -189,8 +190,8 @@ class _Jobs(ConsumerRebalanceListener):  # type: ignore[misc]
         self._unanswered -= len(jobs)
         return jobs
 
-    def send_reply(self, job: _Job) -> None:
-        answer, key, headers = job.reply.result(), job.record.key, job.record.headers
+    def send_reply(self, job: _Job, answer: Answer) -> None:
+        key, headers = job.record.key, job.record.headers
         room = self._largest_reply - len(key or b"") - max(0, job.record.serialized_header_size)
         if len(value := encode_answer(answer)) > room:
             refusals = [Reply.refusing(reply.id, _TOO_LARGE) for reply in replies_in(answer)]
@@ -199,7 +200,6 @@ class _Jobs(ConsumerRebalanceListener):  # type: ignore[misc]
             value, key, headers = Reply.refusing(None, _TOO_LARGE).encode(), None, []
         headers = [(name, content or b"") for name, content in headers]
         job.sent = self._producer.send(self._replies, value, key=key, headers=headers)
-        job.reply = Future()  # A slow request before it must not keep this reply in memory.
 
     def take_finished(self) -> dict[TopicPartition, OffsetAndMetadata]:
         """Drops the oldest requests whose replies are delivered, and returns offsets to commit."""
@@ -215,19 +215,19 @@ class _Jobs(ConsumerRebalanceListener):  # type: ignore[misc]
     def close(self) -> None:
         for jobs in self._uncommitted.values():
             for job in jobs:
-                job.reply.cancel()
+                job.cancel()
         self._forget()
 
-    def _start(self, partition: TopicPartition, job: _Job) -> None:
+    def _start(self, partition: TopicPartition, job: _Job, submit: Submit) -> None:
         answered = self._answered
         self._uncommitted[partition].append(job)
         self._bytes += _size(job.record)
         self._unanswered += 1
-        job.reply.add_done_callback(lambda _: answered.put(job))
+        job.cancel = submit(job.record.value or b"", lambda answer: answered.put((job, answer)))
 
     def _forget(self) -> None:
         self._uncommitted: dict[TopicPartition, deque[_Job]] = defaultdict(deque)
-        self._answered: SimpleQueue[_Job] = SimpleQueue()
+        self._answered: SimpleQueue[tuple[_Job, Answer]] = SimpleQueue()
         self._bytes = self._unanswered = 0
 
 

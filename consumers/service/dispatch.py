@@ -3,21 +3,19 @@
 import math
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
 from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
-from threading import Event
 
 from consumers.service import workers
 from consumers.service.forgetting import Forgetter
-from consumers.service.lanes import Answerer, Job, LaneQueue
+from consumers.service.lanes import Answerer, IsGone, Job, LaneQueue
 from consumers.service.metrics import Metrics
 from consumers.settings import ServiceSettings
 from streamer.corpus.selection import Amount, Selection
 from streamer.engine import Engine
 from streamer.errors import ForbiddenError
-from streamer.messages import BLOCK_COST, Answer, Message, cost_of, decode_message
+from streamer.messages import BLOCK_COST, Answer, Cancel, Deliver, Message, cost_of, decode_message
 from streamer.operations import OPERATIONS, Lane
 from streamer.records import Reply, Request
 
@@ -58,9 +56,9 @@ class Dispatcher:
         self._opened.callback(forgetter.close)
 
     def submit(
-        self, raw: bytes, *, patient: bool = False, has_token: bool = False
-    ) -> Future[Answer]:
-        """Starts on a request or a batch. Cancelling the future stops the work."""
+        self, raw: bytes, deliver: Deliver, *, patient: bool = False, has_token: bool = False
+    ) -> Cancel:
+        """Starts on a request or a batch."""
         began, message = time.monotonic(), decode_message(raw)
         ops = [None if isinstance(item, Reply) else item.op for item in message.items]
         if _FORGET in ops and not has_token:
@@ -70,15 +68,14 @@ class Dispatcher:
             ]
             message = Message(items, message.is_batch)
 
-        def count(done: Future[Answer]) -> None:
-            if isinstance(done, Job) and not done.abandoned.is_set():
-                self._metrics.answered(ops, done.result(), time.monotonic() - began)
+        def count_and_deliver(answer: Answer) -> None:
+            self._metrics.answered(ops, answer, time.monotonic() - began)
+            deliver(answer)
 
-        job = Job(message, len(raw), patient=patient)
-        job.add_done_callback(count)
+        job = Job(message, count_and_deliver, len(raw), patient=patient)
         if not message.requests:
-            job.set_result(message.answer([]))
-            return job
+            job.finish([])
+            return lambda: None
         return self._lanes[_lane(message, len(raw))].submit(job)
 
     def catch_up(self) -> None:
@@ -92,11 +89,11 @@ class Dispatcher:
         self._opened.close()
 
     def _add_thread_lane(self, name: str) -> Engine:
-        def answer(requests: Sequence[Request], left: float, gone: Event) -> list[Reply]:
+        def answer(requests: Sequence[Request], left: float, is_gone: IsGone) -> list[Reply]:
             due = math.inf if name in _MERGED_SECONDS else time.monotonic() + left
 
             def is_late() -> bool:
-                return self._closed or gone.is_set() or time.monotonic() > due
+                return self._closed or is_gone() or time.monotonic() > due
 
             return list(map(self._annotate, engine.replies(requests, is_late)))
 
@@ -107,13 +104,13 @@ class Dispatcher:
 
     def _add_process_lane(self, name: str) -> None:
         def answer(
-            worker: workers.Worker, requests: Sequence[Request], left: float, gone: Event
+            worker: workers.Worker, requests: Sequence[Request], left: float, is_gone: IsGone
         ) -> list[Reply]:
             is_short = name == Lane.PARSE
             due = math.inf if is_short else time.monotonic() + _WORKING_SHARE * left
             task = workers.answer, self._folder, self._settings, requests, due
             # A short request ends sooner than a new worker would start.
-            replies = worker.run(left, *task, abandoned=None if is_short else gone)
+            replies = worker.run(left, *task, is_gone=None if is_short else is_gone)
             return list(map(self._annotate, replies))
 
         count = self._settings.http.workers

@@ -7,10 +7,10 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future, wait
 from functools import cache
 from pathlib import Path
-from threading import Event
 from typing import Any, TypeVar
 
 from consumers.cluster.peers import Peers
+from consumers.service.lanes import IsGone
 from consumers.service.logs import log_as_json
 from consumers.settings import ServiceSettings
 from streamer.engine import Engine
@@ -37,16 +37,16 @@ class Worker:
         timeout: float | None,
         function: Callable[..., T],
         *arguments: Any,
-        abandoned: Event | None = None,
+        is_gone: IsGone | None = None,
     ) -> T:
         self._pool = self._pool or worker_pool(1, log_as_json)
         try:
             job = self._pool.submit(function, *arguments)
         except BrokenExecutor:  # it died while idle
             self._replace("died")
-            return self.run(timeout, function, *arguments, abandoned=abandoned)
+            return self.run(timeout, function, *arguments, is_gone=is_gone)
         due = time.monotonic() + (math.inf if timeout is None else timeout)
-        if abandoned and _is_abandoned(job, abandoned, due):
+        if is_gone and _is_abandoned(job, is_gone, due):
             log.info("A worker process is replaced, because its request's client has gone")
             self.close()
             raise UnavailableError("The request was abandoned.")
@@ -71,17 +71,17 @@ class Worker:
             self._on_replace()
 
 
-def _is_abandoned(job: Future[Any], abandoned: Event, due: float) -> bool:
+def _is_abandoned(job: Future[Any], is_gone: IsGone, due: float) -> bool:
     """Waits until a job is done or due, or has outlasted its client."""
     while time.monotonic() < due and not wait([job], 0.05).done:
-        if abandoned.is_set():
+        if is_gone():
             return not wait([job], _GRACE_SECONDS).done
     return False
 
 
 def open_engine(folder: Path, settings: ServiceSettings) -> Engine:
     """Opens an engine that never downloads the encoder, which a thread of the node fetches."""
-    join = Peers(settings).join
+    join = Peers(settings).join if settings.consumer.cluster else None
     return Engine(
         folder, settings.engine, join=join, refresh=SERVED, fetch_encoder=False, hides_faults=True
     )

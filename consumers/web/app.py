@@ -2,31 +2,29 @@
 
 import asyncio
 from asyncio import wrap_future
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from concurrent.futures import Future
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from starlette.applications import Starlette
-from starlette.middleware import Middleware
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import FileResponse, JSONResponse, Response, StreamingResponse
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from consumers.cluster import wire
 from consumers.cluster.roster import read_roster
 from consumers.service.node import Node
 from consumers.web.access import OriginAndTokenCheck, UnauthorizedError
 from consumers.web.posted import read_post
-from consumers.web.responses import refuse, respond
+from consumers.web.queries import Queries, read_body
+from consumers.web.responses import refuse
 from consumers.web.schema import openapi
-from streamer.errors import DeadlineError, StreamerError, TooLargeError
-from streamer.messages import Answer
-from streamer.text.limits import MAX_MESSAGE_BYTES
+from streamer.errors import DeadlineError, StreamerError
 
 _CONSOLE = Path(__file__).with_name("console")
 # Without this, a browser would go on using some of the last release's files after an upgrade.
@@ -36,8 +34,8 @@ _CONSOLE_HEADERS = _REVALIDATE | {
     "X-Content-Type-Options": "nosniff",
 }
 _LARGEST_CALL = 256 << 20
-_MOST_INLINE_BYTES = 2 << 10  # A larger request is decoded, and its answer encoded, in a thread.
-_UNWATCHED_SECONDS, _SIGN_OF_LIFE_SECONDS = 0.05, 1
+_QUERY = "/v1/query"
+_SIGN_OF_LIFE_SECONDS = 1
 _NODES_ONLY = "Only the nodes of this cluster may call here."
 
 
@@ -48,19 +46,23 @@ class _ConsoleFiles(StaticFiles):
         return response
 
 
-def make_app(node: Node) -> Starlette:
-    has_token = bool(node.settings.http.token)  # If there is one, it is checked on the way in.
-    submit = partial(node.dispatcher.submit, has_token=has_token)
+def make_app(node: Node) -> ASGIApp:
+    token = node.settings.http.token
+    queries = Queries(node.dispatcher, has_token=bool(token))
+    others = _routes(node, queries)
 
-    async def query(request: Request) -> Response:
-        if len(body := await _body(request)) <= _MOST_INLINE_BYTES:
-            return respond(await _while_connected(request, submit(body)))
-        answer = await _while_connected(request, await asyncio.to_thread(submit, body))
-        return await asyncio.to_thread(respond, answer)
+    def route(scope: Scope, receive: Receive, send: Send) -> Awaitable[None]:
+        is_query = scope["path"] == _QUERY and scope.get("method") == "POST"
+        return (queries if is_query else others)(scope, receive, send)
 
+    return OriginAndTokenCheck(route, token)
+
+
+def _routes(node: Node, queries: Queries) -> Starlette:
     async def sentences(request: Request) -> Response:
         try:
-            post = await asyncio.to_thread(read_post, await _body(request), node.settings.reading)
+            body = await read_body(request.receive)
+            post = await asyncio.to_thread(read_post, body, node.settings.reading)
             key = request.headers.get("idempotency-key", "").encode("latin-1")
             await _delivery(node, node.posts.submit(post.texts, key or None))
         except StreamerError as error:
@@ -73,7 +75,7 @@ def make_app(node: Node) -> Starlette:
         # The nonce's own signature is checked first, so that no stranger's body is read.
         if not signer.accepts("nonce", nonce, b"", request.headers.get(wire.ADMISSION, "")):
             raise UnauthorizedError(_NODES_ONLY)
-        body = await _body(request, _LARGEST_CALL)
+        body = await read_body(request.receive, _LARGEST_CALL)
         if not signer.accepts("call", nonce, body, request.headers.get(wire.SIGNATURE, "")):
             raise UnauthorizedError(_NODES_ONLY)
         answer, seal = wrap_future(node.host.submit(body)), partial(signer.seal, nonce)
@@ -96,7 +98,7 @@ def make_app(node: Node) -> Starlette:
         return FileResponse(_CONSOLE / "index.html", headers=_CONSOLE_HEADERS)
 
     routes = [
-        Route("/v1/query", query, methods=["POST"]),
+        Route(_QUERY, queries, methods=["POST"]),  # This refuses the other methods.
         Route(wire.PATH, cluster_call, methods=["POST"]),
         Route("/v1/sentences", sentences, methods=["POST"]),
         Route("/metrics", metrics),
@@ -108,46 +110,17 @@ def make_app(node: Node) -> Starlette:
     ]
     return Starlette(
         routes=routes,
-        middleware=[Middleware(OriginAndTokenCheck, token=node.settings.http.token)],
         exception_handlers={StreamerError: _refused, ClientDisconnect: _left},
     )
 
 
-async def _refused(_: Request, error: Exception) -> Response:
+async def _refused(_: Request, error: Exception) -> Any:
     assert isinstance(error, StreamerError)
-    return refuse(error, 413 if isinstance(error, TooLargeError) else None)
+    return refuse(error)
 
 
 async def _left(_: Request, error: Exception) -> Response:
     return Response(status_code=400)
-
-
-async def _while_connected(request: Request, job: Future[Answer]) -> Answer:
-    """Waits for an answer, and cancels its work if the client hangs up first."""
-    loop, woken, watchers = asyncio.get_running_loop(), asyncio.Event(), []
-
-    def wake(_: object) -> None:
-        with suppress(RuntimeError):  # The service has stopped.
-            loop.call_soon_threadsafe(woken.set)
-
-    def watch() -> None:
-        # The body has been read, so the only message left to receive is the disconnection.
-        watchers.append(gone := asyncio.ensure_future(request.receive()))
-        gone.add_done_callback(wake)
-
-    job.add_done_callback(wake)
-    later = loop.call_later(_UNWATCHED_SECONDS, watch)  # Most answers come sooner.
-    try:
-        await woken.wait()
-    finally:
-        later.cancel()
-        for watcher in watchers:
-            watcher.cancel()
-        if is_unanswered := not job.done():
-            job.cancel()
-    if is_unanswered:
-        raise ClientDisconnect
-    return job.result()
 
 
 async def _slow_answer(
@@ -187,12 +160,3 @@ def _own_signer(node: Node) -> wire.Signer:
     members = read_roster(node.folder, cluster, store.id)
     [key] = [member.key for member in members if member.store == store.id]
     return wire.Signer(key, node.settings.http.token)
-
-
-async def _body(request: Request, limit: int = MAX_MESSAGE_BYTES) -> bytes:
-    body = bytearray()
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > limit:
-            raise TooLargeError(f"A request may hold {limit >> 20} MiB at most.")
-    return bytes(body)

@@ -7,6 +7,8 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 MOST_CONNECTIONS = 512  # Each may hold a body of 1 MiB.
 REQUEST_SECONDS, IDLE_SECONDS = 20, 75
+LOST = "lost"
+"""Under this name, a request's state has a future that is done once its client has gone."""
 
 
 class Connection(HttpToolsProtocol):
@@ -20,12 +22,19 @@ class Connection(HttpToolsProtocol):
             if waiting := [each for each in others if each._waits_for_its_client]:
                 min(waiting, key=lambda each: each._since)._drop()
         super().connection_made(transport)
+        self._lost: asyncio.Future[None] = self.loop.create_future()
         self._allow(REQUEST_SECONDS)
         self._check()
 
     def on_message_begin(self) -> None:
         super().on_message_begin()
+        self.scope["state"][LOST] = self._lost
         self._allow(REQUEST_SECONDS)
+
+    def on_message_complete(self) -> None:
+        super().on_message_complete()
+        if not self.pipeline:  # A large body pauses reading, which would hide that the client left.
+            self.flow.resume_reading()
 
     def on_response_complete(self) -> None:
         super().on_response_complete()
@@ -33,6 +42,7 @@ class Connection(HttpToolsProtocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         super().connection_lost(exc)
+        self._lost.set_result(None)
         if self._timer:
             self._timer.cancel()
 

@@ -1,8 +1,8 @@
 """Turns replies and errors into HTTP responses with the matching status code."""
 
-from starlette.responses import Response
+from starlette.types import Receive, Scope, Send
 
-from streamer.errors import StreamerError
+from streamer.errors import StreamerError, TooLargeError
 from streamer.messages import Answer, encode_answer
 from streamer.records import Reply
 
@@ -16,16 +16,26 @@ _STATUS = {
     "unavailable": 503,
     "deadline_exceeded": 504,
 }
-_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "1"}}
+_HEADERS = {401: [(b"www-authenticate", b"Bearer")], 503: [(b"retry-after", b"1")]}
+_JSON = b"content-type", b"application/json"
 
 
-def respond(answer: Answer, status: int | None = None) -> Response:
-    status = status or _status(answer)
-    return Response(encode_answer(answer), status, _HEADERS.get(status), "application/json")
+class AnswerResponse:
+    """Sends an answer as Starlette's `Response` would, with less work."""
+
+    def __init__(self, answer: Answer, status: int | None = None) -> None:
+        self._body, self._status = encode_answer(answer), status or _status(answer)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        body, status = self._body, self._status
+        headers = [(b"content-length", b"%d" % len(body)), _JSON, *_HEADERS.get(status, ())]
+        await send({"type": "http.response.start", "status": status, "headers": headers})
+        await send({"type": "http.response.body", "body": body})
 
 
-def refuse(error: StreamerError, status: int | None = None) -> Response:
-    return respond(Reply.refusing(None, error), status)
+def refuse(error: StreamerError) -> AnswerResponse:
+    status = 413 if isinstance(error, TooLargeError) else None
+    return AnswerResponse(Reply.refusing(None, error), status)
 
 
 def _status(answer: Answer) -> int:

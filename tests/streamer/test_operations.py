@@ -66,6 +66,25 @@ def test_a_bad_request_is_refused_with_its_cause(raw, code, message):
     assert message in error["message"]
 
 
+@pytest.mark.parametrize(
+    ("bad", "echoed"),
+    [
+        ({"id": 2, "op": "phrase", "phrase": "cut \ud83d"}, 2),
+        ({"id": 2, "op": "phrase", "phrase": float("nan")}, 2),
+        ({"id": 2, "op": "info", "\udc00": 1}, 2),
+        ({"id": "\ud800", "op": "info"}, None),
+        ("\ud800", None),
+    ],
+    ids=["surrogate", "NaN", "in a name", "in the id", "no object"],
+)
+def test_a_request_that_is_not_strict_json_fails_alone_in_an_array(bad, echoed):
+    good = {"id": 2**70, "op": "phrase", "phrase": "whole \U0001f600"}
+    first, refusal, last = decode_message(json.dumps([good, bad, good]).encode()).items
+    assert first == last == decode_request(json.dumps(good).encode())
+    refused = json.loads(refusal.encode())
+    assert (refused["id"], refused["error"]["code"]) == (echoed, "bad_request")
+
+
 def test_a_refusal_echoes_the_id_and_has_no_result():
     reply = json.loads(decode_request(b'{"id": {"n": [1]}, "op": "phrase"}').encode())
     assert (reply["id"], set(reply)) == ({"n": [1]}, {"id", "error"})

@@ -1,5 +1,5 @@
 import json
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
 import pytest
@@ -72,11 +72,10 @@ def test_only_whole_replicas_answer_kafka_and_any_one_node_may_die(service, topi
 def test_a_failed_request_is_handed_over_only_if_a_store_is_down(topics, error, handed_over):
     submitted, stopping = [], Event()
 
-    def submit(raw):
+    def submit(raw, deliver):
         submitted.append(raw)
-        reply = Future()
-        reply.set_result(Reply.refusing(json.loads(raw)["id"], error))
-        return reply
+        deliver(Reply.refusing(json.loads(raw)["id"], error))
+        return lambda: None
 
     clients.create_topics(topics.admin, topics.settings, [clients.REQUESTS, clients.REPLIES])
     options = ConsumerSettings(cluster=topics.prefix, session_timeout=60)

@@ -1,4 +1,5 @@
 import json
+from concurrent.futures import Future
 from contextlib import closing
 from threading import Event
 
@@ -14,6 +15,12 @@ from tests.sharing import TIMEOUT
 
 LOOKUP = {"op": "phrase", "phrase": "we"}
 SLOW = {**LOOKUP, "id": "slow"}
+
+
+def submit(dispatcher, message):
+    answer = Future()
+    dispatcher.submit(json.dumps(message).encode(), answer.set_result)
+    return answer
 
 
 @pytest.mark.parametrize(
@@ -43,9 +50,9 @@ def test_slow_work_holds_up_no_short_request(tmp_path, monkeypatch, slow, short)
     dispatcher = Dispatcher(tmp_path, ServiceSettings(), Metrics(tmp_path), lambda it: it, None)
     with closing(dispatcher):
         try:
-            slow_job = dispatcher.submit(json.dumps(slow).encode())
+            slow_job = submit(dispatcher, slow)
             assert begun.wait(TIMEOUT)
-            answer = dispatcher.submit(json.dumps(short).encode()).result(TIMEOUT)
+            answer = submit(dispatcher, short).result(TIMEOUT)
             assert {reply.result.count for reply in replies_in(answer)} == {1}
             assert not slow_job.done()
         finally:

@@ -1,3 +1,4 @@
+from concurrent.futures import Future
 from itertools import count
 from threading import Event
 from types import SimpleNamespace
@@ -17,13 +18,13 @@ def held(request, monkeypatch):
     """A lane that is busy with its first job until `release` is set, and whose clock stands."""
     started, release, order, groups = Event(), Event(), [], []
 
-    def answer(requests, seconds_left, abandoned):
+    def answer(requests, seconds_left, is_gone):
         started.set()
         release.wait()
         groups.append(ids := [each.id for each in requests])
         if "fatal" in ids:
             raise UnavailableError("The worker died.")
-        order.extend(ids)
+        order.extend([f"{each}, gone" for each in ids] if is_gone() else ids)
         return [Reply(id=each) for each in ids]
 
     clock = SimpleNamespace(monotonic=lambda: 0)
@@ -31,7 +32,10 @@ def held(request, monkeypatch):
     lane = LaneQueue("test", [answer], deadline=0.5, **getattr(request, "param", {}))
 
     def submit(name, size=100, **options):
-        return lane.submit(Job(Message([InfoRequest(id=name)]), size, **options))
+        answer = Future()
+        job = Job(Message([InfoRequest(id=name)]), answer.set_result, size, **options)
+        answer.cancel = lane.submit(job)
+        return answer
 
     first = submit("first")
     started.wait()
@@ -80,7 +84,15 @@ def test_a_cancelled_request_is_not_begun_and_a_running_one_is_told(held):
     last = held.submit("last", 900)
     held.release.set()
     codes([last])
-    assert (held.order, held.first.abandoned.is_set()) == (["first", "last"], True)
+    assert (held.order, held.first.done()) == (["first, gone", "last"], False)
+
+
+def test_a_cancelled_request_gives_up_its_room_at_once(held):
+    for number in range(100):
+        held.submit(number).cancel()
+    last = held.submit("last")
+    held.release.set()
+    assert codes([last]) == [None]
 
 
 @merging
