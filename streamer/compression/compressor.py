@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 
 from streamer.compression.contractions import CONTRACTION
 from streamer.compression.decoder import Candidate, Problem
 from streamer.compression.judging import judge_edits, verdict_features
-from streamer.compression.kept_phrases import kept_parts
 from streamer.compression.length import Measure, count_words
 from streamer.compression.marking import mark_of
 from streamer.compression.options import UNJUDGED, EditOption, weigh
@@ -55,26 +54,24 @@ class Compressor:
         return self.compress_all([Task(request)], evidence)[0]
 
     def compress_all(self, tasks: Sequence[Task], evidence: Evidence) -> list[CompressResult]:
-        """Parses the texts together, which is quicker, and then shortens each by itself."""
+        """Takes all the texts through each step before the next, which keeps its model in cache."""
         parsed = iter(self.parse(each.text for task in tasks for each in task.sentences))
-        return [
-            self._compress(task, list(islice(parsed, len(task.sentences))), evidence)
-            for task in tasks
+        texts = [list(islice(parsed, len(task.sentences))) for task in tasks]
+        proposed = [
+            self.propose(sentences, task.style, evidence, task.protections(sentences))
+            for task, sentences in zip(tasks, texts, strict=True)
         ]
+        judged = [
+            [_judged(each, task.style, lossless=task.lossless) for each in problems]
+            for task, problems in zip(tasks, proposed, strict=True)
+        ]
+        self._score(list(chain(*judged)), evidence)
+        return list(map(self._reply, tasks, judged))
 
-    def _compress(
-        self, task: Task, sentences: Sequence[Sentence], evidence: Evidence
-    ) -> CompressResult:
-        style, length, lossless = task.style, task.length, task.lossless
-        kept = kept_parts([sentence.forms for sentence in sentences], task.request.keep)
-        protections = [
-            Protection(sentence, each.protected, keep)
-            for sentence, each, keep in zip(sentences, task.sentences, kept, strict=True)
-        ]
-        problems = self.prepare(sentences, style, evidence, protections, lossless=lossless)
-        if length:
+    def _reply(self, task: Task, problems: Sequence[Problem]) -> CompressResult:
+        if length := task.length:
             saving = length.measure(task.prose.text) - length.limit
-            search, best = self.fit(problems, style, saving, length.measure)
+            search, best = self.fit(problems, task.style, saving, length.measure)
         else:
             saving, (search, best) = 0, self._tighten(problems)
         others = search.variants(best, saving, task.request.nbest - 1)
@@ -111,22 +108,17 @@ class Compressor:
         return list(map(Sentence, texts, self.parser.parse(texts)))
 
     def prepare(
-        self,
-        sentences: Sequence[Sentence],
-        style: Style,
-        evidence: Evidence,
-        protections: Sequence[Protection] = (),
-        *,
-        lossless: bool = False,
+        self, sentences: Sequence[Sentence], style: Style, evidence: Evidence
     ) -> list[Problem]:
         """Finds each sentence's options, with their features and without the unsafe ones."""
-        proposed = self.propose(sentences, style, evidence, protections)
-        problems = [_judged(problem, style) for problem in proposed]
-        problems = list(map(_lossless, problems)) if lossless else problems
+        problems = [_judged(each, style) for each in self.propose(sentences, style, evidence)]
+        self._score(problems, evidence)
+        return problems
+
+    def _score(self, problems: Sequence[Problem], evidence: Evidence) -> None:
         add_fluency(problems, self.language_model, evidence)
         add_similarity(problems, evidence, STREAM_MODELS)
         add_usage(problems, evidence.corpus)
-        return problems
 
     def propose(
         self,
@@ -156,7 +148,7 @@ class Compressor:
         return replace(problem, options=[each for each in problem.options if each not in dropped])
 
 
-def _judged(problem: Problem, style: Style) -> Problem:
+def _judged(problem: Problem, style: Style, *, lossless: bool = False) -> Problem:
     """Drops the risky options. The user's own rules stay, though their risk is still reported."""
     safe = list[EditOption]()
     marks = {option: mark_of(problem.sentence, option) for option in problem.options}
@@ -173,7 +165,8 @@ def _judged(problem: Problem, style: Style) -> Problem:
         may_lose = option.kind is EditKind.PARAPHRASE or not option.paraphrase
         if option.is_own or (verdict.risk <= most_risk and (option.is_lossless or may_lose)):
             safe.append(option)
-    return replace(problem, options=_distinct(safe, marks))
+    judged = replace(problem, options=_distinct(safe, marks))
+    return _lossless(judged) if lossless else judged
 
 
 def _distinct(options: Iterable[EditOption], marks: Mapping[EditOption, Mark]) -> list[EditOption]:

@@ -61,6 +61,15 @@ class EditOption:
     verdict: EditVerdict = UNJUDGED
     evidence: str | None = None
     """This says what in the stream backs the edit."""
+    gaps: list[range] = field(init=False)
+    added: list[NewWord] = field(init=False)
+    removed: list[int] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.gaps = [symbol for symbol in self.target if isinstance(symbol, range)]
+        self.added = [symbol for symbol in self.target if isinstance(symbol, NewWord)]
+        kept = set(self.output())
+        self.removed = [at for at in self.span if at not in kept]
 
     @property
     def is_own(self) -> bool:
@@ -70,21 +79,6 @@ class EditOption:
     @property
     def is_lossless(self) -> bool:
         return self.is_own or self.verdict.change <= MOST_CHANGE
-
-    @property
-    def gaps(self) -> list[range]:
-        return [symbol for symbol in self.target if isinstance(symbol, range)]
-
-    @property
-    def added(self) -> list[NewWord]:
-        return [symbol for symbol in self.target if isinstance(symbol, NewWord)]
-
-    @property
-    def removed(self) -> list[int]:
-        if not self.target:
-            return list(self.span)
-        kept = set(self.output())
-        return [at for at in self.span if at not in kept]
 
     @property
     def reorders(self) -> bool:

@@ -1,6 +1,10 @@
 """Reads a request: finds its sentences and the length that it asks for, or refuses it."""
 
+from collections.abc import Sequence
+
+from streamer.compression.kept_phrases import kept_parts
 from streamer.compression.length import Length, at_ratio, count_words
+from streamer.compression.protection import Protection
 from streamer.compression.request import CompressRequest
 from streamer.compression.style import Style
 from streamer.errors import InputError, LimitError
@@ -9,6 +13,7 @@ from streamer.text.limits import (
     MAX_COMPRESSED_SENTENCES,
     MAX_COMPRESSED_TOKENS,
 )
+from streamer.text.parsed import Sentence
 from streamer.text.prose import Prose, ProseSentence
 from streamer.text.tokens import tokenize
 
@@ -23,6 +28,13 @@ class Task:
         self.lossless = request.lossless or not self.length
         # Only `concise` proposes and judges the small edits that lose nothing.
         self.style = Style.CONCISE if self.lossless else Style(request.style)
+
+    def protections(self, parsed: Sequence[Sentence]) -> list[Protection]:
+        kept = kept_parts([sentence.forms for sentence in parsed], self.request.keep)
+        return [
+            Protection(sentence, each.protected, keep)
+            for sentence, each, keep in zip(parsed, self.sentences, kept, strict=True)
+        ]
 
 
 def _locate(prose: Prose) -> list[ProseSentence]:

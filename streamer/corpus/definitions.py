@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from threading import Lock
@@ -37,7 +37,7 @@ _IN_BRACKETS = re.compile(
 )
 _BETWEEN_COMMAS = re.compile(r"(?:or )?(\w+) [,.](?: |$)")
 _SURE_FIT = 0.9  # Without brackets or without capitals, only plain initials make a definition.
-_CACHED_DEFINITIONS = 200_000
+_CACHED_DEFINITIONS, _CACHED_READINGS = 200_000, 20_000
 # The first side of a definition has one of these after it.
 _AFTER_A_SIDE = [(*end, mark) for mark in "(," for end in [(), ('"',), ("'s",)]]
 
@@ -53,10 +53,16 @@ class Definition:
     count: int = 1
 
 
-def find_definitions(excerpt: Excerpt, phrases: Sequence[Phrase] | None) -> list[Definition]:
+_readings = LRUCache[tuple[str, int], Definition | None](_CACHED_READINGS)
+_readings_lock = Lock()
+
+
+def find_definitions(
+    excerpts: Sequence[Excerpt], phrases: Sequence[Phrase] | None
+) -> list[Definition]:
     """Finds the definitions that have one of the phrases as a side, or with None all of them."""
     if phrases is None:
-        return _all_definitions(excerpt)
+        return list(chain.from_iterable(map(_all_definitions, excerpts)))
     places = [
         (place, offset)
         for phrase in phrases
@@ -65,31 +71,43 @@ def find_definitions(excerpt: Excerpt, phrases: Sequence[Phrase] | None) -> list
             *(((*before, *phrase), 0) for before in OPENINGS),
         ]
     ]
-    found, ranges = excerpt.search(Phrases.of([place for place, _ in places]))
-    marks = [
-        found.positions[ranges.starts[row] : ranges.ends[row]].astype(np.int64) + places[row][1]
-        for row in np.flatnonzero(ranges.counts).tolist()
-    ]
-    wanted = set(phrases)
-    read = _definitions_at(excerpt.segment, np.unique(np.concatenate(marks))) if marks else []
+    sought, wanted, read = Phrases.of([place for place, _ in places]), set(phrases), []
+    for excerpt in excerpts:
+        found, ranges = excerpt.search(sought)
+        if marks := [
+            found.positions[ranges.starts[row] : ranges.ends[row]].astype(np.int64) + places[row][1]
+            for row in np.flatnonzero(ranges.counts).tolist()
+        ]:
+            read += _counted(_remembered_at(excerpt, np.unique(np.concatenate(marks))))
     return [each for each in read if lower(each.short) in wanted or lower(each.long) in wanted]
 
 
 @cached(LRUCache(_CACHED_DEFINITIONS, lambda found: len(found) + 1), lambda each: each.key, Lock())
 def _all_definitions(excerpt: Excerpt) -> list[Definition]:
-    marks = [excerpt.occurrences(Phrases.of([(mark,)])) for mark in "(,"]
-    return _definitions_at(excerpt.segment, np.concatenate(marks).astype(np.int64))
+    found = [excerpt.occurrences(Phrases.of([(mark,)])) for mark in "(,"]
+    marks = np.concatenate(found).astype(np.int64)
+    return _counted(_read_at(excerpt.segment, marks[_may_define(excerpt.segment, marks)]))
 
 
-def _definitions_at(segment: Segment, marks: Ints) -> list[Definition]:
-    likely = marks[_may_define(segment, marks)]
-    passages = (
-        passage
-        for block in slices(len(likely))
-        for passage in read_passages(segment, likely[block], 1, _REACH)
-    )
-    counted = Counter(chain.from_iterable(map(_read, passages)))
-    return [replace(each, count=count) for each, count in counted.items()]
+def _remembered_at(excerpt: Excerpt, marks: Ints) -> list[Definition | None]:
+    """Reads each place only once, since a common term is defined in hundreds."""
+    keys = [(excerpt.key, at) for at in marks[_may_define(excerpt.segment, marks)].tolist()]
+    with _readings_lock:
+        known = {key: _readings[key] for key in keys if key in _readings}
+        new = [key for key in keys if key not in known]
+        read = _read_at(excerpt.segment, np.array([at for _, at in new], np.int64))
+        known.update(zip(new, read, strict=True))
+        _readings.update((key, known[key]) for key in new)
+    return [known[key] for key in keys]
+
+
+def _read_at(segment: Segment, marks: Ints) -> Iterator[Definition | None]:
+    for block in slices(len(marks)):
+        yield from map(_read, read_passages(segment, marks[block], 1, _REACH))
+
+
+def _counted(readings: Iterable[Definition | None]) -> list[Definition]:
+    return [replace(each, count=count) for each, count in Counter(filter(None, readings)).items()]
 
 
 def _may_define(segment: Segment, marks: Ints) -> Mask:
@@ -107,7 +125,7 @@ def _may_define(segment: Segment, marks: Ints) -> Mask:
     return has_capitals_at(1, 2) | is_at(0, "(") & (is_at(2, ")") | has_capitals_at(-1, 3, 4))
 
 
-def _read(passage: Passage) -> Iterator[Definition]:
+def _read(passage: Passage) -> Definition | None:
     """Reads "long form (SHORT)", "long form, SHORT," and "SHORT (long form)"."""
     left, right, is_bracket = passage.left, passage.right, passage.middle == ("(",)
     left = left[:-1] if left[-1:] in [('"',), ("'s",)] else left
@@ -116,13 +134,14 @@ def _read(passage: Passage) -> Iterator[Definition]:
         is_marked = has_capitals(short)
         if (is_marked or _is_new_word(short)) and (found := find_long_form(short, left)):
             if found.fit >= _SURE_FIT or (is_bracket and is_marked):
-                yield Definition(short, left[found.start :], found.fit, _is_cut(left, found.start))
-            return
+                return Definition(short, left[found.start :], found.fit, _is_cut(left, found.start))
+            return None
     if is_bracket and ")" in right[2 : MAX_LOOKUP_TOKENS + 1] and has_capitals(short := left[-1:]):
         long = right[: right.index(")")]
         long = long[1:] if long[:1] == ("the",) else long
         if long and is_word(long[0]) and (fit := fit_of(letters_of(short), long)) >= _SURE_FIT:
-            yield Definition(short, long, fit, is_cut=False)
+            return Definition(short, long, fit, is_cut=False)
+    return None
 
 
 def _is_new_word(short: Phrase) -> bool:

@@ -234,7 +234,7 @@ def samples(shard: LocalShard, phrases: Phrases, limit: int) -> tuple[Sample, ..
 @lookup()
 def definitions(shard: LocalShard, phrases: Sequence[Phrase] | None) -> tuple[Definition, ...]:
     """Lists the definitions that have one of the phrases as a side, or with None all of them."""
-    return tuple(each for part in shard.excerpts for each in find_definitions(part, phrases))
+    return tuple(find_definitions(shard.excerpts, phrases))
 
 
 def _first_spellings(first: Sequence[str], second: Sequence[str]) -> list[str]:

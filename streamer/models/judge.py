@@ -23,6 +23,7 @@ from streamer.models.onnx import open_session
 SHIPPED_JUDGE = Path(__file__).with_name("judge.onnx.gz")
 
 _UNKNOWN_PIECE = 3
+_ADDED_PIECES = 3  # A text has at most this many more pieces than characters.
 _PIECES_AT_ONCE = 256
 _SEAM_PIECES_AT_ONCE = 120
 _MOST_PIECES = 2_100  # attention needs memory by the square of this
@@ -95,7 +96,8 @@ class Judge:
 
     def can_read(self, text: str) -> bool:
         """Whether the text is short enough to leave room for its marked edits."""
-        return len(self._tokenizer.encode(text)) <= _MOST_PIECES // 5
+        most = _MOST_PIECES // 5
+        return len(text) + _ADDED_PIECES <= most or len(self._tokenizer.encode(text)) <= most
 
     def _run(self, given: JudgeInput) -> list[Floats]:
         if given.pieces.shape[1] > _MOST_PIECES:

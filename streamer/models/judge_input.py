@@ -5,6 +5,7 @@ pieces, and the piece after it. A seam sees the sentence as that edit alone woul
 which pieces the edit removes. Nothing else sees the seam, so no verdict depends on other edits.
 """
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from enum import IntEnum
 from functools import lru_cache
@@ -18,6 +19,7 @@ from storage.arrays import Floats, Ints
 REACH = 32  # pieces that lie further apart count as this far apart
 POOLS = 6
 
+_OFFSETS = np.arange(2 * REACH + 1)
 _PLAIN_QUOTES = str.maketrans("‘’“”", "''\"\"")
 
 
@@ -69,7 +71,7 @@ def pairs_input(pieces: Ints) -> JudgeInput:
 
 def edits_input(tokenizer: Tokenizer, text: str, marks: Sequence[Mark]) -> JudgeInput:
     encoding = tokenizer.encode(_plain(text))
-    starts, ends = np.array(encoding.offsets[1:-1]).T
+    starts, ends = map(sorted, zip(*encoding.offsets[1:-1], strict=True))
     targets = [target_pieces(tokenizer, mark.target) for mark in marks]
     length = len(encoding)
     size = length + sum(len(target) + 2 for target in targets)
@@ -78,7 +80,7 @@ def edits_input(tokenizer: Tokenizer, text: str, marks: Sequence[Mark]) -> Judge
     offsets[:length, :length], sights[:, :length] = _offsets(order, order), Sight.PLAIN
     pools = np.zeros((len(marks), POOLS, size), np.float32)
     for mark, target, pool in zip(marks, targets, pools, strict=True):
-        first, after = 1 + (ends <= mark.start).sum(), 1 + (starts < mark.end).sum()
+        first, after = 1 + bisect_right(ends, mark.start), 1 + bisect_left(starts, mark.end)
         seam = slice(len(pieces), len(pieces) + len(target) + 2)
         pieces += [pieces[first - 1], *target, pieces[after]]
         roles += [Role.BEFORE, *[Role.NEW] * len(target), Role.AFTER]
@@ -87,9 +89,9 @@ def edits_input(tokenizer: Tokenizer, text: str, marks: Sequence[Mark]) -> Judge
         offsets[seam, :length] = _offsets(in_output, moved)
         offsets[seam, seam] = _offsets(in_output, in_output)
         sights[seam, seam], sights[seam, first:after] = Sight.PLAIN, Sight.REMOVED
-        sights[seam, [first - 1, after]] = Sight.HIDDEN
-        pool[[0, 1, 2], [seam.start, seam.stop - 1, first]] = 1
-        pool[3, [first - 1, after]] = 1 / 2
+        sights[seam, first - 1] = sights[seam, after] = Sight.HIDDEN
+        pool[0, seam.start] = pool[1, seam.stop - 1] = pool[2, first] = 1
+        pool[3, first - 1] = pool[3, after] = 1 / 2
         pool[4, first:after] = 1 / (after - first)
         pool[5, seam.start + 1 : seam.stop - 1] = 1 / max(len(target), 1)
     rows = np.array(pieces), np.array(roles), offsets, sights, pools.reshape(-1, size)
@@ -102,8 +104,7 @@ def target_pieces(tokenizer: Tokenizer, target: str) -> Sequence[int]:
 
 
 def _offsets(rows: Ints, columns: Ints) -> Ints:
-    offsets: Ints = (rows[:, None] - columns).clip(-REACH, REACH) + REACH
-    return offsets
+    return _OFFSETS.take(rows[:, None] + REACH - columns, mode="clip")
 
 
 def _plain(text: str) -> str:

@@ -91,10 +91,6 @@ def constituents(tree: Tree) -> Labels:
     return labels
 
 
-def span_labels(tree: Tree) -> Labels:
-    return with_slashes(constituents(tree), len(tree.tags))
-
-
 def with_slashes(whole: Labels, max_tokens: int) -> Labels:
     r"""Adds the spans of up to `max_tokens` that are a constituent but for another at one end.
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc
 
-from streamer.text.constituents import Labels, Tree, constituents, span_labels
+from streamer.text.constituents import Labels, Tree, constituents, with_slashes
 from streamer.text.parser import forms
 from streamer.text.tokens import WRITTEN_WORD, Phrase, is_word, locate_tokens
 
@@ -186,7 +186,7 @@ class Sentence:
     @cached_property
     def labels(self) -> Labels:
         """Labels the constituents, and gives slashed labels to the spans that lack one part."""
-        return span_labels(Tree(self.tags, self.relations, self.heads))
+        return with_slashes(self.constituents, len(self))
 
     def form(self, at: int) -> str:
         """Returns the normalised token at an index, or an empty string outside the sentence."""

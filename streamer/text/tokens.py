@@ -118,7 +118,7 @@ def show_phrase(phrase: Phrase) -> str:
 
 def is_word(token: str) -> bool:
     """Whether a token has a letter or a digit, which punctuation does not."""
-    return any(map(str.isalnum, token))
+    return token.isalnum() or any(map(str.isalnum, token))
 
 
 def normalize(chunk: str) -> str:

@@ -7,6 +7,7 @@ import re
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing
+from functools import lru_cache
 from hashlib import blake2b
 from itertools import accumulate
 from pathlib import Path
@@ -24,6 +25,7 @@ log = logging.getLogger(__name__)
 
 _FORMAT = 2
 _LARGEST_UNPACKED_BYTES = 1 << 18
+_MAPPED_BYTES = 1 << 25  # This holds the built-in grammar.
 
 # A pattern is a source with each symbol followed by a space. No token has a capital.
 _GAP = "X "
@@ -39,17 +41,14 @@ class PackedGrammar:
         if path.is_file() and path.stat().st_size > _LARGEST_UNPACKED_BYTES:
             address = f"{pack(path).as_uri()}?immutable=1"
             self._index = sqlite3.connect(address, uri=True, check_same_thread=False)
+            self._index.execute(f"PRAGMA mmap_size = {_MAPPED_BYTES}")
         else:
             self._index = sqlite3.connect(":memory:", check_same_thread=False)
             _fill(self._index, read_rules(path))
 
     def rules_for(self, tokens: Phrase) -> Iterator[Paraphrase]:
-        for _, line, *values in self._select(_COLUMNS, "rules", self._patterns_in(tokens)):
-            rule = parse_line(line)
-            if rule.features:
-                yield Paraphrase(rule, self._origin, Probabilities(*values))
-            else:
-                yield Paraphrase(rule, Origin.OWN, spelling=spell_target(rule))
+        for _, *fields in self._select(_COLUMNS, "rules", self._patterns_in(tokens)):
+            yield _paraphrase(self._origin, *fields)
 
     def _patterns_in(self, tokens: Phrase) -> list[str]:
         """Finds the beginnings of rule sources that occur in the tokens, one symbol at a time.
@@ -78,6 +77,14 @@ class PackedGrammar:
     def _select(self, columns: str, table: str, patterns: Iterable[str]) -> sqlite3.Cursor:
         query = f"SELECT {columns} FROM json_each(?) CROSS JOIN {table} ON pattern = value"
         return self._index.execute(query, [json.dumps(list(patterns))])
+
+
+@lru_cache(1 << 12)
+def _paraphrase(origin: Origin, line: str, *probabilities: float | None) -> Paraphrase:
+    rule = parse_line(line)
+    if rule.features:
+        return Paraphrase(rule, origin, Probabilities(*probabilities))
+    return Paraphrase(rule, Origin.OWN, spelling=spell_target(rule))
 
 
 def pack(path: Path) -> Path:

@@ -3,7 +3,7 @@ from functools import cache
 
 import pytest
 
-from streamer.compression.compressor import Compressor, _lossless
+from streamer.compression.compressor import Compressor
 from streamer.compression.request import CompressRequest
 from streamer.rules.grammar.grammar import Grammar
 from streamer.similarity.evidence import Evidence
@@ -44,12 +44,12 @@ def for_one_text(compressor):
     def build(text, **fixed):
         own, problems = copy(compressor), {}
 
-        def prepare(sentences, style, *others, lossless):
+        def propose(sentences, style, *others):
             if style not in problems:
-                problems[style] = compressor.prepare(sentences, style, *others)
-            return list(map(_lossless, problems[style])) if lossless else problems[style]
+                problems[style] = compressor.propose(sentences, style, *others)
+            return problems[style]
 
-        own.prepare = prepare
+        own.propose = propose
         return lambda **fields: own.compress(
             CompressRequest(text=text, **fixed, **fields), Evidence()
         )

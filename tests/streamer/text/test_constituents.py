@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from streamer.text.constituents import Tree, category, constituents, span_labels
+from streamer.text.constituents import Tree, category, constituents, with_slashes
 
 SENTENCE = """
     she/PRP/nsubj/2 has/VBZ/aux/2 said/VBD/ROOT/2 that/IN/mark/8 the/DT/det/7 big/JJ/amod/7
@@ -50,7 +50,7 @@ def test_each_step_of_a_head_is_a_constituent():
 )
 def test_slashed_labels(text, label):
     doc = parsed(SENTENCE)
-    assert label in by_text(doc, span_labels(Tree.of(doc)))[text]
+    assert label in by_text(doc, with_slashes(constituents(Tree.of(doc)), len(doc)))[text]
 
 
 def test_category_is_the_label_of_the_whole_subtree():

@@ -2,7 +2,7 @@ from streamer.rules.files import read_rules
 from streamer.rules.grammar.grammar import DEFAULT_GRAMMAR, Grammar
 from streamer.rules.grammar.paraphrase import Origin
 from streamer.rules.rule import side_text
-from streamer.text.constituents import Tree, span_labels
+from streamer.text.constituents import Tree, constituents, with_slashes
 from streamer.text.parser import forms
 from training.grammar.__main__ import APPROVED_RULES
 
@@ -18,7 +18,7 @@ def test_the_default_grammar_holds_the_approved_rules_and_no_others():
 
 def test_its_labels_fit_what_the_parser_gives(parser):
     [doc] = parser.parse(["They met prior to the vote in order to discuss a number of issues."])
-    words, labels = forms(doc), span_labels(Tree.of(doc))
+    words, labels = forms(doc), with_slashes(constituents(Tree.of(doc)), len(doc))
     fitting = {
         (side_text(found.rule.source), side_text(found.rule.target))
         for found in Grammar.open().rules_for(words)
