@@ -17,8 +17,9 @@ def preview(request: ForgetRequest, evidence: Evidence, _: Toolkit) -> ForgetRes
         raise ForbiddenError(
             "To forget, send this request by itself. A service takes it over HTTP, with its token."
         )
-    corpus = evidence.corpus.whole
-    return result_of(lookups.selected(corpus, selection_of(request, corpus)), corpus, dry_run=True)
+    corpus, pinned = evidence.corpus.whole, {"view": request.view and request.view.pinned()}
+    amount = lookups.selected(corpus, selection_of(request.model_copy(update=pinned), corpus))
+    return result_of(amount, corpus, dry_run=True).model_copy(update=pinned)
 
 
 def selection_of(request: ForgetRequest, corpus: Corpus) -> Selection:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from streamer.records import Record, Request
+from streamer.records import Record, Request, View
 from streamer.settings import Model
 from streamer.signatures.recipe import Recipe
 from streamer.text.limits import MAX_PHRASE_CHARACTERS
@@ -84,4 +84,9 @@ class ForgetResult(Record):
     expired_tokens: int = Field(
         description="How many tokens retention had already dropped. They cannot be searched, and "
         "still count in the sums of frequent phrases."
+    )
+    view: View | None = Field(
+        default=None,
+        description="In a dry run, the view with each span such as `7d` replaced by a time. Forget "
+        "this view, so that the period does not move after it was counted.",
     )

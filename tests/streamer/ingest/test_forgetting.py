@@ -107,7 +107,7 @@ def test_no_file_and_no_answer_keeps_a_trace(folder, tmp_path, what):
         assert store.phrase("quokkaton").count == 70
         done = store.forget(**what)
         assert (done.texts, done.sentences, done.dry_run) == (70, 140, False)
-        assert planned == done.model_copy(update={"dry_run": True})
+        assert planned == done.model_copy(update={"dry_run": True, "view": planned.view})
         assert files_holding(folder, [*TRACES, *hashes]) == []
         for ask in (
             lambda it: it.neighbors("night"),

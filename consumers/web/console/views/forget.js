@@ -22,7 +22,7 @@ onSubmit(form, () => {
   send({ view: chosenView(), containing, dry_run: true });
 });
 
-function draw({ request, texts, sentences, tokens, expired_tokens: expired }) {
+function draw({ request, view, texts, sentences, tokens, expired_tokens: expired }) {
   const parts = `${counted(sentences, "sentence")}, ${counted(tokens, "token")}`;
   const amount = `${counted(texts, "text")} (${parts})`;
   if (!request.dry_run) {
@@ -35,7 +35,7 @@ function draw({ request, texts, sentences, tokens, expired_tokens: expired }) {
   const confirm = ({ target }) => {
     target.disabled = true;
     form.elements.containing.focus();
-    send({ ...request, dry_run: false });
+    send({ ...request, view, dry_run: false });
   };
   const button = html("button", { class: "danger", onclick: confirm }, "Forget for good");
   return html("p", { class: "notice error action" }, question, button);

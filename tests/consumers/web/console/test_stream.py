@@ -1,4 +1,5 @@
 import re
+from datetime import UTC, datetime, timedelta
 
 from playwright.sync_api import expect
 
@@ -61,6 +62,22 @@ def test_forgetting_counts_first_and_removes_only_what_it_counted(page, node):
     confirm.click()
     expect(view.locator("#forgetting")).to_have_text("Forgot 2 texts (2 sentences, 8 tokens).")
     assert [node.client.phrase(each).count for each in ("dunnart", "kowari")] == [1, 1]
+
+
+def test_a_span_does_not_move_between_counting_and_forgetting(page, node):
+    node.client.add(["A planigale hid."])
+    view = visit(page, "stream")
+    pick(page, since="7d")
+    view.get_by_text("Forget text").click()
+    view.get_by_label("Containing").fill("planigale")
+    view.get_by_role("button", name="Count").click()
+    expect(view.locator("#forgetting")).to_contain_text("would forget 1 text")
+    counted = datetime.now(UTC)
+    with page.expect_request(lambda each: '"dry_run":false' in (each.post_data or "")) as sent:
+        view.get_by_role("button", name="for good").click()
+    since = datetime.fromisoformat(sent.value.post_data_json["view"]["since"])
+    assert counted - timedelta(days=8) < since < counted - timedelta(days=7)
+    expect(view.locator("#forgetting")).to_contain_text("Forgot 1 text")
 
 
 def test_messages_that_only_another_replica_counted_are_named(page):
