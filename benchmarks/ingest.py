@@ -4,8 +4,10 @@ python -m benchmarks.ingest [all|files|kinds|kafka] DATA WORK
 
 Streamer's side is a whole command: starting, reading, tokenising, finding sentences, indexing,
 summing, syncing to disk and learning the `ppmi` basis. Through Kafka it is all of a node's
-processes, and not the broker. word2vec is handed the same tokens in memory, which is its fastest
-setting, and builds its vocabulary and trains once. `files` leaves WORK/store for other benchmarks.
+processes, from its start until the last message shows, and not the broker. A node learns the basis
+and builds the index only after such a backlog. word2vec is handed the same tokens in memory, which
+is its fastest setting, and builds its vocabulary and trains once.
+`files` leaves WORK/store for other benchmarks.
 """
 
 import json

@@ -12,7 +12,7 @@ import shutil
 import sys
 import time
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from itertools import count, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -30,6 +30,7 @@ from tests.topics import Topics
 SENTENCES_A_SECOND = 1_700  # of 30 tokens
 LINES, USES_OF_A_NAME = 200_000, 200
 SETTLING_TOKENS, PATIENCE_SECONDS = 200_000, 15
+SPAWN = multiprocessing.get_context("spawn")
 
 
 def feed(address, topic, lines):
@@ -44,6 +45,7 @@ def feed(address, topic, lines):
 def latencies(port, requests, seconds):
     """Times requests at random moments, whatever the service is doing then."""
     chance, times, end = random.Random(0), [], time.monotonic() + seconds
+    requests = iter(requests)
     with http_connection(port) as ask:
         while time.monotonic() < end:
             time.sleep(chance.expovariate(50))
@@ -78,7 +80,7 @@ def renamings(lines):
         yield word, name, [line for line in renamed if name in line][:USES_OF_A_NAME]
 
 
-def probe(node, send, requests, renamed, seconds):
+def probe(node, client, send, requests, renamed, seconds):
     markers = (f"marker{number}" for number in count())
 
     def send_marker():
@@ -99,8 +101,8 @@ def probe(node, send, requests, renamed, seconds):
         nearest = {each.phrase: {it.phrase for it in each.neighbors} for each in found}
         return [(word, name) for word, name in probes if name in nearest[word]]
 
-    with ThreadPoolExecutor(3) as threads:
-        similarity = threads.submit(latencies, node.port, requests, seconds)
+    with ThreadPoolExecutor(2) as threads:
+        similarity = client.submit(latencies, node.port, requests, seconds)
         probes = {
             "a sentence shows": threads.submit(delays, send_marker, counted, 0.15, 0.05, seconds),
             "a new phrase is a neighbour": threads.submit(
@@ -115,16 +117,17 @@ def probe(node, send, requests, renamed, seconds):
 
 def main(data, work, seconds=45):
     data, seconds = Path(data), float(seconds)
-    sys.setswitchinterval(0.0005)  # or the clients' threads would time each other
     lines = random.Random(0).sample([line.strip() for line in standard_lines(data)], LINES)
-    requests = pairs(Texts(data).phrases("blend"), op="similarity")
+    requests = list(pairs(Texts(data).phrases("blend"), op="similarity"))
     renamed = list(islice(renamings(lines), int(seconds) + 1))
     with TemporaryDirectory() as scratch, Broker(scratch) as broker, Topics(broker) as topics:
         folder = shutil.copytree(whole(data, Path(work)), Path(scratch, "store"))
         node = Service(folder, *topics.options)
         arguments = topics.address, topics.sentences, lines
-        feeder = multiprocessing.get_context("spawn").Process(target=feed, args=arguments)
+        feeder = SPAWN.Process(target=feed, args=arguments)
+        client = ProcessPoolExecutor(1, SPAWN)  # In a thread, it would time the other probes too.
         try:
+            client.submit(latencies, node.port, [], 0).result()  # It starts before the clock does.
             node.start().client.neighbors("warm")
             feeder.start()
             node.wait(lambda: node.metric("streamer_tokens_total") > SETTLING_TOKENS)
@@ -134,7 +137,7 @@ def main(data, work, seconds=45):
                 def send(text):
                     producer.send(topics.sentences, text.encode())
 
-                probe(node, send, requests, renamed, seconds)
+                probe(node, client, send, requests, renamed, seconds)
             rate = (node.metric("streamer_tokens_total") - before) / (time.monotonic() - began)
             say(
                 "while ingesting",
@@ -144,6 +147,7 @@ def main(data, work, seconds=45):
             if feeder.is_alive():
                 feeder.kill()
             node.kill()
+            client.shutdown()
 
 
 if __name__ == "__main__":

@@ -3,14 +3,14 @@
 python -m benchmarks.speed DATA WORK [--only similarity ngram] [--through python http]
 
 Rates are requests for each CPU second of the processes that answer: neither the clients nor the
-broker count. The first run also ingests the standard corpus into WORK, whole and in thirds.
+broker count. A figure that has a target rests on six rounds, and any other on one.
+The first run also ingests the standard corpus into WORK, whole and in thirds.
 `--through ingest` runs `benchmarks.ingest`, which takes three minutes more.
 """
 
 import argparse
 import os
 import sys
-from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -18,7 +18,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.measure import measure
 from benchmarks.speed import interfaces
-from benchmarks.speed.peers import peers_of
+from benchmarks.speed.peers import peers_of, served_minilm
 from benchmarks.speed.stores import thirds, whole
 from benchmarks.speed.workloads import WORKLOADS, Texts
 from streamer import StreamerError
@@ -40,40 +40,52 @@ COMMANDS = [
 ]
 
 
-def rate(interface, requests, seconds, most):
-    """Sends ever more requests, and returns the rate of the second round that takes long enough.
+def timed_round(interface, requests):
+    """Returns the CPU seconds that some requests take, and whether a process started meanwhile."""
+    before, began = interface.processes(), interface.cpu_seconds()
+    interface.send(requests)
+    return interface.cpu_seconds() - began, interface.processes() != before
 
-    The first may have paid for something that happens once, such as the start of a worker.
-    A larger batch may go to another lane, which loads its own index, so the count begins again.
+
+def rate(interface, requests, seconds, rounds):
+    """Sends ever more requests until a round takes long enough, and times the rounds after that.
+
+    That one may have paid for something that happens once, as does any in which a worker starts.
+    It takes the requests that it sends out of the list, and ends early if they run out.
     """
-    size, is_warm = 1, False
-    while True:
-        sent = list(islice(requests, size))
-        assert len(sent) == size, "The inputs ran out."
-        began = interface.cpu_seconds()
-        interface.send(sent)
-        spent = interface.cpu_seconds() - began
-        if spent < seconds / 2 and size < most:
+    size, most, is_warm, timed = 1, max(1, len(requests) // 4), False, []
+    while size <= len(requests) and sum(spent for _, spent in timed) < (rounds - 0.5) * seconds:
+        spent, has_started = timed_round(interface, requests[:size])
+        del requests[:size]
+        if has_started:
+            is_warm = False
+        elif not timed and spent < seconds / 2 and size < most:
             size, is_warm = min(int(size * seconds / spent), 30 * size, most), False
-        elif is_warm or (size == 1 and spent > 2 * seconds):
-            return size / spent
+        elif is_warm or (size == rounds == 1 and spent > 2 * seconds):
+            timed.append((size, spent))
         else:
             is_warm = True
+    assert timed, "The inputs ran out."
+    return sum(size for size, _ in timed) / sum(spent for _, spent in timed)
 
 
-def rates(opened, workload, texts, seconds):
-    """Times interfaces that share a process, and so its caches."""
-    everything, found = workload.requests(texts), {}
-    requests, most = iter(everything), len(everything) // 12
-    for interface in opened:
+def rates(opened, workload, texts, seconds, rounds):
+    """Times interfaces that share a process, and so its caches. Each gets a share of the inputs."""
+    requests, found = workload.requests(texts), {}
+    first, requests = requests[: workload.warm_up], requests[workload.warm_up :]
+    for place, interface in enumerate(opened):
         if workload.op == "forget" and interface.name in KAFKA_INTERFACES:
             continue  # A service takes this only over HTTP.
+        size = len(requests) // (len(opened) - place)
+        share, rest = requests[:size], requests[size:]
         try:
             if not found:
-                interface.send(list(islice(requests, workload.warm_up)))
-            found[interface.name] = rate(interface, requests, seconds * workload.care, most)
+                interface.send(first)
+                interface.warm_others(first)
+            found[interface.name] = rate(interface, share, seconds, rounds)
         except StreamerError as error:
             found[interface.name] = error.code
+        requests = share + rest
         print(f"{workload.name}, {interface.name}: {shown(found[interface.name])}", file=sys.stderr)
     return found
 
@@ -125,7 +137,8 @@ def main(arguments):
         with opening as opened:
             chosen = [each for each in opened if names is None or each.name in names]
             for workload, row in table.items():
-                row |= rates(chosen, workload, texts, seconds)
+                rounds = workload.rounds if table is alone else 1
+                row |= rates(chosen, workload, texts, seconds, rounds)
 
     if "python" in through:
         fill(alone, interfaces.python(folder))
@@ -144,8 +157,12 @@ def main(arguments):
     print_rates("The same on three nodes, with the CPU time of all", in_cluster)
     ratios = []
     for workload in filter(alone.get, workloads):
-        peers = peers_of(workload, folder, arguments.llmlingua)
-        ratios += against_peers(workload, alone[workload], rates(peers, workload, texts, seconds))
+        ours, peers = alone[workload], peers_of(workload, folder, arguments.llmlingua)
+        timing = workload, texts, seconds, workload.rounds
+        ratios += against_peers(workload, ours, rates(peers, *timing))
+        if workload.name.startswith("similarity") and "HTTP" in ours:
+            with served_minilm() as peers:
+                ratios += against_peers(workload, {"HTTP": ours["HTTP"]}, rates(peers, *timing))
     print_table("Times the peer's rate", ratios)
     if "commands" in through:
         print_table("One command, with its start", list(command_costs(folder)))
@@ -168,7 +185,7 @@ if __name__ == "__main__":
     parser.add_argument("work", type=Path)
     parser.add_argument("--only", nargs="+", choices=names, default=names)
     parser.add_argument("--through", nargs="+", choices=[*ROUTES, "ingest"], default=ROUTES)
-    parser.add_argument("--seconds", type=float, default=0.35, help="CPU time for each figure.")
+    parser.add_argument("--seconds", type=float, default=0.35, help="CPU time for each round.")
     parser.add_argument("--llmlingua", metavar="PYTHON", help="An interpreter that has llmlingua.")
     os.environ.update(ONE_THREAD, TOKENIZERS_PARALLELISM="false")
     threadpool_limits(1)

@@ -35,6 +35,8 @@ class Interface:
     name: str
     send: Callable[[list[dict]], object]
     cpu_seconds: Callable[[], float]
+    processes: Callable[[], set[int]] = set
+    warm_others: Callable[[list[dict]], object] = lambda _: None  # Kafka may pick any node.
 
 
 @contextmanager
@@ -98,7 +100,16 @@ def service(folders, broker):
         senders = http_senders(nodes[0].port)
         if topics:
             senders |= kafka_senders(topics, stack)
-        yield [Interface(*each, partial(serving_cpu_seconds, nodes)) for each in senders.items()]
+
+        def processes():
+            return {pid for node in nodes for pid in node.processes()}
+
+        def warm_others(requests):
+            for node in nodes[1:]:
+                http_senders(node.port)["HTTP"](requests)
+
+        cpu_seconds = partial(serving_cpu_seconds, nodes)
+        yield [Interface(*each, cpu_seconds, processes, warm_others) for each in senders.items()]
 
 
 @contextmanager

@@ -2,12 +2,15 @@
 
 import json
 import subprocess
+import sys
 import time
-from functools import cache
+from contextlib import contextmanager
+from functools import cache, partial
 
 import numpy as np
 
-from benchmarks.speed.interfaces import Interface
+from benchmarks.measure import own_cpu_seconds
+from benchmarks.speed.interfaces import Interface, http_senders
 from storage.blocks import blocks
 from streamer import Store
 from streamer.models.encoder import MINILM
@@ -20,7 +23,7 @@ def in_process(name, send):
 
 
 @cache
-def minilm():
+def minilm_cosines():
     """This is 8-bit MiniLM in ONNX Runtime. Its batches are sorted by length, to spare padding."""
     import onnxruntime
     from tokenizers import Tokenizer
@@ -44,10 +47,26 @@ def minilm():
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
         return (vectors[::2] * vectors[1::2]).sum(axis=1)
 
+    return cosines
+
+
+def minilm():
+    cosines = minilm_cosines()
     return [
         in_process("8-bit MiniLM", lambda requests: [cosines([each]) for each in requests]),
         in_process("8-bit MiniLM, batches", cosines),
     ]
+
+
+@contextmanager
+def served_minilm():
+    command = [sys.executable, "-m", "benchmarks.speed.peer_server"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
+        try:
+            send = http_senders(int(server.stdout.readline()))["HTTP"]
+            yield [Interface("8-bit MiniLM over HTTP", send, partial(own_cpu_seconds, server.pid))]
+        finally:
+            server.kill()
 
 
 @cache

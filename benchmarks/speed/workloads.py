@@ -33,7 +33,7 @@ class Workload:
     op: str
     inputs: str
     fields: Callable[["Texts"], Iterator[dict]]
-    care: int = 1  # It is timed for this many times longer.
+    rounds: int = 1
     warm_up: int = 1  # This many other requests come first, and are not timed.
 
     def requests(self, texts):
@@ -123,17 +123,24 @@ def clauses(sentences):
 
 
 SHORT = "1-4 words"
+STEADY = 6  # The figures that have targets rest on this many rounds.
 WORKLOADS = [
     Workload(
         "similarity",
         "similarity",
         SHORT,
         lambda it: pairs(it.phrases("blend")),
-        care=5,
+        rounds=STEADY,
         warm_up=1_000,
     ),
     Workload("similarity-long", "similarity", "12 words", lambda it: pairs(clauses(it.news))),
-    Workload("ngram", "similarity", SHORT, lambda it: pairs(it.phrases("ngram"), model="ngram")),
+    Workload(
+        "ngram",
+        "similarity",
+        SHORT,
+        lambda it: pairs(it.phrases("ngram"), model="ngram"),
+        rounds=STEADY,
+    ),
     Workload("ppmi", "similarity", SHORT, lambda it: pairs(it.phrases("ppmi"), model="ppmi")),
     Workload(
         "vectors",
@@ -143,7 +150,11 @@ WORKLOADS = [
     ),
     Workload("phrase", "phrase", SHORT, lambda it: each("phrase", it.phrases("phrase"))),
     Workload(
-        "neighbors", "neighbors", "a common word", lambda it: each("phrase", it.terms), care=2
+        "neighbors",
+        "neighbors",
+        "a common word",
+        lambda it: each("phrase", it.terms),
+        rounds=STEADY,
     ),
     Workload(
         "neighbors-large",
@@ -156,7 +167,11 @@ WORKLOADS = [
     ),
     Workload("rule", "rule", "2 words to 1", lambda it: each("rule", it.rules)),
     Workload(
-        "compress", "compress", "a sentence", lambda it: each("text", it.news, ratio=0.8), care=3
+        "compress",
+        "compress",
+        "a sentence",
+        lambda it: each("text", it.news, ratio=0.8),
+        rounds=STEADY,
     ),
     Workload(
         "compress-large",
