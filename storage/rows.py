@@ -87,11 +87,14 @@ class TextRows:
         starts, ends = self.starts[:-1][chosen], self.starts[1:][chosen]
         positions = _positions_after_edges(starts, ends)
         names, sources = self.source_names.keeping(self.sources[chosen])
+        annotations = np.empty((len(positions), self.annotations.shape[1]), np.uint8)
+        if annotations.size:  # numpy is no quicker to copy rows that are empty.
+            self.annotations.take(positions, axis=0, out=annotations)
         return TextRows(
             self.lexicon,
-            self.tokens.take(positions),
-            self.annotations.take(positions, axis=0),
-            self.capitals.take(positions),
+            looked_up(self.tokens, positions),
+            annotations,
+            looked_up(self.capitals, positions),
             offsets_of(ends - starts),
             self.times[chosen],
             sources.astype(np.int64),

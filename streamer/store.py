@@ -49,11 +49,12 @@ class Store(Streamer):
 
         It commits a batch at a time. If this raises, earlier batches stay counted.
         """
-        from streamer.ingest.reading.records import RecordReader
+        from streamer.ingest.reading.records import GROUP_CHARACTERS, RecordReader
 
         reader = RecordReader(settings_of(options))
         with self._lock, self._writing() as learner:
-            for batch in reader.read_all(records_of(texts)):
+            most = min(learner.limit, GROUP_CHARACTERS)
+            for batch in reader.read_all(records_of(texts), characters=most):
                 learner.add(batch)
                 if learner.full:
                     learner.commit()

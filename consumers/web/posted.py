@@ -66,5 +66,6 @@ def read_post(body: bytes, settings: ReadingSettings) -> Posted:
     except InputError as error:
         raise InputError(f"time: {error}") from None
     reader = RecordReader(settings)
-    texts = list(reader.read_all(post.texts, time, post.source or ""))
+    groups = reader.read_all(post.texts, time, post.source or "")
+    texts = [each for group in groups for each in ([group] if isinstance(group, Texts) else group)]
     return Posted(texts, Accepted(accepted=reader.accepted, warnings=reader.problems.describe()))

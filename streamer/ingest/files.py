@@ -19,12 +19,12 @@ from streamer.ingest.learner import Learner
 from streamer.ingest.reading.inputs import InputFile, Watch, open_inputs
 from streamer.ingest.reading.passages import Passage
 from streamer.ingest.reading.problems import Problems
-from streamer.ingest.reading.records import RecordReader
+from streamer.ingest.reading.records import GROUP_CHARACTERS, RecordReader
 from streamer.ingest.texts import TextColumns, Texts
 from streamer.settings import Overlap, ReadingSettings
 
 _MAX_BATCH_SECONDS = 10.0  # A pipe may trickle for ever, and never pause.
-_GROUP_CHARACTERS, _GROUP_SECONDS = 1 << 16, 1.0
+_GROUP_SECONDS = 1.0
 _SPOOLED_BYTES = 32 << 20
 
 
@@ -77,7 +77,7 @@ def ingest_files(
                 destination.commit()  # Only what is committed can be taken back.
             retract = learner.retract if learner else None
             tracker = Tracker(file, reader, match, survey.fresh, destination, retract)
-            most = min(learner.limit if learner else _GROUP_CHARACTERS, _GROUP_CHARACTERS)
+            most = min(learner.limit if learner else GROUP_CHARACTERS, GROUP_CHARACTERS)
             for group, is_paused in _groups(passages, most):
                 for texts in tracker.unread(group):
                     destination.add(texts)

@@ -17,17 +17,15 @@ _NEVER_LAST = word_set("a an the and or but nor of than whose its their our your
 _STOP = re.compile(r"[.!?…][\"'”’)\]*_]{0,4}(?:\s|$)")
 _CLOSED = re.compile(r"[.!?…:][\"'”’)\]*_]{0,4}$")
 _BROKEN_WORD = re.compile(r"\w(?:--?|—)$")
+_BREAK_IN_A_WORD = re.compile(r"\n(?:(?<=\w[-—]\n)|(?<=\w--\n))")
 _LABEL = re.compile(r"[*_]{0,2}\w[\w-]*(?: \w+)?[*_]{0,2}:[*_]{0,2}\s")
 _OPENERS = "\"'“‘([*_`"
 # Most texts have no line that could be wrapped, and this search is quicker than reading them.
 _OPEN_LINE = re.compile(r"\n(?<![.!?\n]\n)(?<![.!?\n]\r\n)[ \t]*+\S")
 _PARAGRAPH_END = re.compile(r"(\r\n(?:\r\n|\Z)|\n(?:\n|\Z))")
-# A bare line has no margin, marker or label, and does not end with a hyphen or in markup.
-_BARE_LINE = (
-    rf"(?!{_LABEL.pattern})[\"“$]?(?:[A-Za-z]{{2,}}+(?!\))|[A-Za-z][ ']|\d++,? (?!--))"
-    r".*+(?<=[\w,.;:!?\"'”’)%])"
-)
-_BARE_PARAGRAPH = re.compile(rf"{_BARE_LINE}(?:\n{_BARE_LINE})++")
+# A bare line starts with no margin or marker, and does not end in markup.
+_BARE_START = r"[\"“]?(?:[A-Za-z]{2,}+(?!\))|[A-Za-z][ ']|\([A-Z]{2}|\$\d|\d[\d,]*+ (?!--))"
+_NOT_BARE = re.compile(rf"\n(?:(?<![\w,.;:!?\"'”’)%—-]\n)|(?!{_BARE_START}|\Z))")
 _WITHIN_A_SENTENCE = re.compile(r"\n(?<=[a-z,]\n)[a-z]")
 
 
@@ -42,14 +40,21 @@ def unwrap(text: str) -> str:
     return "".join(parts)
 
 
+def join_lines(text: str) -> str:
+    """Replaces each line feed with a space, or with nothing where it breaks a word."""
+    return _BREAK_IN_A_WORD.sub("", text).replace("\n", " ")
+
+
 def _joined_at_once(paragraph: str) -> str | None:
     """Joins bare prose whose lines are all full. `_joined` would do the same, but more slowly."""
     text = paragraph.replace("\r\n", "\n")
     if "\r" in text or "\0" in text:
         return None
-    if not (_BARE_PARAGRAPH.fullmatch(text) and _WITHIN_A_SENTENCE.search(text)):
+    if _NOT_BARE.search(f".\n{text}\n") or not _WITHIN_A_SENTENCE.search(text):
         return None
     rows = text.split("\n")
+    if text.count(":") > 1 and sum(map(bool, map(_LABEL.match, rows))) > 1:
+        return None
     longest = max(rows, key=len)
     least = _FULL * len(longest)
     for row, after in pairwise(rows):
@@ -57,7 +62,7 @@ def _joined_at_once(paragraph: str) -> str | None:
         if is_short or " " not in row:
             return None
     is_wrapped = " " in longest and len(longest) in _USUAL_WIDTHS and _STOP.search(rows[-1])
-    return " ".join(rows) if is_wrapped else None
+    return join_lines(text) if is_wrapped else None
 
 
 def _joined(text: str) -> str:

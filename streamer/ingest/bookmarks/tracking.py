@@ -8,14 +8,12 @@ from hashlib import sha256
 from itertools import accumulate, compress, repeat
 
 from storage.times import now
-from streamer.errors import InputError
 from streamer.ingest.bookmarks import places
 from streamer.ingest.bookmarks.fingerprints import fingerprints, fingerprints_of
 from streamer.ingest.bookmarks.matching import Match
 from streamer.ingest.bookmarks.notes import PLACE, VERSION, Bookmark, Fragment, Notes, digest
 from streamer.ingest.reading.inputs import InputFile
 from streamer.ingest.reading.passages import Passage
-from streamer.ingest.reading.problems import RefusedError
 from streamer.ingest.reading.records import RecordReader
 from streamer.ingest.texts import TextColumns, Texts
 
@@ -75,7 +73,7 @@ class Tracker:
         if not left.parts:
             return None
         self._moment = self._moment or now()
-        texts = self._finish(left, self._moment, self._file.source)
+        texts = self._reader.finish_or_name(left, self._moment, self._file.source)
         self._extent.include(texts)
         if ends_new:
             is_alone = left.parts[-1] == passage.parts[-1] and not passage.is_wrapped
@@ -131,8 +129,11 @@ class Tracker:
         own = passage.source or ""  # A row may have been cut within its source, or before it.
         begun = replace(passage, parts=[line[:counted]], source=None)
         candidates = [
-            *(self._finish(begun, None, name) for name in names),
-            *(self._finish(replace(begun, source=each), None, "") for each in accumulate(own)),
+            *(self._reader.finish_or_name(begun, None, name) for name in names),
+            *(
+                self._reader.finish_or_name(replace(begun, source=each), None, "")
+                for each in accumulate(own)
+            ),
         ]
         for texts in candidates:
             if self._retract and fragment and digest(texts.source) == fragment.source:
@@ -141,9 +142,3 @@ class Tracker:
                 return line
         is_between_words = not line[counted : counted + 1].strip()
         return line[counted if is_between_words else line.rfind(" ", 0, counted) + 1 :].lstrip()
-
-    def _finish(self, passage: Passage, time: int | None, source: str) -> Texts:
-        try:
-            return self._reader.finish(passage, time, source)
-        except RefusedError as error:
-            raise InputError(f"{passage.place}: {error}") from None

@@ -10,11 +10,11 @@ from streamer.ingest.reading.problems import Doubt, Problems, Reason, RefusedErr
 from streamer.text.cleaning import clean, may_have_markup
 from streamer.text.limits import MAX_MESSAGE_BYTES
 from streamer.text.sentences import split_sentences
+from streamer.text.wrapping import join_lines
 
 # These are the scripts of Thai, Lao, Burmese, Khmer, Japanese and Chinese.
 _SCRIPT = "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]"
 _UNSPACED = re.compile(f"{_SCRIPT}{_SCRIPT}{{3,}}")  # A search skips quickly to a first character.
-_BREAK_IN_A_WORD = re.compile(r"\n(?:(?<=\w[-—]\n)|(?<=\w--\n))")
 
 
 @dataclass(slots=True)
@@ -74,7 +74,7 @@ def _joined(lines: list[str]) -> str:
     """Joins wrapped lines, without the marks that quote them in a mail."""
     is_quoted = all(line.startswith(">") for line in lines)
     text = "\n".join([line.lstrip("> \t") for line in lines] if is_quoted else lines)
-    return _BREAK_IN_A_WORD.sub("", text).replace("\n", " ")
+    return join_lines(text)
 
 
 def _within_limit(text: str) -> list[str]:

@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import repeat
 from typing import Any
 
+from storage.blocks import blocks_within
 from streamer.errors import InputError
 from streamer.ingest.reading import fields, payloads
 from streamer.ingest.reading.objects import require_record
@@ -15,6 +16,9 @@ from streamer.ingest.reading.stamps import StampReader
 from streamer.ingest.reading.timestamps import read_time
 from streamer.ingest.texts import TextColumns, Texts
 from streamer.settings import FileFormat, ReadingSettings
+
+GROUP_CHARACTERS = 1 << 16
+"""Records are quickest to count in groups of about this size."""
 
 
 class RecordReader:
@@ -46,24 +50,19 @@ class RecordReader:
         return [self.finish(each, time, source) for each in self.find(record, place)]
 
     def read_all(
-        self, records: Iterable[object], time: int | None = None, source: str = ""
-    ) -> Iterator[Texts]:
-        """Yields the texts of a program's records. Those without any are noted, unless all are."""
-        first_without = None
-        for index, record in enumerate(records):
-            require_record(record)
-            place = f"texts[{index}]"
-            try:
-                yield from self.read(record, place, time, source)
-                self.accepted += 1
-            except RefusedError as error:
-                placed = RefusedError(f"{place}: {error}", error.reason)
-                if error.reason is not Reason.NO_TEXT:
-                    raise placed from None
-                self.problems.note(error.reason, place, str(error))
-                first_without = first_without or placed
-        if first_without and not self.accepted:
-            raise first_without
+        self,
+        records: Iterable[object],
+        time: int | None = None,
+        source: str = "",
+        *,
+        characters: int = GROUP_CHARACTERS,
+    ) -> Iterator[Texts | TextColumns]:
+        """Yields the texts of a program's records, in groups of up to this many characters."""
+        for group in blocks_within(self._find_all(records), characters, _length):
+            if columns := self.finish_at_once(group, repeat(time), source):
+                yield columns
+            else:
+                yield from (self.finish_or_name(passage, time, source) for passage in group)
 
     def find(self, record: object, place: str) -> list[Passage]:
         """Returns the passages of a record, or refuses all of it."""
@@ -105,6 +104,13 @@ class RecordReader:
             time = self._time if passage.time is None else passage.time
         return Texts(texts, time, passage.source or self._source or source)
 
+    def finish_or_name(self, passage: Passage, time: int | None, source: str) -> Texts:
+        """Does as `finish` does, but an error names the passage's place."""
+        try:
+            return self.finish(passage, time, source)
+        except RefusedError as error:
+            raise RefusedError(f"{passage.place}: {error}", error.reason) from None
+
     def finish_at_once(
         self, passages: Sequence[Passage], times: Iterable[int | None], source: str
     ) -> TextColumns | None:
@@ -118,6 +124,24 @@ class RecordReader:
             [time if each.time is None else each.time for each, time in pairs],
             [each.source or source for each in passages],
         )
+
+    def _find_all(self, records: Iterable[object]) -> Iterator[Passage]:
+        """Records without any text are noted, unless all are."""
+        first_without = None
+        for index, record in enumerate(records):
+            require_record(record)
+            place = f"texts[{index}]"
+            try:
+                yield from self.find(record, place)
+                self.accepted += 1
+            except RefusedError as error:
+                placed = RefusedError(f"{place}: {error}", error.reason)
+                if error.reason is not Reason.NO_TEXT:
+                    raise placed from None
+                self.problems.note(error.reason, place, str(error))
+                first_without = first_without or placed
+        if first_without and not self.accepted:
+            raise first_without
 
     def _decode(self, value: bytes) -> object:
         if is_framed(value, self.settings.encoding):
@@ -215,6 +239,10 @@ class RecordReader:
 
     def _suggestion(self, record: object) -> str:
         return fields.suggest_field(record, (self.settings.time_path, self.settings.source_path))
+
+
+def _length(passage: Passage) -> int:
+    return 1 + sum(map(len, passage.parts))
 
 
 def _whole_characters(text: str) -> str:

@@ -301,7 +301,9 @@ ROWS = {"id": [1, 2, 3], "Text": ["One.", None, "Two."], "time": [MOMENT, MOMENT
 )
 def test_a_data_frame_gives_its_text_column(rows):
     reader = RecordReader(ReadingSettings())
-    found = [(each.texts, each.time) for each in reader.read_all(records_of(rows))]
+    found = [
+        (each.texts, each.time) for group in reader.read_all(records_of(rows)) for each in group
+    ]
     assert found == [(["One."], time_of(MOMENT)), (["Two."], None)]
     assert reader.problems.counts == {"no_text": 1}
 
@@ -332,3 +334,18 @@ def test_two_fields_whose_names_differ_only_in_case_are_both_read():
 )
 def test_a_name_that_ends_with_a_stop_is_a_source_and_a_sentence_is_not(source, expected):
     assert stamped({"text": "Hello.", "source": source}) == [("Hello.", None, expected)]
+
+
+def test_a_programs_records_are_read_in_groups_as_they_are_alone():
+    def records():
+        row = {}  # A program may fill one mapping again and again.
+        for at in range(200):
+            text = {7: "<b>Bold</b> text.", 90: ["Two.", "Texts."]}.get(at, f"Text {at}.")
+            row.update(text=text, time=1_700_000_000 + at, source=f"feed{at % 3}")
+            yield row if at % 11 else "A bare string."
+
+    reader = RecordReader(ReadingSettings())
+    alone = [texts for record in records() for texts in reader.read(record, "")]
+    groups = list(reader.read_all(records(), characters=300))
+    assert [texts for group in groups for texts in group] == alone
+    assert 5 < len(groups) < 10

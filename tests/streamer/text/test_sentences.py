@@ -82,6 +82,11 @@ def test_the_quick_way_to_join_a_paragraph_agrees_with_the_careful_one():
     odd = [
         "-",
         "well-",
+        "thus—",
+        "(UN)",
+        "(A)",
+        "$5",
+        "1,000",
         "1.",
         "ii)",
         "a.",
