@@ -20,7 +20,7 @@ import numpy as np
 
 from benchmarks.forked_node import ForkedNode
 from benchmarks.measure import say
-from consumers.service.warm_up import warm_up
+from consumers.service.warm_up import warm_up_writer
 from consumers.settings import ConsumerSettings, ServiceSettings
 from storage.blocks import blocks
 from storage.reader import Reader
@@ -39,7 +39,7 @@ END = tokenize("The end.")
 
 
 def main(count):
-    warm_up(shipped_models=False)  # The nodes then find their kernels compiled.
+    warm_up_writer()  # The nodes then find their kernels compiled.
     with ExitStack() as running:
         scratch = Path(running.enter_context(TemporaryDirectory()))
         broker = running.enter_context(Broker(scratch, secure=True))

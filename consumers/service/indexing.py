@@ -1,6 +1,5 @@
 """Keeps the `ppmi` basis, the neighbour index and the paraphrases fresh, from a worker process."""
 
-import os
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -11,6 +10,7 @@ from consumers.settings import ServiceSettings
 from storage.reader import Reader
 from streamer.corpus.lookups import Totals
 from streamer.corpus.shard import LocalShard
+from streamer.ingest.processes import give_way
 from streamer.similarity.cache import IndexCache
 from streamer.similarity.evidence import Evidence
 from streamer.similarity.index import ALL_ROWS
@@ -24,7 +24,7 @@ class Indexer:
     """
 
     def __init__(self, folder: Path, settings: ServiceSettings) -> None:
-        os.nice(19)
+        give_way()
         self._reader, self._peers = Reader(folder), Peers(settings, background=True)
         self._cache = IndexCache(folder)
         self._copied_version = 0

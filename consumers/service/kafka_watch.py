@@ -20,6 +20,7 @@ log = logging.getLogger(__name__)
 
 SENTENCES, REQUESTS = "sentences", "requests"
 _SILENCE_SECONDS, _BEHIND_SECONDS = 60, 30
+_BACKLOG_MESSAGES = 10_000
 _SILENT = Problem(
     Cause.STALLED,
     f"The sentence consumer has finished no step in {_SILENCE_SECONDS} seconds. It may be waiting "
@@ -50,6 +51,10 @@ class KafkaWatch:
             self.lacking = status.lacking
         self._heard = True
         self._health.note(SENTENCES, status.problem)
+
+    @property
+    def has_backlog(self) -> bool:
+        return sum(self.status.lag.values()) > _BACKLOG_MESSAGES
 
     def standing(self) -> Standing | None:
         if not self._heard:

@@ -32,7 +32,7 @@ log = logging.getLogger(__name__)
 
 _STOP_SECONDS = 15
 _FETCH_SECONDS = 20  # a slower download goes on while the node serves
-_SHORTEST_REST, _LONGEST_REST = 3, 20
+_SHORTEST_REST, _LONGEST_REST, _BACKLOG_REST = 3, 20, 60
 
 
 class Node:
@@ -124,9 +124,11 @@ class Node:
                         if not self.store and self.settings.kafka.brokers:
                             group = self.settings.consumer.cluster or event.store.id
                             self.metrics.kafka(self._kafka.status, group)
+                        is_new = not (self.store or event.store.tokens)
                         self.store = event.store
+                        if not is_new:  # Until text comes, the indexer need not even start.
+                            self._changed.set()
                         self.metrics.store_changed(event.store)
-                        self._changed.set()
                         self._opened.set()
                     case events.Committed():
                         self.metrics.committed(event)
@@ -147,6 +149,7 @@ class Node:
     def _keep_snapshot_fresh(self, indexer: workers.Worker) -> None:
         rest = _SHORTEST_REST
         while not self.stopping.wait(rest):
+            self._await_backlog()
             began = time.monotonic()
             was_discarded = self.store and self.store.tokens and not version_of(self.folder)
             if self._changed.is_set() or was_discarded or self.settings.consumer.cluster:
@@ -161,6 +164,12 @@ class Node:
                     if not (self.stopping.is_set() or self.health.causes):
                         log.warning("Cannot refresh the neighbour index: %s", error)
             rest = min(_LONGEST_REST, max(_SHORTEST_REST, 4 * int(time.monotonic() - began)))
+
+    def _await_backlog(self) -> None:
+        """Waits a while for Kafka's backlog, which would outdate a new index at once."""
+        due = time.monotonic() + _BACKLOG_REST
+        while self._kafka.has_backlog and time.monotonic() < due and not self.stopping.wait(0.5):
+            pass
 
     def _background(self, job: Callable[[], None]) -> Thread:
         """Runs a job in a thread, and stops the whole service if the job fails."""

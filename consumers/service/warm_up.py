@@ -7,6 +7,8 @@ from tempfile import TemporaryDirectory
 from threading import Event
 
 from streamer.errors import UnavailableError
+from streamer.ingest.learner import Learner
+from streamer.ingest.texts import Texts
 from streamer.models.encoder import load_encoder
 from streamer.models.entailment import DEBERTA
 from streamer.records import View
@@ -19,25 +21,24 @@ _TEXT = "The stream's words are counted, and then the stream's words are compare
 _RETRY_SECONDS = 60
 
 
-def warm_up(*, shipped_models: bool = True) -> None:
-    """Runs each kernel once. A process that answers no request can leave out the models."""
-    with (
-        TemporaryDirectory(prefix="streamer-") as folder,
-        Store(Path(folder), ingest=IngestSettings(threshold=4)) as store,
-    ):
-        for _ in range(5):
-            store.add([_TEXT] * 2)
-        store.add([_TEXT * 1_000])
-        store.add([{"text": _TEXT, "source": name} for name in "ab"])
+def warm_up_writer() -> None:
+    """Runs each kernel that counts text once."""
+    with TemporaryDirectory(prefix="streamer-") as folder:
+        _write_sample(Path(folder))
+
+
+def warm_up() -> None:
+    """Runs each kernel that answers requests once, and loads the shipped models."""
+    with TemporaryDirectory(prefix="streamer-") as folder, Store(folder) as store:
+        _write_sample(Path(folder))
         store.similarity("counted", "compared", model="ppmi", view=View(source="a"))
         store.phrase("counted")
         store.similarity("counted", "are compared", model="ppmi")
         store.neighbors("counted", model="ppmi")
         store.phrase("the stream's words are counted")
         store.drift("counted", view=View(since="1970"), against=View())
-        if shipped_models:
-            store.similarity("counted", "compared")  # two known words need no encoder
-            store.rule("counted -> compared")
+        store.similarity("counted", "compared")  # two known words need no encoder
+        store.rule("counted -> compared")
 
 
 def keep_fetching_models(settings: EngineSettings, tried: Event, stopping: Event) -> None:
@@ -58,3 +59,13 @@ def keep_fetching_models(settings: EngineSettings, tried: Event, stopping: Event
             tried.set()
         if stopping.wait(_RETRY_SECONDS):
             return
+
+
+def _write_sample(folder: Path) -> None:
+    repeated, stamped = [Texts([_TEXT] * 2)], [Texts([_TEXT], 2, "a"), Texts([_TEXT], 1, "b")]
+    with Learner(folder, IngestSettings(threshold=4)) as learner:
+        for batch in [*[repeated] * 5, [Texts([_TEXT * 1_000])], stamped]:
+            for texts in batch:
+                learner.add(texts)
+            learner.commit()
+        learner.finish()

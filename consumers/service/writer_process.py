@@ -11,7 +11,7 @@ from consumers import garbage_collection
 from consumers.events import Committed, Event, Failed, Report, StoreChanged
 from consumers.kafka.sentence_consumer import SentenceConsumer
 from consumers.service.logs import log_as_json
-from consumers.service.warm_up import warm_up
+from consumers.service.warm_up import warm_up_writer
 from consumers.settings import ServiceSettings
 from streamer.corpus import lookups
 from streamer.corpus.corpus import Corpus
@@ -49,7 +49,7 @@ def write(
         with Learner(folder, settings.ingest, settings.engine.pipeline) as learner:
             if settings.consumer.replace:
                 take_id(learner, settings.consumer.replace)
-            warm_up(shipped_models=False)
+            warm_up_writer()
             garbage_collection.tune_for_long_run()
 
             def report(event: Event) -> None:

@@ -6,6 +6,7 @@ import signal
 import time
 from collections.abc import Callable
 from concurrent.futures import Executor
+from contextlib import suppress
 from threading import Thread
 from typing import cast
 
@@ -25,6 +26,13 @@ def keep_freed_memory() -> None:
     if set_option := getattr(ctypes.CDLL(None), "mallopt", None):
         set_option(_MMAP_MAX, 0)
         set_option(_TRIM_THRESHOLD, 1 << 30)
+
+
+def give_way() -> None:
+    """Lets any other process go first. Niceness alone would make one that wakes wait for a turn."""
+    os.nice(19)
+    with suppress(AttributeError, OSError):  # Only Linux has this policy, and a sandbox may not.
+        os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
 
 
 def follow_parent(parent: int) -> None:
