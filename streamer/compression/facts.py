@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import takewhile
 
+from streamer.compression.clause_openers import needed_opener
 from streamer.compression.names_and_numbers import find_names, find_unsplittable_spans
 from streamer.compression.options import ELLIPSIS, EditOption, NewWord
 from streamer.compression.punctuation import Punctuation
@@ -43,6 +44,8 @@ class Facts:
                 return "would split a word, a name or a number"
             if option.added and (removed & self.names or any(map(_is_a_name, option.added))):
                 return "would change a name"
+        if opener := needed_opener(self._sentence, option):
+            return f"would drop {opener.text!r}, which shows where its clause belongs"
         return self._to_new_words(option) if option.added else self._to_a_cut(option, removed)
 
     def _to_a_cut(self, option: EditOption, removed: set[int]) -> str | None:
