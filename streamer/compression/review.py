@@ -10,6 +10,7 @@ from streamer.compression.judging import joint_risk
 from streamer.compression.options import EditOption
 from streamer.compression.request import EditKind
 from streamer.compression.scoring import add_blend
+from streamer.compression.stream.wording import SYNONYM
 from streamer.compression.style import Style
 from streamer.rules.grammar.paraphrase import Origin
 
@@ -25,7 +26,8 @@ MOST_RISK = {Style.CONCISE: RiskLimit(0.17, 0.17, 0.25), Style.HEADLINE: RiskLim
 """A headline drops far more by its nature, and often who said what it reports."""
 
 _LEAST_BLEND = 0.25
-_LEAST_BLEND_OF_A_SYNONYM = 0.8  # Nobody has read a discovered pair, and it saves little.
+# Nobody has read a discovered pair, and it saves little.
+_LEAST_BLEND_OF_A_SPELLING, _LEAST_BLEND_OF_A_SYNONYM = 0.8, 0.97
 
 
 class Reviewer:
@@ -67,6 +69,8 @@ def _has_sound_rules(candidate: Candidate) -> bool:
 
 def _is_a_poor_rule(option: EditOption) -> bool:
     """Whether the rule scorer refuses new words, as it does an opposite that reads well."""
-    is_discovered = option.paraphrase and option.paraphrase.origin is Origin.STREAM
-    least = _LEAST_BLEND_OF_A_SYNONYM if is_discovered else _LEAST_BLEND
+    least = _LEAST_BLEND
+    if option.paraphrase and option.paraphrase.origin is Origin.STREAM:
+        is_synonym = option.features[SYNONYM]
+        least = _LEAST_BLEND_OF_A_SYNONYM if is_synonym else _LEAST_BLEND_OF_A_SPELLING
     return bool(option.added and option.scores and (option.scores.blend or 0) < least)

@@ -13,7 +13,7 @@ from streamer.rules.discovery.pairs import Pair, Term
 from streamer.rules.grammar.paraphrase import Origin
 from streamer.settings import Model
 from streamer.similarity.evidence import Evidence
-from streamer.text.abbreviations import has_capitals
+from streamer.text.abbreviations import has_capitals, letters_of
 from streamer.text.parsed import Sentence, TreeNode
 from streamer.text.tokens import Phrase, is_word
 
@@ -24,6 +24,7 @@ _WELL_KNOWN = 200  # unless it is this many.
 _SHARE_IF_UNDEFINED = 0.5
 _ENOUGH_TO_COMPARE = 30  # With this many uses of each, the two must also be used alike.
 _LEAST_LIKENESS = 0.1
+_RARE = 1e-5  # A term with a lower share of the tokens is not the stream's own jargon.
 _ARTICLE_SHARE = 0.3  # With "the" before fewer of its uses, it takes none, as "NATO" does.
 # Before one of these it is a noun. Before others, as in "the NATO staff", "the" may be another's.
 _AFTER_A_NOUN = (".", "'s", "is", "was", "has", "had", "will", "said", "to", "in", "on", "for")
@@ -77,7 +78,7 @@ class Abbreviator:
     def _is_used_alike(self, pair: Pair) -> bool:
         """Tells when the letters mostly mean something that nobody defines, as "PM" can."""
         if pair.first.is_homograph or min(each.count for each in pair.terms) < _ENOUGH_TO_COMPARE:
-            return True
+            return not _is_a_passing_label(pair, self.evidence.corpus.tokens)
         [scores] = self.evidence.scores([(pair.first.phrase, pair.second.phrase)], [Model.PPMI])
         return scores.ppmi is None or scores.ppmi >= _LEAST_LIKENESS
 
@@ -109,6 +110,13 @@ def _is_in_use(pair: Pair) -> bool:
         and not pair.is_ambiguous
         and unexplained >= max(_LEAST_USES, _UNEXPLAINED_SHARE * short.count, beside_long_form)
     )
+
+
+def _is_a_passing_label(pair: Pair, tokens: int) -> bool:
+    """Whether one writer gave two letters to a rare common noun, as in "linoleic acid (LA)"."""
+    short, long = pair.terms
+    is_rare_noun = long.text.islower() and long.count < _RARE * tokens
+    return is_rare_noun and pair.definitions == 1 and len(letters_of(short.written)) == 2
 
 
 def _open_to(pair: Pair, sentences: Sequence[Sentence]) -> set[Sentence]:

@@ -18,8 +18,11 @@ from streamer.text.parsed import Sentence
 from streamer.text.tokens import Phrase, is_word
 
 SHORTER_WORD = "shorter_word"
+SYNONYM = "synonym"
 IN_USE = "in_use"
 
+# Below this score, a third of synonyms shift the sense, as "ancient" does for "prehistoric".
+_LEAST_SCORE = 0.95
 _LEAST_LETTERS = 3  # A synonym of as many words must be this much shorter.
 _SHARE_OF_SOURCE = 0.25  # Writers must use it at least this share as often as the longer word.
 _LEAST_USES = 3
@@ -33,8 +36,13 @@ def synonyms(sentence: Sentence, terms: StreamTerms, corpus: Corpus) -> Iterator
             len(own.text) - len(other.text),
             own.text.count(" ") - other.text.count(" "),
         )
+        is_synonym = pair.route.kind is ParaphraseKind.SYNONYM
         if (
-            pair.route.kind is not ParaphraseKind.ABBREVIATION
+            (
+                pair.score >= _LEAST_SCORE
+                if is_synonym
+                else pair.route.kind is ParaphraseKind.SPELLING
+            )
             and (fewer > 0 < letters or (fewer == 0 and letters >= _LEAST_LETTERS))
             and other.count >= _SHARE_OF_SOURCE * own.count
             and not is_mentioned(sentence, span)
@@ -42,7 +50,7 @@ def synonyms(sentence: Sentence, terms: StreamTerms, corpus: Corpus) -> Iterator
         ):
             rule = Paraphrase(Rule(ANY, words, other.phrase), Origin.STREAM)
             option = option_for(sentence, rule, tuple(range(at, at + 1) for at in span))
-            option.features[SHORTER_WORD] = float(not fewer)
+            option.features |= {SHORTER_WORD: float(not fewer), SYNONYM: float(is_synonym)}
             option.evidence = (
                 f'The stream has "{other.text}" {other.count:,} times, '
                 f'and uses it as it does "{own.text}".'

@@ -125,7 +125,9 @@ class Vocabulary:
             )
             close = (use >= _LEAST_USE_OF_INITIALS) | (meaning >= _LEAST_MEANING_OF_INITIALS)
             for row in np.flatnonzero(close).tolist():
-                yield Proposal(Route.INITIALS, *sorted([phrase, others[row]], key=len))
+                short, long = sorted([phrase, others[row]], key=len)
+                if "&" not in short[0] or {"and", "&"} & {*long}:  # "R&B" is no "rock band".
+                    yield Proposal(Route.INITIALS, short, long)
 
     def _codes(self, phrases: Sequence[Phrase]) -> list[Bytes]:
         rows = [self._rows[phrase] for phrase in phrases]

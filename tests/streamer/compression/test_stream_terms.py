@@ -7,6 +7,7 @@ from streamer.models.toolkit import Toolkit
 from streamer.rules.discovery.search import update_table
 from streamer.rules.discovery.table import Table
 from streamer.settings import EngineSettings
+from tests.corpus import sentences
 from tests.streamer.rules.discovery.planted import records
 
 MORE = [
@@ -97,6 +98,23 @@ def test_a_shorter_synonym_is_written_with_its_evidence(shorten, compress):
     assert '"doctors"' in result.edits[0].evidence
     assert compress(text).text == text
     assert shorten(result.text).text == result.text
+
+
+@pytest.mark.parametrize(
+    "limit", ["stream.wording._LEAST_SCORE", "review._LEAST_BLEND_OF_A_SYNONYM"]
+)
+def test_a_synonym_that_is_in_any_doubt_stays_out(shorten, monkeypatch, limit):
+    monkeypatch.setattr(f"streamer.compression.{limit}", 0.9999)
+    assert shorten(text := "Many physicians at the clinic prescribed the drug.").text == text
+
+
+def test_two_letters_that_one_writer_gave_to_a_rare_noun_stay_out(compressor, tmp_path):
+    request = CompressRequest(text="The seeds are rich in linoleic acid.")
+    with Store(tmp_path) as store:
+        store.add(["We measured linoleic acid (LA).", *(f"Crew {n} flew to LA." for n in range(5))])
+        assert compressor.compress(request, store.evidence()).text == "The seeds are rich in LA."
+        store.add(sentences(6_000))
+        assert compressor.compress(request, store.evidence()).text == request.text
 
 
 def test_a_synonym_stays_out_where_writers_use_only_the_longer_word(shorten):

@@ -72,6 +72,13 @@ def test_initials_need_no_definition_if_they_are_used_alike(tmp_path):
         assert found(store, "HDA") == {"Harbour Dredging Authority": "abbreviation"}
 
 
+def test_initials_with_an_ampersand_do_not_fit_words_that_have_none(tmp_path):
+    used = (each.replace("HDA", "HD&A") for each in notes()[len(DEFINITIONS) :])
+    with Store(tmp_path) as store:
+        store.add([*sentences(2_000), *used])
+        assert found(store, "HD&A") == {}
+
+
 def test_a_view_has_only_its_own_pairs(store):
     for phrase in ("HDA", "colour", "doctors"):
         assert found(store, phrase, view={"source": "speeches"}) == {}
