@@ -1,7 +1,9 @@
 """Helps a handler answer many requests at once, so that a bad one fails alone."""
 
+import gc
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TypeVar
 
 from streamer.errors import StateGoneError, StreamerError, UnreachableError
@@ -62,3 +64,19 @@ def by_halves(
         if not (middle := len(items) // 2):
             return [error]
     return by_halves(answer, items[:middle]) + by_halves(answer, items[middle:])
+
+
+@contextmanager
+def uncollected() -> Iterator[None]:
+    """Puts off garbage collection while a batch's many small objects are made.
+
+    They would survive into the oldest generation, and every few batches cause a scan of all that
+    the program holds.
+    """
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

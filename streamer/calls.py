@@ -8,6 +8,7 @@ from warnings import warn
 
 from pydantic import ValidationError
 
+from streamer.batches import uncollected
 from streamer.errors import InputError, error_of, explain
 from streamer.ingest.reading.objects import is_missing
 from streamer.records import Failure, Record, Reply, Request
@@ -24,7 +25,8 @@ def call_of(kind: type[Request], arguments: Mapping[str, Any]) -> Call:
     """Makes one request, or else one for each item of the lists that stand in for texts."""
     given = {name: value for name, value in arguments.items() if value is not None}
     if lists := [name for name in given if _is_list(given[name]) and name in _text_fields(kind)]:
-        return ListCall(kind, given, lists)
+        with uncollected():
+            return ListCall(kind, given, lists)
     return SingleCall(kind, given)
 
 

@@ -1,19 +1,20 @@
 """Embeds a store in a Python program."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cached_property
 from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, Any, Unpack
 from warnings import warn
 
+from streamer.batches import uncollected
 from streamer.corpus.request import ForgetRequest, ForgetResult
 from streamer.engine import Engine
 from streamer.errors import InputError, StreamerError
 from streamer.forgetting import result_of, selection_of
 from streamer.ingest.reading.objects import ReadingOptions, records_of, settings_of
-from streamer.operations import Streamer
+from streamer.operations import OPERATIONS, Lane, Streamer
 from streamer.records import Reply, Request
 from streamer.settings import EngineSettings, IngestSettings
 from streamer.similarity.evidence import Evidence
@@ -73,7 +74,8 @@ class Store(Streamer):
 
     def replies(self, requests: Sequence[Request]) -> list[Reply]:
         """Answers requests in order, all from one committed state. A bad one fails alone."""
-        with self._lock:
+        are_quick = all(OPERATIONS[request.op].lane is Lane.QUICK for request in requests)
+        with self._lock, uncollected() if are_quick else nullcontext():
             return self._engine.replies(requests)
 
     def evidence(self) -> Evidence:

@@ -1,10 +1,11 @@
+import gc
 import json
 from contextlib import closing
 
 import pytest
 
 from streamer import EngineSettings, Store
-from streamer.batches import by_halves, one_by_one, together
+from streamer.batches import by_halves, one_by_one, together, uncollected
 from streamer.corpus.request import InfoRequest
 from streamer.engine import Engine
 from streamer.errors import InputError, StateGoneError
@@ -126,3 +127,15 @@ def test_a_state_that_is_gone_fails_the_whole_batch(helper):
 
     with pytest.raises(StateGoneError):
         helper(answer, [1, 2])
+
+
+@pytest.mark.parametrize("was_enabled", [True, False])
+def test_garbage_collection_is_left_as_it_was_found_even_after_an_error(was_enabled):
+    (gc.enable if was_enabled else gc.disable)()
+    try:
+        with pytest.raises(InputError), uncollected():
+            assert not gc.isenabled()
+            raise InputError("Refused.")
+        assert gc.isenabled() == was_enabled
+    finally:
+        gc.enable()
