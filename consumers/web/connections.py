@@ -31,6 +31,12 @@ class Connection(HttpToolsProtocol):
         self.scope["state"][LOST] = self._lost
         self._allow(REQUEST_SECONDS)
 
+    def on_headers_complete(self) -> None:
+        super().on_headers_complete()
+        is_new = self.cycle and self.cycle.scope is self.scope  # A WebSocket gets no cycle.
+        if is_new and self.scope["method"] == "POST" and not self.expect_100_continue:
+            self.cycle.transport = cast(asyncio.Transport, _HeadWithBody(self.transport))
+
     def on_message_complete(self) -> None:
         super().on_message_complete()
         if not self.pipeline:  # A large body pauses reading, which would hide that the client left.
@@ -67,3 +73,19 @@ class Connection(HttpToolsProtocol):
     def _drop(self) -> None:
         self.connections.discard(self)
         self.transport.abort()
+
+
+class _HeadWithBody:
+    """Sends a response's head with the start of its body, which saves a packet and a wake-up."""
+
+    def __init__(self, transport: asyncio.Transport) -> None:
+        self._transport = transport
+        self._head: bytes | None = None
+        self.close, self.is_closing = transport.close, transport.is_closing
+
+    def write(self, data: bytes) -> None:
+        if self._head is None:
+            self._head = data
+        else:
+            self._transport.write(self._head + data)
+            self._head = b""

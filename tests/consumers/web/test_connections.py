@@ -41,3 +41,16 @@ def test_a_stalled_request_is_dropped_and_a_slow_answer_is_not(address, sent, re
         client.sendall(sent)
         serving.start()  # Only now, so that a busy machine cannot make the client stall.
         assert client.recv(12) == received
+
+
+def test_a_waiting_client_is_told_to_continue_and_pipelined_posts_are_answered(
+    address, monkeypatch
+):
+    monkeypatch.setattr(connections, "REQUEST_SECONDS", TIMEOUT)
+    where, serving = address
+    with socket.create_connection(where, TIMEOUT) as client, client.makefile("rb") as stream:
+        client.sendall(HEAD.replace(b"Host", b"Expect: 100-continue\r\nHost"))
+        serving.start()
+        assert stream.readline() == b"HTTP/1.1 100 Continue\r\n"
+        client.sendall(b"{}" + HEAD.replace(b"Host", b"Connection: close\r\nHost") + b"{}")
+        assert stream.read().count(b"\r\n\r\nanswered") == 2
