@@ -13,6 +13,8 @@ from streamer.repair.versions import Draft, Version
 from streamer.text.tokens import EDGE
 
 _TRUST_WEIGHT = 0.02
+# Translations agree on what is easy, so the one with the most agreement tends to leave things out.
+_LENGTH_WEIGHT = 0.05
 # To the ballot "guilty" for "cleared" is one word like any other, so it is counted again.
 _LACKING_WORD_COST = 1.0
 
@@ -32,25 +34,29 @@ class Consensus:
         ]
         return sorted(found, key=lambda each: (-round(each.trust, 9), each.sentence.text))
 
-    def draft(self, document: int, row: int, base: str | None = None) -> Draft:
+    def draft(
+        self, document: int, row: int, base: str | None = None, *, outvoted: Version | None = None
+    ) -> Draft:
         """Sets a sentence up for repair, from the base translation's version or else the best."""
         versions = self.versions(document, row)
         own = next((each for each in versions if each.witness.translation == base), None)
-        own = own or self._best(versions)
+        own = own or self._best(versions, outvoted)
         return Draft(own, [each for each in versions if each is not own], [])
 
-    def _best(self, versions: Sequence[Version]) -> Version:
+    def _best(self, versions: Sequence[Version], outvoted: Version | None) -> Version:
         """Chooses the version with the best score among those closest to the majority's facts."""
         if len(versions) == 1:
             return versions[0]
-        ballot, voters = ballot_of(frozenset(versions)), [each.sentence.forms for each in versions]
+        ballot = ballot_of(frozenset(versions))
+        voters = sorted(each.sentence.forms for each in versions)
 
-        def rank(version: Version) -> tuple[int, float]:
+        def rank(version: Version) -> tuple[int, bool, float]:
             forms = version.sentence.forms
             score = ballot.agreement(forms) + fluency_score(self._readings[EDGE, *forms, EDGE])
             score += _TRUST_WEIGHT * ballot.length * math.log(version.trust)
+            score += _LENGTH_WEIGHT * len(forms)
             score -= _LACKING_WORD_COST * words_lacking(forms, voters)
-            return dissent(forms, voters), -round(score, 9)
+            return dissent(forms, voters), version == outvoted, -round(score, 9)
 
         ranked = sorted(versions, key=rank)
         upheld = (each for each in ranked if not is_contradicted(each.sentence.forms, voters))

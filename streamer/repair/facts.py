@@ -29,13 +29,19 @@ _UNITS = {
 _MEASURES = {word: unit for unit, words in _UNITS.items() for word in words.split()}
 _DETAILS = {word: word for word in [*_DATES, *_RANKS, "former"]} | _MEASURES
 _SHADES = HEDGES.union(_PRONOUNS)
+# "One" comes and goes with the wording. Where it is a count, another number shows the dispute.
+_LOOSE = {"1"}
 
 
 def dissent(sentence: Phrase, voters: Sequence[Phrase]) -> int:
     """Counts the stated facts on which a sentence differs from a majority of voters."""
     own, agreed = stated_facts(sentence), _majorities(tuple(voters))
-    # "One" comes and goes with the wording. Where it is a count, another number shows the dispute.
-    return sum(agreed.get(fact, 0) not in (None, own[fact]) for fact in {*own, *agreed} - {"1"})
+    return sum(agreed.get(fact, 0) not in (None, own[fact]) for fact in {*own, *agreed} - _LOOSE)
+
+
+def have_same_facts(one: Phrase, other: Phrase) -> bool:
+    first, second = stated_facts(one), stated_facts(other)
+    return all(first[fact] == second[fact] for fact in {*first, *second} - _LOOSE)
 
 
 @lru_cache(maxsize=16)
@@ -70,8 +76,10 @@ def is_faithful(before: Phrase, after: Phrase, voters: Sequence[Phrase]) -> bool
     for fact in (old - new) + (new - old):
         if 2 * sum(_facts(each)[fact] == new[fact] for each in voters) <= len(voters):
             return False
+    # A voter that says "not safe" is no backer of "safe".
+    alike = [each for each in voters if _facts(each)["not"] == new["not"]]
     return all(
-        2 * sum(word in each for each in voters) > len(voters) for word in reversals(before, after)
+        2 * sum(word in each for each in alike) > len(voters) for word in reversals(before, after)
     )
 
 

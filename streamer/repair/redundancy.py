@@ -1,6 +1,7 @@
 """Gathers what comparing documents reveals: which to trust, who is who, and the best phrases."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from streamer.models.language_model.model import LanguageModel
 from streamer.repair.consensus import Consensus
@@ -31,6 +32,7 @@ class Redundancy:
         self.consensus = Consensus(documents, self.fluency)
         self.profiles = find_people(documents, frames)
         self.references = References(self.profiles)
+        self.selector = cache(self._selector)
 
     @property
     def warnings(self) -> list[str]:
@@ -43,7 +45,7 @@ class Redundancy:
         selector = self.selector(kind)
         return [propose_swaps(draft, selector, self.fluency) for draft in drafts]
 
-    def selector(self, kind: Selector = Selector.CONSENSUS) -> PhraseSelector:
+    def _selector(self, kind: Selector) -> PhraseSelector:
         if kind is Selector.MUTUAL_INFORMATION:
             return MutualInformation(self.documents)
         return ConsensusSelector(self.documents, self.fluency)

@@ -49,7 +49,8 @@ class Alternative(Record):
 class RepairEdit(Record):
     kind: Literal["noun_phrase", "person", "wording", "sentence"] = Field(
         description="`wording` is any other text on which translations agree. `sentence` fills in "
-        "for one that the base left empty or untranslated."
+        "for one that the base left empty or untranslated, or whose outvoted fact no smaller edit "
+        "can correct."
     )
     sentence: int = Field(description="An index into the result's `sentences`.")
     start: int = Field(description="Where `after` starts in that sentence, in code points.")

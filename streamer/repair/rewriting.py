@@ -7,6 +7,7 @@ from typing import Literal
 
 from streamer.repair.content_words import content_counts
 from streamer.repair.facts import is_faithful, is_stated
+from streamer.repair.meaning import mixes_claims
 from streamer.repair.phrases.options import PhraseOption
 from streamer.repair.request import Alternative, RepairEdit
 from streamer.repair.versions import Draft
@@ -20,6 +21,7 @@ class Replacement:
     span: Span
     text: str
     alternatives: list[Alternative] = field(default_factory=list)
+    restores_a_fact: bool = False
 
 
 def accept(
@@ -35,6 +37,9 @@ def accept(
     voters = draft.translated_forms
     sources = [forms_after(sentence, settled), *voters]
 
+    def is_one_claim(forms: Phrase) -> bool:
+        return is_stated(forms, sources) and not mixes_claims(sources[0], forms, voters)
+
     def take(*, strictly: bool) -> list[Replacement]:
         taken, current = list(settled), sources[0]
         for replacement in proposed:
@@ -44,14 +49,14 @@ def accept(
             if (
                 is_faithful(current, changed, voters)
                 and not _repeats_a_word(changed, sources)
-                and (not strictly or is_stated(changed, sources))
+                and (not strictly or is_one_claim(changed))
             ):
                 taken.append(replacement)
                 current = changed
         return taken
 
     taken = take(strictly=False)
-    return taken if is_stated(forms_after(sentence, taken), sources) else take(strictly=True)
+    return taken if is_one_claim(forms_after(sentence, taken)) else take(strictly=True)
 
 
 def _repeats_a_word(forms: Phrase, sources: Sequence[Phrase]) -> bool:

@@ -4,7 +4,7 @@ from streamer.errors import InputError
 from streamer.repair.phrases.options import PhraseOption
 from streamer.repair.redundancy import Redundancy
 from streamer.repair.request import RepairEdit, RepairResult, Selector
-from streamer.repair.rewriting import accept, alternatives, rewrite
+from streamer.repair.rewriting import Replacement, accept, alternatives, rewrite
 from streamer.repair.versions import Draft
 from streamer.text.parsed import Span
 
@@ -13,20 +13,14 @@ def repair(redundancy: Redundancy, base: str | None, selector: Selector) -> Repa
     [document] = redundancy.documents
     if base is not None and base not in document.names:
         raise InputError(" ".join([f"The base, {base}, cannot be repaired.", *document.warnings]))
-    drafts = {
-        row: redundancy.consensus.draft(0, row, base)
-        for row, sentences in enumerate(document.rows)
-        if sentences
-    }
-    proposals = redundancy.propose(list(drafts.values()), selector)
 
     # A sentence that no translation has in English stays as it came.
     names = [base] if base is not None else document.names
     sentences = [max(each) for each in zip(*(document.texts[name] for name in names), strict=True)]
     sources: list[str | None] = [None] * len(sentences)
     edits: list[RepairEdit] = []
-    for (row, draft), proposed in zip(drafts.items(), proposals, strict=True):
-        replacements = accept(draft, [*redundancy.references.mend(draft, row), *proposed])
+    for row in (row for row, versions in enumerate(document.rows) if versions):
+        draft, replacements = _mend(redundancy, row, base, selector)
         text, made = rewrite(draft.own.sentence, replacements, row)
         sources[row] = draft.own.witness.translation
         edits += (
@@ -41,6 +35,27 @@ def repair(redundancy: Redundancy, base: str | None, selector: Selector) -> Repa
         people=[profile.person for profile in redundancy.profiles],
         warnings=redundancy.warnings,
     )
+
+
+def _mend(
+    redundancy: Redundancy, row: int, base: str | None, selector: Selector
+) -> tuple[Draft, list[Replacement]]:
+    """Chooses the version of a sentence to start from, and the replacements to make in it.
+
+    A version gives way to another if it cannot take the majority's fact without mixing claims.
+    """
+
+    def replacements(draft: Draft) -> tuple[list[Replacement], list[Replacement]]:
+        [swaps] = redundancy.propose([draft], selector)
+        return swaps, accept(draft, [*redundancy.references.mend(draft, row), *swaps])
+
+    draft = redundancy.consensus.draft(0, row, base)
+    swaps, accepted = replacements(draft)
+    wrong = (each.span for each in swaps if each.restores_a_fact)
+    if not all(any(span.overlaps(each.span) for each in accepted) for span in wrong):
+        draft = redundancy.consensus.draft(0, row, outvoted=draft.own)
+        _, accepted = replacements(draft)
+    return draft, accepted
 
 
 def _filled(draft: Draft, row: int, before: str, after: str) -> RepairEdit:

@@ -37,4 +37,4 @@ class Draft:
 
     @property
     def translated_forms(self) -> list[Phrase]:
-        return [each.sentence.forms for each in self.translations]
+        return sorted(each.sentence.forms for each in self.translations)

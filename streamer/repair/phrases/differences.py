@@ -36,10 +36,10 @@ def differences(one: Sentence, other: Sentence) -> Iterator[tuple[Span, Span]]:
 
 
 def spacing(sentence: Sentence, span: Span) -> tuple[bool, bool] | None:
-    """Whether a space comes before a span and after it, or None if it is no run of whole words."""
+    """Whether a span has a space or the text's edge on each side, or None if it splits a word."""
     if not 0 <= span.start < span.end <= len(sentence):
         return None
     text, start, end = sentence.text, sentence.starts[span.start], sentence.ends[span.end - 1]
     if any(at and _INSIDE_A_WORD.match(text, at - 1) for at in (start, end)):
         return None
-    return text[start - 1 : start] == " ", text[end : end + 1] == " "
+    return text[start - 1 : start] in ("", " "), text[end : end + 1] in ("", " ")

@@ -25,7 +25,8 @@ def fits(own: PhraseOption, other: PhraseOption) -> bool:
 def as_written_in(own: PhraseOption, other: PhraseOption) -> str:
     """Returns the text of `other`, with its first letter in the case that `own`'s place needs."""
     here, there, text = own.version.sentence, other.version.sentence, other.text
-    if here.is_capitalized(own.span.start) and _is_opening(here, own.span):
+    opens_with_a_figure = here.opens_with(own.span) and own.text[0].isdigit()
+    if opens_with_a_figure or (here.is_capitalized(own.span.start) and _is_opening(here, own.span)):
         return capitalize(text)
     is_common = there.tags[other.span.start][:3] != "NNP" and not text[1:2].isupper()
     if (

@@ -49,6 +49,10 @@ class Choice:
     def own(self) -> PhraseOption:
         return self.options[0]
 
+    @cached_property
+    def voter_forms(self) -> list[Phrase]:
+        return sorted(each.sentence.forms for each in self.voters)
+
     def backers(self, option: PhraseOption) -> list[Version]:
         return [each.version for each in self.options if each.words == option.words]
 

@@ -7,7 +7,7 @@ from itertools import islice, zip_longest
 from streamer.repair.documents import PLAIN
 from streamer.repair.facts import dissent, is_faithful
 from streamer.repair.fluency import Fluency, damage
-from streamer.repair.meaning import keeps_meaning
+from streamer.repair.meaning import corrects_a_slip, keeps_meaning, outvotes
 from streamer.repair.phrases.fit import as_written_in, fits
 from streamer.repair.phrases.gains import gains
 from streamer.repair.phrases.options import (
@@ -25,7 +25,7 @@ from streamer.text.tokens import Phrase
 
 # A swap must gain this much on the ballot, since a splice may harm in ways that no score sees.
 _MARGIN = 0.5
-# A wording that most sources have word for word is taken unless it is clearly worse.
+# A wording that most sources have is taken unless it is clearly worse.
 _MAJORITY_MARGIN = -0.2
 # The judge reads the swaps that gain this much, and at most one for every few tokens.
 _LEAST_GAIN = 0.1
@@ -45,12 +45,15 @@ class Swap:
 
     @property
     def has_majority(self) -> bool:
-        return 2 * len(self.choice.backers(self.option)) > len(self.choice.voters)
+        """Whether most voters have the wording, or else synonyms of the words that it brings."""
+        choice, voters = self.choice, self.choice.voter_forms
+        is_shared = 2 * len(choice.backers(self.option)) > len(voters)
+        return is_shared or outvotes(choice.own, self.option.words, voters)
 
     def wins(self, margin: float) -> bool:
-        return self.restores_a_fact or self.gain > (
-            _MAJORITY_MARGIN if self.has_majority else margin
-        )
+        if self.restores_a_fact or self.gain > margin:
+            return True
+        return self.gain > _MAJORITY_MARGIN and self.has_majority
 
     @property
     def text(self) -> str:
@@ -58,7 +61,8 @@ class Swap:
 
     def as_replacement(self) -> Replacement:
         listed = alternatives(self.choice.with_all_who_agree(), self.scores)
-        return Replacement(self.choice.kind, self.choice.own.span, self.text, listed)
+        span = self.choice.own.span
+        return Replacement(self.choice.kind, span, self.text, listed, self.restores_a_fact)
 
 
 def propose_swaps(draft: Draft, selector: PhraseSelector, fluency: Fluency) -> list[Replacement]:
@@ -93,13 +97,13 @@ def _swaps(draft: Draft, selector: PhraseSelector, fluency: Fluency) -> Iterator
             if passed_over or option.words == choice.own.words:
                 continue
             restores = errors > 0 and dissent(choice.sentence_with(option), voters) < errors
+            restores = restores or corrects_a_slip(choice.own, option, choice.voter_forms)
             if gained[option.words] > _MAJORITY_MARGIN or restores:
                 yield Swap(choice, option, picks or gained, gained[option.words], restores)
 
 
 def _safe(draft: Draft, swaps: Iterable[Swap]) -> Iterator[Swap]:
     """Yields the swaps that fit and keep the facts, one for each sentence that they would make."""
-    voters = [each.sentence.forms for each in draft.voters]
     made: set[Phrase] = set()
     for swap in swaps:
         own, result = swap.choice.own, swap.choice.sentence_with(swap.option)
@@ -108,7 +112,7 @@ def _safe(draft: Draft, swaps: Iterable[Swap]) -> Iterator[Swap]:
             and fits(own, swap.option)
             and _may_borrow(swap.option, swap.choice)
             and is_faithful(own.version.sentence.forms, result, draft.translated_forms)
-            and keeps_meaning(own, swap.option.words, voters)
+            and keeps_meaning(own, swap.option.words, swap.choice.voter_forms)
         ):
             made.add(result)
             yield swap

@@ -1,18 +1,21 @@
 from collections import Counter
+from itertools import permutations
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from streamer.models.language_model.model import LanguageModel
+from streamer.repair import rewriting
 from streamer.repair.ballot import Ballot
 from streamer.repair.documents import Witness, read_documents
 from streamer.repair.facts import stated_facts
-from streamer.repair.fluency import Fluency, damage, soundness
+from streamer.repair.fluency import Fluency, damage
 from streamer.repair.meaning import keeps_meaning
 from streamer.repair.ngrams import ngrams
 from streamer.repair.phrases import swaps
 from streamer.repair.phrases.options import PhraseOption
+from streamer.repair.synonyms import backers_of_words
 from streamer.repair.trust import trust_in
 from streamer.repair.versions import Version
 from streamer.similarity.evidence import Evidence
@@ -63,9 +66,32 @@ def test_a_copy_of_a_translation_does_not_double_its_vote(parser):
     assert (three["b"] + three["c"]) / three["a"] < 2 * two["b"] / two["a"]
 
 
+def test_translations_built_alike_share_one_vote_however_many_they_are(parser):
+    own = "Councillors passed a fresh budget for the town's schools late on Monday."
+    alike = "The council approved the {} budget for the schools of the town on Monday evening."
+
+    def trust_beside(*words):
+        given = {word: [alike.format(word)] * 10 for word in words}
+        [document] = read_documents([given | {"own": [own] * 10}], parser)
+        return trust_in(document, Fluency(LanguageModel(), Evidence()))["own"]
+
+    many = trust_beside("new", "next", "latest", "coming", "annual", "revised")
+    assert many == pytest.approx(trust_beside("new", "next"), rel=0.2)
+
+
+def test_names_and_order_of_the_translations_carry_no_information(repair):
+    texts = [
+        ["The council approved a new budget.", "Work on the bridge starts in spring."],
+        ["The council has passed the new budget.", "Works at the bridge begin in the spring."],
+        ["Council approved new budget.", "The work on the bridge will begin in spring."],
+        ["Councillors passed a fresh budget.", "In spring, work starts on the bridge."],
+    ]
+    orders = (dict(zip("abcd", each, strict=True)) for each in permutations(texts))
+    assert len({repair(**each).text for each in orders}) == 1
+
+
 def test_judge_tells_sound_grammar_from_broken(parse):
     sound = parse("The officials say that the bridge is safe.")
-    assert soundness(sound) > soundness(parse("The officials that say bridge the is safe."))
     harmless, harmful = damage(sound, [(Span(2, 3), "state"), (Span(2, 3), "saying of")])
     assert harmful > harmless + 0.3
 
@@ -148,6 +174,52 @@ def test_without_a_base_the_majority_wins_though_it_is_worded_in_two_ways(
     assert agreed in repair(a=lone, b=others[0], c=others[1]).text
 
 
+def test_synonyms_share_their_votes_and_related_words_do_not():
+    words = ["bought", "acquired", "sold"]
+    backers = backers_of_words(tuple(tokenize(f"They {word} the plant.") for word in words))
+    assert [backers[key] for key in ("bough", "acqui", "sold")] == [{0, 1}, {0, 1}, {2}]
+
+
+@pytest.mark.parametrize(
+    ("frame", "lone", "synonyms"),
+    [
+        ("Five workers were {} when the roof fell in.", "killed", ("injured", "wounded")),
+        ("The firm {} a plant in the north.", "sold", ("bought", "acquired")),
+        ("The court {} the minister of fraud.", "convicted", ("cleared", "acquitted")),
+    ],
+)
+def test_two_synonyms_outvote_a_third_word(repair, frame, lone, synonyms):
+    given = dict(zip("abc", map(frame.format, (lone, *synonyms)), strict=True))
+    for base in (None, "a", "b", "c"):
+        assert repair(base=base, **given).text in (given["b"], given["c"])
+
+
+CLAIM = "The firm {} the old plant near the river, with all of its land and machines, in {}."
+
+
+@pytest.mark.parametrize(
+    "claims",
+    [
+        [("sold", "March"), ("bought", "May"), ("leased", "May")],
+        [("sold", "March"), ("bought", "May"), ("bought", "June")],
+        [("opened", 2019), ("inspected", 2021), ("insured", 2021)],
+    ],
+)
+def test_a_word_is_not_joined_to_the_fact_of_another_claim(repair, monkeypatch, claims):
+    texts = [CLAIM.format(*each) for each in claims]
+    given = dict(zip("abc", texts, strict=True))
+    assert all(repair(base=base, **given).text in texts for base in (None, *given))
+    monkeypatch.setattr(rewriting, "mixes_claims", lambda *_: False)
+    assert repair(base="a", **given).text not in texts
+
+
+def test_base_gives_way_where_the_majoritys_fact_does_not_fit_its_sentence(repair):
+    a, b, c = CLAIM.format("sold", 2019), CLAIM.format("built", 2021), CLAIM.format("leased", 2021)
+    result = repair(base="a", a=a, b=b, c=c)
+    assert result.text in (b, c)
+    assert [(edit.kind, edit.before) for edit in result.edits] == [("sentence", a)]
+
+
 def test_pronouns_are_not_mixed_into_a_claim_that_nobody_makes(repair):
     texts = ["She gave him the book.", "He gave her the book.", "He gave the book to her."]
     assert repair(base="a", **dict(zip("abc", texts, strict=True))).text in texts
@@ -161,6 +233,16 @@ def test_trusted_translation_cannot_bring_in_its_own_fact(repair, monkeypatch):
     assert repair(base="b", **given).sentences[0] == usual
     monkeypatch.setattr(swaps, "keeps_meaning", lambda *_: True)
     assert repair(base="b", **given).sentences[0] == lone
+
+
+def test_trusted_translation_keeps_its_synonym_but_not_its_slip(repair):
+    clean = ["He will visit the region next week.", "The roads have been closed since then."] * 4
+    garbled = ["He will besuchen the gegend next week.", "The strassen are seither closed."] * 4
+    frame = "Five workers were {} at the site."
+    usual = [frame.format("injured"), *garbled]
+    for word, mended in [("hired", "injured"), ("wounded", "wounded")]:
+        result = repair(a=[frame.format(word), *clean], b=usual, c=usual, base="a")
+        assert result.sentences[0] == frame.format(mended)
 
 
 def test_name_that_most_translations_lack_cannot_replace_another_word(parse):

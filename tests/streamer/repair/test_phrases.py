@@ -114,3 +114,9 @@ def test_phrase_takes_the_capital_of_its_new_place(parser):
     [choice], _ = choices_of(read_documents([given], parser), Store().evidence())
     assert as_written_in(*choice.options) == "The bad campaigns"
     assert as_written_in(*reversed(choice.options)) == "the nasty campaigns"
+
+
+def test_words_that_replace_an_opening_figure_get_a_capital(parser):
+    given = {"a": ["4 products were sold."], "b": ["Today, four products were sold."]}
+    [choice], _ = choices_of(read_documents([given], parser), Store().evidence())
+    assert as_written_in(*choice.options) == "Four products"
