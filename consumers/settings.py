@@ -54,7 +54,7 @@ class ConsumerSettings(Settings):
     accept_gaps: bool = setting(False, "Go on although Kafka no longer has some messages.")
     session_timeout: float = setting(15, "Seconds until a silent node loses its partitions.", min=1)
     poll_interval: float = setting(
-        300, "Seconds that a batch may take at first, before Kafka drops the node.", min=1
+        300, "Seconds that Kafka allows for a batch. It grows if a batch takes longer.", min=1
     )
     key_days: float = setting(7, "Days that an idempotency key is remembered.", min=0.00001)
 

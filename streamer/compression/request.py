@@ -21,7 +21,7 @@ __all__ = [
 
 
 class CompressRequest(Request):
-    """Shortens a text. With no length given, `concise` loses nothing and `headline` aims at 0.5."""
+    """Shortens a text. With no length given, `concise` drops no detail and `headline` halves it."""
 
     op: Literal["compress"] = "compress"
     text: str = Field(kw_only=False, description="A sentence or a paragraph.")

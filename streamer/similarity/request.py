@@ -75,10 +75,7 @@ class SimilarityResult(Record):
         description="From 0 to 1 for `blend`. For another model it is from -1 to 1, or null if "
         "the stream has no evidence."
     )
-    scores: Scores = Field(
-        description="The score under each model. With `model: ngram` or `syntax`, `scores.ppmi` is "
-        "null, since it is not computed."
-    )
+    scores: Scores = Field(description="The score under each model.")
     counts: tuple[int, int] = Field(description="How often each phrase occurs.")
     composed: tuple[bool, bool] = Field(
         description="True for a phrase never seen whole, whose score comes from its parts."
@@ -101,9 +98,9 @@ class VectorsRequest(Request):
     )
     model: ModelName | None = Field(
         default=None,
-        description="Default: `ppmi`, whose score is the cosine of two vectors. An `ngram` or "
-        "`syntax` score estimates the cosine. `blend` joins a pretrained vector to `ppmi`'s, and "
-        "its score weighs more than their cosine.",
+        description="Default: `ppmi`. The cosine of two vectors is their `ppmi` score, and near "
+        "their `ngram` or `syntax` score. `blend` joins a pretrained vector to `ppmi`'s, and "
+        "their cosine is not the `blend` score.",
     )
 
 
@@ -139,8 +136,7 @@ class NeighborsRequest(Request):
     )
     unfiltered: bool = Field(
         default=False,
-        description="Also list what is no whole term: fragments, phrases padded with function "
-        "words, and other forms of the phrase itself.",
+        description="Also list fragments such as `of the`, and other forms of the phrase itself.",
     )
 
 
@@ -158,6 +154,6 @@ class NeighborsResult(Record):
         description="True if it was never seen whole, and is scored from its words."
     )
     min_count: int = Field(
-        description="Rarer phrases were not searched. This is at least the index's floor."
+        description="Rarer phrases were not searched. It may be higher than you asked for."
     )
     neighbors: list[Neighbor] = Field(description="The most similar phrases first.")
