@@ -42,19 +42,22 @@ def _mend(
 ) -> tuple[Draft, list[Replacement]]:
     """Chooses the version of a sentence to start from, and the replacements to make in it.
 
-    A version gives way to another if it cannot take the majority's fact without mixing claims.
+    A version that cannot take the majority's facts without mixing claims gives way to one that can.
     """
 
-    def replacements(draft: Draft) -> tuple[list[Replacement], list[Replacement]]:
+    def attempt(draft: Draft) -> tuple[list[Replacement], bool]:
         [swaps] = redundancy.propose([draft], selector)
-        return swaps, accept(draft, [*redundancy.references.mend(draft, row), *swaps])
+        accepted = accept(draft, [*redundancy.references.mend(draft, row), *swaps])
+        wrong = (each.span for each in swaps if each.restores_a_fact)
+        return accepted, all(any(span.overlaps(each.span) for each in accepted) for span in wrong)
 
     draft = redundancy.consensus.draft(0, row, base)
-    swaps, accepted = replacements(draft)
-    wrong = (each.span for each in swaps if each.restores_a_fact)
-    if not all(any(span.overlaps(each.span) for each in accepted) for span in wrong):
-        draft = redundancy.consensus.draft(0, row, outvoted=draft.own)
-        _, accepted = replacements(draft)
+    accepted, is_right = attempt(draft)
+    if not is_right:
+        other = redundancy.consensus.draft(0, row, outvoted=draft.own)
+        others, is_right = attempt(other)
+        if is_right:
+            return other, others
     return draft, accepted
 
 

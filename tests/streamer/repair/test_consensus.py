@@ -220,6 +220,11 @@ def test_base_gives_way_where_the_majoritys_fact_does_not_fit_its_sentence(repai
     assert [(edit.kind, edit.before) for edit in result.edits] == [("sentence", a)]
 
 
+def test_base_does_not_give_way_to_a_version_with_another_outvoted_fact(repair):
+    a, b = CLAIM.format("sold", "2019 in Spain"), CLAIM.format("bought", "2021 in Spain")
+    assert repair(base="b", a=a, b=b, c=CLAIM.format("bought", "2019 in Italy")).text == b
+
+
 def test_pronouns_are_not_mixed_into_a_claim_that_nobody_makes(repair):
     texts = ["She gave him the book.", "He gave her the book.", "He gave the book to her."]
     assert repair(base="a", **dict(zip("abc", texts, strict=True))).text in texts
