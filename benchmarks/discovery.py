@@ -29,11 +29,11 @@ from streamer.rules.discovery.pairs import Pair, Route, terms_of
 from streamer.rules.discovery.request import ParaphraseKind
 from streamer.rules.discovery.search import all_pairs, update_table
 from streamer.rules.discovery.table import FILE, Table
-from streamer.similarity.shapes import is_alternative
 from streamer.similarity.vector_codes import normalized
 from streamer.text.files import read_lines
 from streamer.text.prose import Prose
 from streamer.text.tokens import show_phrase, tokenize
+from tests.alternatives import is_alternative
 from tests.service import Service
 from training.command import run_streamer
 from training.manifest import STANDARD_CORPUS

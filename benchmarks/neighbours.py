@@ -6,6 +6,7 @@ python -m benchmarks.neighbours DATA WORK    (WORK/store holds the standard corp
 import random
 import re
 import sys
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,8 +16,8 @@ from benchmarks.measure import cpu_timed, say, spread, standard_lines
 from storage.blocks import blocks
 from streamer import Model, Store
 from streamer.similarity.protocol import PairTable
-from streamer.similarity.shapes import kind_of, kinds_like, restates
 from streamer.text.word_classes import is_function_word
+from tests.alternatives import is_alternative
 
 QUERIES, RENAMED_WORDS, LEAST_COUNT = 100, 200, 100
 
@@ -42,15 +43,17 @@ def recall(store, index):
 
 
 def tenth_best_scores(queries, terms, evidence, model):
-    """Scores every term that a query could be offered. Few terms at a time stay in the caches."""
-    scores, kinds = [[] for _ in queries], list(map(kinds_like, queries))
-    for some in blocks(terms, 4_000):
-        with_kinds = [(term, kind_of(term)) for term in some]
-        for query, fitting, found in zip(queries, kinds, scores, strict=True):
-            others = [it for it, kind in with_kinds if kind in fitting and not restates(query, it)]
-            table = PairTable.of([(query, other) for other in others])
-            found += np.nan_to_num(table.under(evidence.model(model)), nan=-1).tolist()
-    return [sorted(found)[-10] for found in scores]
+    """Scores every query with every term, as `similarity` does, and reads down to the tenth."""
+    scores = []
+    for some in blocks(terms):
+        firsts, seconds = np.indices((len(queries), len(some))).reshape(2, -1)
+        table = PairTable([*queries, *some], firsts, len(queries) + seconds)
+        scores.append(evidence.model(model).similarities(table).reshape(len(queries), -1))
+    bars = []
+    for query, found in zip(queries, np.nan_to_num(np.hstack(scores), nan=-1), strict=True):
+        rows = (row for row in np.argsort(-found) if is_alternative(query, terms[row]))
+        bars.append(found[next(islice(rows, 9, None))])
+    return bars
 
 
 def invented_names(data, index):

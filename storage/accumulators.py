@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from storage.arrays import Ints, Mask
+from storage.arrays import Bytes, Ints, Mask, inline_kernel, kernel
 
 _WIDTHS = (2, 4, 8)
 
@@ -27,12 +27,9 @@ class Accumulators:
     def decode(cls, values: Sequence[bytes | None], bits: int) -> Self:
         """Reads stored records, whose lengths show their integer width. None gives zeros."""
         decoded = cls.zeros(len(values), bits)
-        for width in _WIDTHS:
-            layout = _layout(width, bits)
-            size = layout.itemsize
-            if rows := [row for row, value in enumerate(values) if value and len(value) == size]:
-                records = np.frombuffer(b"".join([values[row] or b"" for row in rows]), layout)
-                decoded.counts[rows], decoded.sums[rows] = records["count"], records["sums"]
+        sizes = np.array([len(value or b"") for value in values], np.int64)
+        records = np.frombuffer(b"".join(filter(None, values)), np.uint8)
+        _decode(decoded.counts, decoded.sums, records, sizes)
         return decoded
 
     def encode(self) -> list[bytes]:
@@ -57,6 +54,28 @@ class Accumulators:
 
     def __sub__(self, other: "Accumulators") -> "Accumulators":
         return Accumulators(self.counts - other.counts, self.sums - other.sums)
+
+
+@kernel
+def _decode(counts: Ints, sums: Ints, records: Bytes, sizes: Ints) -> None:
+    end = 0
+    for row, size in enumerate(sizes):
+        if size:
+            start, end = end + counts.itemsize, end + size
+            counts[row] = records[end - size : start].view(np.int64)[0]
+            width = (end - start) // sums.shape[1]
+            if width == 2:
+                _widen(sums[row], records[start:end].view(np.int16))
+            elif width == 4:
+                _widen(sums[row], records[start:end].view(np.int32))
+            else:
+                _widen(sums[row], records[start:end].view(np.int64))
+
+
+@inline_kernel
+def _widen(sums: Ints, stored: np.ndarray) -> None:
+    for bit in range(len(sums)):
+        sums[bit] = stored[bit]
 
 
 @cache

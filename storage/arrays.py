@@ -58,6 +58,7 @@ def _prefetch(_typing: Any, array: Any, index: Any) -> Any:
 prefetch = cast(Callable[[NDArray[Any], Any], None], intrinsic(_prefetch))
 """In a kernel, this starts to load an array's entry, so that several cache misses overlap."""
 
+CACHE_LINE = 64
 AHEAD = 48
 """A loop prefetches for the step that is this many ahead."""
 

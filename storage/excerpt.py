@@ -36,6 +36,10 @@ class Excerpt:
             self.token_count = int(segment.stamps.lengths[runs].sum()) - self.sentence_count
 
     @property
+    def is_whole(self) -> bool:
+        return self._runs is None
+
+    @property
     def runs(self) -> Mask:
         """Marks the runs of `segment.stamps` that the excerpt holds."""
         return np.ones(len(self.segment.stamps), bool) if self._runs is None else self._runs

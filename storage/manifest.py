@@ -56,6 +56,7 @@ class Manifest(BaseModel):
     corpora: dict[str, CorpusEntry]
     pending: Batch | None = None
     forgets: int = 0  # The store has been told this many times to forget some text.
+    removals: int = 0  # Text has been removed from this many segments, or replaced there.
     purge_due: bool = False  # Files that are no longer in use may still hold forgotten text.
 
     @property

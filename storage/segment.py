@@ -90,7 +90,7 @@ class Segment:
 
     def find(self, phrases: Phrases) -> Ranges:
         """Finds where each phrase occurs, going by its first four words."""
-        starts, ends = find_ranges(*self._sorted_text, phrases.words, phrases.lengths)
+        starts, ends = find_ranges(*self.sorted_text, phrases.words, phrases.lengths)
         return Ranges(starts, ends, phrases.lengths)
 
     def search(self, phrases: Phrases) -> tuple["Segment", Ranges]:
@@ -109,7 +109,7 @@ class Segment:
         return replace(self, positions=positions), ranges
 
     def add_counts(self, counts: Ints, phrases: Phrases) -> None:
-        add_counts(counts, *self._sorted_text, phrases.words, phrases.lengths)
+        add_counts(counts, *self.sorted_text, phrases.words, phrases.lengths)
 
     def counts(self, phrases: Phrases) -> Ints:
         self.add_counts(counts := np.zeros(len(phrases), np.int64), phrases)
@@ -130,7 +130,7 @@ class Segment:
         return self.lexicon.spell(ids[used], ranges.lengths)
 
     @property
-    def _sorted_text(self) -> tuple[Ids, Ids, Ids, Hashes]:
+    def sorted_text(self) -> tuple[Ids, Ids, Ids, Hashes]:
         return self.tokens, self.positions, self.word_starts, self.lexicon.hashes
 
     def _ids(self, ranges: Ranges) -> tuple[Ids, Mask]:

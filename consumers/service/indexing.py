@@ -1,7 +1,7 @@
 """Keeps the `ppmi` basis, the neighbour index and the paraphrases fresh, from a worker process."""
 
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from consumers.cluster.peers import Peers
@@ -11,9 +11,9 @@ from storage.reader import Reader
 from streamer.corpus.lookups import Totals
 from streamer.corpus.shard import LocalShard
 from streamer.ingest.processes import give_way
+from streamer.models.encoder import load_encoder
 from streamer.similarity.cache import IndexCache
 from streamer.similarity.evidence import Evidence
-from streamer.similarity.index import ALL_ROWS
 from streamer.similarity.snapshot import Snapshot
 
 
@@ -27,19 +27,19 @@ class Indexer:
         give_way()
         self._reader, self._peers = Reader(folder), Peers(settings, background=True)
         self._cache = IndexCache(folder)
+        self._encoder = partial(load_encoder, settings.engine.encoder, fetch=False)
         self._copied_version = 0
         self._totals: Totals | None = None
-        self._saved_totals: Totals | None = None
+        self._exact_totals: Totals | None = None
         self._discoverer = Discoverer(folder)
 
     def refresh(self) -> TableStatus:
         self._reader.catch_up()
         shard = LocalShard(self._reader)
         others = self._peers.others(shard)
-        evidence = Evidence(self._peers.join(shard), self._cache)
+        evidence = Evidence(self._peers.join(shard), self._cache, encoder=self._encoder)
         if not (leader := others.get(min([self._reader.manifest.id, *others]))):
-            evidence.index(ALL_ROWS)
-            is_due = self._save_vectors(evidence)
+            is_due = self._save_index(evidence)
             status = self._discoverer.update(evidence)
             return replace(status, is_behind=status.is_behind or is_due)
         self._copied_version, content = leader.snapshot(self._copied_version)
@@ -47,13 +47,13 @@ class Indexer:
             Snapshot(self._reader.folder).copy(content)
         return self._discoverer.follow(leader, evidence)
 
-    def _save_vectors(self, evidence: Evidence) -> bool:
-        """Waits for a pause in the stream, since new text outdates them. Says if it must wait."""
+    def _save_index(self, evidence: Evidence) -> bool:
+        """Makes the index exact only in a pause, as new text outdates it. Says if it must wait."""
         earlier, self._totals = self._totals, evidence.corpus.totals
-        if self._totals != self._saved_totals and earlier in (None, self._totals):
-            evidence.save_vectors()
-            self._saved_totals = self._totals
-        return self._totals != self._saved_totals
+        if self._totals != self._exact_totals or not self._cache.has_saved_index:
+            evidence.save_index(exact=(is_quiet := earlier in (None, self._totals)))
+            self._exact_totals = self._totals if is_quiet else None
+        return self._totals != self._exact_totals
 
 
 _indexer = cache(Indexer)

@@ -52,6 +52,7 @@ class Totals:
     sentences: int
     tokens_ever: int
     forgets: int
+    removals: int
     replaying: tuple[str, ...]  # These stores, by id, still lack text that they had counted.
 
     def __add__(self, other: "Totals") -> "Totals":
@@ -60,6 +61,7 @@ class Totals:
             self.sentences + other.sentences,
             self.tokens_ever + other.tokens_ever,
             self.forgets + other.forgets,
+            self.removals + other.removals,
             self.replaying + other.replaying,
         )
 
@@ -87,6 +89,7 @@ def totals(shard: LocalShard) -> Totals:
         sum(excerpt.sentence_count for excerpt in shard.excerpts),
         manifest.corpora[Model.NGRAM].tokens,
         manifest.forgets,
+        manifest.removals,
         replaying,
     )
 
@@ -133,10 +136,7 @@ def discard_caches(shard: LocalShard, forgets: int) -> None:
 
 @lookup()
 def counts(shard: LocalShard, phrases: Phrases) -> Ints:
-    found = np.zeros(len(phrases), np.int64)
-    for excerpt in shard.excerpts:
-        excerpt.add_counts(found, phrases)
-    return found
+    return shard.excerpts.counts(phrases)
 
 
 @lookup()
@@ -160,9 +160,13 @@ def accumulators(shard: LocalShard, model: Model, phrases: Sequence[Phrase]) -> 
         excerpts = shard.excerpts if is_text else shard.state.excerpts(model, shard.scope)
         return sum_excerpts(projector, excerpts, Phrases.of(phrases))
     rows = shard.state.accumulators(model, map(encode_phrase, phrases), shard.recipe.bits)
-    if len(rare := np.flatnonzero(rows.counts == 0)):
+    if len(rare := (rows.counts == 0).nonzero()[0]):
         wanted = Phrases.of([phrases[row] for row in rare.tolist()])
-        rows[rare] = projector.total(shard.state.segments(model), wanted)
+        rows[rare] = (
+            projector.total_of_text(shard.excerpts.search(wanted))
+            if model == Model.NGRAM
+            else projector.total(shard.state.segments(model), wanted)
+        )
     return rows
 
 
@@ -180,7 +184,7 @@ def accumulated_phrases(shard: LocalShard, floor: int) -> tuple[tuple[int, Phras
 @lookup()
 def contexts(shard: LocalShard, phrases: Phrases, limit: int) -> tuple[ContextCounts, ...]:
     """Counts the words around each phrase in each segment, from up to `limit` occurrences there."""
-    return tuple(count_contexts(excerpt, phrases, limit) for excerpt in shard.excerpts)
+    return count_contexts(shard.excerpts, phrases, limit)
 
 
 @lookup()

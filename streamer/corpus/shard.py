@@ -6,7 +6,7 @@ from functools import cached_property, reduce
 from operator import add
 from typing import Any, Concatenate, Generic, ParamSpec, Protocol, TypeVar, cast
 
-from storage.excerpt import Excerpt
+from storage.occurrences import Excerpts
 from storage.scope import EVERYTHING, Scope
 from storage.state import State
 from streamer.corpus.prefetched import Prefetched
@@ -33,14 +33,14 @@ class LocalShard:
     def __init__(self, state: State, scope: Scope = EVERYTHING) -> None:
         self.state, self.scope = state, scope
         self.recipe = Recipe.of(state)
-        self._excerpts: tuple[int, list[Excerpt]] = -1, []
+        self._excerpts: tuple[int, Excerpts] = -1, Excerpts()
         self._last_scoped: LocalShard | None = None
 
     @property
-    def excerpts(self) -> list[Excerpt]:
+    def excerpts(self) -> Excerpts:
         """Returns the text that is in scope, from each segment that has any."""
         if (commit := self.state.manifest.commit) != self._excerpts[0]:
-            self._excerpts = commit, self.state.excerpts(Model.NGRAM, self.scope)
+            self._excerpts = commit, Excerpts(self.state.excerpts(Model.NGRAM, self.scope))
         return self._excerpts[1]
 
     def through(self, scope: Scope) -> "LocalShard":

@@ -104,6 +104,7 @@ class Removal:
         gone = rows[chosen]
         self._accumulations[model].subtract(self._change, Segment.build(gone))
         self._change.remove_segment(model, entry)
+        self._change.manifest.removals += 1
         if not chosen.all():
             kept = self._writer.write_segment(Segment.build(rows[~chosen]), counted_with=[entry])
             self._change.add_segment(model, kept, self._writer.map_segment(kept))

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
 
-from storage.arrays import Floats
+from storage.arrays import Floats, Hashes
+from storage.phrases import hash_words
 from streamer.models.hub import HubModel
 
 _NETWORK, _TOKENIZER = "onnx/model_quantized.onnx", "tokenizer.json"
@@ -20,7 +21,7 @@ MINILM = HubModel(
     },
     setting="encoder",
 )
-_WIDTH = 384
+WIDTH = 384
 _SPECIAL_PIECES = {"[CLS]", "[SEP]"}
 _REMEMBERED_TEXTS = 20_000  # This many vectors take 30 MB.
 
@@ -35,22 +36,22 @@ class PhraseEncoder:
         self._tokenizer = Tokenizer.from_file(str(folder / _TOKENIZER))
         self._tokenizer.no_padding()
         self._vector = lru_cache(_REMEMBERED_TEXTS)(self._encode)
-        self.knows = lru_cache(_REMEMBERED_TEXTS)(self._knows)
 
     def vectors(self, texts: Sequence[str]) -> Floats:
         """Encodes each text as a unit vector, or as zeros if the network can read none of it."""
-        return np.array(list(map(self._vector, texts)), np.float32).reshape(-1, _WIDTH)
+        return np.array(list(map(self._vector, texts)), np.float32).reshape(-1, WIDTH)
 
-    def _knows(self, word: str) -> bool:
-        """Whether the vocabulary holds a word whole, as it does "u.s." but no invented name."""
-        pieces = self._tokenizer.encode(word).tokens
-        return _is_readable(pieces) and not any(p.startswith(("##", "[UNK]")) for p in pieces)
+    @cached_property
+    def words(self) -> Hashes:
+        """Lists the sorted hashes of the words that the network reads whole, unlike new names."""
+        pieces = self._tokenizer.get_vocab()
+        return np.sort(hash_words(piece for piece in pieces if _is_readable([piece])))
 
     def _encode(self, text: str) -> Floats:
         """Encodes one text alone, since in a batch the other texts would change its rounding."""
         encoded = self._tokenizer.encode(text)
         if not _is_readable(encoded.tokens):
-            return np.zeros(_WIDTH, np.float32)
+            return np.zeros(WIDTH, np.float32)
         pieces = np.array([encoded.ids], np.int64)
         inputs = {
             "input_ids": pieces,

@@ -3,8 +3,8 @@
 from rapidfuzz.distance import Indel
 
 from streamer.rules.trials import Trial
-from streamer.similarity.blend.signals import differing_words, is_abbreviation
 from streamer.similarity.blend.word_vectors import shipped_word_vectors
+from streamer.text.differences import differing_words, is_abbreviation
 from streamer.text.inflections import are_forms_of_one_word
 
 

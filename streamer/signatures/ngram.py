@@ -3,6 +3,7 @@
 import numpy as np
 
 from storage.arrays import AHEAD, Hashes, Ids, Ints, kernel, mix, prefetch
+from storage.occurrences import Occurrences, SortedTexts
 from storage.phrases import MAX_PHRASE_TOKENS, hash_words
 from storage.segment import Ranges, Segment
 from streamer.signatures.projection import Pool, add_feature, add_features
@@ -14,6 +15,18 @@ _OCCURRENCES_AT_ONCE = 1 << 16
 def add_contexts(sums: Ints, pool: Pool, segment: Segment, ranges: Ranges) -> None:
     text = segment.tokens, segment.positions, segment.lexicon.hashes
     _add_contexts(sums, pool, *text, ranges.starts, ranges.ends, ranges.lengths)
+
+
+def add_occurrences(sums: Ints, pool: Pool, found: Occurrences) -> None:
+    _add_occurrences(sums, pool, found.texts, found.starts, found.ends, found.lengths)
+
+
+@kernel
+def _add_occurrences(
+    sums: Ints, pool: Pool, texts: SortedTexts, starts: Ints, ends: Ints, lengths: Ints
+) -> None:
+    for row, (tokens, positions, _, hashes) in enumerate(texts):
+        _add_contexts(sums, pool, tokens, positions, hashes, starts[row], ends[row], lengths)
 
 
 @kernel

@@ -68,10 +68,3 @@ def add_features(sums: Ints, pool: Pool, keys: Hashes, counts: Ids) -> None:
 def sign_bits(sums: Ints) -> Bytes:
     """Packs sums into a signature with a 1 for each positive sum, highest bit first."""
     return np.packbits(sums > 0, axis=-1)
-
-
-def estimate_cosine(first: Bytes, second: Bytes) -> NDArray[np.float64]:
-    """Estimates the cosine of two vectors from how many bits of their signatures differ."""
-    distance = np.bitwise_count(first ^ second).sum(axis=-1)
-    cosine: NDArray[np.float64] = np.cos(np.pi * distance / (8 * first.shape[-1]))
-    return cosine

@@ -3,8 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+import numpy as np
+
 from storage.accumulators import Accumulators
 from storage.excerpt import Excerpt
+from storage.occurrences import Occurrences
 from storage.phrases import Phrases
 from storage.segment import Ranges, Segment
 from streamer.settings import Model
@@ -31,3 +34,9 @@ class Projector:
         for segment in segments if len(phrases) else ():
             self.add(rows, *segment.search(phrases))
         return rows
+
+    def total_of_text(self, found: Occurrences) -> Accumulators:
+        """Does the same for the `ngram` model in one step, however many segments there are."""
+        sums = np.zeros((len(found.lengths), self.recipe.bits), np.int64)
+        ngram.add_occurrences(sums, make_pool(self.recipe.seed, self.recipe.bits), found)
+        return Accumulators((found.ends - found.starts).sum(axis=0), sums)

@@ -188,9 +188,8 @@ def _timeline(phrase: Phrase, period: Period, evidence: Evidence) -> list[Period
 
 
 def _contexts(phrase: Phrase, evidence: Evidence) -> Iterator[Context]:
-    if not (parts := lookups.contexts(evidence.corpus, Phrases.of([phrase]), _CONTEXT_SAMPLE)):
-        return
-    counted = ContextCounts.concatenate(list(parts))
+    parts = lookups.contexts(evidence.corpus, Phrases.of([phrase]), _CONTEXT_SAMPLE)
+    counted = ContextCounts.concatenate(parts)
     for side in (LEFT, RIGHT):
         beside = counted.counts[:, side] > 0
         words, rows = np.unique(counted.words[beside], return_inverse=True)

@@ -6,20 +6,22 @@ from itertools import chain
 from math import isnan
 from pathlib import Path
 
+import numpy as np
 from pydantic import TypeAdapter
 
+from storage.arrays import Bytes, Ints
 from storage.scope import EVERYTHING, Scope
 from streamer.corpus.corpus import Corpus
 from streamer.errors import InputError
 from streamer.models.encoder import PhraseEncoder, load_encoder
 from streamer.records import Scores
 from streamer.settings import STREAM_MODELS, Model
-from streamer.similarity.blend.live import counted_phrases
 from streamer.similarity.blend.model import BlendModel
-from streamer.similarity.blend.signals import with_numbers_alike
-from streamer.similarity.blend.sketches import SKETCHES
+from streamer.similarity.blend.profiles import OUTLINE, OUTLINES, WORDS
+from streamer.similarity.blend.word_vectors import shipped_word_vectors
+from streamer.similarity.blend.wording import words_of
 from streamer.similarity.cache import IndexCache
-from streamer.similarity.index import ALL_TERMS, Encoders, Index, Part
+from streamer.similarity.index import ALL_TERMS, Index, Part
 from streamer.similarity.lsh import LshModel, summed_phrases
 from streamer.similarity.ppmi.model import PpmiModel
 from streamer.similarity.protocol import PairTable, SimilarityModel
@@ -83,7 +85,7 @@ class Evidence:
 
     @cached_property
     def blend(self) -> BlendModel:
-        return BlendModel(self.corpus, self.lsh[Model.NGRAM], self.ppmi, self._encoder)
+        return BlendModel(self.lsh[Model.NGRAM], self.ppmi, self._encoder, self._cache.encodings)
 
     @cached_property
     def ppmi(self) -> PpmiModel:
@@ -105,9 +107,9 @@ class Evidence:
         """
         if not self.corpus.unscoped:
             basis = self.ppmi.basis if Model.PPMI in self.models else None
-            return self._cache.index(self.corpus, basis, self._encoders, part)
+            return self._cache.index(self.corpus, basis, self._encode, part)
         if self.corpus.tokens <= _INDEXED_VIEW:
-            return self._cache.view_index(self.corpus, self.ppmi.basis, self._encoders, part)
+            return self._cache.view_index(self.corpus, self.ppmi.basis, self._encode, part)
         return self.through(EVERYTHING).index(part)
 
     def indexes(self, part: Part) -> list[Index]:
@@ -117,18 +119,26 @@ class Evidence:
         index = self.index(part)
         if self.corpus.unscoped:
             return [index]
-        newcomers = self._cache.newcomers(self.corpus, index, self._encoders, part)
+        newcomers = self._cache.newcomers(self.corpus, index, self._encode, part)
         return [index, newcomers] if newcomers else [index]
 
-    def save_vectors(self) -> None:
-        """Saves the commonest phrases' vectors beside the index, so that no request counts them."""
-        if Model.PPMI in self.models:
-            self._cache.save_vectors(self.corpus)
+    def save_index(self, *, exact: bool) -> None:
+        """Saves a whole index, with all else that would spare requests work on common phrases.
 
-    @cached_property
-    def _encoders(self) -> Encoders:
-        encoders = {name.value: self.model(name).codes for name in self.models}
-        return encoders | ({SKETCHES: self.blend.sketches} if Model.BLEND in encoders else {})
+        An `exact` one is worth its cost if no more text is expected soon.
+        """
+        basis = self.ppmi.basis if Model.PPMI in self.models else None
+        self._cache.save_index(self.corpus, basis, self._encode, self._encoder, exact=exact)
+
+    def _encode(self, phrases: Sequence[Phrase]) -> tuple[Ints, dict[str, Bytes]]:
+        codes = {name.value: self.model(name).codes(phrases) for name in self.models}
+        if Model.BLEND in codes:
+            words, outlines, *_ = self.blend.profiles(phrases)
+            codes[OUTLINES] = outlines.view(np.uint8).reshape(-1, OUTLINE.itemsize)
+        else:
+            words = words_of(phrases, shipped_word_vectors())
+        counts = self.lsh[Model.NGRAM].signatures(phrases).counts
+        return counts, codes | {WORDS: words.view(np.uint8)}
 
     def scores(
         self, pairs: Sequence[PhrasePair], models: Sequence[Model] = STREAM_MODELS
@@ -140,7 +150,7 @@ class Evidence:
         """Returns the same as plain fields, which lack the models that have no evidence."""
         scores: list[dict[str, float]] = [{} for _ in range(len(table.firsts))]
         for name in (name for name in self.models if scores and name in models):
-            found, field = table.under(self.model(name)), name.value
+            found, field = self.model(name).similarities(table), name.value
             rounded = found.round(_DECIMALS) + 0.0  # Adding 0 turns -0.0 into 0.0.
             for fields, score in zip(scores, rounded.tolist(), strict=True):
                 if not isnan(score):
@@ -160,7 +170,7 @@ class Evidence:
         if len(self.corpus.parts) == 1 or not (pairs := list(pairs)):
             return
         words = [(word,) for pair in pairs for word in chain(*pair)]
-        counted = [*words, *counted_phrases([*pairs, *map(with_numbers_alike, pairs)])]
+        counted = [*words, *chain(*pairs)]
         summed = [*chain(*map(summed_phrases, pairs)), *([] if self.corpus.unscoped else words)]
         self.corpus.prefetch(list(dict.fromkeys(counted)), list(dict.fromkeys(summed)))
 

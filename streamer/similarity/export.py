@@ -11,7 +11,6 @@ from xopen import xopen
 
 from storage.arrays import Floats
 from storage.blocks import blocks
-from storage.phrases import Phrases
 from storage.scope import EVERYTHING, Scope
 from storage.state import State
 from streamer.corpus.corpus import Corpus
@@ -86,7 +85,7 @@ def _export_vectors(
         raise InputError("A store made from counts has no vectors. Export it to a .parquet file.")
     vectors: dict[str, Floats] = {}
     for block in blocks(phrases):
-        for phrase, vector in zip(block, evidence.ppmi.vectors(Phrases.of(block)), strict=True):
+        for phrase, vector in zip(block, evidence.ppmi.vectors_of(block), strict=True):
             if vector.any():
                 vectors.setdefault("_".join(phrase), vector)
     with xopen(path, "wb", threads=0) as file:

@@ -1,6 +1,6 @@
 """Implements the paper's `ngram` and `syntax` models, which compare the signs of LSH sums."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain, filterfalse, islice
 from math import isnan
@@ -8,16 +8,16 @@ from statistics import fmean
 
 import numpy as np
 
-from storage.arrays import Bytes, Floats, Ints
+from storage.arrays import Bytes, Floats, Hashes, Ints, kernel
 from storage.blocks import blocks, slices
 from storage.phrases import MAX_PHRASE_TOKENS
 from streamer.corpus import lookups
 from streamer.corpus.corpus import Corpus
 from streamer.settings import Model
-from streamer.signatures.projection import estimate_cosine, sign_bits
+from streamer.signatures.projection import sign_bits
 from streamer.similarity.protocol import PairTable, Similarities
-from streamer.similarity.search import Search
-from streamer.similarity.vector_codes import normalized
+from streamer.similarity.search import Search, Shortlist
+from streamer.similarity.vector_codes import NO_EVIDENCE, estimate_cosine, normalized, rough_cosines
 from streamer.text.alignment import align
 from streamer.text.phrase_pairs import PhrasePair, consistent_pairs
 from streamer.text.tokens import Phrase
@@ -38,18 +38,20 @@ class LshModel:
 
     def signatures(self, phrases: Sequence[Phrase]) -> Signatures:
         """Reads each phrase's count and signature. A request asks twice, so the last are kept."""
-        if self._last and self._last[0] == list(phrases):
-            return self._last[1]
+        if not self._last or self._last[0] != list(phrases):
+            self._last = list(phrases), self._read(phrases)
+        return self._last[1]
+
+    def _read(self, phrases: Sequence[Phrase]) -> Signatures:
         counts = np.zeros(len(phrases), np.int64)
         bits = np.zeros((len(phrases), self._corpus.recipe.bits // 8), np.uint8)
         for block in slices(len(phrases)):
             rows = lookups.accumulators(self._corpus, self._features, phrases[block])
             counts[block], bits[block] = rows.counts, sign_bits(rows.sums)
-        self._last = list(phrases), Signatures(counts, bits)
-        return self._last[1]
+        return Signatures(counts, bits)
 
     def similarities(self, pairs: PairTable) -> Similarities:
-        scores = self._compare_whole(pairs)
+        scores = _compare_whole(pairs, self.codes(pairs.phrases))
         if max(map(len, pairs.phrases)) > MAX_PHRASE_TOKENS:
             rows = [(row, pair) for row, pair in enumerate(pairs.listed()) if _is_long(pair)]
             scores[[row for row, _ in rows]] = self._compare_in_pieces([pair for _, pair in rows])
@@ -63,18 +65,12 @@ class LshModel:
         """
         parts = list(map(_parts, pairs))
         table = PairTable.of([pair for words, pieces in parts for pair in (*words, *pieces)])
-        scores, means = iter(self._compare_whole(table).tolist()), []
+        scores, means = iter(_compare_whole(table, self._read(table.phrases).bits).tolist()), []
         for words, pieces in parts:
             is_known = not isnan(sum(islice(scores, len(words))))
             known = list(filterfalse(isnan, islice(scores, len(pieces))))
             means.append(fmean(known) if is_known and known else np.nan)
         return means
-
-    def _compare_whole(self, pairs: PairTable) -> Similarities:
-        bits = self.codes(pairs.phrases)
-        known = np.asarray(bits.any(axis=1))  # A file of counts may give no contexts.
-        cosines = estimate_cosine(bits[pairs.firsts], bits[pairs.seconds])
-        return np.where(known[pairs.firsts] & known[pairs.seconds], cosines, np.nan)
 
     def vectors_of(self, phrases: Sequence[Phrase]) -> Floats:
         """Returns each phrase's sums at unit length. A score estimates the cosine of two."""
@@ -92,11 +88,22 @@ class LshModel:
     def codes(self, phrases: Sequence[Phrase]) -> Bytes:
         return self.signatures(phrases).bits
 
-    def shortlist(self, search: Search, size: int) -> Iterable[Phrase]:
-        [code] = self.codes([search.phrase])
-        if not code.any():
-            return ()
-        return search.best(search.agreement(self._features, code), size + _SPARE)
+    def shortlist(self, search: Search, k: int) -> Shortlist:
+        table, codes = search.offer.codes(self._features), self.codes(search.phrases)
+        return search.best((rough_cosines(table, code) for code in codes), k + k // 4 + _SPARE)
+
+
+def _compare_whole(pairs: PairTable, bits: Bytes) -> Similarities:
+    return _compare(bits.view(np.uint64), pairs.firsts, pairs.seconds)
+
+
+@kernel
+def _compare(signatures: Hashes, firsts: Ints, seconds: Ints) -> Similarities:
+    scores = np.empty(len(firsts))
+    for pair in range(len(firsts)):
+        found = estimate_cosine(signatures[firsts[pair]], signatures[seconds[pair]])
+        scores[pair] = found if found > NO_EVIDENCE else np.nan
+    return scores
 
 
 def summed_phrases(pair: PhrasePair) -> list[Phrase]:

@@ -1,14 +1,14 @@
 """Defines the methods that every similarity model has."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from storage.arrays import Bytes, Floats, Ints
-from streamer.similarity.search import Search
+from streamer.similarity.search import Search, Shortlist
 from streamer.text.phrase_pairs import PhrasePair
 from streamer.text.tokens import Phrase
 
@@ -22,7 +22,6 @@ class PairTable:
     phrases: list[Phrase]
     firsts: Ints
     seconds: Ints
-    _scores: dict["SimilarityModel", Similarities] = field(default_factory=dict)
 
     @classmethod
     def of(cls, pairs: Sequence[PhrasePair]) -> Self:
@@ -31,18 +30,9 @@ class PairTable:
         seconds = np.array([rows.setdefault(second, len(rows)) for _, second in pairs], np.int64)
         return cls(list(rows), firsts, seconds)
 
-    def under(self, model: "SimilarityModel") -> Similarities:
-        """Scores the pairs with a model just once, although another model may ask again."""
-        if model not in self._scores:
-            self._scores[model] = model.similarities(self)
-        return self._scores[model]
-
     def listed(self) -> list[PhrasePair]:
         rows, phrases = zip(self.firsts.tolist(), self.seconds.tolist(), strict=True), self.phrases
         return [(phrases[first], phrases[second]) for first, second in rows]
-
-    def __getitem__(self, row: int) -> PhrasePair:
-        return self.phrases[self.firsts[row]], self.phrases[self.seconds[row]]
 
 
 class SimilarityModel(Protocol):
@@ -59,5 +49,5 @@ class SimilarityModel(Protocol):
     def codes(self, phrases: Sequence[Phrase]) -> Bytes:
         """Encodes each phrase for the neighbour index, as all zeros where there is no evidence."""
 
-    def shortlist(self, search: Search, size: int) -> Iterable[Phrase]:
-        """Picks at least `size` phrases by their codes, with spare ones since codes are rough."""
+    def shortlist(self, search: Search, k: int) -> Shortlist:
+        """Picks `k` rows for each phrase by their codes, and spare ones if the codes are rough."""

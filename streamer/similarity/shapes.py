@@ -5,11 +5,10 @@ almost as the word does, and would crowd out everything else.
 """
 
 from enum import Enum, auto
-from functools import lru_cache
-from itertools import chain, product
+from functools import cache, lru_cache
+from itertools import product
 from typing import NamedTuple
 
-from streamer.text.inflections import are_forms_of_one_word, base_forms
 from streamer.text.negations_and_numbers import is_number
 from streamer.text.tokens import Phrase, is_word
 from streamer.text.word_classes import ARTICLES, WordClass, classes_of, is_function_word
@@ -85,47 +84,29 @@ def kind_of(phrase: Phrase) -> int:
 def kinds_like(query: Phrase) -> frozenset[int]:
     """Lists the kinds of phrase that could stand where the query does."""
     classes = classes_of(query[0])
-
-    def fits(kind: Kind) -> bool:
-        match kind.shape:
-            case Shape.PADDED:
-                may_start, may_end = is_function_word(query[0]), is_function_word(query[-1])
-                return kind.starts_padded <= may_start and kind.ends_padded <= may_end
-            case Shape.VERB_PHRASE:
-                return WordClass.VERB in classes or WordClass.PARTICIPLE in classes
-            case Shape.NOUN_PHRASE:
-                return len(query) > 1 or WordClass.NOUN in classes
-        return True
-
-    return frozenset(place for place, kind in enumerate(KINDS) if fits(kind))
-
-
-def is_alternative(query: Phrase, other: Phrase) -> bool:
-    """Whether the other phrase could stand where the query does, and says it in other words."""
-    return kind_of(other) in kinds_like(query) and not restates(query, other)
-
-
-def restates(query: Phrase, other: Phrase) -> bool:
-    """Whether the other phrase is the query inflected, extended, cut short, shifted or padded.
-
-    "part of great" is "great britain" shifted.
-    """
-    if _forms(query).isdisjoint(chain.from_iterable(map(base_forms, other))):
-        return False
-    shorter, longer = sorted((query, other), key=len)
-    for start in range(len(longer) - len(shorter) + 1):
-        if all(map(are_forms_of_one_word, shorter, longer[start:])):
-            return True
-    return any(
-        first[-size:] == second[:size] and not all(map(is_function_word, second[:size]))
-        for size in range(1, len(shorter))
-        for first, second in ((query, other), (other, query))
+    return _kinds_that_fit(
+        may_start=is_function_word(query[0]),
+        may_end=is_function_word(query[-1]),
+        is_verb=WordClass.VERB in classes or WordClass.PARTICIPLE in classes,
+        is_noun=len(query) > 1 or WordClass.NOUN in classes,
     )
 
 
-@lru_cache(16)
-def _forms(phrase: Phrase) -> frozenset[str]:
-    return frozenset(chain.from_iterable(map(base_forms, phrase)))
+@cache
+def _kinds_that_fit(
+    *, may_start: bool, may_end: bool, is_verb: bool, is_noun: bool
+) -> frozenset[int]:
+    def fits(kind: Kind) -> bool:
+        match kind.shape:
+            case Shape.PADDED:
+                return kind.starts_padded <= may_start and kind.ends_padded <= may_end
+            case Shape.VERB_PHRASE:
+                return is_verb
+            case Shape.NOUN_PHRASE:
+                return is_noun
+        return True
+
+    return frozenset(place for place, kind in enumerate(KINDS) if fits(kind))
 
 
 @lru_cache(1 << 16)

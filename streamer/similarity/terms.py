@@ -40,11 +40,9 @@ def are_terms(corpus: Corpus, phrases: Sequence[Phrase]) -> Mask:
 def are_free(corpus: Corpus, phrases: Sequence[Phrase]) -> Mask:
     """Whether no content word stands beside most of a phrase's occurrences, on either side."""
     free = np.ones(len(phrases), bool)
-    if not (parts := lookups.contexts(corpus, Phrases.of(phrases), _EDGE_SAMPLE)):
-        return free
-    counted = ContextCounts.concatenate(list(parts))
-    occurrences = counted.occurrences.reshape(len(parts), -1).sum(axis=0)
-    owners = np.repeat(np.arange(len(counted.occurrences)) % len(phrases), np.diff(counted.offsets))
+    counted = ContextCounts.concatenate(lookups.contexts(corpus, Phrases.of(phrases), _EDGE_SAMPLE))
+    occurrences = np.bincount(counted.owners, counted.occurrences, len(phrases))
+    owners = np.repeat(counted.owners, np.diff(counted.offsets))
     for side in (LEFT, RIGHT):
         rows = np.flatnonzero(counted.counts[:, side])
         rows = rows[~np.isin(counted.words[rows], _free_neighbors())]

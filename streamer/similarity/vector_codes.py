@@ -8,12 +8,12 @@ import numpy as np
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from storage.arrays import Bytes, Floats, Hashes, Ints, inline_kernel, kernel, prefetch
+from storage.arrays import CACHE_LINE, Bytes, Floats, Hashes, Ints, inline_kernel, kernel, prefetch
 
 Quantized = NDArray[np.int8]
 
 NO_EVIDENCE = -2.0
-_CACHE_LINE, _ROWS_AHEAD = 64, 8
+_ROWS_AHEAD = 8
 
 
 def normalized(vectors: Floats) -> Floats:
@@ -38,42 +38,60 @@ def scale_to(vector: Floats, length: float) -> None:
         vector[dimension] *= factor
 
 
+@kernel
 def encode_vectors(vectors: Floats) -> Bytes:
-    peaks = np.abs(vectors).max(axis=1, keepdims=True, initial=1e-12)
-    codes: Bytes = (vectors / peaks * 127).round().astype(np.int8).view(np.uint8)
-    return codes
+    codes = np.empty(vectors.shape, np.int8)
+    for row, vector in enumerate(vectors):
+        peak = np.float32(1e-12)
+        for dimension in range(len(vector)):
+            peak = max(peak, abs(vector[dimension]))
+        for dimension in range(len(vector)):
+            codes[row, dimension] = np.rint(vector[dimension] * (np.float32(127) / peak))
+    return codes.view(np.uint8)
 
 
-def cosines(codes: Bytes, rows: Ints, code: Bytes) -> Floats:
-    """Compares some rows of the codes with one code. A row of zeros gets less than any cosine."""
-    return _cosines(codes.view(np.int8), rows, code.view(np.int8))
+@inline_kernel
+def cosine(first: Quantized, second: Quantized) -> float:
+    """Compares two codes. If either is all zeros, the result is less than any cosine."""
+    product = first_square = second_square = np.int32(0)
+    for dimension in range(len(first)):
+        own, other = np.int32(first[dimension]), np.int32(second[dimension])
+        product = np.int32(product + own * other)
+        first_square = np.int32(first_square + own * own)
+        second_square = np.int32(second_square + other * other)
+    squares = np.int64(first_square) * np.int64(second_square)
+    return float(product / np.sqrt(squares)) if squares else NO_EVIDENCE
+
+
+@inline_kernel
+def prefetch_row(codes: Quantized, row: int) -> None:
+    for line in range(0, codes.shape[1], CACHE_LINE):
+        prefetch(codes, row * codes.shape[1] + line)
 
 
 @kernel
-def _cosines(vectors: Quantized, rows: Ints, query: Quantized) -> Floats:
-    products, squares = np.empty(len(rows), np.float32), np.empty(len(rows), np.float32)
-    flat = vectors.ravel()
+def cosines(codes: Quantized, rows: Ints, code: Quantized) -> Floats:
+    found = np.empty(len(rows), np.float32)
     for place, row in enumerate(rows):
-        for ahead in range(0, len(query), _CACHE_LINE):
-            prefetch(flat, rows[min(place + _ROWS_AHEAD, len(rows) - 1)] * len(query) + ahead)
-        product = square = np.int32(0)
-        for dimension in range(len(query)):
-            value = np.int32(vectors[row, dimension])
-            product = np.int32(product + value * np.int32(query[dimension]))
-            square = np.int32(square + value * value)
-        products[place], squares[place] = product, square
-    own_square = max(np.float32(1), (query.astype(np.float32) ** 2).sum())
-    for place, total in enumerate(squares):
-        products[place] = products[place] / np.sqrt(total * own_square) if total else NO_EVIDENCE
-    return products
+        prefetch_row(codes, rows[min(place + _ROWS_AHEAD, len(rows) - 1)])
+        found[place] = cosine(codes[row], code)
+    return found
 
 
-def signs_of(codes: Bytes) -> Bytes:
-    """Keeps a bit for each dimension, padded to whole words of 64."""
-    bits = np.packbits(codes.view(np.int8) > 0, axis=-1)
-    padded = np.zeros((*bits.shape[:-1], -(-bits.shape[-1] // 8) * 8), np.uint8)
-    padded[..., : bits.shape[-1]] = bits
-    return padded
+@inline_kernel
+def differing_bits(first: Hashes, second: Hashes) -> int:
+    differing = 0
+    for at in range(len(first)):
+        differing += bit_count(first[at] ^ second[at])
+    return differing
+
+
+@kernel
+def estimate_cosine(first: Hashes, second: Hashes) -> float:
+    """Estimates the cosine of two vectors from how many bits of their signatures differ."""
+    differing = differing_bits(first, second)
+    is_known = first.any() and second.any()  # A file of counts may give no contexts.
+    return float(np.cos(np.pi * differing / (64 * len(first)))) if is_known else NO_EVIDENCE
 
 
 def rough_cosines(signatures: Bytes, signature: Bytes) -> Floats:
@@ -87,7 +105,7 @@ def _rough_cosines(signatures: Hashes, query: Hashes) -> Floats:
     for row in range(len(signatures)):
         differing, any_bits = 0, np.uint64(0)
         for at in range(len(query)):
-            differing += _bit_count(signatures[row, at] ^ query[at])
+            differing += bit_count(signatures[row, at] ^ query[at])
             any_bits |= signatures[row, at]
         found[row] = 1 - step * differing if any_bits else NO_EVIDENCE
     return found
@@ -98,4 +116,4 @@ def _count_bits(_context: Any, word: Any) -> Any:
     return numba.int64(word), lambda _context, builder, _signature, given: builder.ctpop(given[0])
 
 
-_bit_count = cast(Callable[[np.uint64], int], intrinsic(_count_bits))
+bit_count = cast(Callable[[np.uint64], int], intrinsic(_count_bits))

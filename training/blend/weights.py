@@ -7,23 +7,26 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from streamer.evaluation.rated_pairs import RatedPair
-from streamer.models.encoder import load_encoder
-from streamer.similarity.blend.signals import Prior, Signals
+from streamer.evaluation.repair_sets import Article
+from streamer.similarity.blend.signals import WEIGHED
 from streamer.similarity.evidence import Evidence
 from streamer.similarity.protocol import PairTable
+from streamer.text.limits import MAX_RULE_TOKENS
+from streamer.text.tokens import tokenize
 from training.logistic import fit_logistic
 
 _EVEN_FROM = 800  # A larger set weighs no more in all than a set of this many pairs.
-_OF_WORDS = "constant vectors close_vectors spelling ppmi ngram alternatives ppmi_and_vectors"
-_OF_PHRASES = "comparable differing_vectors initials shared_words negation_differs number_differs"
-_OF_MATCHES = "less_matched more_matched last_words base_vectors function_words"
+_SENTENCES = 300
 _SIGNALS = {
-    "words": _OF_WORDS.split(),
-    "phrases": f"{_OF_WORDS} {_OF_PHRASES} {_OF_MATCHES}".split(),
-    "encoded": f"{_OF_WORDS} {_OF_PHRASES} encoder encoder_alone".split(),
+    "words": WEIGHED[: WEIGHED.index("comparable")],
+    "phrases": WEIGHED[: WEIGHED.index("encoder")],
+    "encoded": WEIGHED,
 }
 # Random pairs weigh this much in each kind's scale, so that the kinds' scores rank well together.
-_UNRELATED_EMPHASIS = {"words": 2, "phrases": 0.75, "encoded": 2}
+_UNRELATED_EMPHASIS = {"words": 3, "phrases": 0.8, "encoded": 0.3}
+
+
+Columns = dict[str, np.ndarray]
 
 
 def fit_weights(
@@ -41,13 +44,14 @@ def fit_weights(
     return {kind: _fit(kind, *zip(*parts, strict=True)) for kind, parts in tables.items()}
 
 
-def _signals(pairs: PairTable, evidence: Evidence) -> Iterator[tuple[str, np.ndarray, Signals]]:
+def _signals(pairs: PairTable, evidence: Evidence) -> Iterator[tuple[str, np.ndarray, Columns]]:
     """Yields each kind of pair that there is, with its rows and the signals that it weighs."""
-    prior = Prior.of(pairs.listed(), evidence.blend.known)
-    signals = evidence.blend.live(pairs, prior).signals_beside(prior)
-    signals |= prior.encoder_signals(~prior.are_entries, load_encoder())
-    are_plain = ~(prior.are_entries | prior.need_encoder)
-    kinds = {"words": prior.are_entries, "phrases": are_plain, "encoded": ~prior.are_entries}
+    sides = evidence.blend.sides(pairs)
+    signals = evidence.blend.signals(*sides)
+    evidence.blend.encode(signals, np.flatnonzero(~signals["are_entries"]), *sides)
+    are_weighed = ~(signals["are_entries"] | signals["are_variants"] | signals["contradicts"])
+    are_plain = are_weighed & ~signals["is_opaque"]
+    kinds = {"words": signals["are_entries"], "phrases": are_plain, "encoded": are_weighed}
     for kind, names in _SIGNALS.items():
         if len(rows := np.flatnonzero(kinds[kind])):
             yield kind, rows, {name: signals[name][rows] for name in names}
@@ -55,7 +59,7 @@ def _signals(pairs: PairTable, evidence: Evidence) -> Iterator[tuple[str, np.nda
 
 def _fit(
     kind: str,
-    sets: Sequence[Signals],
+    sets: Sequence[Columns],
     set_ratings: Sequence[np.ndarray],
     set_emphasis: Sequence[np.ndarray],
 ) -> dict[str, float]:
@@ -71,6 +75,28 @@ def _fit(
     scale, constant = fit_logistic(ranked, ratings, rated_only + unrelated_only)
     scaled = np.round([constant, *(scale * weights)], 4).tolist()
     return dict(zip(["constant", *names], scaled, strict=True))
+
+
+def sentence_pairs(articles: Sequence[Article]) -> list[RatedPair]:
+    """Pairs a translated sentence with another translation of it, and with that of the next one.
+
+    The rated sets have only short phrases, and words match better by chance in long ones. Stray
+    stretches of the two sentences show that function words make no likeness.
+    """
+    chance, pairs = random.Random(0), []
+    for article in chance.choices(articles, k=_SENTENCES):
+        row, other = (
+            chance.randrange(len(article.reference) - 1),
+            chance.choice([*article.systems.values()]),
+        )
+        texts = article.reference[row], other[row], other[row + 1]
+        sentence, same, following = (tokenize(text)[:MAX_RULE_TOKENS] for text in texts)
+        if sentence and same and following:
+            pairs += [RatedPair(sentence, same, 0.9), RatedPair(sentence, following, 0.1)]
+            stretches = (each[chance.randrange(len(each)) :] for each in (sentence, following))
+            first, second = (each[: chance.randint(1, 4)] for each in stretches)
+            pairs.append(RatedPair(first, second, 0))
+    return pairs
 
 
 def _unrelated(rated_sets: Sequence[Sequence[RatedPair]]) -> list[RatedPair]:

@@ -16,10 +16,10 @@ from streamer.rules.discovery.spellings import plain_letters
 from streamer.rules.trials import Trial
 from streamer.rules.verdicts import Verdict, judge_trials
 from streamer.settings import Model
-from streamer.similarity.blend.signals import differing_words
 from streamer.similarity.blend.word_vectors import shipped_word_vectors
 from streamer.similarity.evidence import Evidence
 from streamer.text.abbreviations import has_capitals
+from streamer.text.differences import differing_words
 from streamer.text.tokens import Phrase
 
 _SENTENCES = 3  # The judge reads this many for each of the two terms,

@@ -8,7 +8,7 @@ from streamer.rules.discovery.formats import TEXT_MARK
 from streamer.rules.discovery.pairs import Pair
 from streamer.rules.files import read_rules
 from streamer.rules.rule import Side
-from streamer.similarity.blend.signals import differing_words
+from streamer.text.differences import differing_words
 
 
 class Rejections:

@@ -12,9 +12,9 @@ from streamer.rules.discovery.judging import judge_proposals, unscored_pairs
 from streamer.rules.discovery.pairs import Pair, Proposal, Route
 from streamer.rules.discovery.table import Table, finding_of, key_of
 from streamer.rules.discovery.vocabulary import vocabulary_of
-from streamer.similarity.blend.signals import differing_words
 from streamer.similarity.candidates import floor_for
 from streamer.similarity.evidence import Evidence
+from streamer.text.differences import differing_words
 from streamer.text.tokens import Phrase
 
 _JUDGED_AT_ONCE = 128

@@ -16,13 +16,13 @@ from streamer.rules.discovery.pairs import Proposal, Route
 from streamer.rules.discovery.spellings import spelling_key
 from streamer.rules.discovery.word_forms import form_of, may_be_spellings, may_be_synonyms
 from streamer.settings import Model
-from streamer.similarity.blend.signals import differing_words
 from streamer.similarity.blend.word_vectors import shipped_word_vectors
 from streamer.similarity.evidence import Evidence
 from streamer.similarity.index import Index
 from streamer.similarity.shapes import Shape, shape_of
 from streamer.similarity.vector_codes import normalized
 from streamer.text.abbreviations import fit_of, initials_of, letters_of
+from streamer.text.differences import differing_words
 from streamer.text.tokens import Phrase
 
 _LEAST_MEANING = 0.45  # This bounds the cosine of pretrained vectors,

@@ -3,9 +3,9 @@
 from functools import lru_cache
 
 from streamer.rules.discovery.spellings import spelling_key
-from streamer.similarity.blend.signals import are_opposed
 from streamer.similarity.blend.word_vectors import shipped_word_vectors
 from streamer.similarity.shapes import Shape, shape_of
+from streamer.text.differences import are_opposed
 from streamer.text.inflections import are_forms_of_one_word, base_forms
 from streamer.text.negations_and_numbers import is_number
 from streamer.text.tokens import Phrase

@@ -4,18 +4,18 @@ For most words, a linear map predicts the pretrained vector from the live one. W
 misses, although words as common as this one are predicted well, the stream means something else.
 """
 
-import unicodedata
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from storage.arrays import Floats, Hashes, Ints, kernel
-from storage.phrases import hash_words
 from streamer.similarity.blend.word_vectors import WordVectors
+from streamer.similarity.blend.wording import Words, length_of
 from streamer.similarity.ppmi.basis import Basis
-from streamer.similarity.vector_codes import normalized, scale_to
+from streamer.similarity.ppmi.model import Composition
+from streamer.similarity.ppmi.vector_cache import Rounded
+from streamer.similarity.vector_codes import Quantized, normalized
 
 _RIDGE = 2.0
 _FEWEST_ANCHORS = 200
@@ -45,35 +45,21 @@ class OwnUseTest:
         live = normalized(basis.word_vectors[rows].astype(np.float32))
         halves = _halves(basis.words[rows])
         if len(rows) < _FEWEST_ANCHORS:
-            maps = np.zeros((2, live.shape[1], targets.shape[1]), np.float32)
+            maps = np.zeros((2, targets.shape[1], live.shape[1]), np.float32)
             return cls(known, maps, *np.array([[0], [0], [_CHANCE_SPREAD]], np.float32))
         centred = targets - targets.mean(axis=0)
         maps = np.stack([_ridge(live[halves != half], centred[halves != half]) for half in (0, 1)])
-        agreement = _agreement(maps, halves, live, targets)
+        predicted = np.where(halves[:, None], live @ maps[1].T, live @ maps[0].T)
+        agreement = np.vecdot(normalized(predicted), targets)
         log_counts = np.log(basis.word_counts[rows])
         bands = np.array_split(np.argsort(log_counts, kind="stable"), _COUNT_BANDS)
         table = [(log_counts[b].mean(), agreement[b].mean(), agreement[b].std()) for b in bands]
-        return cls(known, maps, *np.array(table, np.float32).T)
+        return cls(known, maps, *np.array(table, np.float32).T.copy())
 
-    def probabilities(self, words: Sequence[str], counts: Ints, live: Floats) -> Floats:
-        """Returns the probability that the stream uses each word in a sense of its own."""
-        pretrained = self.known.of_phrases([(word,) for word in words])
-        agreement = _agreement(self.maps, _halves(hash_words(words)), live, pretrained)
-        # A word rarer than all the anchors is expected to agree less, and not at all if seen once.
-        log_counts, known_counts = np.log(np.maximum(counts, 1)), np.append(0, self.log_counts)
-        mean = np.interp(log_counts, known_counts, np.append(0, self.means))
-        spread = np.maximum(np.interp(log_counts, self.log_counts, self.spreads), _CHANCE_SPREAD)
-        lack, excess = np.maximum(mean - agreement, 0), np.maximum(agreement, 0)
-        surprise = (lack**2 - excess**2) / (2 * spread**2)
-        repurposed = 1 / (1 + np.exp(-_PRIOR_LOG_ODDS - surprise))
-        has_meaning = np.array([any(map(_is_letter_or_emoji, word)) for word in words], bool)
-        new = has_meaning * counts**2 / (counts**2 + _TRUSTED_COUNT**2)
-        own: Floats = np.where(pretrained.any(axis=1), repurposed, new) * live.any(axis=1)
-        return own
-
-
-def _is_letter_or_emoji(character: str) -> bool:
-    return character.isalpha() or unicodedata.category(character) == "So"
+    def fill(self, words: Words, composed: Composition) -> None:
+        """Notes with each word the probability that the stream uses it in a sense of its own."""
+        bands = self.log_counts, self.means, self.spreads
+        _fill(words, *composed[1:], self.known.codes, self.maps, bands)
 
 
 def _halves(words: Hashes) -> Ints:
@@ -82,19 +68,58 @@ def _halves(words: Hashes) -> Ints:
 
 def _ridge(inputs: Floats, targets: Floats) -> Floats:
     gram = inputs.T @ inputs + _RIDGE * np.eye(inputs.shape[1], dtype=np.float32)
-    solved: Floats = np.linalg.solve(gram, inputs.T @ targets).astype(np.float32)
+    solved: Floats = np.linalg.solve(gram, inputs.T @ targets).T.astype(np.float32, "C")
     return solved
 
 
 @kernel
-def _agreement(maps: Floats, halves: Ints, live: Floats, pretrained: Floats) -> Floats:
+def _fill(
+    words: Words,
+    parts: Ints,
+    counts: Ints,
+    live: Rounded,
+    pretrained: Quantized,
+    maps: Floats,
+    bands: tuple[Floats, Floats, Floats],
+) -> None:
+    found = np.full(len(counts), -1.0)
+    for phrase in range(len(words)):
+        for at in range(length_of(words[phrase])):
+            word, part = words[phrase, at], parts[phrase, at]
+            if found[part] < 0:
+                if not live[part].any():
+                    found[part] = 0
+                elif word["row"] < 0:
+                    square = np.float64(counts[part]) ** 2
+                    found[part] = word["has_meaning"] * square / (square + _TRUSTED_COUNT**2)
+                else:
+                    half = word["hash"] & np.uint64(1)
+                    agreement = _agreement(maps[half], live[part], pretrained[word["row"]])
+                    found[part] = _repurposed(agreement, np.log(counts[part]), *bands)
+            word["own_use"] = found[part]
+
+
+@kernel
+def _agreement(mapping: Floats, rounded: Rounded, pretrained: Quantized) -> float:
     """Takes one word at a time, since a matrix product would round by the size of the batch."""
-    cosines, predicted = np.empty(len(live), np.float32), np.empty(maps.shape[2], np.float32)
-    for word, half in enumerate(halves):
-        predicted[:] = 0
-        for dimension, value in enumerate(live[word]):
-            for target in range(len(predicted)):
-                predicted[target] += value * maps[half, dimension, target]
-        scale_to(predicted, 1)
-        cosines[word] = (predicted * pretrained[word]).sum()
-    return cosines
+    live, product, square, pretrained_square = rounded.astype(np.float32), 0.0, 0.0, 0.0
+    for target, value in enumerate(pretrained):
+        predicted = np.float32(0)
+        for dimension in range(len(live)):
+            predicted += live[dimension] * mapping[target, dimension]
+        product, square = product + float(predicted * value), square + float(predicted**2)
+        pretrained_square += np.float64(value) ** 2
+    return float(product / max(np.sqrt(square * pretrained_square), 1e-12))
+
+
+@kernel
+def _repurposed(
+    agreement: float, log_count: float, log_counts: Floats, means: Floats, spreads: Floats
+) -> float:
+    mean = np.interp(log_count, log_counts, means)
+    if log_count < log_counts[0]:  # A rarer word agrees less, and not at all if seen once.
+        mean *= log_count / log_counts[0]
+    spread = max(np.interp(log_count, log_counts, spreads), _CHANCE_SPREAD)
+    lack, excess = max(mean - agreement, 0), max(agreement, 0)
+    surprise = (lack**2 - excess**2) / (2 * spread**2)
+    return float(1 / (1 + np.exp(-_PRIOR_LOG_ODDS - surprise)))

@@ -1,191 +1,296 @@
-"""Computes the signals that `blend` weighs for a pair of phrases, from their words alone."""
-
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import chain
-from typing import NamedTuple, Self
+"""Computes the signals that `blend` weighs for pairs of phrases, from their profiles."""
 
 import numpy as np
-from rapidfuzz.distance import Indel
+from numpy.typing import NDArray
 
-from storage.arrays import Mask
-from storage.phrases import MAX_PHRASE_TOKENS
-from streamer.models.encoder import PhraseEncoder
-from streamer.similarity.blend.matching import matching_signals
-from streamer.similarity.blend.word_vectors import WordVectors
-from streamer.similarity.blend.wording import TokenTable, Wording, wording_of
-from streamer.similarity.protocol import Similarities
-from streamer.text.inflections import base_forms
-from streamer.text.negations_and_numbers import negations_and_numbers
-from streamer.text.opposites import reversals
-from streamer.text.phrase_pairs import PhrasePair
-from streamer.text.tokens import Phrase, is_word, show_phrase
-from streamer.text.word_classes import is_function_word
+from storage.arrays import Floats, Hashes, Ints, inline_kernel, kernel, prefetch
+from streamer.similarity.blend.matching import (
+    MATCH,
+    Matches,
+    denies_a_match,
+    have_opposites,
+    likeness_of,
+    match,
+    swaps_roles,
+)
+from streamer.similarity.blend.profiles import Profiles
+from streamer.similarity.blend.wording import Role, Words
+from streamer.similarity.vector_codes import (
+    NO_EVIDENCE,
+    Quantized,
+    add_scaled,
+    cosine,
+    estimate_cosine,
+)
 
-Signals = dict[str, Similarities]
+WEIGHED = [
+    "constant",
+    "vectors",  # This is the cosine of the pretrained vectors,
+    "close_vectors",  # and this its excess over `CLOSE`.
+    "ppmi",  # The live signals are zero without evidence, and small for a rare phrase.
+    "ngram",
+    "ppmi_and_vectors",
+    "comparable",  # Each side has a word with a vector that the other lacks.
+    "differing_vectors",  # This compares just those words.
+    "initials",
+    "shared_words",
+    "negation_differs",
+    "negated_opposite",
+    "number_differs",
+    "less_matched",  # This is the mean match of the words of one side,
+    "more_matched",  # and this that of the other's.
+    "last_words",
+    "base_vectors",
+    "function_words",
+    "long",  # Words match better by chance in long phrases, where more is asked of the match.
+    "long_and_matched",
+    "encoder",
+    "encoder_alone",
+]
+SIGNALS = np.dtype(
+    [
+        *((name, np.float64) for name in WEIGHED),
+        ("live", np.float64),  # This is the `ppmi` cosine, on the same scale as a score,
+        ("stream_share", np.float64),  # and this its share of the score.
+        ("are_entries", np.bool_),  # Both sides have a vector of their own.
+        ("are_variants", np.bool_),  # The sides differ at most in how they write numbers.
+        ("is_opaque", np.bool_),  # The word vectors tell nothing of how the sides differ.
+        ("is_substitution", np.bool_),  # They share words, and differ in content with vectors.
+        (
+            "contradicts",
+            np.bool_,
+        ),  # One side denies the other, swaps its roles or changes a number.
+        ("needs_encoder", np.bool_),  # Scoring sets this.
+        ("is_encoded", np.bool_),  # The encoder's signals have been filled in.
+    ],
+    align=True,
+)
+Signals = NDArray[np.void]
 
-_NUMBER_ENDING = re.compile("(st|nd|rd|th|s)$")
-_CLOSE = 0.4
+CLOSE = 0.4
+_TRUSTED_COUNT = 20  # A live score gets half its weight if the rarer phrase has this count.
+_LIVE_POWER = 0.7
+_PAIRS_AHEAD = 4
+_SHORT, _LONG = 3, 12
+_USUAL_PPMI, _USUAL_NGRAM = 0.2, 0.4
+_REPEATED = 0.85  # A side whose words match this well repeats the other, or a part of it.
+
+_SIDE = np.dtype(
+    [
+        ("matched", np.float64),
+        ("stream_share", np.float64),
+        ("shared", np.int64),
+        ("function_words", np.int64),
+        ("negations", np.int64),
+        ("denials", np.int64),
+        ("numbers", np.int64),
+        ("other_numbers", np.int64),  # This many of the numbers are not in the other side.
+        ("known", np.int64),  # This and the rest count only the words that the other side lacks.
+        ("unknown", np.int64),
+        ("known_content", np.int64),
+        ("strange", np.int64),
+        ("untested", np.int64),
+    ]
+)
 
 
-class _Contrast(NamedTuple):
-    spelling: float
-    differing_spelling: float
-    comparable: bool  # Each side has a word with a vector that the other lacks.
-    initials: bool
-    shared_words: float
-    negation_differs: bool
-    number_differs: bool
-    are_entries: bool
-    needs_encoder: bool
-    is_opaque: bool
-    are_opposed: bool
-    is_substitution: bool
-
-
-@dataclass(frozen=True)
-class Prior:
-    """Holds what some pairs show without the stream, and without the encoder."""
-
-    pairs: list[PhrasePair]  # A figure is spelled out here if the pair also has it as a word.
-    differing: list[Phrase]  # Each pair has the words that only one of its sides has.
-    signals: Signals
-    differing_signals: Signals  # These compare just the words in which a pair differs.
-    are_entries: Mask  # Both sides have a vector of their own, as a word or as an idiom.
-    need_encoder: Mask  # The sides are long, are unlike compounds, or have a rare word.
-    are_opaque: Mask  # Of those, these have a side of which the word vectors tell nothing.
-    are_opposed: Mask
-    are_substitutions: Mask  # The sides share words, and differ in content that has vectors.
-
-    @classmethod
-    def of(cls, pairs: Sequence[PhrasePair], known: WordVectors) -> Self:
-        rows = [_wordings(pair, known) for pair in pairs]
-        table = TokenTable.of(list(chain(*zip(*rows, strict=True))))
-        vectors = known.sums(table.tokens["row"], table.offsets, table.idiom_rows)
-        firsts, seconds, own, other = vectors.astype(np.float64).reshape(4, len(rows), -1)
-        contrasts = np.array([_contrast(*row) for row in rows], np.float64)
-        found = dict(zip(_Contrast._fields, contrasts.T, strict=True))
-        differing = word_signals(np.vecdot(own, other), found.pop("differing_spelling"))
-        signals = word_signals(np.vecdot(firsts, seconds), found.pop("spelling"))
-        signals["differing_vectors"] = differing["vectors"]
-        masks = [
-            found.pop(name) > 0
-            for name in (
-                "are_entries",
-                "needs_encoder",
-                "is_opaque",
-                "are_opposed",
-                "is_substitution",
-            )
-        ]
-        return cls(
-            [(a.phrase, b.phrase) for a, b, _, _ in rows],
-            [a.phrase + b.phrase for _, _, a, b in rows],
-            signals | found | matching_signals(table, len(rows), known),
-            differing,
-            *masks,
+@kernel
+def compare(
+    ours: Profiles,
+    firsts: Ints,
+    theirs: Profiles,
+    seconds: Ints,
+    vectors: Quantized,
+    scales: Floats,
+    encoder_words: Hashes,
+) -> Signals:
+    """Takes each pair's rows, the pretrained vectors, and the words that the encoder has whole."""
+    signals, sides = np.zeros(len(firsts), SIGNALS), np.zeros((len(firsts), 2), _SIDE)
+    matches = np.empty(ours.words.shape[1], MATCH)
+    other_matches = np.empty(theirs.words.shape[1], MATCH)
+    sums = np.empty((2, vectors.shape[1]), np.float32)
+    for pair, signal in enumerate(signals):
+        first, second, side, other_side = (
+            firsts[pair],
+            seconds[pair],
+            sides[pair, 0],
+            sides[pair, 1],
         )
-
-    def encoder_signals(self, chosen: Mask, encoder: PhraseEncoder) -> Signals:
-        """Compares the chosen pairs as wholes. The other pairs get zeros."""
-        texts = [show_phrase(side) for row in np.flatnonzero(chosen) for side in self.pairs[row]]
-        vectors, cosines = encoder.vectors(texts), np.zeros(len(chosen))
-        cosines[chosen] = np.vecdot(vectors[::2].astype(np.float64), vectors[1::2])
-        return {"encoder": cosines, "encoder_alone": cosines * (1 - self.signals["comparable"])}
-
-
-def with_numbers_alike(pair: PhrasePair) -> PhrasePair:
-    """Spells out each figure that the pair also has as a word: "2" as "two", "2nd" as "second"."""
-    spelled = {
-        value + "".join(_NUMBER_ENDING.findall(word)): word
-        for word in chain(*pair)
-        if word.isalpha()
-        for value in negations_and_numbers((word,))
-        if value.isdigit()
-    }
-    first, second = (tuple(spelled.get(word, word) for word in phrase) for phrase in pair)
-    return first, second
-
-
-def differing_words(pair: PhrasePair) -> PhrasePair:
-    first, second = pair
-    return _without(first, second), _without(second, first)
-
-
-def are_opposed(pair: PhrasePair) -> bool:
-    """Whether the phrases differ in a pair of opposites, with no negation to undo that."""
-    first, second = (negations_and_numbers(phrase)["not"] for phrase in pair)
-    forms = (chain(*map(base_forms, side)) for side in differing_words(pair))
-    return first == second and bool(reversals(*forms))
-
-
-def is_abbreviation(pair: PhrasePair) -> bool:
-    """Whether one phrase of the pair is the other's initials."""
-    return any(_abbreviates(short, _initials(long)) for short, long in (pair, pair[::-1]))
-
-
-def _wordings(pair: PhrasePair, known: WordVectors) -> tuple[Wording, Wording, Wording, Wording]:
-    """Describes the two sides, and then the words that only each has."""
-    a, b = wording_of(pair[0], known), wording_of(pair[1], known)
-    if a.numbers and b.numbers:
-        a, b = (wording_of(side, known) for side in with_numbers_alike(pair))
-    if set(a.phrase).isdisjoint(b.phrase):
-        return a, b, a, b
-    own, other = differing_words((a.phrase, b.phrase))
-    return a, b, wording_of(own, known), wording_of(other, known)
+        prefetch(theirs.outlines, seconds[min(pair + _PAIRS_AHEAD, len(seconds) - 1)])
+        a, b = ours.outlines[first], theirs.outlines[second]
+        words, others = ours.words[first, : a["length"]], theirs.words[second, : b["length"]]
+        meaning = cosine(ours.meanings[first], theirs.meanings[second])
+        signal["constant"], signal["vectors"] = 1, meaning if meaning > NO_EVIDENCE else 0
+        signal["close_vectors"] = max(meaning - CLOSE, 0)
+        use = cosine(ours.uses[first], theirs.uses[second])
+        ngram = estimate_cosine(ours.signatures[first], theirs.signatures[second])
+        signal["live"] = max(use, 0) ** _LIVE_POWER
+        match(words, others, vectors, matches)
+        match(others, words, vectors, other_matches)
+        _sum_up(side, words, matches, others, signal["live"], encoder_words)
+        _sum_up(other_side, others, other_matches, words, signal["live"], encoder_words)
+        is_untested = side["untested"] + other_side["untested"] > 0
+        _add_live(signal, use, ngram, min(a["count"], b["count"]), is_untested)
+        if use > NO_EVIDENCE:
+            signal["stream_share"] = max(side["stream_share"], other_side["stream_share"])
+        signal["initials"] = _abbreviates(words, b) or _abbreviates(others, a)
+        signal["are_variants"] = _are_variants(words, others)
+        signal["are_entries"] = a["has_entry"] and b["has_entry"]
+        if signal["are_entries"] and len(words) + len(others) == 2:
+            continue
+        _contrast(signal, side, other_side, len(words), len(others))
+        _find_conflicts(signal, side, other_side, words, matches, others, other_matches)
+        signal["is_substitution"] &= not (a["has_entry"] or b["has_entry"])
+        signal["last_words"] = (1 - signal["long"]) * likeness_of(words[-1], others[-1], vectors)
+        for differing in (False, True):
+            if differing and not side["shared"]:
+                signal["differing_vectors"] = signal["vectors"]
+                continue
+            _sum_vectors(sums[0], words, matches, differing, vectors, scales)
+            _sum_vectors(sums[1], others, other_matches, differing, vectors, scales)
+            if differing:
+                signal["differing_vectors"] = _cosine_of_sums(sums)
+            else:
+                signal["base_vectors"] = _cosine_of_sums(sums)
+    return signals
 
 
-def _contrast(a: Wording, b: Wording, own: Wording, other: Wording) -> _Contrast:
-    spelling, shares = Indel.normalized_similarity(a.text, b.text), own is not a
-    are_entries, longest = a.has_entry and b.has_entry, max(len(a.phrase), len(b.phrase))
-    is_symbol = longest == 1 and not (a.text + b.text).isalpha()
-    is_strange = own.has_strange_word or other.has_strange_word or is_symbol
-    are_compounds = not shares and is_compound(a) and is_compound(b)
-    may_be_opposed = (own.opposites and not set(own.opposites).isdisjoint(other.roots)) or (
-        other.opposites and not set(other.opposites).isdisjoint(own.roots)
+@kernel
+def _add_live(signal: np.void, use: float, ngram: float, count: int, only_lifts: bool) -> None:
+    trust, least = count / (count + _TRUSTED_COUNT), 0 if only_lifts else NO_EVIDENCE
+    signal["ppmi"] = trust * max(use - _USUAL_PPMI, least) if use > NO_EVIDENCE else 0
+    signal["ngram"] = trust * max(ngram - _USUAL_NGRAM, least) if ngram > NO_EVIDENCE else 0
+    signal["ppmi_and_vectors"] = signal["ppmi"] * signal["vectors"]
+
+
+@kernel
+def _sum_up(
+    side: np.void, words: Words, matches: Matches, others: Words, live: float, encoder_words: Hashes
+) -> None:
+    weights = 0.0
+    for at, word in enumerate(words):
+        found, weight = matches[at], word["weight"]
+        weights += weight
+        side["matched"] += weight * found["likeness"]
+        side["function_words"] += word["is_function_word"]
+        side["negations"] += word["role"] == Role.NEGATION
+        side["denials"] += word["role"] >= Role.DENIAL
+        if word["number"]:
+            side["numbers"] += 1
+            side["other_numbers"] += not _has_number(others, word["number"])
+        if found["is_shared"]:
+            side["shared"] += 1
+            continue
+        is_known = word["row"] >= 0 and not word["is_strange"]
+        side["known"] += is_known
+        side["unknown"] += not is_known
+        side["known_content"] += is_known and not word["is_function_word"]
+        side["strange"] += word["is_strange"]
+        # A word that only the encoder knows has a prior that the stream cannot test. It gives way
+        # only as far as the live score is high, since unlike contexts may be a matter of style.
+        is_untested = not is_known and (word["is_dotted"] or _holds(encoder_words, word["hash"]))
+        side["untested"] += is_untested and word["own_use"] > 0
+        share = word["own_use"] * (live if is_untested else 1)
+        side["stream_share"] = max(side["stream_share"], share)
+    side["matched"] /= weights
+
+
+@kernel
+def _contrast(signal: np.void, a: np.void, b: np.void, length: int, other_length: int) -> None:
+    shared, total = min(a["shared"], b["shared"]), length + other_length
+    signal["comparable"] = a["known"] > 0 and b["known"] > 0
+    signal["shared_words"] = shared / (total - shared)
+    signal["less_matched"] = min(a["matched"], b["matched"])
+    signal["more_matched"] = max(a["matched"], b["matched"])
+    signal["function_words"] = (a["function_words"] + b["function_words"]) / total
+    signal["long"] = min(max((total / 2 - _SHORT) / (_LONG - _SHORT), 0), 1)
+    signal["long_and_matched"] = signal["long"] * signal["less_matched"]
+    signal["number_differs"] = a["other_numbers"] + b["other_numbers"] > 0
+    have_content = a["known_content"] > 0 and b["known_content"] > 0
+    signal["is_opaque"] = total == 2 or (a["strange"] + b["strange"] > 0 and not have_content)
+    signal["is_substitution"] = shared > 0 and have_content and not a["unknown"] + b["unknown"]
+
+
+@kernel
+def _find_conflicts(
+    signal: np.void,
+    a: np.void,
+    b: np.void,
+    words: Words,
+    matches: Matches,
+    others: Words,
+    other_matches: Matches,
+) -> None:
+    has_opposites = have_opposites(words, matches, others, other_matches)
+    # "failed to come" says what "did not come" does, and "refused" what "declined" does.
+    negates = a["negations"] != b["negations"] and a["denials"] != b["denials"]
+    signal["negation_differs"] = negates and not has_opposites
+    signal["negated_opposite"] = negates and has_opposites
+    denies = (a["denials"] > b["denials"] and denies_a_match(words, matches)) or (
+        b["denials"] > a["denials"] and denies_a_match(others, other_matches)
     )
-    return _Contrast(
-        spelling,
-        Indel.normalized_similarity(own.text, other.text) if shares else spelling,
-        own.known_words > 0 < other.known_words,
-        _abbreviates(a.phrase, b.initials) or _abbreviates(b.phrase, a.initials),
-        len(set(a.phrase) & set(b.phrase)) / len({*a.phrase, *b.phrase}) if shares else 0,
-        a.negations != b.negations,
-        a.numbers != b.numbers and set(a.numbers) != set(b.numbers),
-        are_entries,
-        not are_entries and (is_strange or longest > MAX_PHRASE_TOKENS or are_compounds),
-        not are_entries and is_strange and not (own.has_known_content and other.has_known_content),
-        bool(may_be_opposed) and not are_entries and are_opposed((a.phrase, b.phrase)),
-        shares and not (a.has_entry or b.has_entry) and _is_content(own) and _is_content(other),
+    is_denial = denies and not has_opposites and (negates or signal["more_matched"] > _REPEATED)
+    changes_number = (
+        a["numbers"] == b["numbers"] and min(a["other_numbers"], b["other_numbers"]) > 0
     )
+    swaps = swaps_roles(words, matches, others, other_matches)
+    swaps = swaps or swaps_roles(others, other_matches, words, matches)
+    # The vectors of entries keep opposites apart, as far as people do.
+    is_opposite = has_opposites and not negates and (a["shared"] > 0 or not signal["are_entries"])
+    signal["contradicts"] = is_opposite or is_denial or changes_number or swaps
 
 
-def is_compound(wording: Wording) -> bool:
-    """Several content words may mean more than each does, as "global warming" does."""
-    return len(wording.phrase) > 1 and not any(map(is_function_word, wording.phrase))
+@kernel
+def _sum_vectors(
+    total: Floats,
+    words: Words,
+    matches: Matches,
+    differing: bool,
+    vectors: Quantized,
+    scales: Floats,
+) -> None:
+    """Adds up the words' vectors. Among those that differ, an idiom's stands in for its words'."""
+    total[:] = 0
+    for at, word in enumerate(words):
+        row = word["idiom_row"] if differing else np.int32(-1)
+        for each in (word["base_row"], row):
+            if each >= 0 and not (differing and matches[at]["is_shared"]):
+                add_scaled(total, vectors[each], word["weight"] * scales[each])
 
 
-def _is_content(wording: Wording) -> bool:
-    return wording.has_known_content and wording.known_words == len(wording.phrase)
+@kernel
+def _cosine_of_sums(sums: Floats) -> float:
+    product = first_square = second_square = np.float32(0)
+    for dimension in range(sums.shape[1]):
+        first, second = sums[0, dimension], sums[1, dimension]
+        product += first * second
+        first_square, second_square = first_square + first**2, second_square + second**2
+    return float(product / max(np.sqrt(first_square * second_square), 1e-12))
 
 
-def word_signals(cosines: Similarities, spelling: Similarities) -> Signals:
-    return {
-        "constant": np.ones(len(cosines)),
-        "vectors": cosines,
-        "close_vectors": np.maximum(cosines - _CLOSE, 0),
-        "spelling": spelling,
-    }
+@inline_kernel
+def _abbreviates(words: Words, other: np.void) -> bool:
+    return len(words) == 1 and bool(0 < other["initials"] == words[0]["undotted"])
 
 
-def _initials(phrase: Phrase) -> str:
-    return "".join(word[0] for word in phrase if is_word(word) and not is_function_word(word))
+@kernel
+def _are_variants(words: Words, others: Words) -> bool:
+    same = len(words) == len(others)
+    for at in range(len(words) if same else 0):
+        same &= words[at]["key"] == others[at]["key"]
+        same &= words[at]["hash"] == others[at]["hash"] or words[at]["number"] > 0
+    return same
 
 
-def _abbreviates(short: Phrase, initials: str) -> bool:
-    return len(short) == 1 < len(initials) and short[0].replace(".", "") == initials
+@kernel
+def _has_number(words: Words, number: np.uint32) -> bool:
+    found = False
+    for word in words:
+        found |= word["number"] == number
+    return found
 
 
-def _without(phrase: Phrase, other: Phrase) -> Phrase:
-    return tuple([word for word in phrase if word not in other])
+@kernel
+def _holds(ascending: Hashes, value: np.uint64) -> bool:
+    place = np.searchsorted(ascending, value)
+    return bool(place < len(ascending) and ascending[place] == value)

@@ -21,18 +21,19 @@ from streamer.similarity.ppmi.svd import (
     left_singular_vectors,
 )
 from streamer.similarity.ppmi.vector_cache import UNIT, Rounded, VectorCache
-from streamer.similarity.vector_codes import Quantized, encode_vectors, normalized
+from streamer.similarity.vector_codes import Quantized, add_scaled, encode_vectors, scale_to
 
 _DIMENSIONS = 384
 # At most this many occurrences of a phrase are read in one segment. With a third as many, the
 # scores of words such as "of" depend on how the text is split into segments and stores.
 _SAMPLE = 200_000
+_FULLY_SAMPLED_TOKENS = 64_000_000  # The sample of a segment halves as a larger corpus doubles.
 _CONTEXT_WORDS, _BASIS_WORDS = 30_000, 8_000
 _BASIS_FLOOR, _FEWEST_BASIS_WORDS = 5, 500
 _FREQUENCY_POWER = 0.15  # Frequent words have surer contexts, so they weigh a little more.
 _BASIS_CONTEXTS = 2_000  # More contexts of each word would slow the SVD and add little.
 _PHRASES_AT_ONCE, _OCCURRENCES_AT_ONCE = 256, 1 << 22
-_CACHED_VECTORS, _CACHED_FOR_A_VIEW = 1 << 16, 1 << 11  # The former take 50 MB.
+_CACHED_VECTORS, _CACHED_FOR_A_VIEW = 1 << 16, 1 << 11  # The former take up to 50 MB.
 READY_WORDS = 3_000
 """A new basis comes with the vectors of this many words, which would cost a request the most."""
 
@@ -137,31 +138,31 @@ class Basis:
     def rounded_vectors(self, corpus: Corpus, phrases: Phrases, counts: Ints) -> Rounded:
         return self.cache.vectors(corpus, phrases, counts, partial(self._computed, corpus))
 
-    def _computed(self, corpus: Corpus, phrases: Phrases, counts: Ints) -> Floats:
+    def _computed(self, corpus: Corpus, phrases: Phrases, counts: Ints) -> Rounded:
         return self._projected(weigh_blocks(corpus, self.contexts, phrases, counts), len(phrases))
 
-    def _projected(self, blocks: Iterable[Weights], phrase_count: int) -> Floats:
-        vectors, done = np.zeros((phrase_count, len(self.center)), np.float32), 0
+    def _projected(self, blocks: Iterable[Weights], phrase_count: int) -> Rounded:
+        vectors, done = np.zeros((phrase_count, len(self.center)), np.int16), 0
         for block in blocks:
-            rows = vectors[done : done + len(block.offsets) - 1]
-            _project(rows, block.offsets, block.columns, block.values, self.components, self.scales)
-            done += len(rows)
-        return normalized(vectors - self.center * vectors.any(axis=1, keepdims=True))
+            weights = block.offsets, block.columns, block.values
+            _project(vectors[done:], *weights, self.components, self.scales, self.center)
+            done += len(block.offsets) - 1
+        return vectors
 
 
 def weigh_blocks(
     corpus: Corpus, contexts: Contexts, phrases: Phrases, counts: Ints
 ) -> Iterator[Weights]:
     """Weighs few frequent phrases at once, since each segment lists its own contexts for each."""
-    sizes = counts.clip(
-        _OCCURRENCES_AT_ONCE // _PHRASES_AT_ONCE, _OCCURRENCES_AT_ONCE // 2
-    ).tolist()
+    least, most = _OCCURRENCES_AT_ONCE // _PHRASES_AT_ONCE, _OCCURRENCES_AT_ONCE // 2
+    sizes = [min(max(count, least), most) for count in counts.tolist()]
     for rows in blocks_within(range(len(phrases)), _OCCURRENCES_AT_ONCE, sizes.__getitem__):
         yield weigh(corpus, contexts, phrases[rows[0] : rows[-1] + 1])
 
 
 def weigh(corpus: Corpus, contexts: Contexts, phrases: Phrases) -> Weights:
-    return contexts.weigh(lookups.contexts(corpus, phrases, _SAMPLE), len(phrases))
+    sample = _SAMPLE >> (corpus.tokens // _FULLY_SAMPLED_TOKENS).bit_length()
+    return contexts.weigh(lookups.contexts(corpus, phrases, sample), len(phrases))
 
 
 def _by_column(blocks: list[Weights], width: int) -> SparseColumns:
@@ -177,14 +178,20 @@ def _by_column(blocks: list[Weights], width: int) -> SparseColumns:
 
 @kernel
 def _project(
-    rows: Floats,
+    rows: Rounded,
     offsets: Ints,
     columns: Columns,
     values: Floats,
     components: Quantized,
     scales: Floats,
+    center: Floats,
 ) -> None:
-    for phrase in range(len(rows)):
+    vector = np.empty_like(center)
+    for phrase in range(len(offsets) - 1):
         chosen = slice(offsets[phrase], offsets[phrase + 1])
-        weights = values[chosen] * scales[columns[chosen]]
-        combine_rows(rows[phrase], components, columns[chosen], weights)
+        combine_rows(vector, components, columns[chosen], values[chosen] * scales[columns[chosen]])
+        if vector.any():
+            add_scaled(vector, center, -1)
+            scale_to(vector, UNIT)
+            for dimension in range(len(vector)):
+                rows[phrase, dimension] = np.rint(vector[dimension])

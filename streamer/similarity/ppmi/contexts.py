@@ -53,14 +53,11 @@ class Contexts:
 
     def weigh(self, parts: Sequence[ContextCounts], phrase_count: int) -> Weights:
         """Adds up the segments' counts for each phrase, and turns them into weights."""
-        if not parts:
-            return Weights(
-                np.zeros(phrase_count + 1, np.int64), self._table[:0], self._expected[:0]
-            )
-        counted = ContextCounts.concatenate(list(parts))
-        occurrences = counted.occurrences.reshape(len(parts), -1).sum(axis=0)
-        rows = occurrences, counted.offsets, counted.words, counted.counts
-        return Weights(*_weigh(*rows, self._table, self.words, self._expected, self._tally))
+        counted = ContextCounts.concatenate(parts)
+        runs = counted.owners, counted.occurrences, counted.offsets, counted.words, counted.counts
+        return Weights(
+            *_weigh(phrase_count, *runs, self._table, self.words, self._expected, self._tally)
+        )
 
     @cached_property
     def _table(self) -> Columns:
@@ -95,6 +92,8 @@ def _slot(table: Columns, words: Hashes, word: np.uint64) -> int:
 
 @kernel
 def _weigh(
+    phrase_count: int,
+    owners: Ints,
     occurrences: Ints,
     runs: Ints,
     seen_words: Hashes,
@@ -104,12 +103,15 @@ def _weigh(
     expected: Floats,
     tally: Floats,
 ) -> tuple[Ints, Columns, Floats]:
-    offsets, room = np.zeros(len(occurrences) + 1, np.int64), _PLACE_COUNT * len(counts) + 1
+    offsets, room = np.zeros(phrase_count + 1, np.int64), _PLACE_COUNT * len(counts) + 1
     columns, values = np.empty(room, np.int32), np.empty(room, np.float32)
     met = np.empty(min(len(words), len(counts)) + 1, np.int32)
-    for phrase in range(len(occurrences)):
-        met_count, first = 0, offsets[phrase]
-        for run in range(phrase, len(runs) - 1, len(occurrences)):  # Each segment gives one run.
+    first_runs, next_runs = np.full(phrase_count, -1), np.empty_like(owners)
+    for run in range(len(owners) - 1, -1, -1):
+        next_runs[run], first_runs[owners[run]] = first_runs[owners[run]], run
+    for phrase, run in enumerate(first_runs):
+        met_count, first, total = 0, offsets[phrase], 0
+        while run >= 0:
             for row in range(runs[run], runs[run + 1]):
                 ahead = seen_words[min(row + AHEAD, len(seen_words) - 1)]
                 prefetch(table, np.int64(ahead) & (len(table) - 1))
@@ -119,11 +121,12 @@ def _weigh(
                     met_count += tally[word, NEAR] == 0
                     for place in range(_PLACE_COUNT):
                         tally[word, place] += counts[row, place]
+            total, run = total + occurrences[run], next_runs[run]
         end = first
         for word in met[:met_count]:
             for place in range(_PLACE_COUNT):
                 count = tally[word, place] / (_NEAR_TOTAL if place == NEAR else 1)
-                ratio, tally[word, place] = count / (occurrences[phrase] * expected[word]), 0
+                ratio, tally[word, place] = count / (total * expected[word]), 0
                 columns[end], values[end] = word * _PLACE_COUNT + place, ratio
                 end += values[end] > 1
         for at in range(first, end):

@@ -11,10 +11,9 @@ import numpy as np
 from llvmlite import ir
 from numba.extending import intrinsic, models, register_model
 
-from storage.arrays import Floats
+from storage.arrays import CACHE_LINE, Floats
 
 LANES = 32
-_CACHE_LINE = 64
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 
 
@@ -28,8 +27,8 @@ _TYPE = _LanesType("Lanes")
 
 def zero_rows(count: int) -> Floats:
     """Returns rows of `LANES` floats, none of which straddles two cache lines."""
-    room = np.zeros(count * LANES + _CACHE_LINE, np.float32)
-    start = -room.ctypes.data % _CACHE_LINE // room.itemsize
+    room = np.zeros(count * LANES + CACHE_LINE, np.float32)
+    start = -room.ctypes.data % CACHE_LINE // room.itemsize
     return room[start : start + count * LANES].reshape(count, LANES)
 
 

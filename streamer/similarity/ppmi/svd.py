@@ -8,11 +8,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from storage.arrays import Floats, Hashes, Ints, kernel, mix
+from storage.arrays import CACHE_LINE, Floats, Hashes, Ints, kernel, mix, prefetch
 from storage.blocks import slices
 from streamer.similarity.ppmi.lanes import LANES, add_scaled, load, store, zero_rows
 from streamer.similarity.vector_codes import Quantized
 
+_ROWS_AHEAD = 8
 _OVERSAMPLING, _POWER_ITERATIONS = 32, 2
 _SEED = np.uint64(4)  # Seeds differ by up to 0.012 in Spearman on the odd lines of the rated sets.
 
@@ -67,8 +68,11 @@ def combine_rows(
 ) -> None:
     """Sets `total` to a weighted sum of rows, read four at a time so that cache misses overlap."""
     total[:] = 0
-    fours = len(rows) // 4 * 4
+    fours, flat = len(rows) // 4 * 4, matrix.ravel()
     for at in range(0, fours, 4):
+        for later in range(at + _ROWS_AHEAD, min(at + _ROWS_AHEAD + 4, len(rows))):
+            for line in range(0, len(total), CACHE_LINE // matrix.itemsize):
+                prefetch(flat, rows[later] * len(total) + line)
         a, b, c, d = (
             matrix[rows[at]],
             matrix[rows[at + 1]],

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from storage.excerpt import Excerpt
+from storage.occurrences import Excerpts
 from storage.phrases import Phrases, hash_words
 from streamer.corpus.contexts import ContextCounts, count_contexts
 from tests.storage.test_segment import build
@@ -31,15 +32,18 @@ def plain_contexts(sentences, phrase):
     return occurrences, counts
 
 
-def as_plain(counted, sentences):
+def counted_plainly(excerpts, phrases, limit, sentences):
     words = ["", *{word for sentence in sentences for word in sentence}]
     spelled = dict(zip(hash_words(words).tolist(), words, strict=True))
-    for phrase, occurrences in enumerate(counted.occurrences.tolist()):
-        counts = Counter()
-        for row in range(*counted.offsets[phrase : phrase + 2]):
+    parts = count_contexts(Excerpts(excerpts), Phrases.of(phrases), limit)
+    counted, found = ContextCounts.concatenate(parts), [(0, Counter()) for _ in phrases]
+    for run, owner in enumerate(counted.owners):
+        occurrences, counts = found[owner]
+        for row in range(*counted.offsets[run : run + 2]):
             for place in np.flatnonzero(counted.counts[row]).tolist():
                 counts[spelled[int(counted.words[row])], place] += float(counted.counts[row, place])
-        yield occurrences, counts
+        found[owner] = occurrences + counted.occurrences[run], counts
+    return found
 
 
 @given(
@@ -48,16 +52,16 @@ def as_plain(counted, sentences):
 )
 def test_counts_equal_their_definition(sentences, phrases):
     phrases = [*phrases, sentences[0][:12], sentences[-1][-6:]]
-    counted = ContextCounts.in_excerpt(
-        Excerpt("", build(sentences)), Phrases.of(phrases), limit=1_000
-    )
-    assert list(as_plain(counted, sentences)) == [plain_contexts(sentences, p) for p in phrases]
+    halves = [Excerpt("", build(half)) for half in (sentences[::2], sentences[1::2]) if half]
+    for some in (phrases, [phrase[:4] for phrase in phrases]):
+        expected = [plain_contexts(sentences, phrase) for phrase in some]
+        assert counted_plainly(halves, some, 1_000, sentences) == expected
 
 
 def test_a_sample_is_spread_evenly_and_scaled_to_all_occurrences():
     sentences = [("a", "b")] * 300 + [("a", "c")] * 100
-    counted = ContextCounts.in_excerpt(Excerpt("", build(sentences)), Phrases.of([("a",)]), limit=8)
-    assert list(as_plain(counted, sentences)) == [plain_contexts(sentences, ("a",))]
+    found = counted_plainly([Excerpt("", build(sentences))], [("a",)], 8, sentences)
+    assert found == [plain_contexts(sentences, ("a",))]
 
 
 @pytest.mark.parametrize("order", ["abcd", "cadb", "ba", "cd"])
@@ -65,5 +69,5 @@ def test_common_phrases_from_the_cache_keep_their_places_among_rare_ones(order):
     sentences = [("a", "b")] * 1_000 + [("c", "a", "d"), ("d", "b")]
     name, segment, phrases = uuid4().hex, build(sentences), [(word,) for word in order]
     for _ in range(2):
-        counted = count_contexts(Excerpt(name, segment), Phrases.of(phrases), limit=10_000)
-        assert list(as_plain(counted, sentences)) == [plain_contexts(sentences, p) for p in phrases]
+        found = counted_plainly([Excerpt(name, segment)], phrases, 10_000, sentences)
+        assert found == [plain_contexts(sentences, phrase) for phrase in phrases]

@@ -83,7 +83,7 @@ def folder(tmp_path):
     with Reader(folder := learn(tmp_path / "store", batches, threshold=20)) as reader:
         prepare_for_requests(reader, index=True)
     places = {path.relative_to(folder).parts[0] for path in files_holding(folder, TRACES)}
-    assert places == {"segments", "db", "derived-2.npz"}
+    assert places == {"segments", "db", "derived-3.arrays"}
     return folder
 
 

@@ -16,11 +16,11 @@ from streamer.similarity.cache import SERVED
 from streamer.similarity.candidates import Candidates, frequent_phrases
 from streamer.similarity.index import ALL_ROWS
 from streamer.similarity.request import NeighborsRequest
-from streamer.similarity.shapes import is_alternative
 from streamer.similarity.snapshot import FILE, Snapshot
 from streamer.similarity.terms import are_terms
 from streamer.text.tokens import tokenize
 from tests import reference
+from tests.alternatives import is_alternative
 from tests.corpus import sentences
 
 

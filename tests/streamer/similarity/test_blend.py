@@ -54,6 +54,27 @@ def test_phrases_that_differ_in_opposites_score_low(pair):
     assert Store().similarity(*pair).score < 0.5
 
 
+@pytest.mark.parametrize(
+    ("phrase", "same", "contradiction"),
+    [
+        ("the wolf bit a farmer", "a farmer was bitten by the wolf", "a farmer bit the wolf"),
+        ("buses from bath to hull", "buses to hull from bath", "buses from hull to bath"),
+        ("we told them", "we informed them", "they told us"),
+        ("the gate is closed", "the gate is shut", "the gate is not closed"),
+        ("it is not safe", "it is dangerous", "it is safe"),
+        ("a fine of 40 dollars", "a penalty of 40.00 dollars", "a fine of 400 dollars"),
+        ("prices rose 5%", "prices rose by 5%", "prices fell 5%"),
+        ("cats, dogs and birds", "birds, dogs and cats", "no cats, dogs or birds"),
+    ],
+)
+def test_a_swap_a_denial_or_another_number_scores_low_and_a_rewording_high(
+    phrase, same, contradiction
+):
+    high, low = (Store().similarity(phrase, other).score for other in (same, contradiction))
+    assert high > 0.6 > 0.5 >= low
+    assert Store().similarity(contradiction, phrase).score == low
+
+
 def test_shared_words_lift_a_phrase_only_so_far_above_the_words_that_differ():
     alike, unlike = (
         Store().similarity("the food was great", f"the food was {word}").score
@@ -91,7 +112,8 @@ def test_the_stream_wins_for_a_word_that_only_it_knows_or_uses_its_own_way(store
 
 def test_a_word_with_a_new_meaning_loses_its_old_one_and_other_words_keep_theirs(store):
     assert Store().similarity("pudding", "food").score > store.similarity("pudding", "food").score
-    own = store.evidence().blend.own_use(["pudding", "walrus", "freedom", "economy", "tax"])
+    words = [(word,) for word in ("pudding", "walrus", "freedom", "economy", "tax")]
+    own = store.evidence().blend.profiles(words).outlines["own_use"]
     assert min(own[:2]) > 0.3 > 0.05 > max(own[2:])
 
 
@@ -148,7 +170,11 @@ def test_an_abbreviation_with_full_stops_finds_neighbours_by_its_meaning(store):
 
 @pytest.mark.parametrize(
     ("first", "second"),
-    [("global warming", "climate change"), ("machine learning", "artificial intelligence")],
+    [
+        ("global warming", "climate change"),
+        ("firefighters", "fire brigade"),
+        ("machine learning", "artificial intelligence"),
+    ],
 )
 def test_terms_that_share_no_word_are_compared_as_wholes(first, second):
     with Store() as store:

@@ -3,9 +3,9 @@ import pytest
 from storage.reader import Reader
 from streamer import Store
 from streamer.similarity.export import export
-from streamer.similarity.shapes import is_alternative
 from streamer.similarity.terms import are_terms
 from streamer.text.tokens import tokenize
+from tests.alternatives import is_alternative
 
 
 @pytest.fixture(scope="module")

@@ -1,4 +1,5 @@
 import json
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -7,9 +8,11 @@ from gensim.models import KeyedVectors
 from storage.phrases import Phrases
 from streamer import Store
 from streamer.corpus import lookups
+from streamer.corpus.lookups import Totals
 from streamer.errors import InputError, LimitError
 from streamer.records import Reply
-from streamer.similarity.ppmi.vector_cache import UNIT, VectorCache
+from streamer.similarity.ppmi.basis import Basis
+from streamer.similarity.ppmi.vector_cache import VectorCache
 from streamer.similarity.request import VectorsRequest, VectorsResult
 from tests.corpus import sentences
 from tests.service import run
@@ -104,7 +107,7 @@ def test_a_full_cache_keeps_the_commonest_and_still_answers_for_all(store):
     def ask(numbers):
         def compute(phrases, _counts):
             computed.extend(phrases.words[:, 0].tolist())
-            return phrases.words[:, :1].astype(np.float32) / UNIT
+            return phrases.words[:, :1].astype(np.int16)
 
         phrases = Phrases.of_words(np.array(numbers, np.uint64))
         return cache.vectors(corpus, phrases, np.array(numbers), compute).ravel().tolist()
@@ -114,6 +117,61 @@ def test_a_full_cache_keeps_the_commonest_and_still_answers_for_all(store):
     computed.clear()
     assert ask([90, 5, 80]) == [90, 5, 80]
     assert computed == [5]
+
+
+def test_a_line_that_is_taken_back_changes_a_vector_although_its_count_stays(tmp_path):
+    text, folder = tmp_path / "text.txt", tmp_path / "store"
+    text.write_text("\n".join([*sentences(1_500), "Quokkas"]))
+    run("ingest", text, "--store", folder)
+    with Store(folder) as store:
+        before = store.vectors(["quokkas"])
+        text.write_text(text.read_text() + " must pay their fair share of taxes.\n")
+        run("ingest", text, "--store", folder)
+        after = store.vectors(["quokkas"])
+    assert (after.counts, after.space) == (before.counts, before.space)
+    assert after.vectors.any()
+    assert before.vectors[0] @ after.vectors[0] < 0.5
+
+
+@pytest.mark.parametrize(
+    ("slack", "tokens", "count", "is_counted_again"),
+    [
+        (0.01, 2_100_000, 10_100, False),
+        (0.01, 2_100_000, 10_500, True),
+        (0.25, 2_100_000, 10_500, False),
+        (0.25, 2_001_000, 10_500, True),  # The phrase grew far faster than the stream.
+        (0.25, 3_000_000, 13_000, True),
+    ],
+)
+def test_a_common_phrase_of_a_large_store_is_counted_again_once_it_has_grown(
+    slack, tokens, count, is_counted_again
+):
+    cache, phrases, computed = VectorCache(1, capacity=8), Phrases.of([("the",), ("rare",)]), []
+    cache.slack = slack
+
+    def compute(_phrases, counts):
+        computed.append(counts.tolist())
+        return np.ones((len(counts), 1), np.int16)
+
+    for size, counts in ((2_000_000, [10_000, 400]), (tokens, [count, 401])):
+        corpus = SimpleNamespace(totals=Totals(size, 1, size, 0, 0, ()), tokens=size, parts=[None])
+        cache.vectors(corpus, phrases, np.array(counts), compute)
+    assert computed[1] == ([count, 401] if is_counted_again else [401])
+
+
+def test_learning_a_basis_reads_a_bounded_number_of_occurrences_at_once(store, monkeypatch):
+    """Each segment lists its own contexts, so a large store would otherwise run out of memory."""
+    corpus, contexts, read = store.evidence().corpus, lookups.contexts, []
+
+    def noting(corpus, phrases, limit):
+        read.append((len(phrases), lookups.counts(corpus, phrases).clip(max=10_000).sum()))
+        return contexts(corpus, phrases, limit)
+
+    monkeypatch.setattr(lookups, "contexts", noting)
+    monkeypatch.setattr("streamer.similarity.ppmi.basis._OCCURRENCES_AT_ONCE", 20_000)
+    basis = Basis.learn(corpus)
+    assert max(occurrences for _, occurrences in read) <= 20_000 < corpus.tokens / 10
+    assert sum(phrases for phrases, _ in read) == len(basis.words)
 
 
 def test_the_command_prints_what_gensim_reads(store, speeches_store, tmp_path):
