@@ -6,6 +6,7 @@ from itertools import islice
 from benchmarks.time_and_source import dated_lines
 from storage.state import exists
 from streamer import Store
+from streamer.similarity.snapshot import FILE
 
 
 def whole(data, work):
@@ -19,8 +20,7 @@ def thirds(data, of_whole):
     """Splits the text over three stores, which start with the index of the whole."""
     folders = [ingested(data, of_whole.with_name(f"third-{at}"), at, 3) for at in range(3)]
     for folder in folders:
-        for cache in of_whole.glob("derived*.npz"):
-            shutil.copy(cache, folder)
+        shutil.copy(of_whole / FILE, folder)
     return folders
 
 
