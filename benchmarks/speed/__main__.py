@@ -23,6 +23,7 @@ from benchmarks.speed.stores import thirds, whole
 from benchmarks.speed.workloads import WORKLOADS, Texts
 from streamer import StreamerError
 from streamer.ingest.processes import ONE_THREAD
+from streamer.operations import OPERATIONS, Lane
 from tests.broker import Broker
 from tests.service import STREAMER
 
@@ -69,13 +70,20 @@ def rate(interface, requests, seconds, rounds):
     return sum(size for size, _ in timed) / sum(spent for _, spent in timed)
 
 
+def applies(interface, workload):
+    if interface.name == interfaces.MANY_CLIENTS:  # A slow round has fewer requests than clients.
+        return OPERATIONS[workload.op].lane in (Lane.QUICK, Lane.SEARCH)
+    # A service forgets only over HTTP.
+    return not (workload.op == "forget" and interface.name in KAFKA_INTERFACES)
+
+
 def rates(opened, workload, texts, seconds, rounds):
     """Times interfaces that share a process, and so its caches. Each gets a share of the inputs."""
     requests, found = workload.requests(texts), {}
     first, requests = requests[: workload.warm_up], requests[workload.warm_up :]
     for place, interface in enumerate(opened):
-        if workload.op == "forget" and interface.name in KAFKA_INTERFACES:
-            continue  # A service takes this only over HTTP.
+        if not applies(interface, workload):
+            continue
         size = len(requests) // (len(opened) - place)
         share, rest = requests[:size], requests[size:]
         try:

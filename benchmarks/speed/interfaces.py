@@ -26,6 +26,7 @@ from tests.service import STREAMER, Service
 from tests.topics import Topics
 
 BATCH, CLIENTS = 1_000, 16
+MANY_CLIENTS = f"HTTP, {CLIENTS} clients"
 INDEXER_NICENESS = 19
 TOKEN = "only-for-benchmarks"
 
@@ -137,7 +138,7 @@ def http_senders(port):
 
     return {
         "HTTP": singly,
-        f"HTTP, {CLIENTS} clients": at_once,
+        MANY_CLIENTS: at_once,
         "HTTP, batches": lambda requests: singly(blocks(requests, BATCH)),
     }
 
