@@ -20,7 +20,7 @@ from kafka import KafkaConsumer, TopicPartition
 from benchmarks.measure import own_cpu_seconds
 from storage.blocks import blocks
 from streamer import Store
-from streamer.errors import error_of
+from streamer.errors import UnavailableError, error_of
 from streamer.operations import OPERATIONS
 from tests.service import STREAMER, Service
 from tests.topics import Topics
@@ -95,7 +95,7 @@ def service(folders, broker):
             stack.callback(node.launch().kill)
         for node in nodes:
             node.wait(lambda node=node: node.answers("/readyz"))
-            node.wait(lambda node=node: len(node.client.info().stores) == len(nodes))
+            node.wait(lambda node=node: stores_seen_by(node) == len(nodes))
             # An indexer that is still starting would be counted at first, and then no longer.
             node.wait(lambda node=node: any(map(is_indexer, node.processes())))
         senders = http_senders(nodes[0].port)
@@ -111,6 +111,11 @@ def service(folders, broker):
 
         cpu_seconds = partial(serving_cpu_seconds, nodes)
         yield [Interface(*each, cpu_seconds, processes, warm_others) for each in senders.items()]
+
+
+def stores_seen_by(node):
+    with suppress(UnavailableError):  # Another node may not have read the roster yet.
+        return len(node.client.info().stores)
 
 
 @contextmanager
