@@ -20,6 +20,7 @@ from streamer.text.tokens import show_phrase
 SETS = ["simlex999", "wordsim353-sim", "men3000", "pavlick2015-ppdb-sample"]
 EVEN = slice(1, None, 2)  # Pairs count from 1, below the header. The odd ones train the models.
 DRAWS = 500
+EVERYDAY = Path(__file__).with_name("everyday_phrases.tsv")  # model-labelled, and never fitted to
 
 
 def agreement(data, evidence, scorers, lines=slice(None), min_count=5):
@@ -46,6 +47,19 @@ def agreement(data, evidence, scorers, lines=slice(None), min_count=5):
             f"  mean, {name}",
             f"{estimate(values)}; the first leads by {estimate(means[0] - values)}",
         )
+
+
+def everyday_phrases(scorers):
+    """Prints how well each scorer tells phrases that mean the same from those that only look so."""
+    pairs = read_rated_pairs(EVERYDAY)
+    kinds = np.array([line.split("\t")[-1] for line in EVERYDAY.read_text().splitlines()[1:]])
+    for name, score in scorers.items():
+        scores = np.array(score([(pair.first, pair.second) for pair in pairs]))
+        auc = np.mean(np.sign(scores[kinds == "same", None] - scores[kinds != "same"])) / 2 + 0.5
+        means = {
+            str(kind): round(float(scores[kinds == kind].mean()), 2) for kind in np.unique(kinds)
+        }
+        say(f"  {name}", f"AUC {auc:.3f}; means {means}")
 
 
 def estimate(values):
@@ -98,6 +112,8 @@ def main(data, work):
         agreement(data, evidence, blends | others, EVEN)
         print("all even pairs")
         agreement(data, evidence, blends, EVEN, min_count=0)
+        print("everyday phrases")
+        everyday_phrases(blends | {name: others[name] for name in ("MiniLM", "mpnet")})
 
 
 if __name__ == "__main__":

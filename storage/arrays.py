@@ -43,6 +43,11 @@ def inline_kernel(function: F) -> F:
     return cast(F, _compile(function, inline="always"))
 
 
+def leaf_kernel(function: F) -> F:
+    """Compiles a helper that makes no array and returns none, and so need count no references."""
+    return cast(F, _compile(function, _nrt=False))
+
+
 def _prefetch(_typing: Any, array: Any, index: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         data = context.make_array(array)(context, builder, arguments[0]).data

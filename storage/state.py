@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from io import FileIO
 from pathlib import Path
+from threading import Lock
 from types import TracebackType
 from typing import Self
 
@@ -60,6 +61,7 @@ class State:
         self.folder = folder
         self._database, self._announcement = database, str(folder / LAST_COMMIT)
         self._mapped: dict[str, Segment] = {}
+        self._excerpts_lock = Lock()
         self._excerpts: LRUCache[tuple[object, ...], Excerpt] = LRUCache(
             _EXCERPTED_TOKENS, getsizeof=lambda excerpt: len(excerpt.segment.tokens) + 10_000
         )
@@ -70,7 +72,8 @@ class State:
     def excerpts(self, corpus: str, scope: Scope = EVERYTHING) -> list[Excerpt]:
         """Returns the scope's text in each segment that has any."""
         names = (entry.name for entry in self.manifest.corpora[corpus].segments)
-        excerpts = (self._excerpt(name, scope) for name in names)
+        with self._excerpts_lock:
+            excerpts = [self._excerpt(name, scope) for name in names]
         return [excerpt for excerpt in excerpts if excerpt.sentence_count]
 
     def accumulators(self, corpus: str, phrases: Iterable[bytes], bits: int) -> Accumulators:
@@ -175,7 +178,7 @@ class EmptyState(State):
     """Stands in for a store where there is none: it has no folder and holds nothing."""
 
     def __init__(self, manifest: Manifest) -> None:
-        self.folder, self.manifest = Path(), manifest
+        self.folder, self.manifest, self._excerpts_lock = Path(), manifest, Lock()
 
     def accumulators(self, corpus: str, phrases: Iterable[bytes], bits: int) -> Accumulators:
         return Accumulators.zeros(len(list(phrases)), bits)

@@ -3,7 +3,8 @@
 from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 
-import httpx
+import certifi
+from urllib3 import PoolManager, Timeout
 
 from consumers.cluster.remote import RemoteShard
 from consumers.cluster.roster import read_roster
@@ -11,6 +12,7 @@ from consumers.settings import ServiceSettings
 from streamer.corpus.corpus import Corpus
 from streamer.corpus.shard import LocalShard, Shard
 
+_MOST_NODES = 100  # Connections to more nodes than this are not all kept open.
 _REQUEST_SECONDS, _BACKGROUND_SECONDS = 5, 120  # A node that is silent for this long is down.
 
 
@@ -24,7 +26,13 @@ class Peers:
         self._cluster, self._token = settings.consumer.cluster, settings.http.token
         self._pinned = not background
         timeout = _BACKGROUND_SECONDS if background else _REQUEST_SECONDS
-        self._http = httpx.Client(timeout=httpx.Timeout(timeout, connect=2), trust_env=False)
+        # A call through httpx would cost more than the lookup that it carries.
+        self._http = PoolManager(
+            _MOST_NODES,
+            timeout=Timeout(connect=2, read=timeout),
+            retries=False,
+            ca_certs=certifi.where(),
+        )
         self._threads = ThreadPoolExecutor(16, thread_name_prefix="peer")
 
     def others(self, shard: LocalShard) -> dict[str, RemoteShard]:
@@ -46,5 +54,5 @@ class Peers:
         return Corpus(parts, self._threads.map if len(parts) > 1 else map)
 
     def close(self) -> None:
-        self._http.close()
+        self._http.clear()
         self._threads.shutdown(wait=False)

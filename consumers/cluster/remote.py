@@ -3,7 +3,8 @@
 import secrets
 from typing import Any, TypeVar, cast
 
-import httpx
+from urllib3 import PoolManager
+from urllib3.exceptions import HTTPError
 
 from consumers.cluster import wire
 from consumers.cluster.roster import Member
@@ -18,7 +19,7 @@ class RemoteShard:
     """Runs lookups on another node. If it is pinned, all read the same commit as the first."""
 
     def __init__(
-        self, http: httpx.Client, member: Member, token: str | None, recipe: Recipe, *, pinned: bool
+        self, http: PoolManager, member: Member, token: str | None, recipe: Recipe, *, pinned: bool
     ) -> None:
         self._http, self._member, self._pinned = http, member, pinned
         self._signer = wire.Signer(member.key, token)
@@ -48,12 +49,14 @@ class RemoteShard:
             wire.SIGNATURE: self._signer.sign("call", nonce, body),
         }
         try:
-            response = self._http.post(self._member.url + wire.PATH, content=body, headers=headers)
-        except httpx.HTTPError as error:
+            response = self._http.urlopen(
+                "POST", self._member.url + wire.PATH, body=body, headers=headers, redirect=False
+            )
+        except HTTPError as error:
             raise self._unreachable(f"does not answer ({type(error).__name__})") from None
-        if (packed := self._signer.unseal(nonce, response.content)) is None:
+        if (packed := self._signer.unseal(nonce, response.data)) is None:
             cause = "has another token, or another store is served there"
-            raise self._unreachable(cause if response.status_code == 401 else "cannot answer now")
+            raise self._unreachable(cause if response.status == 401 else "cannot answer now")
         answer: wire.Answer = wire.unpack(packed)
         if answer.commit is None:
             raise StateGoneError(f"The store {self._member.store} changed during the request.")

@@ -47,9 +47,9 @@ class LocalShard:
         """Returns this shard for one scope. A request asks many times, so the last is kept."""
         if scope == self.scope:
             return self
-        if not self._last_scoped or self._last_scoped.scope != scope:
-            self._last_scoped = LocalShard(self.state, scope)
-        return self._last_scoped
+        if not (scoped := self._last_scoped) or scoped.scope != scope:
+            scoped = self._last_scoped = LocalShard(self.state, scope)
+        return scoped
 
     def run(self, lookup: "Lookup[..., T]", *arguments: Any) -> T:
         return lookup.read(self, *arguments)

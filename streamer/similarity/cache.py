@@ -126,7 +126,7 @@ class IndexCache:
             _count_commonest(corpus, basis, 0 if exact else COMMON_COUNT)
         if basis and exact and corpus.tokens > LARGE_STORE:
             with suppress(UnavailableError):  # Requests then run the encoder, once it is here.
-                terms = index.phrases(np.flatnonzero(index.are_terms))
+                terms = index.phrases(np.flatnonzero(index.are_offered))
                 encodings = encodings.of_only(terms, encoder)
         self._save(corpus, basis, index, encodings)
 

@@ -112,7 +112,7 @@ class Index:
         wanted, has_changed = np.isin(self.kinds, list(part.kinds)), False
         for rows, phrases in self._stale(wanted, self.tested_counts):
             self.are_terms[rows], has_changed = are_terms(corpus, phrases), True
-        wanted &= self.are_terms | (self.kinds == WORD_KIND) | part.with_fragments
+        wanted &= self.are_offered | part.with_fragments
         for rows, phrases in self._stale(wanted, self.coded_counts):
             self.exact_counts[rows], codes = encode(phrases)
             self.coded_states[rows], has_changed = _state_of(corpus), True
@@ -121,10 +121,15 @@ class Index:
         self.rows[part] = np.flatnonzero(wanted)
         return has_changed
 
+    @property
+    def are_offered(self) -> Mask:
+        """Marks the words and the terms. Only an unfiltered search offers the other rows."""
+        offered: Mask = self.are_terms | (self.kinds == WORD_KIND)
+        return offered
+
     def outdate(self, corpus: Corpus) -> None:
         """Makes the next `fill` encode again each word and term whose codes are not exact."""
-        is_offered = self.are_terms | (self.kinds == WORD_KIND)
-        self.coded_counts[is_offered & (self.coded_states != _state_of(corpus))] = 0
+        self.coded_counts[self.are_offered & (self.coded_states != _state_of(corpus))] = 0
         self.rows.clear()
 
     def are_current(self, rows: Ints, corpus: Corpus) -> Mask:

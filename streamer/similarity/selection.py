@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from storage.arrays import Floats, Ints, kernel, prefetch
+from storage.arrays import Floats, Ints, kernel, leaf_kernel, prefetch
 from streamer.similarity.blend.wording import Words, length_of, meet
 
-_BINS, _PEAKS_PER_WANTED = 512, 3
+_BINS, _PEAKS_PER_WANTED = 512, 6
 
 
 @kernel
@@ -39,7 +39,7 @@ def _bar(scores: Floats, count: int) -> float:
         low, high = min(low, scores[place]), max(high, scores[place])
     step, sizes = max(high - low, 1e-6) / (_BINS - 1), np.zeros(_BINS, np.int32)
     for place in range(len(scores)):
-        sizes[np.uint32((scores[place] - low) / step)] += 1
+        sizes[np.uint32((scores[place] - low) * (1 / step))] += 1
     level = _BINS
     while count > 0:
         level -= 1
@@ -70,7 +70,7 @@ def wanted_among(
     return rows[places]
 
 
-@kernel
+@leaf_kernel
 def restates(query: Words, other: Words) -> bool:
     """Whether the other phrase is the query inflected, extended, cut short, shifted or padded.
 
@@ -90,7 +90,7 @@ def restates(query: Words, other: Words) -> bool:
     return False
 
 
-@kernel
+@leaf_kernel
 def _are_same(first: Words, second: Words) -> bool:
     same = len(first) == len(second)
     for at in range(len(first) if same else 0):
@@ -98,7 +98,7 @@ def _are_same(first: Words, second: Words) -> bool:
     return same
 
 
-@kernel
+@leaf_kernel
 def _is_padding(words: Words) -> bool:
     found = True
     for word in words:

@@ -55,6 +55,16 @@ def is_number(form: str) -> bool:
     return form in _NUMBER_WORDS or any(map(str.isdigit, form))
 
 
+def is_denial(form: str, *, strict: bool = False) -> bool:
+    """Whether `negations_and_numbers` counts a token as a negation."""
+    return form in (_ALL_DENIALS if strict else _PLAIN_DENIALS)
+
+
+def values_of(form: str) -> list[str]:
+    """Lists the keys under which `negations_and_numbers` counts a token's numbers."""
+    return [] if form.isalpha() and form not in _VALUES else sorted(_numbers_by_value((form,)))
+
+
 @lru_cache(maxsize=256)
 def negations_and_numbers(forms: Phrase, *, strict: bool = False) -> Counter[str]:
     """Counts each number under its own key, and all negations together under "not".

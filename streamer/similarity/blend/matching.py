@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from storage.arrays import inline_kernel, kernel
+from storage.arrays import inline_kernel, leaf_kernel
 from streamer.similarity.blend.wording import Role, Words, meet
 from streamer.similarity.vector_codes import Quantized, cosine
 
@@ -21,7 +21,7 @@ _PARTNER_LIKENESS, _DENIED_LIKENESS = 0.7, 0.45
 _REACH = 4  # A word that has moved further from another has not just taken a new role beside it.
 
 
-@kernel
+@leaf_kernel
 def match(words: Words, others: Words, vectors: Quantized, matches: Matches) -> None:
     for at, word in enumerate(words):
         best, partner, is_shared = -1.0, -1, False
@@ -48,7 +48,7 @@ def likeness_of(word: np.void, other: np.void, vectors: Quantized) -> float:
     return best
 
 
-@kernel
+@leaf_kernel
 def have_opposites(words: Words, matches: Matches, others: Words, other_matches: Matches) -> bool:
     """Whether there are opposites among the words that only one side has."""
     for at, word in enumerate(words):
@@ -60,7 +60,7 @@ def have_opposites(words: Words, matches: Matches, others: Words, other_matches:
     return False
 
 
-@kernel
+@leaf_kernel
 def denies_a_match(words: Words, matches: Matches) -> bool:
     """Whether the content word after a negation is like one in the other phrase, or there is none.
 
@@ -76,7 +76,7 @@ def denies_a_match(words: Words, matches: Matches) -> bool:
     return False
 
 
-@kernel
+@leaf_kernel
 def swaps_roles(words: Words, matches: Matches, others: Words, other_matches: Matches) -> bool:
     """Whether two words have changed places around a third, or two nouns side by side have.
 
@@ -109,7 +109,7 @@ def _voice(words: Words, at: int) -> int:
     return -1 if at + 1 < len(words) and words[at + 1]["role"] == Role.BY else 0
 
 
-@kernel
+@leaf_kernel
 def _argument(words: Words, matches: Matches, at: int, step: int) -> int:
     """Finds the nearest content word or person on one side of a word.
 

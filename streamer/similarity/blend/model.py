@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from storage.arrays import Bytes, Floats, Hashes, Ints, kernel
+from storage.arrays import Bytes, Floats, Hashes, Ints, kernel, leaf_kernel
 from streamer.models.encoder import PhraseEncoder
 from streamer.settings import Model
 from streamer.similarity.blend.own_use import OwnUseTest
@@ -172,7 +172,7 @@ def _profiles_in(index: Index) -> Profiles:
     )
 
 
-@kernel
+@leaf_kernel
 def _has_new_word(ours: Profiles, firsts: Ints, theirs: Profiles, seconds: Ints) -> bool:
     """Whether the stream has given a meaning to any word that has no pretrained vector."""
     for profiles, rows in ((ours, firsts), (theirs, seconds)):

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from storage.arrays import Floats, Hashes, Ints, inline_kernel, kernel, prefetch
+from storage.arrays import Floats, Hashes, Ints, inline_kernel, kernel, leaf_kernel, prefetch
 from streamer.similarity.blend.matching import (
     MATCH,
     Matches,
@@ -106,8 +106,8 @@ def compare(
 ) -> Signals:
     """Takes each pair's rows, the pretrained vectors, and the words that the encoder has whole."""
     signals, sides = np.zeros(len(firsts), SIGNALS), np.zeros((len(firsts), 2), _SIDE)
-    matches = np.empty(ours.words.shape[1], MATCH)
-    other_matches = np.empty(theirs.words.shape[1], MATCH)
+    matches = np.zeros(ours.words.shape[1], MATCH)
+    other_matches = np.zeros(theirs.words.shape[1], MATCH)
     sums = np.empty((2, vectors.shape[1]), np.float32)
     for pair, signal in enumerate(signals):
         first, second, side, other_side = (
@@ -125,8 +125,14 @@ def compare(
         use = cosine(ours.uses[first], theirs.uses[second])
         ngram = estimate_cosine(ours.signatures[first], theirs.signatures[second])
         signal["live"] = max(use, 0) ** _LIVE_POWER
-        match(words, others, vectors, matches)
-        match(others, words, vectors, other_matches)
+        are_known_words = len(words) + len(others) == 2 and a["has_entry"] and b["has_entry"]
+        if are_known_words:  # Their vectors have been compared already.
+            matches[0]["is_shared"] = other_matches[0]["is_shared"] = (
+                a["fingerprint"] == b["fingerprint"]
+            )
+        else:
+            match(words, others, vectors, matches)
+            match(others, words, vectors, other_matches)
         _sum_up(side, words, matches, others, signal["live"], encoder_words)
         _sum_up(other_side, others, other_matches, words, signal["live"], encoder_words)
         is_untested = side["untested"] + other_side["untested"] > 0
@@ -136,7 +142,7 @@ def compare(
         signal["initials"] = _abbreviates(words, b) or _abbreviates(others, a)
         signal["are_variants"] = _are_variants(words, others)
         signal["are_entries"] = a["has_entry"] and b["has_entry"]
-        if signal["are_entries"] and len(words) + len(others) == 2:
+        if are_known_words:
             continue
         _contrast(signal, side, other_side, len(words), len(others))
         _find_conflicts(signal, side, other_side, words, matches, others, other_matches)
@@ -163,7 +169,7 @@ def _add_live(signal: np.void, use: float, ngram: float, count: int, only_lifts:
     signal["ppmi_and_vectors"] = signal["ppmi"] * signal["vectors"]
 
 
-@kernel
+@leaf_kernel
 def _sum_up(
     side: np.void, words: Words, matches: Matches, others: Words, live: float, encoder_words: Hashes
 ) -> None:
@@ -211,7 +217,7 @@ def _contrast(signal: np.void, a: np.void, b: np.void, length: int, other_length
     signal["is_substitution"] = shared > 0 and have_content and not a["unknown"] + b["unknown"]
 
 
-@kernel
+@leaf_kernel
 def _find_conflicts(
     signal: np.void,
     a: np.void,
@@ -240,7 +246,7 @@ def _find_conflicts(
     signal["contradicts"] = is_opposite or is_denial or changes_number or swaps
 
 
-@kernel
+@leaf_kernel
 def _sum_vectors(
     total: Floats,
     words: Words,
@@ -258,7 +264,7 @@ def _sum_vectors(
                 add_scaled(total, vectors[each], word["weight"] * scales[each])
 
 
-@kernel
+@leaf_kernel
 def _cosine_of_sums(sums: Floats) -> float:
     product = first_square = second_square = np.float32(0)
     for dimension in range(sums.shape[1]):
@@ -273,7 +279,7 @@ def _abbreviates(words: Words, other: np.void) -> bool:
     return len(words) == 1 and bool(0 < other["initials"] == words[0]["undotted"])
 
 
-@kernel
+@leaf_kernel
 def _are_variants(words: Words, others: Words) -> bool:
     same = len(words) == len(others)
     for at in range(len(words) if same else 0):
@@ -282,7 +288,7 @@ def _are_variants(words: Words, others: Words) -> bool:
     return same
 
 
-@kernel
+@leaf_kernel
 def _has_number(words: Words, number: np.uint32) -> bool:
     found = False
     for word in words:
@@ -290,7 +296,7 @@ def _has_number(words: Words, number: np.uint32) -> bool:
     return found
 
 
-@kernel
+@leaf_kernel
 def _holds(ascending: Hashes, value: np.uint64) -> bool:
     place = np.searchsorted(ascending, value)
     return bool(place < len(ascending) and ascending[place] == value)

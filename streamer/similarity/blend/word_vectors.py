@@ -1,7 +1,7 @@
 """Loads the shipped vectors of common English words and idioms, which `training/blend/` makes."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -28,6 +28,7 @@ class WordVectors:
             self.codes: Quantized = np.vstack([arrays["vectors"], arrays["idiom_vectors"]])
         lengths = np.sqrt(np.einsum("ij,ij->i", self.codes, self.codes, dtype=np.float32))
         self.scales: Floats = 1 / np.maximum(lengths, 1)  # These give the codes unit length.
+        self.idiom_row = lru_cache(1 << 12)(self._idiom_row)  # A request asks several times.
         self.rows = {word: row for row, word in enumerate(words)}
         self._idiom_rows = {
             tuple(idiom.split("_")): row for row, idiom in enumerate(idioms, start=len(words))
@@ -46,7 +47,7 @@ class WordVectors:
         """Finds a word's vector, or returns -1. An abbreviation is read without its full stops."""
         return self.rows.get(word.replace(".", ""), -1)
 
-    def idiom_row(self, phrase: Phrase) -> int:
+    def _idiom_row(self, phrase: Phrase) -> int:
         """Finds the idiom that a phrase is, with its first or last word inflected, or gives -1."""
         if len(phrase) < 2:
             return -1

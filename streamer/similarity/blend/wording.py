@@ -15,7 +15,7 @@ from storage.arrays import inline_kernel
 from storage.phrases import MAX_PHRASE_TOKENS, hash_words
 from streamer.similarity.blend.word_vectors import WordVectors, weight_of
 from streamer.text.inflections import base_forms
-from streamer.text.negations_and_numbers import negations_and_numbers
+from streamer.text.negations_and_numbers import is_denial, values_of
 from streamer.text.opposites import opposites_of
 from streamer.text.tokens import Phrase, is_word
 from streamer.text.word_classes import WordClass, classes_of, is_function_word
@@ -114,18 +114,19 @@ def with_initial(key: int, letter: int) -> int:
 
 @lru_cache(_REMEMBERED)
 def _word(word: str, known: WordVectors) -> bytes:
-    forms, facts = base_forms(word), negations_and_numbers((word,))
+    forms = base_forms(word)
     base_row = next((found for found in map(known.row_of, forms) if found >= 0), -1)
     weight = weight_of(base_row) if base_row >= 0 else 1 if is_word(word) else _PUNCTUATION_WEIGHT
-    is_function, value = is_function_word(word), " ".join(sorted(facts.keys() - {"not"}))
-    figure = value + "".join(_NUMBER_ENDING.findall(word))
+    is_function, value = is_function_word(word), " ".join(values_of(word))
+    is_spelled_out = word.isalpha() and value.isdigit()
+    key = value + "".join(_NUMBER_ENDING.findall(word)) if is_spelled_out else word
     undotted = 0
     for letter in word.replace(".", ""):
         undotted = with_initial(undotted, ord(letter))
     record = (
         hash_words([word])[0],
-        _key(figure if word.isalpha() and value.isdigit() else _SUBJECTS.get(word, word)),
-        _key(_ZERO_DECIMALS.sub(r"\1", value).removesuffix(".")),
+        _key(_SUBJECTS.get(key, key)),
+        _key(value and _ZERO_DECIMALS.sub(r"\1", value).removesuffix(".")),
         undotted,
         ord(word[0]) if is_word(word) and not is_function else 0,
         _keys(forms),
@@ -135,7 +136,7 @@ def _word(word: str, known: WordVectors) -> bytes:
         -1,
         weight,
         0,
-        Role.NEGATION if facts["not"] else _role(word),
+        _role(word),
         is_function,
         word.isalpha() and classes_of(word)[0] == WordClass.NOUN,
         not is_function and word[0].isalpha() and known.rows.keys().isdisjoint(forms),
@@ -146,8 +147,9 @@ def _word(word: str, known: WordVectors) -> bytes:
 
 
 def _role(word: str) -> Role:
-    denies = negations_and_numbers((word,), strict=True)["not"]
-    return Role.DENIAL if denies else _ROLES.get(_SUBJECTS.get(word, word), Role.OTHER)
+    if is_denial(word, strict=True):
+        return Role.NEGATION if is_denial(word) else Role.DENIAL
+    return _ROLES.get(_SUBJECTS.get(word, word), Role.OTHER)
 
 
 def _key(text: str) -> int:
