@@ -26,6 +26,7 @@ _LEAST_GAIN = 0.08  # A neighbour's cosine must be this much higher than in the 
 _OTHER_WEIGHT = 0.7  # Neighbours rank by their cosine, less this share of that in the other view.
 _LEAST_EVIDENCE = 6.6  # Chance gives this G² once in a hundred times.
 _LEAST_RATIO = 2
+_TRUSTED_COUNT = 20
 
 
 @dataclass(frozen=True)
@@ -38,8 +39,9 @@ class Side:
 
     def gained_neighbors(self, row: int, other: "Side") -> list[str]:
         ours, theirs = self._cosines[row], other._cosines[row]
-        gained = np.flatnonzero((ours >= _LEAST_GAIN + theirs.clip(0)) & self._has_neighbors)
-        best = gained[np.argsort(_OTHER_WEIGHT * theirs[gained].clip(0) - ours[gained])]
+        gained = np.flatnonzero((ours >= _LEAST_GAIN + theirs.clip(0)) & (self._trust > 0))
+        gains = (ours - _OTHER_WEIGHT * theirs.clip(0)) * self._trust
+        best = gained[np.argsort(-gains[gained])]
         words = (self._neighbors[each] for each in best.tolist())
         phrase = self.phrases[row]
         new = (word for word in words if not any(are_forms_of_one_word(word, it) for it in phrase))
@@ -100,10 +102,12 @@ class Side:
         return lookups.spell(self.evidence.corpus, self.evidence.ppmi.basis.words)
 
     @cached_property
-    def _has_neighbors(self) -> Mask:
+    def _trust(self) -> Floats:
+        """Weighs each word as a neighbour. Of thousands of rare words, some are near by chance."""
         counts = lookups.word_counts(self.evidence.corpus, self.evidence.ppmi.basis.words)
         are_content: Mask = np.array(list(map(is_content_word, self._neighbors)), bool)
-        return are_content & (counts > 1)
+        trust = (are_content & (counts > 1)) * counts / (counts + _TRUSTED_COUNT)
+        return np.asarray(trust, np.float32)
 
 
 def _contexts_of(uses: Words) -> Ints:
