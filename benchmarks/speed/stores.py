@@ -4,15 +4,17 @@ import shutil
 from itertools import islice
 
 from benchmarks.time_and_source import dated_lines
+from storage.reader import Reader
 from storage.state import exists
 from streamer import Store
+from streamer.similarity.preparation import prepare_for_requests
 from streamer.similarity.snapshot import FILE
 
 
 def whole(data, work):
     folder = ingested(data, work / "dated")
-    with Store(folder) as store:
-        store.neighbors("index")
+    with Reader(folder) as reader:
+        prepare_for_requests(reader, index=True)
     return folder
 
 

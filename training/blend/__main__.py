@@ -25,8 +25,8 @@ def write_weights(job: TrainingJob, evidence: Evidence) -> None:
     rated = [read_rated_pairs(job.input(f"similarity/{name}.tsv"))[::2] for name in RATED_SETS]
     evidence.blend.known = WordVectors(job.output("word-vectors.npz"))
     translated = read_articles(job.input("multi-mt/wmt09.de-en.jsonl.xz"))
-    rated.append(read_rated_pairs(LABELLED) + sentence_pairs(translated))
-    weights = fit_weights(rated, evidence)
+    labelled = read_rated_pairs(LABELLED) + sentence_pairs(translated)
+    weights = fit_weights(rated, labelled, evidence)
     job.output("weights.json").write_text(json.dumps(weights, indent=2) + "\n")
 
 

@@ -30,15 +30,19 @@ Columns = dict[str, np.ndarray]
 
 
 def fit_weights(
-    rated_sets: Sequence[Sequence[RatedPair]], evidence: Evidence
+    rated_sets: Sequence[Sequence[RatedPair]], labelled: Sequence[RatedPair], evidence: Evidence
 ) -> dict[str, dict[str, float]]:
-    """Fits weights that rank each set's pairs, and scales them so that random pairs score low."""
-    tables = defaultdict(list)
-    for rated in [*rated_sets, _unrelated(rated_sets)]:
+    """Fits weights that rank each set's pairs, and scales them so that random pairs score low.
+
+    The labelled pairs are read without the stream, so only people's ratings say what that is worth.
+    """
+    tables, no_stream = defaultdict(list), Evidence()
+    no_stream.blend.known = evidence.blend.known
+    for rated in [*rated_sets, labelled, _unrelated([*rated_sets, labelled])]:
         ratings = np.array([pair.rating for pair in rated])
         ratings = (ratings - ratings.min()) / (np.ptp(ratings) or 1)
         pairs = PairTable.of([(pair.first, pair.second) for pair in rated])
-        for kind, rows, signals in _signals(pairs, evidence):
+        for kind, rows, signals in _signals(pairs, no_stream if rated is labelled else evidence):
             emphasis = np.full(len(rows), min(1, _EVEN_FROM / len(rows)))
             tables[kind].append((signals, ratings[rows], emphasis))
     return {kind: _fit(kind, *zip(*parts, strict=True)) for kind, parts in tables.items()}
