@@ -18,6 +18,7 @@ MATCH = np.dtype(
 Matches = NDArray[np.void]
 
 _PARTNER_LIKENESS, _DENIED_LIKENESS = 0.7, 0.45
+_SYNONYM_LIKENESS = 0.8  # By its prefix alone, "immigrant" would be the opposite of "migrant".
 _REACH = 4  # A word that has moved further from another has not just taken a new role beside it.
 
 
@@ -50,11 +51,22 @@ def likeness_of(word: np.void, other: np.void, vectors: Quantized) -> float:
 
 @leaf_kernel
 def have_opposites(words: Words, matches: Matches, others: Words, other_matches: Matches) -> bool:
-    """Whether there are opposites among the words that only one side has."""
+    """Whether there are opposites among the words that the other side has nothing very like.
+
+    A negation, such as "unable", is counted as that and not again as an opposite.
+    """
     for at, word in enumerate(words):
         for place, other in enumerate(others):
-            if not (matches[at]["is_shared"] or other_matches[place]["is_shared"]) and (
-                meet(word["opposites"], other["forms"]) or meet(other["opposites"], word["forms"])
+            likeness = min(matches[at]["likeness"], other_matches[place]["likeness"])
+            is_shared = matches[at]["is_shared"] or other_matches[place]["is_shared"]
+            negates = max(word["role"], other["role"]) == Role.NEGATION
+            if (
+                likeness < _SYNONYM_LIKENESS
+                and not (is_shared or negates)
+                and (
+                    meet(word["opposites"], other["forms"])
+                    or meet(other["opposites"], word["forms"])
+                )
             ):
                 return True
     return False

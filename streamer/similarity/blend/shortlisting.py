@@ -70,7 +70,7 @@ def shortlist(
 
 @inline_kernel
 def _promise(cosines: Any, is_entry: bool, own_use: Any, other: Any) -> Any:
-    """Takes the three cosines, what the query is like, and the other phrase's traits."""
+    """Takes the three cosines and both sides' traits. An `own_use` of -1 means no live vector."""
     other_own_use, other_is_entry, function_share = other
     with_entry = _weigh(_OF_ENTRIES, cosines, function_share)
     with_phrase = _weigh(_OF_AN_ENTRY_AND_A_PHRASE, cosines, function_share)
@@ -98,7 +98,7 @@ def _compare_sketches(
 ) -> None:
     """A pretrained value counts as 1 or 3, by whether it is large. A live one counts as 1."""
     asked, is_entry = query["sketch"].copy(), query["has_entry"]
-    own_use = query["own_use"] if use_bits else np.float32(-1)
+    own_use = _share_of_stream(query, has_meaning) if use_bits else np.float32(-1)
     meaning_step = _MEANING_STEP * np.float32(has_meaning)
     use_step, half = np.float32(np.pi / use_bits if use_bits else 0), np.float32(use_bits / 2)
     for place in range(len(found)):
@@ -118,6 +118,12 @@ def _compare_sketches(
 
 
 @inline_kernel
+def _share_of_stream(query: np.void, has_meaning: bool) -> Any:
+    """Only use leads to the neighbours of a phrase without a pretrained vector, such as "5"."""
+    return query["own_use"] if has_meaning else np.float32(1)
+
+
+@inline_kernel
 def _agreement(unlike: np.uint64, among: np.uint64) -> int:
     return bit_count(among) - 2 * bit_count(unlike & among)
 
@@ -129,7 +135,10 @@ def _compare_vectors(
     found, outline = np.empty(len(rows), np.float32), queries.outlines[query]
     meanings, uses, signatures = index.meanings, index.uses, index.signatures
     asked_meaning, asked_use = queries.meanings[query], queries.uses[query]
-    signature = queries.signatures[query]
+    signature, share = (
+        queries.signatures[query],
+        _share_of_stream(outline, bool(asked_meaning.any())),
+    )
     ngram_step = np.pi / 64 / len(signature) * signature.any()
     for at, row in enumerate(rows):
         later, place = rows[min(at + _ROWS_AHEAD, len(rows) - 1)], places[at]
@@ -140,7 +149,7 @@ def _compare_vectors(
         agreeing = 32 * len(signature) - differing_bits(signature, signatures[row])
         ngram = 0.85 * ngram_step * agreeing - 0.37  # This follows the cosine less its usual value.
         cosines = meaning * (meaning > NO_EVIDENCE), use * (use > NO_EVIDENCE), ngram
-        own_use = outline["own_use"] if use > NO_EVIDENCE else -1
+        own_use = share if use > NO_EVIDENCE else -1
         other = traits[0, place], traits[1, place], traits[2, place]
         found[at] = _promise(cosines, outline["has_entry"], own_use, other)
     return found

@@ -61,6 +61,8 @@ def test_phrases_that_differ_in_opposites_score_low(pair):
         ("buses from bath to hull", "buses to hull from bath", "buses from hull to bath"),
         ("we told them", "we informed them", "they told us"),
         ("the gate is closed", "the gate is shut", "the gate is not closed"),
+        ("able to pay", "can pay", "unable to pay"),
+        ("young immigrants", "young migrants", "old immigrants"),
         ("it is not safe", "it is dangerous", "it is safe"),
         ("a fine of 40 dollars", "a penalty of 40.00 dollars", "a fine of 400 dollars"),
         ("prices rose 5%", "prices rose by 5%", "prices fell 5%"),
@@ -161,6 +163,10 @@ def test_the_stream_still_teaches_a_new_meaning_for_a_word_that_the_encoder_know
         store.add(["Our ceasefire crashed again.", "Our server crashed again.", "I like tea."] * 30)
         assert "ceasefire" not in store.evidence().blend.known.rows
         assert store.similarity("ceasefire", "server").score > 0.8
+
+
+def test_a_figure_has_its_word_as_a_neighbour(store):
+    assert store.neighbors("5", k=1).neighbors[0].phrase == "five"
 
 
 def test_an_abbreviation_with_full_stops_finds_neighbours_by_its_meaning(store):
