@@ -1,10 +1,11 @@
 """Measures how `summarize` handles one conflict planted in each of 200 clusters of reports.
 
-Usage: python -m benchmarks.disagreements NEUS_FILE
+Usage: python -m benchmarks.disagreements DATA
 
-110 clusters are even lines of NeuS, with part of one report reworded. The other 90 are short, like
-those that a user types. All the rewordings are model-written, and none was used for tuning. Each
-cluster is also summarised as it was, to count the disagreements that are listed without a plant.
+100 clusters are even lines of NeuS and 20 of Multi-News, with part of one report reworded. The
+other 80 are invented. All the rewordings are model-written, and none was used for tuning. Each
+cluster is also summarised as it was, to count the disagreements that are listed without a plant,
+and to check `support` against labels/summary-support.tsv.
 """
 
 import sys
@@ -24,7 +25,16 @@ from streamer.summary.request import (
 )
 from streamer.text.sentences import split_sentences
 from streamer.text.tokens import is_word, tokenize
-from training.summary.clusters import Planted, read_clusters, read_planted, read_typed
+from training.summary.clusters import (
+    MULTI_NEWS,
+    NEUS,
+    Planted,
+    key_of,
+    read_clusters,
+    read_planted,
+    read_table,
+    read_typed,
+)
 
 LABELS = Path(__file__).with_name("labels")
 ATTRIBUTIONS = ("One report says: ", "Another says: ", " reports say: ", " others say: ")
@@ -89,15 +99,36 @@ def report(sets: dict[str, Iterable[Planted]], summarize: Summarize) -> None:
         print(f"{name:11} sentences attributed without a plant {sum(marks)}/{len(marks)}")
 
 
-def main(file: str) -> None:
+def report_support(clusters: list[dict], summarize: Summarize) -> None:
+    """Compares the reports that are said to support a sentence with those that a reader named."""
+    rows = read_table(LABELS / "summary-support.tsv")
+    labels = {row["sentence"]: set(map(int, row["documents"].split())) for row in rows}
+    labelled = {row["cluster"] for row in rows}
+    found = Counter()
+    for cluster in (each for each in clusters if each["id"] in labelled):
+        for each in summarize(*cluster["documents"]).sentences:
+            if right := labels.get(key_of(each.source.text)):
+                gap = each.support - len(right)
+                found["too high" if gap > 0 else "too low" if gap else "right"] += 1
+    print("support    ", "; ".join(f"{key} {n}/{found.total()}" for key, n in found.most_common()))
+
+
+def main(data: str) -> None:
     toolkit = Toolkit()
 
     @cache
     def summarize(*documents: str) -> SummarizeResult:
         return answers.summarize(SummarizeRequest(documents=documents), Evidence(), toolkit)
 
-    news = read_planted(LABELS / "summary-planted.tsv", read_clusters(Path(file)))
-    report({"news": news, "short": read_typed(LABELS / "summary-typed.tsv")}, summarize)
+    openings, articles = (read_clusters(Path(data, name)) for name in (NEUS, MULTI_NEWS))
+    planted = LABELS / "summary-planted.tsv"
+    sets = {
+        "openings": read_planted(planted, openings),
+        "articles": read_planted(planted, articles),
+        "invented": read_typed(LABELS / "summary-typed.tsv"),
+    }
+    report(sets, summarize)
+    report_support(openings, summarize)
 
 
 if __name__ == "__main__":

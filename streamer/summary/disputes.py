@@ -2,28 +2,30 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cache, partial
 
-from streamer.summary.agreement.comparing import LIKELY, Comparer, Conflict
-from streamer.summary.agreement.details import Detail, agree, kind_of
-from streamer.summary.agreement.signals import seem_to_differ
+from streamer.summary.agreement.comparing import LIKELY, Comparer, Issue
+from streamer.summary.agreement.details import Detail, agree
+from streamer.summary.agreement.rivals import mention, seem_to_differ
 from streamer.summary.panel import panel_for
-from streamer.summary.request import Disagreement, Side
+from streamer.summary.request import ConflictKind, Disagreement, Side
 from streamer.summary.statements import Reports, Statement
 
-# The search narrows from sentences, to the closest pairs, to those that the networks compare.
+# The search narrows from sentences, to the closest pairs, to those that the network compares.
 _MOST_SEARCHED = 500
 _MOST_SCREENED = 600
 _FEWEST_COMPARED, _MOST_COMPARED = 30, 120
 _WORTH_OF_A_DIFFERENCE = 0.25  # This is added to the cosine of a pair whose words hint at one.
-_SUSPECT = 0.1  # A conflict this probable is put to a few other reports.
-_ENOUGH_DOUBT = 0.6  # It is listed if its probabilities with two of them add up to this.
+_SURE = 0.6  # A conflict this probable is listed at once.
+_SUSPECT = 0.2  # A conflict this probable is put to a few other reports.
+_ENOUGH_DOUBT = 0.7  # It is listed if its probabilities with two of them add up to this.
 _LEAST_LEAN = 0.3  # A report that leans less than this takes no side on a fact.
+_SAME_POINT, _REPEAT = 0.5, 0.8  # A sentence repeats one with this cosine and this support.
 _SAME_TOPIC = 0.3  # A number or a name counts as a vote in a sentence with this cosine.
 
 
-@dataclass
+@dataclass(eq=False)
 class Camp:
     """Holds the sentences that give one version of a point, and its number or name if any."""
 
@@ -41,7 +43,7 @@ class Camp:
         )
 
     def is_named_in(self, statement: Statement) -> bool:
-        return self.detail is not None and any(agree(self.detail, x) for x in statement.details)
+        return self.detail is not None and mention([statement], self.detail)
 
     def side(self) -> Side:
         firsts = {each.document: each for each in reversed(self.statements)}
@@ -54,7 +56,8 @@ class Camp:
 
 @dataclass(eq=False)
 class Dispute:
-    camps: list[Camp] = field(default_factory=list)
+    kind: ConflictKind
+    camps: list[Camp]
 
     @property
     def winner(self) -> Camp | None:
@@ -66,10 +69,9 @@ class Dispute:
         return next((each for each in self.camps if each.is_voiced_by(statement)), None)
 
     def disagreement(self) -> Disagreement:
-        detail = self.camps[0].detail
         sides = [each.side() for each in self.camps]
         return Disagreement(
-            kind=kind_of(detail) if detail else "fact",
+            kind=self.kind,
             sides=sorted(sides, key=lambda each: (-len(each.documents), each.documents)),
             majority=self.winner is not None,
         )
@@ -81,12 +83,13 @@ class CrossCheck:
     def __init__(self, reports: Reports, comparer: Comparer) -> None:
         self.disputes: list[Dispute] = []
         self._reports, self._comparer = reports, comparer
+        self.panel = cache(partial(panel_for, reports=reports))
 
     def search(self) -> None:
         """Looks for conflicts among the likeliest pairs, whether or not the summary needs them."""
         statements = self._reports.statements
         pairs = {
-            frozenset((first.sentence.text, second.sentence.text)): (first, second)
+            frozenset((first.text, second.text)): (first, second)
             for first in heapq.nsmallest(_MOST_SEARCHED, statements, key=lambda each: each.row)
             for second in self._reports.counterparts(first)
             if first.sentence.forms != second.sentence.forms
@@ -98,20 +101,23 @@ class CrossCheck:
 
     def examine(self, statement: Statement) -> None:
         """Looks for conflicts between a sentence and its panel."""
-        for other in panel_for(statement, self._reports):
+        for other in self.panel(statement):
             self._compare(statement, other)
 
     def witnesses(self, statement: Statement) -> list[Statement]:
         """Lists the sentences of other reports that say what this one says."""
         allies, opposed = self.allies(statement), self.opponents(statement)
-        # Having the same opponent is a sign of saying the same.
         return [
             other
             for other in dict.fromkeys([*self._reports.counterparts(statement), *allies])
             if other.document not in {statement.document, *opposed}
-            and self._comparer.support(statement, other)
-            > (LIKELY / 3 if other in allies else LIKELY)
+            and self._comparer.support(statement, other) > LIKELY
         ]
+
+    def repeats(self, statement: Statement, said: list[Statement]) -> bool:
+        """Whether one of some sentences already makes this one's point."""
+        near = (each for each in said if statement.cosine(each) > _SAME_POINT)
+        return any(self._comparer.support(statement, each) > _REPEAT for each in near)
 
     def allies(self, statement: Statement) -> list[Statement]:
         """Lists the sentences that are on this one's side in a dispute."""
@@ -139,79 +145,85 @@ class CrossCheck:
         }
 
     def _compare(self, first: Statement, second: Statement) -> None:
-        for conflict in self._comparer.conflicts(first, second):
-            if conflict.probability < _SUSPECT or self._joins_a_dispute(first, second, conflict):
-                continue
-            dispute = self._open(first, second, conflict)
-            if conflict.probability >= LIKELY or self._is_borne_out(dispute):
-                self._poll_the_rest(dispute)
-                self.disputes.append(dispute)
+        conflict = self._comparer.conflict(first, second)
+        if conflict < _SUSPECT:
+            return
+        issue = self._comparer.issue(first, second)
+        if camps := self._camps_in_dispute(first, second, issue):
+            for camp, each in zip(camps, (first, second), strict=True):
+                if conflict >= LIKELY and each not in camp.statements:
+                    camp.statements.append(each)
+            return
+        dispute = self._open(first, second, issue)
+        if conflict >= _SURE or self._is_borne_out(dispute):
+            self._poll_the_rest(dispute)
+            self.disputes.append(dispute)
 
     def _is_borne_out(self, dispute: Dispute) -> bool:
-        """Whether one report stands against several, whose slight doubts add up to a conflict."""
+        """Whether one report stands against most of its panel, whose slight doubts add up."""
         lone, many, *others = sorted(dispute.camps, key=lambda each: len(each.statements))
         if others or len(lone.statements) > 1 or len(many.statements) < 2:
+            return False
+        if 2 * len(many.documents) < len({s.document for s in self.panel(lone.statements[0])}):
             return False
         doubts = sorted(self._comparer.conflict(lone.statements[0], s) for s in many.statements)
         return sum(doubts[-2:]) >= _ENOUGH_DOUBT
 
-    def _joins_a_dispute(self, first: Statement, second: Statement, conflict: Conflict) -> bool:
-        """Adds a conflict to the dispute that it repeats, and says whether there is one."""
-        pair, details = (first, second), conflict.rivals or (None, None)
+    def _camps_in_dispute(self, first: Statement, second: Statement, issue: Issue) -> list[Camp]:
+        """Finds the two reports' camps in a known dispute that this conflict repeats."""
+        pair = first, second
         for dispute in self.disputes:
-            camps = [
-                next((c for c in dispute.camps if each.document in c.documents), None)
-                for each in pair
-            ]
-            if not camps[0] or not camps[1] or camps[0] is camps[1]:
+            camps = [c for each in pair for c in dispute.camps if each.document in c.documents]
+            if len(set(camps)) != 2 or len(camps) != 2:
                 continue
-            found = list(zip(filter(None, camps), pair, details, strict=True))
-            known = [each in camp.statements for camp, each, _ in found]
-            if camps[0].detail and conflict.rivals:
-                repeats = any(camp.detail and x and agree(camp.detail, x) for camp, _, x in found)
+            known = [each in camp.statements for camp, each in zip(camps, pair, strict=True)]
+            if camps[0].detail and issue.rivals:
+                versions = zip(camps, issue.rivals, strict=True)
+                repeats = any(camp.detail and agree(camp.detail, x) for camp, x in versions)
             else:
-                repeats = any(known)
-            if repeats and conflict.probability < LIKELY:
-                return True
+                repeats = all(known) or (any(known) and issue.kind == dispute.kind)
             if repeats:
-                for camp, each, _ in found:
-                    if each not in camp.statements:
-                        camp.statements.append(each)
-                return True
-        return False
+                return camps
+        return []
 
-    def _open(self, first: Statement, second: Statement, conflict: Conflict) -> Dispute:
+    def _open(self, first: Statement, second: Statement, issue: Issue) -> Dispute:
         """Opens a dispute between two sentences, and finds the sides of their panels' reports."""
-        details = conflict.rivals or (None, None)
+        details = issue.rivals or (None, None)
         camps = [Camp([each], x) for each, x in zip((first, second), details, strict=True)]
-        near = [*panel_for(first, self._reports), *panel_for(second, self._reports)]
+        near = dict.fromkeys([*self.panel(first), *self.panel(second)])
         for number in sorted({each.document for each in near} - {first.document, second.document}):
-            candidates = [each for each in dict.fromkeys(near) if each.document == number]
-            if not conflict.rivals:
-                _vote_on_fact(camps, candidates, self._closeness)
-            elif not self._vote_on_detail(camps, self._reports.by_document[number]):
-                camps += self._further_version(camps[0], candidates)
-        return Dispute(camps)
+            self._poll(camps, number, [each for each in near if each.document == number])
+        return Dispute(issue.kind, camps)
 
     def _poll_the_rest(self, dispute: Dispute) -> None:
-        """Finds the sides of the reports that were on neither panel, by a quicker test."""
-        camps, pair = dispute.camps, [each.statements[0] for each in dispute.camps[:2]]
-        asked = {s.document for each in pair for s in (each, *panel_for(each, self._reports))}
+        """Finds the sides of the reports that were on neither panel, from one sentence of each."""
+        pair = [each.statements[0] for each in dispute.camps[:2]]
+        asked = {s.document for each in pair for s in (each, *self.panel(each))}
         near = defaultdict(list)
         for other in (s for each in pair for s in self._reports.counterparts(each)):
             near[other.document].append(other)
         for number in sorted(self._reports.by_document.keys() - asked):
-            if camps[0].detail:
-                self._vote_on_detail(camps, self._reports.by_document[number])
-            elif near[number]:
-                closest = max(near[number], key=lambda each: max(map(each.cosine, pair)))
-                _vote_on_fact(camps, [closest], self._comparer.fit)
+            closest = heapq.nlargest(1, near[number], lambda each: max(map(each.cosine, pair)))
+            self._poll(dispute.camps, number, closest)
 
-    def _closeness(self, own: Statement, other: Statement) -> float:
-        support = max(self._comparer.support(own, other), self._comparer.support(other, own))
-        return support - self._comparer.conflict(own, other)
+    def _poll(self, camps: list[Camp], document: int, candidates: list[Statement]) -> None:
+        """Puts a report on the side that it takes, which may be a new one."""
+        if camps[0].detail and self._vote_by_detail(camps, self._reports.by_document[document]):
+            return
+        first, second = (camp.statements[0] for camp in camps[:2])
+        conflict = self._comparer.conflict
+        leans = {each: conflict(second, each) - conflict(first, each) for each in candidates}
+        for each in sorted(leans, key=lambda each: -abs(leans[each])):
+            if abs(leans[each]) > _LEAST_LEAN:
+                camps[0 if leans[each] > 0 else 1].statements.append(each)
+                return
+            if camps[0].detail and conflict(first, each) >= LIKELY:
+                rivals = self._comparer.issue(first, each).rivals
+                if rivals and rivals.first == camps[0].detail:
+                    camps.append(Camp([each], rivals.second))
+                    return
 
-    def _vote_on_detail(self, camps: list[Camp], report: list[Statement]) -> bool:
+    def _vote_by_detail(self, camps: list[Camp], report: list[Statement]) -> bool:
         """Puts a report with the one version that its closest sentence names, if there is one."""
 
         def closeness(statement: Statement) -> float:
@@ -224,26 +236,3 @@ class CrossCheck:
                     named[0].statements.append(each)
                 return True
         return False
-
-    def _further_version(self, camp: Camp, candidates: list[Statement]) -> list[Camp]:
-        return [
-            Camp([each], conflict.rivals.second)
-            for each in candidates
-            for conflict in self._comparer.conflicts(camp.statements[0], each)
-            if conflict.probability >= LIKELY
-            and conflict.rivals
-            and conflict.rivals.first == camp.detail
-        ][:1]
-
-
-def _vote_on_fact(
-    camps: list[Camp],
-    candidates: list[Statement],
-    closeness: Callable[[Statement, Statement], float],
-) -> None:
-    """Puts a report with the side that one of its sentences clearly leans to, if any does."""
-    first, second = (camp.statements[0] for camp in camps)
-    leans = {each: closeness(first, each) - closeness(second, each) for each in candidates}
-    voter = max(leans, key=lambda each: abs(leans[each]))
-    if abs(leans[voter]) > _LEAST_LEAN:
-        camps[0 if leans[voter] > 0 else 1].statements.append(voter)

@@ -3,7 +3,7 @@
 import math
 from itertools import islice
 
-from streamer.summary.agreement.signals import seem_to_differ
+from streamer.summary.agreement.rivals import seem_to_differ
 from streamer.summary.statements import Reports, Statement
 
 _CLOSEST, _SPREAD, _DIFFERING = 3, 4, 2

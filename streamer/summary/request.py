@@ -13,6 +13,7 @@ class TranslatedDocument(Record):
     translations: Translations = Field(description="Each translation's sentences, by its name.")
 
 
+ConflictKind = Literal["fact", "number", "name"]
 Report = str | TranslatedDocument | Translations
 
 
@@ -55,9 +56,7 @@ class Side(Record):
 class Disagreement(Record):
     """A point on which the documents conflict."""
 
-    kind: Literal["fact", "number", "name"] = Field(
-        description="What differs. A date counts as a number."
-    )
+    kind: ConflictKind = Field(description="What differs. A date counts as a number.")
     sides: list[Side] = Field(description="The side with the most documents comes first.")
     majority: bool = Field(
         description="Whether the first side has more documents than all the others together. "

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import takewhile
 
 from streamer.repair import lexicon
 from streamer.repair.quotations import is_quoted
@@ -18,7 +19,8 @@ _SHORTEST, _LONGEST = 3, 80
 _REACH = 8  # A name or an opening quotation mark is looked for this many sentences back.
 _DANGLING_OPENERS = word_set(
     "it they its their this that these those but and so however here also yet still instead "
-    "meanwhile then both others such or"
+    "meanwhile then both others such or additionally moreover furthermore nonetheless "
+    "nevertheless likewise similarly consequently therefore thus"
 )
 _THIRD_PERSON = word_set("he she his her him")
 _FIRST_AND_SECOND_PERSON = word_set("i me my we our you your")
@@ -35,7 +37,7 @@ def is_presentable(statement: Statement) -> bool:
     sentence = statement.sentence
     forms = Counter(sentence.forms)
     around = statement.report[max(statement.at - _REACH, 0) : statement.at + _REACH]
-    is_unpunctuated = not any(ends_with_a_stop(each.sentence.text) for each in around)
+    is_unpunctuated = not any(ends_with_a_stop(each.text) for each in around)
     return (
         _SHORTEST <= sum(map(is_word, sentence.forms)) <= _LONGEST
         and (ends_with_a_stop(sentence.text) or is_unpunctuated)
@@ -68,16 +70,26 @@ def lacks_a_speaker(statement: Statement) -> bool:
 
 
 def leans_on_context(statement: Statement) -> bool:
-    """Whether a sentence opens with a word like "This", or has a "he" with nobody named before."""
+    """Whether a sentence opens with a word like "This", or has a "he" or "they" out of the blue."""
     unquoted = _unquoted(statement.sentence)
     if unquoted and unquoted[0].form in _DANGLING_OPENERS and unquoted[0].at == 0:
         return True
-    for word in unquoted:
-        if word.form in _THIRD_PERSON:
-            return True
-        if word.tag == "NNP" or (word.form,) in lexicon.roles() or word.form in _PEOPLE:
-            break
-    return False
+    if any(_points_back(word) for word in unquoted):
+        return True
+    before_a_person = takewhile(lambda word: not _may_be_a_person(word), unquoted)
+    before_a_plural = takewhile(lambda word: word.tag not in ("NNS", "NNPS", "CC"), unquoted)
+    return any(word.form in _THIRD_PERSON for word in before_a_person) or any(
+        word.form in ("they", "them") for word in before_a_plural
+    )
+
+
+def _points_back(word: TreeNode) -> bool:
+    """Whether a word is a bare "this" or "that", as in "Peru matched that"."""
+    return word.form in ("this", "that") and word.tag == "DT" and word.relation != "det"
+
+
+def _may_be_a_person(word: TreeNode) -> bool:
+    return word.tag == "NNP" or (word.form,) in lexicon.roles() or word.form in _PEOPLE
 
 
 def awaited_names(statement: Statement, reports: Reports) -> Iterator[Name]:

@@ -16,9 +16,10 @@ from streamer.summary.agreement.details import Detail, find_details
 from streamer.summary.request import SentenceOrigin
 from streamer.text.parsed import Sentence
 
-LEAST_COSINE = 0.38
-# One changed name moves a short sentence's vector far, and short sentences are quick to compare.
-_LEAST_COSINE_IF_SHORT, _SHORT_TOKENS = 0.15, 13
+_LEAST_COSINE = 0.35
+# Less will do for short sentences, whose vectors one changed name moves far, and for the openings
+# of reports, which tell of one event in whatever words.
+_LOWER_COSINE, _SHORT_TOKENS = 0.15, 13
 _NEARLY_AS_CLOSE = 0.12
 
 
@@ -37,6 +38,10 @@ class Statement:
     @property
     def sentence(self) -> Sentence:
         return self.draft.own.sentence
+
+    @property
+    def text(self) -> str:
+        return self.sentence.text
 
     @property
     def document(self) -> int:
@@ -94,7 +99,8 @@ class Reports:
                 cosines = self.vectors[number] @ statement.vector
                 for at in np.argsort(-cosines, kind="stable")[:2]:
                     are_short = statement.is_short and report[at].is_short
-                    least = _LEAST_COSINE_IF_SHORT if are_short else LEAST_COSINE
+                    are_openings = statement.at == at == 0
+                    least = _LOWER_COSINE if are_short or are_openings else _LEAST_COSINE
                     if cosines[at] >= max(least, cosines.max() - _NEARLY_AS_CLOSE):
                         found.append(report[at])
         return found

@@ -86,7 +86,7 @@ class _Summary:
         opening = heapq.nlargest(1, rivals, key=lambda each: (self._reach(each), -each.row))
         for statement in chain(opening, self._best_first(is_fit)):
             length = len(self.sentences)
-            if self._may_fit(statement):
+            if self._may_fit(statement) and not self._check.repeats(statement, self._said):
                 self._take(statement, is_fit)
             passed_over += len(self.sentences) == length
             if passed_over >= _MOST_PASSED_OVER or not self._room:
@@ -117,6 +117,7 @@ class _Summary:
 
     def _is_ready(self, statement: Statement, is_fit: Callable[[Statement], bool]) -> bool:
         is_wanted = is_fit(statement) and self._is_new(statement) and self._may_fit(statement)
+        is_wanted = is_wanted and not self._check.repeats(statement, self._said)
         return is_wanted and self._is_undisputed(statement)
 
     def _is_undisputed(self, statement: Statement) -> bool:
@@ -164,7 +165,7 @@ class _Summary:
 
     def _may_fit(self, statement: Statement) -> bool:
         """Only an opening sentence is cut hard, since without it there would be no summary."""
-        return not self._said or self._room >= _LEAST_RATIO * count_words(statement.sentence.text)
+        return not self._said or self._room >= _LEAST_RATIO * count_words(statement.text)
 
     def _state(self, statement: Statement, attribution: str = "") -> bool:
         """Adds a sentence, and says whether it could be made to fit."""

@@ -13,8 +13,6 @@ from storage.arrays import Floats
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("weights.json")
 
-Signals = dict[str, float]
-
 
 @cache
 def shipped_weights() -> dict[str, dict[str, Any]]:

@@ -8,7 +8,7 @@ from streamer.compression.compressor import Compressor
 from streamer.compression.length import count_words
 from streamer.compression.request import CompressRequest
 from streamer.compression.style import Style
-from streamer.models.entailment import EntailmentModel
+from streamer.models.entailment import EntailmentModel, Stance
 from streamer.repair.people.generation import Profile
 from streamer.repair.redundancy import Redundancy
 from streamer.repair.rewriting import accept, rewrite
@@ -19,6 +19,7 @@ from streamer.text.tokens import tokenize
 
 _MOST_COMPRESSIONS = 6
 _MOST_SIMILAR = 20
+_SURE = 0.9
 DATELINE = re.compile(
     r"^(?:[A-Z][A-Z. ]{3,30}(?:, [A-Z][\w. ]{1,20})? ?(?:\(\w+\) ?)?(?:-+ |[–—] ?)"
     r"|(?:[A-Z][\w.,]+ ){0,3}\([A-Z]{2,5}\) ?(?:[-–—]+ ?|(?<! )))(?=[A-Z])",
@@ -50,7 +51,7 @@ class Wording:
 
     def quote(self, statement: Statement) -> str:
         """Returns a sentence as its report has it, for a point on which reports differ."""
-        return _whole(statement.sentence.text)
+        return _whole(statement.text)
 
     def _trim(self, text: str, room: int, keep: tuple[str, ...], style: Style) -> str | None:
         """Shortens a sentence, unless no result passes compress's checks and follows from it."""
@@ -59,8 +60,10 @@ class Wording:
         self._compressions += 1
         request = CompressRequest(text=text, max_words=room, keep=keep, style=style)
         result = self._compressor.compress(request, self._redundancy.evidence)
-        is_true = result.met and self._entailment.infer(text, result.text).entails > 0
-        return _whole(result.text) if is_true and count_words(result.text) <= room else None
+        if not result.met or count_words(result.text) > room:
+            return None
+        is_true = self._entailment.stances(text, result.text)[Stance.SUPPORTS] > _SURE
+        return _whole(result.text) if is_true else None
 
 
 def _whole(text: str) -> str:

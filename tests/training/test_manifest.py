@@ -8,7 +8,7 @@ import pytest
 from training.manifest import ROOT, data_sets, shipped_models
 
 PACKAGES = ("consumers", "storage", "streamer")
-MODEL_SUFFIXES = {".gz", ".json", ".npy", ".npz", ".onnx", ".tsv", ".txt", ".xz"}
+MODEL_SUFFIXES = {".gz", ".json", ".npy", ".npz", ".onnx", ".safetensors", ".tsv", ".txt", ".xz"}
 # A data file's name, or the start of one, as code and docs write it.
 DATA_FILE = re.compile(
     r"(?:\"|\$DATA/)((?:bitext|clusters|compression|corpus|genres|grammar|multi-mt|similarity)"

@@ -7,23 +7,18 @@ from functools import cache
 import numpy as np
 
 from streamer.models.encoder import load_encoder
-from streamer.models.entailment import load_entailment
 from streamer.models.toolkit import Toolkit
 from streamer.repair.documents import read_documents
 from streamer.repair.repairer import Repairer
 from streamer.similarity.evidence import Evidence
-from streamer.summary.agreement.signals import by_length
 from streamer.summary.salience import term_signals, terms_in
 from streamer.summary.statements import Reports
 from streamer.text.tokens import tokenize
 from training.command import read_command
 from training.logistic import fit_logistic
-from training.summary.agreement import Read, agreement_examples
-from training.summary.boilerplate import boilerplate_examples
+from training.summary.boilerplate import Read, boilerplate_examples
 from training.summary.clusters import MULTI_NEWS, NEUS, read_clusters
 
-_AGREEMENT_EMPHASIS = 0.2  # The labels are few, so the weights are pulled harder towards zero.
-_EMPHASIS_ON_FINDING = {"support": 1, "fact": 1.2, "detail": 1.8}
 _BOILERPLATE_EMPHASIS = 2
 
 
@@ -34,18 +29,6 @@ def fit(signals: dict[str, np.ndarray], targets: np.ndarray, emphasis: np.ndarra
         name: [next(weights) for _ in column.T] if column.ndim > 1 else next(weights)
         for name, column in signals.items()
     }
-
-
-def fit_agreement(clusters: list[dict], read: Read) -> dict[str, dict]:
-    examples, models = list(agreement_examples(clusters, read, load_entailment())), {}
-    for name in _EMPHASIS_ON_FINDING:
-        own = [each for each in examples if each.model == name]
-        rows = [by_length(each.signals) for each in own]
-        signals = {key: np.array([row[key] for row in rows]) for key in rows[0]}
-        targets = np.array([each.target for each in own])
-        emphasis = np.where(targets, _EMPHASIS_ON_FINDING[name], 1) * _AGREEMENT_EMPHASIS
-        models[name] = fit(signals, targets, emphasis)
-    return models
 
 
 def fit_salience(clusters: list[dict], read: Read, order: int) -> dict:
@@ -79,7 +62,7 @@ def main() -> None:
     def read(texts: list[str]) -> Reports:
         return study(*texts)
 
-    models = fit_agreement(clusters, read) | {
+    models = {
         "word": fit_salience(clusters, read, 1),
         "bigram": fit_salience(clusters, read, 2),
         "boilerplate": fit_boilerplate(clusters, read),

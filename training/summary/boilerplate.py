@@ -1,11 +1,13 @@
 """Gathers sentences that are about a site, and sentences that are about an event."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from storage.arrays import Floats
 from streamer.models.encoder import PhraseEncoder
-from training.summary.agreement import Read
+from streamer.summary.statements import Reports
 from training.summary.clusters import LABELS, key_of, read_table, read_typed
+
+Read = Callable[[list[str]], Reports]
 
 _OPENING_SENTENCES = 4
 
@@ -18,7 +20,7 @@ def boilerplate_examples(
     for cluster in clusters:
         [summary] = encoder.vectors(cluster["summaries"][:1])
         for statement in read(cluster["documents"]).statements:
-            if label := labels.get(key_of(statement)):
+            if label := labels.get(key_of(statement.text)):
                 yield statement.vector, label == "boilerplate"
             elif statement.row < _OPENING_SENTENCES and statement.vector @ summary > 0.25:
                 yield statement.vector, False

@@ -8,13 +8,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from streamer.summary.statements import Statement
 from streamer.text.files import read_lines
 
 LABELS = Path(__file__).with_name("labels")
 MULTI_NEWS, NEUS = "clusters/multi-news.sample.jsonl.xz", "clusters/neus-allsides.dev.jsonl"
 
-_VERSIONS = re.compile(r"{(.*)\|(.*)}")
+VERSIONS = re.compile(r"{(.*)\|(.*)}")
 
 
 @dataclass(frozen=True)
@@ -44,9 +43,9 @@ def read_table(path: Path) -> list[dict[str, str]]:
 
 
 def read_planted(path: Path, clusters: list[dict]) -> Iterator[Planted]:
-    """Reads rewritings of public clusters, which are named by their ids."""
+    """Reads the rewritings of some public clusters, which are named by their ids."""
     documents = {each["id"]: each["documents"] for each in clusters}
-    for row in read_table(path):
+    for row in (each for each in read_table(path) if each["cluster"] in documents):
         place = (int(row[name]) for name in ("document", "start", "end"))
         yield Planted(documents[row["cluster"]], row["kind"], *place, row["planted"])
 
@@ -57,16 +56,14 @@ def read_typed(path: Path) -> Iterator[Planted]:
     A cluster of the kind "none" has nothing planted.
     """
     for kind, *reports in (line.split("\t") for line in read_lines(path) if line.strip()):
-        found = [
-            (at, match) for at, each in enumerate(reports) if (match := _VERSIONS.search(each))
-        ]
-        original = [_VERSIONS.sub(r"\1", each) for each in reports]
+        found = [(at, match) for at, each in enumerate(reports) if (match := VERSIONS.search(each))]
+        original = [VERSIONS.sub(r"\1", each) for each in reports]
         for at, match in found:
             yield Planted(original, kind, at, match.start(), match.end(1) - 1, match[2])
         if not found:
             yield Planted(original, kind, 0, 0, 0, "")
 
 
-def key_of(statement: Statement) -> str:
+def key_of(sentence: str) -> str:
     """Names a public sentence in a file of labels, without copying it."""
-    return f"{zlib.crc32(statement.sentence.text.encode()):08x}"
+    return f"{zlib.crc32(sentence.encode()):08x}"

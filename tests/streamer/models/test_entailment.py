@@ -1,29 +1,27 @@
 import pytest
 
 from streamer.errors import InputError
-from streamer.models.entailment import load_entailment
+from streamer.models.entailment import Stance, load_entailment
 
 GUILTY, CLEARED = "The court found the minister guilty.", "The court cleared the minister."
 
 
 @pytest.mark.parametrize(
-    ("premise", "hypothesis", "in_transformers"),
+    ("witness", "claim", "stance"),
     [
-        (GUILTY, CLEARED, (-6.67, 5.82)),
-        (CLEARED, "The minister was not guilty.", (2.37, -7.27)),
-        (
-            "The minister was not guilty, the court ruled.",
-            "A judge cleared the minister of all fraud charges.",
-            (-6.92, -6.88),
-        ),
+        (CLEARED, "The minister was not guilty.", Stance.SUPPORTS),
+        (CLEARED, "The minister thanked his lawyers.", Stance.SILENT),
+        (GUILTY, CLEARED, Stance.FACT),
+        ("The trial lasted nine days.", "The trial went on for four days.", Stance.NUMBER),
+        ("The trial was held in Leeds.", "The trial took place in Bristol.", Stance.NAME),
     ],
 )
-def test_the_graph_gives_the_original_networks_log_odds(premise, hypothesis, in_transformers):
-    assert load_entailment().infer(premise, hypothesis) == pytest.approx(in_transformers, abs=1)
+def test_each_stance_is_told(witness, claim, stance):
+    assert load_entailment(None).stances(witness, claim)[stance] > 0.7
 
 
 def test_a_pair_of_any_length_is_read():
-    assert load_entailment().infer(f"{GUILTY} " * 200, CLEARED).contradicts > 0
+    assert load_entailment(None).stances(f"{GUILTY} " * 200, CLEARED).argmax() == Stance.FACT
 
 
 def test_a_folder_without_the_model_is_refused(tmp_path):

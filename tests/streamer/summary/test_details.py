@@ -1,6 +1,5 @@
 import pytest
 
-from streamer.summary.agreement.clauses import main_clause, spell, spell_denial
 from streamer.summary.agreement.details import agree, are_alike, find_details
 from streamer.text.parsed import Sentence
 
@@ -35,20 +34,3 @@ def test_details_are_compared_by_value(parse, one, other, agreed):
     [first], [second] = (find_details(parse(f"They spoke of {each}.")) for each in (one, other))
     assert are_alike(first, second)
     assert agree(first, second) == agreed
-
-
-@pytest.mark.parametrize(
-    ("text", "clause", "denial"),
-    [
-        (
-            "Police said that the fire, which began at noon, destroyed the mill on Monday.",
-            "The fire destroyed the mill.",
-            "The fire did not destroy the mill.",
-        ),
-        ("The mill has closed.", "The mill has closed.", "The mill has not closed."),
-        ("The mill is not safe.", "The mill is not safe.", "The mill is safe."),
-    ],
-)
-def test_a_main_clause_is_spelled_and_denied(parse, text, clause, denial):
-    words = main_clause(sentence := parse(text))
-    assert (spell(sentence, words), spell_denial(sentence, words)) == (clause, denial)

@@ -93,6 +93,30 @@ def test_the_largest_of_three_sides_is_no_majority_unless_it_outnumbers_the_rest
     assert len(result.sentences) == 3
 
 
+def test_two_conflicts_in_one_sentence_are_voted_on_apart(summarize):
+    result = summarize(
+        "A fire in Leeds killed five people.",
+        "Seven people died in a fire in Leeds.",
+        "Five people were killed by a blaze in Bristol.",
+    )
+    found = {each.kind: sides(each) for each in result.disagreements}
+    assert found == {"number": [[0, 2], [1]], "name": [[0, 1], [2]]}
+    assert result.text == "A fire in Leeds killed five people."
+
+
+def test_a_conflict_is_found_between_long_sentences_that_share_few_words(summarize):
+    result = summarize(
+        "After a stormy sitting that ran past midnight, councillors threw out the developer's "
+        "scheme for 400 flats on the old dockyard, to cheers from the public gallery.",
+        "A builder's hopes of putting hundreds of homes on the derelict docks were dashed on "
+        "Tuesday night when the planning committee refused permission.",
+        "Hundreds of apartments will rise on the city's abandoned waterfront after the council "
+        "gave the project its blessing at a heated late-night meeting.",
+    )
+    assert list(map(sides, result.disagreements)) == [[[0, 1], [2]]]
+    assert "blessing" not in result.text
+
+
 def test_a_report_that_is_silent_on_a_point_takes_no_side(summarize):
     result = summarize(GUILTY, CLEARED[0], "Crowds waited outside in the rain.")
     assert [(each.majority, sides(each)) for each in result.disagreements] == [(False, [[0], [1]])]
@@ -113,6 +137,8 @@ def test_a_conflict_is_listed_even_where_the_summary_has_no_room_for_it(summariz
         ["The ban lasts two weeks.", "The ban lasts 14 days."],
         ["At least 40 people were hurt.", "The crash injured 43 people."],
         ["Twelve people died in the crash.", "Thirty people were injured in the crash."],
+        ["More than 100 homes were flooded.", "The river flooded 140 homes."],
+        ["Ten people died in the fire.", "The toll of the fire has risen from ten to 14."],
         ["The U.S. imposed tariffs on steel.", "The United States imposed tariffs on steel."],
     ],
 )
@@ -180,13 +206,13 @@ def verdicts():
 
 
 def test_every_report_is_polled_but_only_a_few_are_compared_in_full(summarize, monkeypatch):
-    compared, compare = set(), Comparer._conflicts
+    compared, compare = set(), Comparer.conflict
 
     def record(self, first, second):
         compared.add(frozenset((first, second)))
         return compare(self, first, second)
 
-    monkeypatch.setattr(Comparer, "_conflicts", record)
+    monkeypatch.setattr(Comparer, "conflict", record)
     result = summarize(*verdicts(), max_words=12)
     assert "cleared" in result.text
     cleared, guilty = [at for at in range(24) if at % 4], list(range(0, 24, 4))

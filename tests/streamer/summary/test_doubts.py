@@ -13,24 +13,25 @@ OTHERS = [
 
 
 @pytest.fixture
-def blind(monkeypatch):
-    """Makes the detector miss every conflict, as it misses some in long sentences."""
-    monkeypatch.setattr(Comparer, "_conflicts", lambda *_: [])
+def unsure(monkeypatch):
+    """Makes the network too unsure of any conflict to list it, as it is of some."""
+    conflict = Comparer.conflict
+    monkeypatch.setattr(Comparer, "conflict", lambda *given: conflict(*given) / 6)
 
 
 def stated(result):
     return " ".join(each.text for each in result.sentences if "report says: " not in each.text)
 
 
-@pytest.mark.usefixtures("blind")
-def test_a_lone_name_is_not_stated_even_if_no_conflict_is_found(summarize):
+@pytest.mark.usefixtures("unsure")
+def test_a_lone_name_is_not_stated_even_if_no_conflict_is_listed(summarize):
     result = summarize(LEAD.format("Bristol"), *(each.format("Leeds") for each in OTHERS))
     assert result.disagreements == []
-    assert "Leeds" in result.text
+    assert "Leeds" in stated(result)
     assert "Bristol" not in stated(result)
 
 
-@pytest.mark.usefixtures("blind")
+@pytest.mark.usefixtures("unsure")
 def test_a_doubtful_sentence_with_no_stand_in_is_given_as_its_reports_word(summarize):
     result = summarize(LEAD.format("Bristol"), LEAD.format("Leeds"))
     assert result.text.startswith("One report says: The regional water company")

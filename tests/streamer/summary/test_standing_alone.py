@@ -50,3 +50,15 @@ def test_sentences_without_a_full_stop_are_kept_apart(summarize):
         "Schools will stay closed until Friday.",
         "The river flooded the old town.",
     ]
+
+
+@pytest.mark.parametrize("word", ["them", "that"])
+def test_an_object_comes_only_after_the_sentence_that_it_leans_on(summarize, word):
+    text = f"Ministers imposed new tariffs on steel and glass on Monday. Peru matched {word} today."
+    assert summarize(text).text == text
+    assert word not in summarize(text, max_words=6).text
+
+
+def test_a_point_that_one_report_makes_twice_is_made_once(summarize):
+    text = "The mayor resigned on Monday. The mayor has stepped down. Crowds cheered outside."
+    assert len(summarize(text).sentences) == 2

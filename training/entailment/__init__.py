@@ -1,0 +1,1 @@
+"""Tunes the network that compares the sentences of different reports."""
