@@ -26,7 +26,7 @@ _MEANING_STEP = np.float32(0.3 / 64 / MEANING_WORDS)  # This turns a sum of leve
 # the share of function words. They are rounded least-squares fits to scores among near phrases.
 _OF_ENTRIES = np.array([-2.55, 5.4, 0.6, 0.65, 0], np.float32)
 _OF_AN_ENTRY_AND_A_PHRASE = np.array([-1.65, 3.6, 0.45, 0.55, -0.6], np.float32)
-_OF_PHRASES = np.array([-0.9, 1.9, 0.6, 0.4, -0.65], np.float32)
+_OF_PHRASES = np.array([-1.5, 2.7, 0.6, 0.4, -0.5], np.float32)
 _OF_THE_STREAM = np.array([-1.5, 0, 3.9, 0, 0], np.float32)
 
 

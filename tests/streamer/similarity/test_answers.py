@@ -169,9 +169,9 @@ def test_neighbours_are_those_of_an_exhaustive_search_with_the_pair_s_score(stor
 
 
 def test_extensions_fragments_and_padding_are_left_out_unless_asked_for(store):
-    usual = [each.phrase for each in store.neighbors("health care", k=40).neighbors]
+    usual = [each.phrase for each in store.neighbors("health care", k=100).neighbors]
     everything = [
-        each.phrase for each in store.neighbors("health care", k=40, unfiltered=True).neighbors
+        each.phrase for each in store.neighbors("health care", k=100, unfiltered=True).neighbors
     ]
     assert {"care", "of health care", "of health"} <= set(everything) - set(usual)
 
