@@ -112,4 +112,4 @@ def _share_the_processor() -> None:
     os.environ.update(ONE_THREAD)
     threadpool_limits(1)
     # By default, a busy thread would make a quick request wait 5 ms at each step.
-    sys.setswitchinterval(0.001)
+    sys.setswitchinterval(0.00025)
