@@ -34,11 +34,6 @@ class WordVectors:
             tuple(idiom.split("_")): row for row, idiom in enumerate(idioms, start=len(words))
         }
 
-    @cached_property
-    def vectors(self) -> Floats:
-        """Each word has a row of unit length."""
-        return normalized(self.codes[: len(self.rows)].astype(np.float32))
-
     def has_entry(self, phrase: Phrase) -> bool:
         """Whether the phrase has a vector of its own, as a word or as an idiom such as "set up"."""
         return phrase[0] in self.rows if len(phrase) == 1 else self.idiom_row(phrase) >= 0

@@ -22,20 +22,24 @@ def unit(vector):
     return vector / max(np.linalg.norm(vector), 1e-12)
 
 
+def vector_of(row, known):
+    return unit(known.codes[row].astype(float))
+
+
 def plain_sum(phrase, known):
     rows = [row for row in map(known.row_of, phrase) if row >= 0]
     total = unit(
-        sum((known.vectors[row] * (row + 20) / (row + 120) for row in rows), np.zeros(128))
+        sum((vector_of(row, known) * (row + 20) / (row + 120) for row in rows), np.zeros(128))
     )
     idiom = known.idiom_row(phrase)
-    return total if idiom < 0 else unit(unit(known.codes[idiom].astype(float)) + 0.3 * total)
+    return total if idiom < 0 else unit(vector_of(idiom, known) + 0.3 * total)
 
 
 def plain_matching(pair, known):
     vectors, weights = {}, {}
     for word in pair[0] + pair[1]:
         rows = [row for row in map(known.row_of, base_forms(word)) if row >= 0]
-        vectors[word] = known.vectors[rows[0]] if rows else np.zeros(128)
+        vectors[word] = vector_of(rows[0], known) if rows else np.zeros(128)
         weights[word] = (rows[0] + 20) / (rows[0] + 120) if rows else 0.05 if word == "," else 1
     table = np.array([[a == b or vectors[a] @ vectors[b] for b in pair[1]] for a in pair[0]], float)
     means = [
