@@ -71,7 +71,7 @@ CLOSE = 0.4
 _TRUSTED_COUNT = 20  # A live score gets half its weight if the rarer phrase has this count.
 _LIVE_POWER = 0.7
 _PAIRS_AHEAD = 4
-_SHORT, _LONG = 3, 12
+_SHORT, _LONG = 4, 14  # The signal `long` is 0 and 1 at these mean lengths.
 _USUAL_PPMI, _USUAL_NGRAM = 0.2, 0.4
 _REPEATED = 0.85  # A side whose words match this well repeats the other, or a part of it.
 
@@ -147,7 +147,9 @@ def compare(
         _contrast(signal, side, other_side, len(words), len(others))
         _find_conflicts(signal, side, other_side, words, matches, others, other_matches)
         signal["is_substitution"] &= not (a["has_entry"] or b["has_entry"])
-        signal["last_words"] = (1 - signal["long"]) * likeness_of(words[-1], others[-1], vectors)
+        signal["last_words"] = max(1 - signal["long"], 0) * likeness_of(
+            words[-1], others[-1], vectors
+        )
         for differing in (False, True):
             if differing and not side["shared"]:
                 signal["differing_vectors"] = signal["vectors"]
@@ -209,7 +211,7 @@ def _contrast(signal: np.void, a: np.void, b: np.void, length: int, other_length
     signal["less_matched"] = min(a["matched"], b["matched"])
     signal["more_matched"] = max(a["matched"], b["matched"])
     signal["function_words"] = (a["function_words"] + b["function_words"]) / total
-    signal["long"] = min(max((total / 2 - _SHORT) / (_LONG - _SHORT), 0), 1)
+    signal["long"] = max(np.log(total / 2 / _SHORT) / np.log(_LONG / _SHORT), 0)
     signal["long_and_matched"] = signal["long"] * signal["less_matched"]
     signal["number_differs"] = a["other_numbers"] + b["other_numbers"] > 0
     have_content = a["known_content"] > 0 and b["known_content"] > 0

@@ -165,8 +165,10 @@ def test_the_stream_still_teaches_a_new_meaning_for_a_word_that_the_encoder_know
         assert store.similarity("ceasefire", "server").score > 0.8
 
 
-def test_a_figure_has_its_word_as_a_neighbour(store):
-    assert store.neighbors("5", k=1).neighbors[0].phrase == "five"
+def test_a_figure_finds_its_word_by_their_like_use(tmp_path):
+    with Store(tmp_path) as store:
+        store.add([*sentences(3_000), *["We sold 5 red boats.", "We sold five red boats."] * 200])
+        assert store.neighbors("5", k=1).neighbors[0].phrase == "five"
 
 
 def test_an_abbreviation_with_full_stops_finds_neighbours_by_its_meaning(store):

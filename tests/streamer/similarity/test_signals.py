@@ -1,3 +1,5 @@
+import math
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -50,7 +52,7 @@ def plain_matching(pair, known):
     return {
         "less_matched": min(means),
         "more_matched": max(means),
-        "last_words": table[-1, -1] * (1 - max(sum(table.shape) / 2 - 3, 0) / 9),
+        "last_words": table[-1, -1] * (1 - max(math.log(sum(table.shape) / 8, 3.5), 0)),
         "base_vectors": first @ second,
         "function_words": np.mean(list(map(is_function_word, pair[0] + pair[1]))),
     }
