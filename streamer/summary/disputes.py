@@ -17,9 +17,11 @@ _MOST_SEARCHED = 500
 _MOST_SCREENED = 600
 _FEWEST_COMPARED, _MOST_COMPARED = 30, 120
 _WORTH_OF_A_DIFFERENCE = 0.25  # This is added to the cosine of a pair whose words hint at one.
-_SURE = 0.6  # A conflict this probable is listed at once.
+# A conflict this probable is listed at once. Between long sentences the network raises false
+# alarms, so it must be surer, unless it can point to a number or a name.
+_SURE, _SURE_IF_LONG = 0.6, 0.93
 _SUSPECT = 0.2  # A conflict this probable is put to a few other reports.
-_ENOUGH_DOUBT = 0.7  # It is listed if its probabilities with two of them add up to this.
+_ENOUGH_DOUBT = 0.8  # It is listed if its probabilities with two of them add up to this.
 _LEAST_LEAN = 0.3  # A report that leans less than this takes no side on a fact.
 _SAME_POINT, _REPEAT = 0.5, 0.8  # A sentence repeats one with this cosine and this support.
 _SAME_TOPIC = 0.3  # A number or a name counts as a vote in a sentence with this cosine.
@@ -155,7 +157,8 @@ class CrossCheck:
                     camp.statements.append(each)
             return
         dispute = self._open(first, second, issue)
-        if conflict >= _SURE or self._is_borne_out(dispute):
+        is_plain = issue.rivals or first.is_short or second.is_short
+        if conflict >= (_SURE if is_plain else _SURE_IF_LONG) or self._is_borne_out(dispute):
             self._poll_the_rest(dispute)
             self.disputes.append(dispute)
 
