@@ -8,8 +8,6 @@ from dataclasses import dataclass
 from random import Random
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import log_softmax, softmax
 
 from streamer.evaluation import repair_metrics as metrics
 from streamer.evaluation.repair_sets import RepairCase, build_case, read_articles, words
@@ -28,8 +26,6 @@ from training.command import read_command
 
 # Users bring any number of translations, so each document is also seen with only some of its own.
 _GROUP_SIZES = (2, 2, 3, 3, 3, 4, 4, 4, 6)
-# A translation's weight in a vote should be its true quality to this power.
-_POWER = 7
 
 
 @dataclass(frozen=True)
@@ -69,20 +65,7 @@ def phrase_contests(case: RepairCase, fluency: Fluency) -> Iterator[Contest]:
         yield Contest([known[r] for r in rivals], [tables[r][metrics.F, :2].mean() for r in rivals])
 
 
-def fit_shares(contests: Sequence[Contest]) -> Features:
-    """Fits each rival's share of the vote by cross-entropy, which heeds the best rivals most."""
-    tables = [np.array([list(each.values()) for each in c.features]) for c in contests]
-    targets = [c.weight * softmax(_POWER * np.array(c.qualities)) for c in contests]
-
-    def loss(weights: metrics.Floats) -> float:
-        pairs = zip(tables, targets, strict=True)
-        return float(np.mean([-target @ log_softmax(table @ weights) for table, target in pairs]))
-
-    weights = minimize(loss, np.zeros(tables[0].shape[1]), tol=1e-3).x
-    return dict(zip(contests[0].features[0], weights.round(2).tolist(), strict=True))
-
-
-def fit_qualities(contests: Sequence[Contest]) -> Features:
+def fit(contests: Sequence[Contest]) -> Features:
     """Fits least squares to each rival's distance from its contest's mean."""
     blocks = []
     for contest in contests:
@@ -100,10 +83,7 @@ def main() -> None:
     parser, fluency = Parser(), Fluency(LanguageModel(), Evidence())
     cases = [build_case(article, parser, None, seed=0) for article in german + japanese]
     # The weights change in this process too, since the phrases' features depend on trust.
-    for model, contests, fit in [
-        ("translation", translation_contests, fit_shares),
-        ("phrase", phrase_contests, fit_qualities),
-    ]:
+    for model, contests in [("translation", translation_contests), ("phrase", phrase_contests)]:
         shipped_weights()[model] = fit([each for case in cases for each in contests(case, fluency)])
     job.output("weights.json").write_text(json.dumps(shipped_weights(), indent=2) + "\n")
 

@@ -17,7 +17,7 @@ from streamer.text.tokens import Phrase
 # These were chosen on the same translations that the model of trust was fitted on.
 _NGRAM_WEIGHTS = {1: 0.46, 2: 0.28, 3: 0.16, 4: 0.10}
 _COHESION_WEIGHT = 0.03
-_UNKNOWN_WEIGHT = -0.4
+_UNKNOWN_WEIGHT = -0.3
 
 
 class Ballot:

@@ -1,10 +1,13 @@
 """Measures how well words read as English, by the live language model and by the judge."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
-from scipy.special import softmax
+import numpy as np
+from scipy.special import log_softmax
 
+from storage.arrays import Floats
 from streamer.models.judge import EditLabel, shipped_judge
 from streamer.models.judge_input import Mark
 from streamer.models.language_model.model import LanguageModel
@@ -13,7 +16,8 @@ from streamer.text.parsed import Sentence, Span
 from streamer.text.tokens import EDGE, Phrase
 
 _UNKNOWN_LOG_PROB = -16.0
-_BROKEN = list(EditLabel).index(EditLabel.BROKEN)
+_PROBE_LENGTH, _PROBE_STEP = 3, 4
+_SAME, _BROKEN = map(list(EditLabel).index, (EditLabel.SAME, EditLabel.BROKEN))
 
 
 class Reading(NamedTuple):
@@ -49,19 +53,31 @@ class Fluency:
         }
 
 
-def damage(sentence: Sentence, edits: Sequence[tuple[Span, str]]) -> list[float]:
-    """Gives how far each edit raises the judge's probability that the grammar is broken.
+@lru_cache(maxsize=64)
+def soundness(sentence: Sentence) -> float:
+    """Gives the judge's mean log probability that a few words of the sentence are in good order.
 
-    It is 0 for every edit if a text is too long for the judge.
+    The judge only knows edits, so each few words are shown to it as replacing themselves.
     """
-    judge = shipped_judge()
-    if not edits or not all(map(judge.can_read, [sentence.text, *(text for _, text in edits)])):
-        return [0.0] * len(edits)
-    unchanged = {span: sentence.written(span) for span, _ in edits}
-    marks = [
-        Mark(sentence.starts[span.start], sentence.ends[span.end - 1], text)
-        for span, text in [*edits, *unchanged.items()]
-    ]
-    broken = softmax(judge.edit_logits(sentence.text, marks), axis=1)[:, _BROKEN].tolist()
+    starts = range(0, len(sentence), _PROBE_STEP)
+    probes = [Span(start, min(start + _PROBE_LENGTH, len(sentence))) for start in starts]
+    verdicts = _judge(sentence, [(span, sentence.written(span)) for span in probes])
+    return float(verdicts[:, _SAME].mean())
+
+
+def damage(sentence: Sentence, edits: Sequence[tuple[Span, str]]) -> list[float]:
+    """Gives how far each edit raises the judge's probability that the grammar is broken."""
+    unchanged = {span: (span, sentence.written(span)) for span, _ in edits}
+    broken = np.exp(_judge(sentence, [*edits, *unchanged.values()])[:, _BROKEN]).tolist()
     before = dict(zip(unchanged, broken[len(edits) :], strict=True))
     return [after - before[span] for (span, _), after in zip(edits, broken, strict=False)]
+
+
+def _judge(sentence: Sentence, edits: Sequence[tuple[Span, str]]) -> Floats:
+    """Gives each edit's log probability of each label. All are alike if a text is too long."""
+    judge = shipped_judge()
+    marks = [Mark(sentence.starts[at.start], sentence.ends[at.end - 1], text) for at, text in edits]
+    logits = np.zeros((len(marks), len(EditLabel)), np.float32)
+    if marks and all(map(judge.can_read, [sentence.text, *(text for _, text in edits)])):
+        logits = judge.edit_logits(sentence.text, marks)
+    return np.asarray(log_softmax(logits, axis=1))

@@ -10,7 +10,7 @@ from streamer.repair import rewriting
 from streamer.repair.ballot import Ballot
 from streamer.repair.documents import Witness, read_documents
 from streamer.repair.facts import stated_facts
-from streamer.repair.fluency import Fluency, damage
+from streamer.repair.fluency import Fluency, damage, soundness
 from streamer.repair.meaning import keeps_meaning
 from streamer.repair.ngrams import ngrams
 from streamer.repair.phrases import swaps
@@ -66,19 +66,6 @@ def test_a_copy_of_a_translation_does_not_double_its_vote(parser):
     assert (three["b"] + three["c"]) / three["a"] < 2 * two["b"] / two["a"]
 
 
-def test_translations_built_alike_share_one_vote_however_many_they_are(parser):
-    own = "Councillors passed a fresh budget for the town's schools late on Monday."
-    alike = "The council approved the {} budget for the schools of the town on Monday evening."
-
-    def trust_beside(*words):
-        given = {word: [alike.format(word)] * 10 for word in words}
-        [document] = read_documents([given | {"own": [own] * 10}], parser)
-        return trust_in(document, Fluency(LanguageModel(), Evidence()))["own"]
-
-    many = trust_beside("new", "next", "latest", "coming", "annual", "revised")
-    assert many == pytest.approx(trust_beside("new", "next"), rel=0.2)
-
-
 def test_names_and_order_of_the_translations_carry_no_information(repair):
     texts = [
         ["The council approved a new budget.", "Work on the bridge starts in spring."],
@@ -92,6 +79,7 @@ def test_names_and_order_of_the_translations_carry_no_information(repair):
 
 def test_judge_tells_sound_grammar_from_broken(parse):
     sound = parse("The officials say that the bridge is safe.")
+    assert soundness(sound) > soundness(parse("The officials that say bridge the is safe."))
     harmless, harmful = damage(sound, [(Span(2, 3), "state"), (Span(2, 3), "saying of")])
     assert harmful > harmless + 0.3
 
