@@ -73,8 +73,8 @@ def uncollected() -> Iterator[None]:
     They would survive into the oldest generation, and every few batches cause a scan of all that
     the program holds.
     """
-    was_enabled = gc.isenabled()
-    gc.disable()
+    if was_enabled := gc.isenabled():  # Otherwise another thread may be about to end its pause.
+        gc.disable()
     try:
         yield
     finally:

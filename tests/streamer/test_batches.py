@@ -1,6 +1,6 @@
 import gc
 import json
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 import pytest
 
@@ -139,3 +139,21 @@ def test_garbage_collection_is_left_as_it_was_found_even_after_an_error(was_enab
         assert gc.isenabled() == was_enabled
     finally:
         gc.enable()
+
+
+def test_garbage_collection_resumes_if_one_thread_ends_its_pause_as_another_begins(monkeypatch):
+    is_enabled = gc.isenabled
+    with ExitStack() as other_thread:
+        other_thread.enter_context(uncollected())
+
+        def is_enabled_before_a_switch():
+            found = is_enabled()
+            other_thread.close()
+            return found
+
+        monkeypatch.setattr(gc, "isenabled", is_enabled_before_a_switch)
+        with uncollected():
+            pass
+    has_resumed = is_enabled()
+    gc.enable()
+    assert has_resumed
