@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 SENTENCES, REQUESTS = "sentences", "requests"
 _SILENCE_SECONDS, _BEHIND_SECONDS = 60, 30
-_BACKLOG_MESSAGES = 10_000
+_BACKLOG_MESSAGES, _BACKLOG_SECONDS = 10_000, 60
 _SILENT = Problem(
     Cause.STALLED,
     f"The sentence consumer has finished no step in {_SILENCE_SECONDS} seconds. It may be waiting "
@@ -52,9 +52,12 @@ class KafkaWatch:
         self._heard = True
         self._health.note(SENTENCES, status.problem)
 
-    @property
-    def has_backlog(self) -> bool:
-        return sum(self.status.lag.values()) > _BACKLOG_MESSAGES
+    def await_backlog(self, stopping: Event) -> None:
+        """Waits, for a limited time, until few of the topic's messages are unread."""
+        due = time.monotonic() + _BACKLOG_SECONDS
+        while sum(self.status.lag.values()) > _BACKLOG_MESSAGES and time.monotonic() < due:
+            if stopping.wait(0.5):
+                return
 
     def standing(self) -> Standing | None:
         if not self._heard:

@@ -32,7 +32,7 @@ log = logging.getLogger(__name__)
 
 _STOP_SECONDS = 15
 _FETCH_SECONDS = 20  # a slower download goes on while the node serves
-_SHORTEST_REST, _LONGEST_REST, _BACKLOG_REST = 3, 20, 60
+_SHORTEST_REST, _LONGEST_REST = 3, 20
 
 
 class Node:
@@ -149,7 +149,7 @@ class Node:
     def _keep_snapshot_fresh(self, indexer: workers.Worker) -> None:
         rest = _SHORTEST_REST
         while not self.stopping.wait(rest):
-            self._await_backlog()
+            self._kafka.await_backlog(self.stopping)  # It would outdate a new index at once.
             began = time.monotonic()
             was_discarded = self.store and self.store.tokens and not version_of(self.folder)
             if self._changed.is_set() or was_discarded or self.settings.consumer.cluster:
@@ -164,12 +164,6 @@ class Node:
                     if not (self.stopping.is_set() or self.health.causes):
                         log.warning("Cannot refresh the neighbour index: %s", error)
             rest = min(_LONGEST_REST, max(_SHORTEST_REST, 4 * int(time.monotonic() - began)))
-
-    def _await_backlog(self) -> None:
-        """Waits a while for Kafka's backlog, which would outdate a new index at once."""
-        due = time.monotonic() + _BACKLOG_REST
-        while self._kafka.has_backlog and time.monotonic() < due and not self.stopping.wait(0.5):
-            pass
 
     def _background(self, job: Callable[[], None]) -> Thread:
         """Runs a job in a thread, and stops the whole service if the job fails."""

@@ -2,6 +2,8 @@ import time
 from threading import Event
 from types import SimpleNamespace
 
+import pytest
+
 from consumers.events import Cause, KafkaStatus, Problem
 from consumers.kafka.standing import Standing
 from consumers.service.health import Health
@@ -37,3 +39,26 @@ def test_a_consumer_that_falls_silent_is_stalled_and_behind(tmp_path, monkeypatc
     monkeypatch.setattr("consumers.service.kafka_watch.time", later)
     watch.run(stopping)
     assert (health.causes, watch.standing()) == (["stalled"], Standing(behind=True))
+
+
+@pytest.mark.parametrize(
+    ("unread", "read_a_second", "stops_at", "waited"),
+    [(5_000, 0, 99, 0), (8_000, 1_000, 99, 3), (8_000, 0, 99, 60), (8_000, 0, 2, 2)],
+    ids=["a small one", "one that ends", "one that lasts", "the node stops"],
+)
+def test_the_indexer_waits_for_a_large_backlog_for_a_minute_at_most(
+    tmp_path, monkeypatch, unread, read_a_second, stops_at, waited
+):
+    clock = SimpleNamespace(now=0, monotonic=lambda: clock.now)
+    monkeypatch.setattr("consumers.service.kafka_watch.time", clock)
+    watch = KafkaWatch(tmp_path, ServiceSettings(), Health([SENTENCES]))
+
+    def wait(seconds):
+        clock.now += seconds
+        lag = {("sentences", number): unread - read_a_second * clock.now for number in (0, 1)}
+        watch.note(KafkaStatus(connected=True, lag=lag))
+        return clock.now >= stops_at
+
+    wait(0)
+    watch.await_backlog(SimpleNamespace(wait=wait))
+    assert clock.now == waited
