@@ -49,7 +49,7 @@ class Abbreviator:
                 and self._may_use(sentence, pair)
                 and self._suits_longer_name(sentence, span, pair.first)
                 and self._suits_complement(sentence, span, pair)
-                and self._is_used_alike(pair)
+                and self._is_understood(pair)
             ):
                 yield _option(self._with_article(sentence, span, pair.first), pair)
 
@@ -75,8 +75,11 @@ class Abbreviator:
             return True
         return self.evidence.corpus.counts([(*pair.first.phrase, "of")])[0] > 0
 
-    def _is_used_alike(self, pair: Pair) -> bool:
-        """Tells when the letters mostly mean something that nobody defines, as "PM" can."""
+    def _is_understood(self, pair: Pair) -> bool:
+        """Rare letters must be more than a passing label, and common ones used as the long form is.
+
+        They may mostly mean something that nobody defines, as "PM" can.
+        """
         if pair.first.is_homograph or min(each.count for each in pair.terms) < _ENOUGH_TO_COMPARE:
             return not _is_a_passing_label(pair, self.evidence.corpus.tokens)
         [scores] = self.evidence.scores([(pair.first.phrase, pair.second.phrase)], [Model.PPMI])

@@ -25,12 +25,10 @@ _SHARED_CONTEXTS, _SPARE = 12, 10
 
 
 class Composition(NamedTuple):
-    """Holds some phrases' vectors, and the parts that they were composed of."""
+    """Holds some phrases' vectors, and their parts: the distinct words, then longer phrases."""
 
     vectors: Floats
-    word_rows: (
-        Ints  # Each word of each phrase is this part. The distinct words are the first parts.
-    )
+    word_rows: Ints  # This gives the part for each word of each phrase.
     part_counts: Ints
     part_vectors: Rounded
 
