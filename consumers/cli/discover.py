@@ -81,10 +81,14 @@ def discover(
             "ppdb": formats.ppdb_lines(pairs),
             "tsv": formats.table_lines(pairs, evidence.corpus),
         }
+        written = 0
         for line in lines[file_format]:
             write(line)
+            written += 1
     if output != Path("-"):
         summary = f"Found {counted(len(pairs), 'pair')}, and wrote {output}."
+        if file_format == "solr" and (left_out := len(pairs) - written):
+            summary += f' Left out {left_out:,} whose abbreviation spells a word, as "WHO" does.'
         print_outcome(summary, {"pairs": len(pairs)}, as_json)
 
 

@@ -109,6 +109,8 @@ def test_a_word_is_never_expanded_though_the_stream_has_it_only_in_capitals(tmp_
         pairs = defined_pairs(store.evidence().corpus)
     assert list(formats.solr_lines(pairs)) == []
     assert [line.split(" ||| ")[1] for line in formats.ppdb_lines(pairs)] == [long.phrase]
+    done = run("discover", "--store", tmp_path, "--output", tmp_path / "solr", "--format", "solr")
+    assert "Left out 1 whose abbreviation spells a word" in done.stdout
 
 
 def test_the_commands_take_rejections_and_never_overwrite_them(folder, tmp_path):
