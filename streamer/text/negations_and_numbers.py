@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 
+from streamer.text.inflections import base_forms
 from streamer.text.tokens import Phrase
 from streamer.text.word_lists import word_list, word_set
 
@@ -19,9 +20,6 @@ NEGATIVE_PREDICATES = word_set(
 """These lemmas deny what follows them."""
 
 _PLAIN_DENIALS = NEGATIONS | {"absence", "lack"}
-_ALL_DENIALS = NEGATIONS | {
-    lemma + ending for lemma in NEGATIVE_PREDICATES for ending in ("", "s", "d", "ed", "ing")
-}
 
 _COUNTING = word_list(
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
@@ -57,7 +55,9 @@ def is_number(form: str) -> bool:
 
 def is_denial(form: str, *, strict: bool = False) -> bool:
     """Whether `negations_and_numbers` counts a token as a negation."""
-    return form in (_ALL_DENIALS if strict else _PLAIN_DENIALS)
+    return form in _PLAIN_DENIALS or (
+        strict and not NEGATIVE_PREDICATES.isdisjoint(base_forms(form))
+    )
 
 
 def values_of(form: str) -> list[str]:
@@ -73,8 +73,7 @@ def negations_and_numbers(forms: Phrase, *, strict: bool = False) -> Counter[str
     `strict` is for an edit that no other text vouches for: numbers count as they are written, and
     words such as "refused" count as negations. The result is cached, so do not change it.
     """
-    denials = _ALL_DENIALS if strict else _PLAIN_DENIALS
-    counts = Counter("not" for form in forms if form in denials)
+    counts = Counter("not" for form in forms if is_denial(form, strict=strict))
     counts.update(_numbers_as_written(forms) if strict else _numbers_by_value(forms))
     return counts
 

@@ -56,10 +56,7 @@ SIGNALS = np.dtype(
         ("are_variants", np.bool_),  # The sides differ at most in how they write numbers.
         ("is_opaque", np.bool_),  # The word vectors tell nothing of how the sides differ.
         ("is_substitution", np.bool_),  # They share words, and differ in content with vectors.
-        (
-            "contradicts",
-            np.bool_,
-        ),  # One side denies the other, swaps its roles or changes a number.
+        ("contradicts", np.bool_),  # One denies the other, swaps its roles or changes a number.
         ("needs_encoder", np.bool_),  # Scoring sets this.
         ("is_encoded", np.bool_),  # The encoder's signals have been filled in.
     ],

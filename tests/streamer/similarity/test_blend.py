@@ -64,6 +64,8 @@ def test_phrases_that_differ_in_opposites_score_low(pair):
         ("able to pay", "can pay", "unable to pay"),
         ("young immigrants", "young migrants", "old immigrants"),
         ("it is not safe", "it is dangerous", "it is safe"),
+        ("he denied taking it", "he denies taking it", "he took it"),
+        ("parking is banned", "parking is prohibited", "parking is not banned"),
         ("a fine of 40 dollars", "a penalty of 40.00 dollars", "a fine of 400 dollars"),
         ("prices rose 5%", "prices rose by 5%", "prices fell 5%"),
         ("cats, dogs and birds", "birds, dogs and cats", "no cats, dogs or birds"),

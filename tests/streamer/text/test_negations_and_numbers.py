@@ -21,3 +21,11 @@ def test_counts_tell_a_changed_negation_or_number(one, other, are_equal, are_str
     for strict, expected in ((False, are_equal), (True, are_strictly_equal)):
         a, b = (negations_and_numbers(tokenize(text), strict=strict) for text in (one, other))
         assert (a == b) is expected
+
+
+@pytest.mark.parametrize(
+    ("word", "count"),
+    [("denied", 1), ("banned", 1), ("refusing", 1), ("forbade", 1), ("fails", 1), ("band", 0)],
+)
+def test_a_strict_count_knows_a_denial_by_its_base_form(word, count):
+    assert negations_and_numbers((word,), strict=True)["not"] == count
