@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cache, partial
 
 from streamer.summary.agreement.comparing import LIKELY, Comparer, Issue
-from streamer.summary.agreement.details import Detail, agree
-from streamer.summary.agreement.rivals import mention, seem_to_differ
+from streamer.summary.agreement.details import Detail, agree, kind_of
+from streamer.summary.agreement.rivals import mentions, seem_to_differ
 from streamer.summary.panel import panel_for
 from streamer.summary.request import ConflictKind, Disagreement, Side
 from streamer.summary.statements import Reports, Statement
@@ -22,9 +22,10 @@ _WORTH_OF_A_DIFFERENCE = 0.25  # This is added to the cosine of a pair whose wor
 _SURE, _SURE_IF_LONG = 0.6, 0.93
 _SUSPECT = 0.2  # A conflict this probable is put to a few other reports.
 _ENOUGH_DOUBT = 0.8  # It is listed if its probabilities with two of them add up to this.
-_LEAST_LEAN = 0.3  # A report that leans less than this takes no side on a fact.
-_SAME_POINT, _REPEAT = 0.5, 0.8  # A sentence repeats one with this cosine and this support.
-_SAME_TOPIC = 0.3  # A number or a name counts as a vote in a sentence with this cosine.
+# A report that leans less than this takes no side. Less will do with the side's number or name.
+_LEAST_LEAN, _LEAST_LEAN_IF_NAMED = 0.3, 0.1
+_MOST_SIDES_ASKED = 4
+_NEAR, _REPEAT = 0.5, 0.8  # A sentence repeats one with this cosine and this support.
 
 
 @dataclass(eq=False)
@@ -45,12 +46,12 @@ class Camp:
         )
 
     def is_named_in(self, statement: Statement) -> bool:
-        return self.detail is not None and mention([statement], self.detail)
+        return self.detail is not None and mentions(statement, self.detail)
 
     def side(self) -> Side:
         firsts = {each.document: each for each in reversed(self.statements)}
         return Side(
-            text=firsts[min(firsts)].sentence.text,
+            text=firsts[min(firsts)].text,
             documents=sorted(firsts),
             sources=[firsts[number].origin for number in sorted(firsts)],
         )
@@ -118,7 +119,7 @@ class CrossCheck:
 
     def repeats(self, statement: Statement, said: list[Statement]) -> bool:
         """Whether one of some sentences already makes this one's point."""
-        near = (each for each in said if statement.cosine(each) > _SAME_POINT)
+        near = (each for each in said if statement.cosine(each) > _NEAR)
         return any(self._comparer.support(statement, each) > _REPEAT for each in near)
 
     def allies(self, statement: Statement) -> list[Statement]:
@@ -209,33 +210,37 @@ class CrossCheck:
             closest = heapq.nlargest(1, near[number], lambda each: max(map(each.cosine, pair)))
             self._poll(dispute.camps, number, closest)
 
-    def _poll(self, camps: list[Camp], document: int, candidates: list[Statement]) -> None:
-        """Puts a report on the side that it takes, which may be a new one."""
-        if camps[0].detail and self._vote_by_detail(camps, self._reports.by_document[document]):
-            return
-        first, second = (camp.statements[0] for camp in camps[:2])
-        conflict = self._comparer.conflict
-        leans = {each: conflict(second, each) - conflict(first, each) for each in candidates}
-        for each in sorted(leans, key=lambda each: -abs(leans[each])):
-            if abs(leans[each]) > _LEAST_LEAN:
-                camps[0 if leans[each] > 0 else 1].statements.append(each)
+    def _poll(self, camps: list[Camp], document: int, near: list[Statement]) -> None:
+        """Puts a report with the one side that it does not conflict with, or on a new side."""
+        report, lead = self._reports.by_document[document], camps[0].statements[0]
+        naming = (each for each in report if any(camp.is_named_in(each) for camp in camps))
+        for voter in dict.fromkeys([*heapq.nlargest(1, naming, lead.cosine), *near]):
+            closest = heapq.nlargest(_MOST_SIDES_ASKED, camps, partial(_closeness, voter))
+            against = {camp: self._objection(camp, voter) for camp in closest}
+            own, other, *_ = sorted(against, key=against.__getitem__)
+            if against[own] >= _SURE:
+                rivals = self._comparer.issue(own.statements[0], voter).rivals
+                camps.append(Camp([voter], rivals.second if rivals else None))
                 return
-            if camps[0].detail and conflict(first, each) >= LIKELY:
-                rivals = self._comparer.issue(first, each).rivals
-                if rivals and rivals.first == camps[0].detail:
-                    camps.append(Camp([each], rivals.second))
-                    return
+            lean = _LEAST_LEAN_IF_NAMED if own.is_named_in(voter) else _LEAST_LEAN
+            if against[own] < LIKELY and against[other] - against[own] > lean:
+                own.statements.append(voter)
+                return
 
-    def _vote_by_detail(self, camps: list[Camp], report: list[Statement]) -> bool:
-        """Puts a report with the one version that its closest sentence names, if there is one."""
+    def _objection(self, camp: Camp, voter: Statement) -> float:
+        """Gives the probability that a sentence conflicts with a camp on the point in dispute.
 
-        def closeness(statement: Statement) -> float:
-            return max(statement.cosine(camp.statements[0]) for camp in camps)
+        It is negative if the two differ only on another point, and so agree on this one.
+        """
+        conflict = self._comparer.conflict(camp.statements[0], voter)
+        named = camp.detail if camp.is_named_in(voter) else None
+        if conflict >= LIKELY:
+            issue = self._comparer.issue(camp.statements[0], voter)
+            is_on_another_detail = issue.rivals and issue.rivals.first != camp.detail
+            if is_on_another_detail or (named and issue.kind != kind_of(named)):
+                return -conflict
+        return 0 if named else conflict
 
-        for each in sorted(report, key=closeness, reverse=True):
-            named = [camp for camp in camps if camp.is_named_in(each)]
-            if named and closeness(each) > _SAME_TOPIC:
-                if len(named) == 1:
-                    named[0].statements.append(each)
-                return True
-        return False
+
+def _closeness(voter: Statement, camp: Camp) -> float:
+    return camp.is_named_in(voter) + camp.statements[0].cosine(voter)

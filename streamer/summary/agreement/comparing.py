@@ -7,8 +7,7 @@ import numpy as np
 
 from storage.arrays import Floats
 from streamer.models.entailment import EntailmentModel, Stance
-from streamer.summary.agreement.details import Detail, are_alike, kind_of
-from streamer.summary.agreement.quantities import Quantity
+from streamer.summary.agreement.details import Detail, agree, are_alike, kind_of
 from streamer.summary.agreement.rivals import Rivals, rivals_of
 from streamer.summary.request import ConflictKind
 from streamer.summary.statements import Statement
@@ -78,7 +77,7 @@ def _texts(first: Statement, second: Statement, *swaps: Rivals) -> tuple[str, st
     if second.text < first.text:  # A pair reads the same whichever of the two is asked about.
         other, one = _texts(second, first, *(Rivals(y, x) for x, y in swaps))
         return one, other
-    figures = (Rivals(x, y) for x in first.details for y in second.details if _are_close(x, y))
+    figures = (Rivals(x, y) for x in first.details for y in second.details if _are_one_figure(x, y))
     text, nodes = first.text, first.sentence.nodes
     changes = {x.span: second.sentence.written(y.span) for x, y in (*figures, *swaps)}
     for (start, end), words in sorted(changes.items(), reverse=True):
@@ -86,8 +85,5 @@ def _texts(first: Statement, second: Statement, *swaps: Rivals) -> tuple[str, st
     return text, second.text
 
 
-def _are_close(one: Detail, other: Detail) -> bool:
-    """Whether two figures agree, though their values are not the same."""
-    if not (isinstance(one, Quantity) and isinstance(other, Quantity) and are_alike(one, other)):
-        return False
-    return one.agrees_with(other) and (one.low, one.high) != (other.low, other.high)
+def _are_one_figure(one: Detail, other: Detail) -> bool:
+    return kind_of(one) == "number" and are_alike(one, other) and agree(one, other)

@@ -63,13 +63,18 @@ def agree(one: Detail, other: Detail) -> bool:
 
 def find_details(sentence: Sentence) -> list[Detail]:
     dates = [
-        Quantity(Span(at, at + 1), _CALENDAR[form][0], *[-1 - _CALENDAR[form][1]] * 2)
+        _date(at, *_CALENDAR[form])
         for at, form in enumerate(sentence.forms)
         if form in _CALENDAR and sentence.tags[at].startswith("NNP")
     ]
     numbers = [*dates, *find_quantities(sentence)]
     taken = {at for each in numbers for at in each.span.indices}
     return [*numbers, *(_name(sentence, span, sort) for span, sort in _names(sentence, taken))]
+
+
+def _date(at: int, dimension: str, place: int) -> Quantity:
+    """A day's or a month's value is negative, so that it agrees with no number in the text."""
+    return Quantity(Span(at, at + 1), dimension, -1 - place, -1 - place)
 
 
 def _names(sentence: Sentence, taken: set[int]) -> Iterator[tuple[Span, str]]:

@@ -134,7 +134,8 @@ def _with_unit(sentence: Sentence, span: Span, value: float) -> Quantity:
         margin = _ROUNDING_MARGIN
     margin *= dimension not in ("year", "day", "rank")
     most = 10 if sentence.form(span.end - 1)[:-1] in _MULTIPLES else 1  # as in "hundreds"
-    low, high = value * size * (1 - margin), value * size * (most + margin)
+    is_a_floor = sentence.form(start - 1) in ("over", "least") or sentence.form(start - 2) == "more"
+    low, high = value * size * (1 if is_a_floor else 1 - margin), value * size * (most + margin)
     return Quantity(Span(start, end), dimension, low, high)
 
 

@@ -1,6 +1,5 @@
 """Pairs the numbers and names that two sentences do not share, one of which may be at issue."""
 
-from collections.abc import Iterable
 from operator import eq
 from typing import NamedTuple
 
@@ -22,14 +21,14 @@ class Rivals(NamedTuple):
 
 def rivals_of(first: Statement, second: Statement) -> list[Rivals]:
     """Pairs the details that only one sentence has, those in the most alike places first."""
-    ours = [each for each in first.details if not mention([second], each)]
-    theirs = [each for each in second.details if not mention([first], each)]
+    ours = [each for each in first.details if not mentions(second, each)]
+    theirs = [each for each in second.details if not mentions(first, each)]
     pairs = (Rivals(x, y) for x in ours for y in theirs if are_alike(x, y))
     return sorted(pairs, key=lambda each: -_likeness(first, second, each))
 
 
-def mention(statements: Iterable[Statement], detail: Detail) -> bool:
-    return any(agree(detail, other) for each in statements for other in each.details)
+def mentions(statement: Statement, detail: Detail) -> bool:
+    return any(agree(detail, each) for each in statement.details)
 
 
 def seem_to_differ(first: Statement, second: Statement) -> bool:

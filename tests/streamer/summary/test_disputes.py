@@ -117,6 +117,36 @@ def test_a_conflict_is_found_between_long_sentences_that_share_few_words(summari
     assert "blessing" not in result.text
 
 
+def test_a_report_that_differs_from_both_sides_votes_only_on_the_point_at_issue(summarize):
+    changes = [("cut", 3.5), ("raised", 3.5), ("cut", 4.5)]
+    result = summarize(*(f"The bank {verb} its rate to {rate}%." for verb, rate in changes))
+    assert result.text == "The bank cut its rate to 3.5%."
+    assert sorted(map(sides, result.disagreements)) == [[[0, 1], [2]], [[0, 2], [1]]]
+
+
+def test_the_same_number_for_another_thing_is_no_vote(summarize):
+    result = summarize(
+        "The crash killed 5 people.",
+        "The crash killed 2 people.",
+        "Two people died in the crash.",
+        "The crash happened at 5 a.m.",
+        "The crash closed the road for 5 minutes.",
+    )
+    assert list(map(sides, result.disagreements)) == [[[1, 2], [0]]]
+
+
+def test_many_versions_of_a_fact_are_one_disagreement(summarize):
+    causes = ["lightning", "lightning strikes", "arson", "a faulty wire", "fireworks"]
+    result = summarize(*(f"The fire was caused by {each}." for each in causes))
+    [disagreement] = result.disagreements
+    assert (disagreement.majority, sides(disagreement)) == (False, [[0, 1], [2], [3], [4]])
+
+
+def test_a_floor_conflicts_with_a_lower_figure(summarize):
+    result = summarize("More than 100 people died.", "90 people died.", "The toll was 90 dead.")
+    assert list(map(sides, result.disagreements)) == [[[1, 2], [0]]]
+
+
 def test_a_report_that_is_silent_on_a_point_takes_no_side(summarize):
     result = summarize(GUILTY, CLEARED[0], "Crowds waited outside in the rain.")
     assert [(each.majority, sides(each)) for each in result.disagreements] == [(False, [[0], [1]])]

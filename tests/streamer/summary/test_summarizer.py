@@ -162,6 +162,11 @@ def test_footnotes_spaces_and_wrapped_lines_do_not_change_a_summary(summarize, t
     assert clean.startswith(STORM[0])
 
 
+def test_a_name_that_a_dash_joins_to_another_is_no_dateline(summarize):
+    text = "NATO–Russia talks broke down on Monday."
+    assert summarize(text).text == summarize(f"BRUSSELS – {text}").text == text
+
+
 def test_text_in_capitals_keeps_its_lead(summarize):
     assert summarize(" ".join(STORM).upper(), max_words=25).text.startswith(STORM[0].upper())
 
