@@ -136,15 +136,16 @@ def _recall(
         if not count:
             continue
         fingerprint = fingerprints[phrase]
-        row = np.searchsorted(saved_fingerprints, fingerprint)
-        is_saved = row < len(saved_stamps) and saved_fingerprints[row] == fingerprint
-        if is_saved and _is_fresh(saved_stamps[row], count, tokens, slack):
-            _copy(vectors[phrase], saved_vectors[row])
-            continue
+        # Its own vector comes first, since it may have been counted after the saved one.
         slot = _slot(own_fingerprints, own_stamps, fingerprint)
         is_kept = own_fingerprints[slot] == fingerprint
         if is_kept and _is_fresh(own_stamps[slot], count, tokens, slack):
             _copy(vectors[phrase], own_vectors[own_rows[slot]])
+            continue
+        row = np.searchsorted(saved_fingerprints, fingerprint)
+        is_saved = row < len(saved_stamps) and saved_fingerprints[row] == fingerprint
+        if is_saved and _is_fresh(saved_stamps[row], count, tokens, slack):
+            _copy(vectors[phrase], saved_vectors[row])
         else:
             stale[stale_count], stale_count = phrase, stale_count + 1
     return vectors, stale[:stale_count]
