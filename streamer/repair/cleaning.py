@@ -37,15 +37,15 @@ _OPENING = re.compile(r"^\W*\w")
 
 
 def clean_translations(translations: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
-    """Cleans each translation, and gives one in lower case the capitals that the others use."""
+    """Cleans each translation, and gives one in a single case the capitals that the others use."""
     cleaned = {name: clean(sentences) for name, sentences in translations.items()}
-    uncased = [name for name, sentences in cleaned.items() if " ".join(sentences).islower()]
+    uncased = [name for name, sentences in cleaned.items() if _is_uncased(" ".join(sentences))]
     if 0 < len(uncased) < len(cleaned):
         cases = usual_cases(
             text for name in cleaned if name not in uncased for text in cleaned[name]
         )
         for name in uncased:
-            cleaned[name] = [_recase(sentence, cases) for sentence in cleaned[name]]
+            cleaned[name] = [_recase(sentence.lower(), cases) for sentence in cleaned[name]]
     return cleaned
 
 
@@ -68,6 +68,10 @@ def usual_cases(sentences: Iterable[str]) -> dict[str, str]:
 
 def capitalize(text: str) -> str:
     return _OPENING.sub(lambda opening: opening[0].upper(), text)
+
+
+def _is_uncased(text: str) -> bool:
+    return text.islower() or text.isupper()
 
 
 def _unescape(sentence: str) -> str:

@@ -4,9 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import product
 
 from streamer.repair import lexicon
 from streamer.repair.content_words import is_content
+from streamer.repair.synonyms import are_synonyms
 from streamer.text.hedges import HEDGES
 from streamer.text.negations_and_numbers import negations_and_numbers
 from streamer.text.opposites import reversals
@@ -28,7 +30,7 @@ _UNITS = {
 }
 _MEASURES = {word: unit for unit, words in _UNITS.items() for word in words.split()}
 _DETAILS = {word: word for word in [*_DATES, *_RANKS, "former"]} | _MEASURES
-_SHADES = HEDGES.union(_PRONOUNS)
+_SHADES = HEDGES.union(_PRONOUNS, ["before", "after"])
 # "One" comes and goes with the wording. Where it is a count, another number shows the dispute.
 _LOOSE = {"1"}
 
@@ -61,13 +63,20 @@ def is_contradicted(sentence: Phrase, voters: Sequence[Phrase]) -> bool:
     So "not safe" and "unsafe" together outvote "safe", and neither counts against the other.
     """
     words, negations = set(filter(is_content, sentence)), stated_facts(sentence)["not"]
-    opposed, negated = Counter[str](), Counter[str]()
-    for voter in voters:
-        if stated_facts(voter)["not"] == negations:
-            opposed.update(reversals(set(filter(is_content, voter)), words))
-        else:
-            negated.update(words.intersection(voter))
-    return any(2 * (opposed[word] + negated[word]) > len(voters) for word in opposed)
+    alike = [set(filter(is_content, v)) for v in voters if stated_facts(v)["not"] == negations]
+    for word in {word for voter in alike for word in reversals(voter, words)}:
+        opposites = {each for voter in alike for each in reversals([word], voter - words)}
+        opposed = sum(_has_one_of(voter - words, opposites) for voter in alike if word not in voter)
+        negated = sum(word in v for v in voters if stated_facts(v)["not"] != negations)
+        if 2 * (opposed + negated) > len(voters):
+            return True
+    return False
+
+
+def _has_one_of(words: set[str], wanted: set[str]) -> bool:
+    """Whether some of the words are wanted ones, or synonyms of them."""
+    pairs = product(sorted(words), sorted(wanted))
+    return not wanted.isdisjoint(words) or any(are_synonyms(*pair) for pair in pairs)
 
 
 def is_faithful(before: Phrase, after: Phrase, voters: Sequence[Phrase]) -> bool:

@@ -37,6 +37,11 @@ def backers_of_words(voters: tuple[Phrase, ...]) -> dict[str, set[int]]:
     return backers
 
 
+def are_synonyms(one: str, other: str) -> bool:
+    first, second = shipped_word_vectors().of_phrases([(one,), (other,)])
+    return bool(first @ second >= _LEAST_COSINE) and mean_the_same((one,), (other,))
+
+
 @lru_cache(maxsize=1 << 14)
 def mean_the_same(source: Phrase, target: Phrase) -> bool:
     [verdict] = judge_trials([Trial(source, target)])

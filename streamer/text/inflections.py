@@ -32,6 +32,11 @@ def base_forms(word: str) -> tuple[str, ...]:
     return (word, *_irregular().get(word, ()), *regular)
 
 
+def irregular_base(word: str) -> str:
+    """Returns "rise" for "rose", and a regular word as it is."""
+    return _irregular().get(word, [word])[0]
+
+
 def are_forms_of_one_word(first: str, second: str) -> bool:
     return not set(base_forms(first)).isdisjoint(base_forms(second))
 

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
+from streamer.text.inflections import irregular_base
+
 ANTONYMS = Path(__file__).with_name("data") / "antonyms.tsv"
 
 _NEGATING_PREFIXES = ("un", "in", "il", "im", "ir", "dis", "non", "anti")
@@ -31,7 +33,9 @@ def opposites_of(word: str) -> set[str]:
 
 
 def _are_opposites(one: str, other: str) -> bool:
-    return bool(opposites_of(one) & roots_of(other) or opposites_of(other) & roots_of(one))
+    """Irregular forms count too, as "rose" and "fell" do."""
+    pairs = {(one, other), (irregular_base(one), irregular_base(other))}
+    return any(opposites_of(a) & roots_of(b) or opposites_of(b) & roots_of(a) for a, b in pairs)
 
 
 @cache

@@ -182,6 +182,23 @@ def test_two_synonyms_outvote_a_third_word(repair, frame, lone, synonyms):
         assert repair(base=base, **given).text in (given["b"], given["c"])
 
 
+def test_an_opposite_and_its_synonyms_outvote_a_word(repair):
+    result = repair(
+        a="Exports fell sharply last year.",
+        b="Exports rose sharply last year.",
+        c="Exports increased strongly last year.",
+        d="Last year exports grew fast.",
+    )
+    assert "fell" not in result.text
+
+
+def test_an_obligation_is_not_joined_to_the_terms_of_a_permission(repair):
+    claims = [("must", "before"), ("may", "after"), ("can", "after")]
+    texts = [f"She {modal} pay the fine {when} June." for modal, when in claims]
+    given = dict(zip("abc", texts, strict=True))
+    assert all(repair(base=base, **given).text in texts for base in (None, "a"))
+
+
 CLAIM = "The firm {} the old plant near the river, with all of its land and machines, in {}."
 
 
@@ -189,7 +206,7 @@ CLAIM = "The firm {} the old plant near the river, with all of its land and mach
     "claims",
     [
         [("sold", "March"), ("bought", "May"), ("leased", "May")],
-        [("sold", "March"), ("bought", "May"), ("bought", "June")],
+        [("leased", "March"), ("bought", "May"), ("bought", "June")],
         [("opened", 2019), ("inspected", 2021), ("insured", 2021)],
     ],
 )

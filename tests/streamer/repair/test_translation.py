@@ -149,9 +149,10 @@ def test_escaped_and_tokenised_text_is_cleaned(raw):
     assert clean([raw]) == ["\"We don't know,\" said O'Neill of AT&T (Texas)."]
 
 
-def test_lower_cased_translation_takes_capitals_from_the_others(repair):
+@pytest.mark.parametrize("case", [str.lower, str.upper])
+def test_translation_in_one_case_takes_capitals_from_the_others(repair, case):
     text = "The talks with John Kerry ended in Paris."
-    assert repair(base="a", a=text.lower(), b=text).sentences == [text]
+    assert repair(base="a", a=case(text), b=text).sentences == [text]
 
 
 def test_unknown_base_lists_the_names(repair):
