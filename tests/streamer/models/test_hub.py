@@ -65,7 +65,7 @@ def test_fetching_twice_at_once_downloads_once_and_is_enough_without_a_network(m
         first, second = threads.map(lambda _: run_json("models", "fetch", env=mirror.env), "ab")
     assert (first, sorted(mirror.sent)) == (second, sorted(MINILM.checksums))
     assert Path(first["encoder"]).is_relative_to(mirror.env["XDG_CACHE_HOME"])
-    assert "deberta" in first["entailment"]
+    assert "DeBERTa" in first["entailment"]
     assert "en_core_web_sm" in first["pipeline"]
     offline = mirror.env | {"HF_HUB_OFFLINE": "1"}
     found = run_json("similar", *PHRASES, env=offline, cwd=tmp_path)
@@ -110,14 +110,14 @@ def test_a_hub_that_refuses_connections_gets_one_line_that_says_what_to_run(tmp_
     assert "`streamer models fetch`" in done.stderr
 
 
-def test_without_a_network_only_blend_on_long_phrases_is_unavailable(tmp_path):
+def test_without_a_network_only_blend_on_phrases_is_unavailable(tmp_path):
     options = {"env": empty_cache(tmp_path), "cwd": tmp_path}
     assert run_json("ingest", "-", "--syntax", input="\n".join(sentences(200)), **options)
     pair = {"op": "similarity", "a": "the people of our country", "b": "the people of our nation"}
     requests = [
         pair,
         *(pair | {"model": model} for model in ("ngram", "syntax", "ppmi")),
-        {"op": "similarity", "a": "our country", "b": "our nation"},
+        {"op": "similarity", "a": "country", "b": "nation"},
         {"op": "rule", "rule": "our country -> our nation"},
     ]
     done = run("query", input="\n".join(map(json.dumps, requests)), **options)
