@@ -216,7 +216,7 @@ class CrossCheck:
         naming = (each for each in report if any(camp.is_named_in(each) for camp in camps))
         for voter in dict.fromkeys([*heapq.nlargest(1, naming, lead.cosine), *near]):
             closest = heapq.nlargest(_MOST_SIDES_ASKED, camps, partial(_closeness, voter))
-            against = {camp: self._objection(camp, voter) for camp in closest}
+            against = {camp: self._objection(camp, voter, closest) for camp in closest}
             own, other, *_ = sorted(against, key=against.__getitem__)
             if against[own] >= _SURE:
                 rivals = self._comparer.issue(own.statements[0], voter).rivals
@@ -227,16 +227,21 @@ class CrossCheck:
                 own.statements.append(voter)
                 return
 
-    def _objection(self, camp: Camp, voter: Statement) -> float:
+    def _objection(self, camp: Camp, voter: Statement, camps: list[Camp]) -> float:
         """Gives the probability that a sentence conflicts with a camp on the point in dispute.
 
-        It is negative if the two differ only on another point, and so agree on this one.
+        It is negative if the two differ only on another point, and so agree on this one. A
+        detail that the sentence shares with another camp is never another point.
         """
         conflict = self._comparer.conflict(camp.statements[0], voter)
         named = camp.detail if camp.is_named_in(voter) else None
         if conflict >= LIKELY:
             issue = self._comparer.issue(camp.statements[0], voter)
-            is_on_another_detail = issue.rivals and issue.rivals.first != camp.detail
+            is_on_another_detail = (
+                (rivals := issue.rivals)
+                and rivals.first != camp.detail
+                and not any(mentions(each.statements[0], rivals.second) for each in camps)
+            )
             if is_on_another_detail or (named and issue.kind != kind_of(named)):
                 return -conflict
         return 0 if named else conflict

@@ -2,7 +2,7 @@ from itertools import permutations
 
 import pytest
 
-from streamer.summary.agreement.comparing import Comparer
+from streamer.summary.agreement.comparing import Comparer, Issue
 
 GUILTY = "The court found the minister guilty."
 CLEARED = ["The court cleared the minister.", "The minister was not guilty."]
@@ -122,6 +122,22 @@ def test_a_report_that_differs_from_both_sides_votes_only_on_the_point_at_issue(
     result = summarize(*(f"The bank {verb} its rate to {rate}%." for verb, rate in changes))
     assert result.text == "The bank cut its rate to 3.5%."
     assert sorted(map(sides, result.disagreements)) == [[[0, 1], [2]], [[0, 2], [1]]]
+
+
+def test_a_dispute_whose_names_are_not_told_still_has_the_right_sides(summarize, monkeypatch):
+    issue = Comparer._issue
+
+    def untold_at_first(self, first, second):
+        is_first = {first.document, second.document} == {0, 1}
+        return Issue("name") if is_first else issue(self, first, second)
+
+    monkeypatch.setattr(Comparer, "_issue", untold_at_first)
+    result = summarize(
+        "A fire in Bristol killed five people.",
+        "A fire in Leeds killed five people.",
+        "Five died when a house in Leeds burned down.",
+    )
+    assert list(map(sides, result.disagreements)) == [[[1, 2], [0]]]
 
 
 def test_the_same_number_for_another_thing_is_no_vote(summarize):
