@@ -39,7 +39,7 @@ _NO_WORDS = np.zeros(0, np.uint64)
 # The vectors tell less of the score unless the query is one content word.
 _EFFORT_FOR_A_WORD, _EFFORT_FOR_A_PHRASE = (350, 60), (3_500, 900)
 _EFFORT_POWER = 0.5  # Four times as many neighbours take twice the effort.
-_ENCODED_PER_NEIGHBOR = 3
+_ENCODED_PER_NEIGHBOR = 12
 
 
 class Side(NamedTuple):
