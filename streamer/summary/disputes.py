@@ -25,7 +25,7 @@ _ENOUGH_DOUBT = 0.8  # It is listed if its probabilities with two of them add up
 # A report that leans less than this takes no side. Less will do with the side's number or name.
 _LEAST_LEAN, _LEAST_LEAN_IF_NAMED = 0.3, 0.1
 _MOST_SIDES_ASKED = 4
-_NEAR, _REPEAT = 0.5, 0.8  # A sentence repeats one with this cosine and this support.
+_NEAR, _REPEAT = 0.7, 0.8  # A sentence repeats one with this cosine and this support.
 
 
 @dataclass(eq=False)
