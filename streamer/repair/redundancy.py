@@ -38,12 +38,9 @@ class Redundancy:
     def warnings(self) -> list[str]:
         return [warning for document in self.documents for warning in document.warnings]
 
-    def propose(
-        self, drafts: Sequence[Draft], kind: Selector = Selector.CONSENSUS
-    ) -> list[list[Replacement]]:
-        """Proposes replacements for each draft, the best first."""
-        selector = self.selector(kind)
-        return [propose_swaps(draft, selector, self.fluency) for draft in drafts]
+    def propose(self, draft: Draft, kind: Selector = Selector.CONSENSUS) -> list[Replacement]:
+        """Proposes replacements for a draft, the best first."""
+        return propose_swaps(draft, self.selector(kind), self.fluency)
 
     def _selector(self, kind: Selector) -> PhraseSelector:
         if kind is Selector.MUTUAL_INFORMATION:

@@ -46,7 +46,7 @@ def _mend(
     """
 
     def attempt(draft: Draft) -> tuple[list[Replacement], bool]:
-        [swaps] = redundancy.propose([draft], selector)
+        swaps = redundancy.propose(draft, selector)
         accepted = accept(draft, [*redundancy.references.mend(draft, row), *swaps])
         wrong = (each.span for each in swaps if each.restores_a_fact)
         return accepted, all(any(span.overlaps(each.span) for each in accepted) for span in wrong)

@@ -86,7 +86,7 @@ class _Summary:
         opening = heapq.nlargest(1, rivals, key=lambda each: (self._reach(each), -each.row))
         for statement in chain(opening, self._best_first(is_fit)):
             length = len(self.sentences)
-            if self._may_fit(statement) and not self._check.repeats(statement, self._said):
+            if self._may_add(statement):
                 self._take(statement, is_fit)
             passed_over += len(self.sentences) == length
             if passed_over >= _MOST_PASSED_OVER or not self._room:
@@ -116,9 +116,11 @@ class _Summary:
                 self._state(statement, _attribution(1, is_first=True))
 
     def _is_ready(self, statement: Statement, is_fit: Callable[[Statement], bool]) -> bool:
-        is_wanted = is_fit(statement) and self._is_new(statement) and self._may_fit(statement)
-        is_wanted = is_wanted and not self._check.repeats(statement, self._said)
+        is_wanted = is_fit(statement) and self._is_new(statement) and self._may_add(statement)
         return is_wanted and self._is_undisputed(statement)
+
+    def _may_add(self, statement: Statement) -> bool:
+        return self._may_fit(statement) and not self._check.repeats(statement, self._said)
 
     def _is_undisputed(self, statement: Statement) -> bool:
         self._check.examine(statement)

@@ -45,7 +45,7 @@ class Wording:
         similar = [v for each in witnesses[:_MOST_SIMILAR] for v in each.draft.translations]
         draft = replace(statement.draft, similar=similar)
         people = list(self._redundancy.references.present(draft.own.witness, statement.row, known))
-        [proposed] = self._redundancy.propose([draft])
+        proposed = self._redundancy.propose(draft)
         text, _ = rewrite(statement.sentence, accept(draft, proposed, settled=people))
         return _whole(text), tuple(each.text for each in people)
 
